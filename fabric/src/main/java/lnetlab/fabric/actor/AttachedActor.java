@@ -1,0 +1,96 @@
+package lnetlab.fabric.actor;
+
+import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.AbstractBehavior;
+import akka.actor.typed.javadsl.ActorContext;
+import akka.actor.typed.javadsl.Receive;
+import akka.actor.typed.javadsl.TimerScheduler;
+import java.time.Duration;
+import lnetlab.wire.Control;
+import lnetlab.wire.Wire;
+
+/**
+ * The top actor of a fabric member or a node. It keeps in touch with the conductor, and turns any
+ * fault of its own into a message to it, since a run must never go on without a part.
+ */
+public abstract class AttachedActor extends AbstractBehavior<Signal> {
+  private static final Duration BEAT = Duration.ofSeconds(1);
+
+  private enum Beat implements Signal {
+    INSTANCE
+  }
+
+  private final Attachment attachment;
+  private final Post post;
+  private boolean heard;
+  private int silentBeats;
+  private boolean failed;
+
+  protected AttachedActor(
+      ActorContext<Signal> context, TimerScheduler<Signal> timers, Attachment attachment) {
+    super(context);
+    this.attachment = attachment;
+    post = new Post(context);
+    timers.startTimerWithFixedDelay(Beat.INSTANCE, BEAT);
+    context.getSelf().tell(Beat.INSTANCE);
+  }
+
+  protected abstract void onMessage(String from, Wire message);
+
+  protected abstract void onNote(Signal note);
+
+  protected final void send(String address, Wire message) {
+    post.send(address, message);
+  }
+
+  @Override
+  public final Receive<Signal> createReceive() {
+    return newReceiveBuilder().onAnyMessage(this::onSignal).build();
+  }
+
+  private Behavior<Signal> onSignal(Signal signal) {
+    try {
+      if (signal instanceof Frame frame) {
+        onFrame(frame);
+      } else if (signal instanceof Beat) {
+        onBeat();
+      } else if (!failed) {
+        onNote(signal);
+      }
+    } catch (RuntimeException fault) {
+      getContext().getLog().error("Cannot go on", fault);
+      fail(fault.toString());
+    }
+    return this;
+  }
+
+  private void onFrame(Frame frame) {
+    Wire message = post.receive(frame);
+    if (message instanceof Control.Hello) {
+      heard = true;
+      silentBeats = 0;
+    } else if (message instanceof Control.Halt halt) {
+      getContext().getLog().info(halt.powerOff() ? "Powered off" : "The run is over");
+      attachment
+          .exit()
+          .accept(halt.powerOff() ? Attachment.EXIT_POWERED_OFF : Attachment.EXIT_DONE);
+    } else if (message != null && !failed) {
+      onMessage(frame.from(), message);
+    }
+  }
+
+  private void onBeat() {
+    if (heard && ++silentBeats > attachment.patience().dividedBy(BEAT)) {
+      getContext().getLog().error("The conductor has been silent for {} s", silentBeats);
+      attachment.exit().accept(Attachment.EXIT_FAILED);
+    }
+    send(
+        Post.pathAt(attachment.conductor()),
+        new Control.Hello(attachment.role(), attachment.index(), ProcessHandle.current().pid()));
+  }
+
+  protected final void fail(String reason) {
+    failed = true;
+    send(Post.pathAt(attachment.conductor()), new Control.Failure(reason));
+  }
+}

@@ -1,0 +1,40 @@
+package lnetlab.fabric.actor;
+
+import akka.actor.typed.ActorSystem;
+import akka.actor.typed.Behavior;
+import akka.actor.typed.Props;
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
+import java.util.Map;
+import lnetlab.wire.Role;
+
+/** Starts the actor system of a role, with settings that suit a few JVMs on a busy machine. */
+public final class Systems {
+  public static final String NAME = "lnetlab";
+
+  private Systems() {}
+
+  /** Settings to listen on a host and port. Port 0 is any free one. */
+  public static Config listeningOn(String host, int port) {
+    return ConfigFactory.parseMap(
+        Map.of(
+            "akka.remote.artery.canonical.hostname",
+            host,
+            "akka.remote.artery.canonical.port",
+            port));
+  }
+
+  public static ActorSystem<Signal> start(Role role, Config settings, Behavior<Signal> top) {
+    Config provider =
+        ConfigFactory.parseMap(
+            Map.of("akka.actor.provider", role == Role.FABRIC ? "cluster" : "remote"));
+    Config all =
+        ConfigFactory.defaultOverrides()
+            .withFallback(settings)
+            .withFallback(provider)
+            .withFallback(ConfigFactory.parseResources("lnetlab-akka.conf"))
+            .withFallback(ConfigFactory.defaultReferenceUnresolved())
+            .resolve();
+    return ActorSystem.create(top, NAME, all, Props.empty().withDispatcherDefault());
+  }
+}

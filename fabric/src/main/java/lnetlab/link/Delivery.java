@@ -1,0 +1,48 @@
+package lnetlab.link;
+
+import lnetlab.hash.Hasher;
+import lnetlab.packet.Content;
+import lnetlab.packet.Packet;
+import lnetlab.packet.PacketKind;
+import lnetlab.time.Action;
+import lnetlab.time.Event;
+import lnetlab.time.Hold;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the fabric hands to a node's NIC. Until then it is the fabric's, and outlives power-offs.
+ */
+public sealed interface Delivery extends Action {
+  /** Whether this is an event that the node loses when its power goes. */
+  static boolean diesWith(int node, Event event) {
+    return event.lane() == node && !(event.action() instanceof Delivery);
+  }
+
+  /**
+   * A packet reaches its receiver.
+   *
+   * @param delayed whether a fault held it, which leaves it one attempt to match
+   * @param completion how long the receiver's completion is held
+   */
+  record Arrival(Packet packet, boolean delayed, Hold completion) implements Delivery {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(packet).addTime(packet.posted()).add(delayed).add(completion);
+    }
+  }
+
+  /**
+   * The sender learns what became of its packet.
+   *
+   * @param data what a read fetched
+   * @param completion how long the sender's completion is held
+   */
+  record Receipt(
+      PacketKind kind, int boot, int context, int status, @Nullable Content data, Hold completion)
+      implements Delivery {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(kind.ordinal(), status).add(boot, context).add(data).add(completion);
+    }
+  }
+}

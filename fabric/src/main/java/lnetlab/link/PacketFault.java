@@ -1,0 +1,32 @@
+package lnetlab.link;
+
+import lnetlab.packet.OpSelector;
+import lnetlab.packet.Packet;
+import lnetlab.packet.PacketKind;
+import lnetlab.time.Span;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A delay or a drop, and the packets that it selects.
+ *
+ * @param number the fault's place in the scenario
+ * @param kind the one kind of packet selected, or null for all
+ */
+public record PacketFault(
+    int number,
+    Span span,
+    OpSelector op,
+    NodeSet from,
+    NodeSet to,
+    @Nullable PacketKind kind,
+    Sampling sampling,
+    Stage stage,
+    Mishap mishap) {
+  boolean matches(Packet packet, Stage at) {
+    return stage == at
+        && (kind == null || kind == packet.kind())
+        && op.selects(packet.op())
+        && from.contains(packet.from())
+        && to.contains(packet.to());
+  }
+}

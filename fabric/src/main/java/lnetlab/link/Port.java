@@ -1,0 +1,281 @@
+package lnetlab.link;
+
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.util.List;
+import lnetlab.hash.Draw;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import lnetlab.history.FaultFired;
+import lnetlab.packet.Content;
+import lnetlab.packet.Errno;
+import lnetlab.packet.Packet;
+import lnetlab.time.Action;
+import lnetlab.time.Environment;
+import lnetlab.time.Event;
+import lnetlab.time.Hold;
+import lnetlab.time.Moments;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fabric's end of one node's link. All that goes to the node passes through here: it queues,
+ * takes its latency, meets its faults, and is retried.
+ */
+public final class Port implements Hashable {
+  private static final long JITTER = -1;
+  private static final long SHORTEST_RETRY = 100 * Time.MICROSECOND;
+  private static final long MATCH_RETRY = 20 * Time.MICROSECOND;
+
+  private final int node;
+  private final Environment environment;
+  private final PacketChooser chooser;
+  private FabricPlan plan;
+  private long busyUntil;
+
+  /** Counts by (fault or purpose, other node). Most ports never need one. */
+  private @Nullable Long2LongOpenHashMap tallies;
+
+  public Port(int node, FabricPlan plan, Environment environment, PacketChooser chooser) {
+    this.node = node;
+    this.plan = plan;
+    this.environment = environment;
+    this.chooser = chooser;
+  }
+
+  public Port(Port original, Environment environment) {
+    this(original.node, original.plan, environment, original.chooser);
+    busyUntil = original.busyUntil;
+    tallies = original.tallies == null ? null : original.tallies.clone();
+  }
+
+  /** What becomes of a delivery to a node that is off, or null if it just vanishes. */
+  public static @Nullable Event bounce(Event event) {
+    return event.action() instanceof Delivery.Arrival arrival
+        ? Event.onPort(
+            event.node(), event.time(), event.order(), new Transit.Refusal(arrival, false))
+        : null;
+  }
+
+  public void replan(FabricPlan replacement) {
+    plan = replacement;
+  }
+
+  public void step(Event event) {
+    Action action = event.action();
+    if (action instanceof Transit.Send send) {
+      carry(event, send);
+    } else if (action instanceof Transit.Ack ack) {
+      acknowledge(event, ack);
+    } else if (action instanceof Transit.Refusal refusal) {
+      onRefusal(event, refusal);
+    } else {
+      resend(event, (Transit.Retry) action);
+    }
+  }
+
+  private void carry(Event event, Transit.Send send) {
+    Packet packet = send.packet();
+    long now = event.time();
+    if (isCut(packet.from(), now)) {
+      retryOrAbandon(event, send);
+      return;
+    }
+    Mishap mishap = strike(packet, Stage.WIRE, now);
+    if (mishap instanceof Mishap.Drop drop) {
+      lose(event, packet, drop);
+      return;
+    }
+    Delivery arrival =
+        new Delivery.Arrival(packet, mishap != null, holdOf(strike(packet, Stage.RECEIVE, now)));
+    long due = cross(packet.from(), packet.bytesOut(), now);
+    environment.schedule(Event.onNode(node, due, event.order(), holdOf(mishap), arrival));
+  }
+
+  private void acknowledge(Event event, Transit.Ack ack) {
+    Packet packet = ack.packet();
+    long now = event.time();
+    if (isCut(packet.to(), now)) {
+      retryOrAbandon(event, ack);
+      return;
+    }
+    Mishap mishap = strike(packet, Stage.ACK, now);
+    if (mishap instanceof Mishap.Drop drop) {
+      lose(event, packet, drop);
+      return;
+    }
+    Content data = ack.data();
+    Delivery receipt =
+        new Delivery.Receipt(
+            packet.kind(), packet.boot(), packet.context(), 0, data, holdOf(mishap));
+    long due = cross(packet.to(), data == null ? 0 : data.size(), now);
+    environment.schedule(Event.onNode(node, due, event.order(), Hold.NONE, receipt));
+  }
+
+  private void onRefusal(Event event, Transit.Refusal refusal) {
+    Transit retry = new Transit.Retry(refusal.arrival());
+    if (!refusal.unmatched()) {
+      retryOrAbandon(event, retry);
+      return;
+    }
+    Packet packet = refusal.packet();
+    Link link = linkOf(packet);
+    long again = event.time() + Math.max(link.latency(), MATCH_RETRY - link.latency());
+    long limit = packet.posted() + link.matchTimeout();
+    if (refusal.arrival().delayed() || event.time() >= limit) {
+      abandon(event, packet, Errno.EREMOTEIO);
+    } else {
+      long due = Math.max(event.time(), Math.min(again, limit - link.latency()));
+      environment.schedule(Event.onPort(node, due, event.order(), retry));
+    }
+  }
+
+  private void resend(Event event, Transit.Retry retry) {
+    Packet packet = retry.packet();
+    if (isCut(packet.from(), event.time())) {
+      retryOrAbandon(event, retry);
+    } else {
+      long due = event.time() + linkOf(packet).latency();
+      environment.schedule(Event.onNode(node, due, event.order(), Hold.NONE, retry.arrival()));
+    }
+  }
+
+  private void retryOrAbandon(Event event, Transit transit) {
+    Packet packet = transit.packet();
+    long limit = packet.posted() + linkOf(packet).retryTimeout();
+    if (event.time() >= limit) {
+      abandon(event, packet, Errno.EHOSTUNREACH);
+    } else {
+      long due = Math.min(limit, event.time() + backoff(event.time() - packet.posted()));
+      environment.schedule(Event.onPort(node, due, event.order(), transit));
+    }
+  }
+
+  /** Doubles at first, and then keeps to tenths of a second and to seconds. */
+  private static long backoff(long age) {
+    long tenth = Time.SECOND / 10;
+    return age >= Time.SECOND ? Time.SECOND : Math.min(tenth, Math.max(age, SHORTEST_RETRY));
+  }
+
+  private void abandon(Event event, Packet packet, Errno errno) {
+    environment.add(
+        event.time(),
+        node,
+        new PacketFact.PacketAbandoned(
+            packet.kind(), packet.from(), packet.to(), packet.op(), errno.status()));
+    fail(event, packet, errno.status(), 0, Hold.NONE);
+  }
+
+  private void lose(Event event, Packet packet, Mishap.Drop drop) {
+    long notBefore =
+        drop.failAt() == Moments.NONE ? packet.posted() + linkOf(packet).retryTimeout() : 0;
+    fail(event, packet, drop.status(), notBefore, Hold.until(drop.failAt()));
+  }
+
+  private void fail(Event event, Packet packet, int status, long notBefore, Hold hold) {
+    long back = event.time() + plan.links().between(packet.to(), packet.from()).latency();
+    Delivery receipt =
+        new Delivery.Receipt(
+            packet.kind(), packet.boot(), packet.context(), status, null, Hold.NONE);
+    environment.schedule(
+        Event.onNode(packet.from(), Math.max(back, notBefore), event.order(), hold, receipt));
+  }
+
+  /** The time at which bytes that leave the other node now have all reached this one. */
+  private long cross(int other, int bytes, long now) {
+    Link link = plan.links().between(other, node);
+    long through = now;
+    if (link.bandwidth() > 0 && bytes > 0) {
+      busyUntil = Math.max(now, busyUntil) + link.transmission(bytes);
+      through = busyUntil;
+    }
+    if (link.jitter() > 0) {
+      long ordinal = tallies().addTo(key(JITTER, other), 1);
+      through +=
+          Draw.below(link.jitter() + 1, Draw.bits(plan.seed(), JITTER, key(other, node), ordinal));
+    }
+    return through + link.latency();
+  }
+
+  private boolean isCut(int other, long now) {
+    List<Partition> partitions = plan.partitions();
+    for (int i = 0; i < partitions.size(); i++) {
+      Partition partition = partitions.get(i);
+      if (partition.separates(other, node)
+          && partition.span().activeAt(now, environment.moments())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Every matching fault counts the packet, and the first that strikes decides its fate. */
+  private @Nullable Mishap strike(Packet packet, Stage stage, long now) {
+    Mishap mishap = null;
+    List<PacketFault> faults = plan.packetFaults();
+    for (int i = 0; i < faults.size(); i++) {
+      PacketFault fault = faults.get(i);
+      if (fault.matches(packet, stage)
+          && fault.span().activeAt(now, environment.moments())
+          && sample(fault, packet)
+          && mishap == null) {
+        mishap = fault.mishap();
+        environment.add(now, node, new FaultFired(fault.number(), packet.op()));
+      }
+    }
+    if (mishap == null) {
+      mishap = chooser.choose(packet, stage);
+    }
+    if (mishap != null) {
+      environment.add(
+          now,
+          node,
+          new PacketFact.PacketStruck(
+              packet.kind(),
+              packet.from(),
+              packet.to(),
+              packet.op(),
+              stage,
+              mishap instanceof Mishap.Drop));
+    }
+    return mishap;
+  }
+
+  private boolean sample(PacketFault fault, Packet packet) {
+    long key = key(fault.number(), packet.from() == node ? packet.to() : packet.from());
+    long tally = tallies().get(key);
+    boolean struck = fault.sampling().strikes(tally, plan.seed(), key(packet.from(), packet.to()));
+    tallies().put(key, fault.sampling().tally(tally, struck));
+    return struck;
+  }
+
+  private Long2LongOpenHashMap tallies() {
+    if (tallies == null) {
+      tallies = new Long2LongOpenHashMap(2);
+    }
+    return tallies;
+  }
+
+  private Link linkOf(Packet packet) {
+    return plan.links().between(packet.from(), packet.to());
+  }
+
+  private static Hold holdOf(@Nullable Mishap mishap) {
+    return mishap instanceof Mishap.Delay delay ? delay.hold() : Hold.NONE;
+  }
+
+  private static long key(long high, int low) {
+    return high << 32 | low;
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.addTime(Math.max(busyUntil, hasher.origin()));
+    if (tallies != null) {
+      // A sum, so that the map's order does not matter.
+      hasher.add(
+          tallies.long2LongEntrySet().stream()
+              .mapToLong(entry -> Draw.mix(Draw.mix(entry.getLongKey()) + entry.getLongValue()))
+              .sum());
+    }
+  }
+}

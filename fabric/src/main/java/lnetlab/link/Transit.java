@@ -1,0 +1,54 @@
+package lnetlab.link;
+
+import lnetlab.hash.Hasher;
+import lnetlab.packet.Content;
+import lnetlab.packet.Packet;
+import lnetlab.time.Action;
+import org.jspecify.annotations.Nullable;
+
+/** What a port is asked to do with a packet. */
+public sealed interface Transit extends Action {
+  Packet packet();
+
+  /** Carries a packet that no fault has looked at yet. For the receiver's port. */
+  record Send(Packet packet) implements Transit {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(packet).addTime(packet.posted());
+    }
+  }
+
+  /** The receiver did not take the packet. For its own port. */
+  record Refusal(Delivery.Arrival arrival, boolean unmatched) implements Transit {
+    @Override
+    public Packet packet() {
+      return arrival.packet();
+    }
+
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(arrival).add(unmatched);
+    }
+  }
+
+  /** Tries a refused packet again. For the receiver's port. */
+  record Retry(Delivery.Arrival arrival) implements Transit {
+    @Override
+    public Packet packet() {
+      return arrival.packet();
+    }
+
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(arrival);
+    }
+  }
+
+  /** The receiver took the packet, and answers a read with data. For the sender's port. */
+  record Ack(Packet packet, @Nullable Content data) implements Transit {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(packet).addTime(packet.posted()).add(data);
+    }
+  }
+}

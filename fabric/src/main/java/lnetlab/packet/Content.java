@@ -1,0 +1,24 @@
+package lnetlab.packet;
+
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The data in a buffer or a packet.
+ *
+ * @param owner the operation whose data this is, or none for a buffer that nobody filled
+ * @param bytes the data itself, when the run moves real bytes
+ * @param detail what the data means to the layer above LNet
+ */
+public record Content(OpId owner, int size, byte @Nullable [] bytes, @Nullable Body detail)
+    implements Hashable {
+  public static Content blank(int size) {
+    return new Content(OpId.NONE, size, null, null);
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.add(owner).add(size).addWithType(detail);
+  }
+}

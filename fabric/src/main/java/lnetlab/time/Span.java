@@ -1,0 +1,42 @@
+package lnetlab.time;
+
+/**
+ * When a fault is active.
+ *
+ * @param at the moment at which it begins
+ * @param until the moment at which it ends
+ * @param every the period with which that repeats, or 0
+ * @param stop the moment from which it is over for good
+ */
+public record Span(int at, int until, long every, int stop) {
+  public boolean activeAt(long time, Moments moments) {
+    long start = moments.timeOf(at);
+    if (time < start || time >= moments.timeOf(stop)) {
+      return false;
+    }
+    long end = moments.timeOf(until);
+    return time < end || (every > 0 && (time - start) % every < end - start);
+  }
+
+  /** The first time after the given one at which {@link #activeAt} may change. */
+  public long nextChange(long time, Moments moments) {
+    long start = moments.timeOf(at);
+    long end = moments.timeOf(until);
+    long last = moments.timeOf(stop);
+    if (time >= last) {
+      return Time.NEVER;
+    }
+    if (time < start) {
+      return start;
+    }
+    if (time < end) {
+      return Math.min(end, last);
+    }
+    if (every == 0 || end <= start || end - start >= every) {
+      return last;
+    }
+    long round = time - (time - start) % every;
+    long roundEnd = round + end - start;
+    return Math.min(time < roundEnd ? roundEnd : round + every, last);
+  }
+}

@@ -1,0 +1,205 @@
+package lnetlab.wire;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import lnetlab.history.Fact;
+import lnetlab.history.HistoryEntry;
+import lnetlab.link.FabricPlan;
+import lnetlab.link.PacketChooser;
+import lnetlab.link.Port;
+import lnetlab.time.Agenda;
+import lnetlab.time.Environment;
+import lnetlab.time.Event;
+import lnetlab.time.Moments;
+import lnetlab.time.Time;
+
+/**
+ * One fabric member's share of a window. It owns some nodes' ports, and holds what is on its way to
+ * those nodes, so that it outlives them.
+ */
+public final class Member implements Environment {
+  /** Sends a message to the JVM at an address. */
+  public interface Sender {
+    void send(String address, Wire message);
+  }
+
+  /** A node that has power. */
+  private static final class Attached {
+    final String address;
+    long next = Time.NEVER;
+
+    Attached(String address) {
+      this.address = address;
+    }
+  }
+
+  private final Control.FabricSetup setup;
+  private final String conductor;
+  private final Sender sender;
+  private final Map<Integer, Port> ports = new TreeMap<>();
+  private final Map<Integer, Attached> attached = new TreeMap<>();
+  private final Agenda deliveries = new Agenda();
+  private final Agenda transits = new Agenda();
+  private Moments moments = Moments.EMPTY;
+
+  // The window that is open.
+  private final Map<Integer, Window.Work> awaited = new TreeMap<>();
+  private final List<List<Event>> handovers = new ArrayList<>();
+  private Window.Closed closing = emptyAnswer();
+  private long end;
+  private int parts;
+
+  public Member(Control.FabricSetup setup, String conductor, Sender sender) {
+    this.setup = setup;
+    this.conductor = conductor;
+    this.sender = sender;
+    setup.members().forEach(unused -> handovers.add(new ArrayList<>()));
+    for (int node = setup.member(); node < setup.nodes(); node += setup.members().size()) {
+      ports.put(node, new Port(node, setup.plan(), this, PacketChooser.NONE));
+    }
+  }
+
+  public void onGrant(Window.Grant grant) {
+    end = grant.end();
+    if (grant.moments() != null) {
+      moments = grant.moments();
+      deliveries.unpark(moments);
+    }
+    FabricPlan plan = grant.plan();
+    if (plan != null) {
+      ports.values().forEach(port -> port.replan(plan));
+    }
+    grant.power().forEach(this::switchPower);
+    grant.mail().forEach(event -> deliveries.add(event, moments));
+    grant.briefings().stream()
+        .filter(briefing -> attached.containsKey(briefing.node()))
+        .forEach(briefing -> workOf(briefing.node()).briefings().add(briefing.content()));
+    while (deliveries.nextTime() < end) {
+      deliver(deliveries.take());
+    }
+    attached.forEach(
+        (node, state) -> {
+          if (state.next < end || awaited.containsKey(node)) {
+            sender.send(state.address, workOf(node));
+          }
+        });
+    handOverIfAllAnswered();
+  }
+
+  private void switchPower(Window.Power power) {
+    if (power.address() == null) {
+      attached.remove(power.node());
+    } else {
+      attached.put(power.node(), new Attached(power.address()));
+    }
+  }
+
+  private void deliver(Event event) {
+    if (attached.containsKey(event.node())) {
+      workOf(event.node()).events().add(event);
+      return;
+    }
+    Event bounced = Port.bounce(event);
+    if (bounced != null) {
+      transits.add(bounced, moments);
+    }
+  }
+
+  private Window.Work workOf(int node) {
+    return awaited.computeIfAbsent(
+        node, unused -> new Window.Work(end, new ArrayList<>(), new ArrayList<>()));
+  }
+
+  public void onWorked(String address, Window.Worked worked) {
+    for (int node : awaited.keySet()) {
+      Attached state = requireNonNull(attached.get(node));
+      if (state.address.equals(address)) {
+        awaited.remove(node);
+        state.next = worked.next();
+        closing.reports().add(new Window.Report(node, worked.report()));
+        worked.transits().forEach(event -> handovers.get(ownerOf(event)).add(event));
+        handOverIfAllAnswered();
+        return;
+      }
+    }
+  }
+
+  /** A node that has not answered was off for this window, and what it was sent bounces. */
+  public void onLost(Window.Lost lost) {
+    Window.Work work = awaited.remove(lost.node());
+    if (work != null) {
+      attached.remove(lost.node());
+      closing.lost().add(lost.node());
+      work.events().forEach(this::deliver);
+      handOverIfAllAnswered();
+    }
+  }
+
+  private void handOverIfAllAnswered() {
+    if (!awaited.isEmpty()) {
+      return;
+    }
+    for (int member = 0; member < handovers.size(); member++) {
+      if (member != setup.member()) {
+        sender.send(
+            setup.members().get(member),
+            new Window.Handover(handovers.set(member, new ArrayList<>())));
+      }
+    }
+    onHandover(new Window.Handover(handovers.set(setup.member(), new ArrayList<>())));
+  }
+
+  /** The ports run once every member, this one too, has handed over. */
+  public void onHandover(Window.Handover handover) {
+    handover.transits().forEach(event -> transits.add(event, moments));
+    if (++parts < handovers.size()) {
+      return;
+    }
+    parts = 0;
+    while (transits.nextTime() < end) {
+      Event event = transits.take();
+      requireNonNull(ports.get(event.node())).step(event);
+    }
+    long next =
+        attached.values().stream()
+            .mapToLong(state -> state.next)
+            .reduce(Math.min(deliveries.nextTime(), transits.nextTime()), Math::min);
+    sender.send(
+        conductor,
+        new Window.Closed(
+            next, closing.reports(), closing.history(), closing.mail(), closing.lost()));
+    closing = emptyAnswer();
+  }
+
+  private static Window.Closed emptyAnswer() {
+    return new Window.Closed(
+        Time.NEVER, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+  }
+
+  private int ownerOf(Event event) {
+    return event.node() % handovers.size();
+  }
+
+  @Override
+  public void schedule(Event event) {
+    if (ownerOf(event) != setup.member()) {
+      closing.mail().add(event);
+    } else {
+      (event.isOnPort() ? transits : deliveries).add(event, moments);
+    }
+  }
+
+  @Override
+  public Moments moments() {
+    return moments;
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    closing.history().add(new HistoryEntry(time, node, fact));
+  }
+}

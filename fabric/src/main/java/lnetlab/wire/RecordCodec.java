@@ -1,0 +1,274 @@
+package lnetlab.wire;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Type;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Writes trees of records as bytes, component by component. The model's messages are all records,
+ * so none needs code of its own. It builds only this project's records, and never calls more than
+ * their constructors.
+ */
+public final class RecordCodec {
+  private static final String OWN_PACKAGES = "lnetlab.";
+  private static final Map<String, Class<?>> BY_NAME = new ConcurrentHashMap<>();
+  private static final ClassValue<Form> FORMS =
+      new ClassValue<>() {
+        @Override
+        protected Form computeValue(Class<?> type) {
+          return recordForm(type);
+        }
+      };
+
+  /** How one type is written and read. */
+  private record Form(BiConsumer<RecordCodec, Object> write, Function<RecordCodec, Object> read) {}
+
+  /** The record types that this message has named so far. */
+  private final List<Class<?>> named = new ArrayList<>();
+
+  private ByteBuffer buffer;
+
+  private RecordCodec(ByteBuffer buffer) {
+    this.buffer = buffer;
+  }
+
+  public static byte[] encode(Wire message) {
+    RecordCodec codec = new RecordCodec(ByteBuffer.allocate(256));
+    codec.writeNamed(message);
+    return Arrays.copyOf(codec.buffer.array(), codec.buffer.position());
+  }
+
+  public static Wire decode(byte[] bytes) {
+    return (Wire) new RecordCodec(ByteBuffer.wrap(bytes)).readNamed(Wire.class);
+  }
+
+  private static Form formOf(Type type) {
+    if (type instanceof ParameterizedType generic && generic.getRawType() == List.class) {
+      Form item = formOf(generic.getActualTypeArguments()[0]);
+      return nullable(
+          (codec, list) -> codec.writeAll((List<?>) list, item), codec -> codec.readAll(item));
+    }
+    Class<?> plain = (Class<?>) type;
+    if (plain.isPrimitive()) {
+      return primitiveForm(plain);
+    } else if (plain == Long.class || plain == Integer.class) {
+      Form number = primitiveForm(plain == Long.class ? long.class : int.class);
+      return nullable(number.write(), number.read());
+    } else if (plain == String.class) {
+      return nullable((codec, text) -> codec.writeText((String) text), RecordCodec::readText);
+    } else if (plain == byte[].class) {
+      return nullable((codec, bytes) -> codec.writeBytes((byte[]) bytes), RecordCodec::readBytes);
+    } else if (plain.isArray()) {
+      return arrayForm(plain.getComponentType());
+    } else if (plain.isEnum()) {
+      Object[] constants = plain.getEnumConstants();
+      return nullable(
+          (codec, constant) -> codec.writeNumber(((Enum<?>) constant).ordinal()),
+          codec -> constants[(int) codec.readNumber()]);
+    } else if (plain.isRecord()) {
+      Form record = FORMS.get(plain);
+      return nullable(record.write(), record.read());
+    }
+    return nullable(RecordCodec::writeNamed, codec -> codec.readNamed(plain));
+  }
+
+  private static Form primitiveForm(Class<?> type) {
+    if (type == boolean.class) {
+      return new Form(
+          (codec, flag) -> codec.writeNumber((Boolean) flag ? 1 : 0),
+          codec -> codec.readNumber() == 1);
+    } else if (type == double.class) {
+      return new Form(
+          (codec, real) -> codec.writeNumber(Double.doubleToLongBits((Double) real)),
+          codec -> Double.longBitsToDouble(codec.readNumber()));
+    } else if (type == int.class) {
+      return new Form(
+          (codec, number) -> codec.writeNumber((Integer) number),
+          codec -> (int) codec.readNumber());
+    }
+    return new Form((codec, number) -> codec.writeNumber((Long) number), RecordCodec::readNumber);
+  }
+
+  private static Form arrayForm(Class<?> itemType) {
+    Form item = formOf(itemType);
+    return nullable(
+        (codec, array) ->
+            codec.writeAll(
+                IntStream.range(0, Array.getLength(array))
+                    .mapToObj(i -> Array.get(array, i))
+                    .toList(),
+                item),
+        codec -> {
+          List<Object> items = codec.readAll(item);
+          Object array = Array.newInstance(itemType, items.size());
+          IntStream.range(0, items.size()).forEach(i -> Array.set(array, i, items.get(i)));
+          return array;
+        });
+  }
+
+  private static Form recordForm(Class<?> type) {
+    RecordComponent[] components = type.getRecordComponents();
+    Form[] forms =
+        Stream.of(components)
+            .map(component -> formOf(component.getGenericType()))
+            .toArray(Form[]::new);
+    try {
+      Field[] fields = new Field[components.length];
+      for (int i = 0; i < fields.length; i++) {
+        fields[i] = type.getDeclaredField(components[i].getName());
+        fields[i].setAccessible(true);
+      }
+      Constructor<?> constructor =
+          type.getDeclaredConstructor(
+              Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
+      constructor.setAccessible(true);
+      return new Form(
+          (codec, record) -> codec.writeRecord(record, fields, forms),
+          codec -> codec.readRecord(constructor, forms));
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalArgumentException(type + " cannot cross between JVMs", failure);
+    }
+  }
+
+  @SuppressWarnings("NullAway") // Nulls go only into components that are declared nullable.
+  private static Form nullable(
+      BiConsumer<RecordCodec, Object> write, Function<RecordCodec, Object> read) {
+    return new Form(
+        (codec, value) -> {
+          codec.writeNumber(value == null ? 0 : 1);
+          if (value != null) {
+            write.accept(codec, value);
+          }
+        },
+        codec -> codec.readNumber() == 0 ? null : read.apply(codec));
+  }
+
+  private void writeRecord(Object record, Field[] fields, Form[] forms) {
+    try {
+      for (int i = 0; i < fields.length; i++) {
+        forms[i].write().accept(this, fields[i].get(record));
+      }
+    } catch (IllegalAccessException failure) {
+      throw new IllegalArgumentException("cannot read " + record.getClass(), failure);
+    }
+  }
+
+  private Object readRecord(Constructor<?> constructor, Form[] forms) {
+    Object[] values = new Object[forms.length];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = forms[i].read().apply(this);
+    }
+    try {
+      return constructor.newInstance(values);
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalArgumentException(
+          "cannot build " + constructor.getDeclaringClass(), failure);
+    }
+  }
+
+  private void writeNamed(Object record) {
+    int index = named.indexOf(record.getClass());
+    writeNumber(index);
+    if (index < 0) {
+      named.add(record.getClass());
+      writeText(record.getClass().getName());
+    }
+    FORMS.get(record.getClass()).write().accept(this, record);
+  }
+
+  private Object readNamed(Class<?> expected) {
+    int index = (int) readNumber();
+    if (index < 0) {
+      index = named.size();
+      named.add(BY_NAME.computeIfAbsent(readText(), RecordCodec::ownRecord));
+    }
+    return FORMS.get(named.get(index).asSubclass(expected)).read().apply(this);
+  }
+
+  private static Class<?> ownRecord(String name) {
+    try {
+      Class<?> type =
+          name.startsWith(OWN_PACKAGES)
+              ? Class.forName(name, false, RecordCodec.class.getClassLoader())
+              : Object.class;
+      if (!type.isRecord()) {
+        throw new IllegalArgumentException(name + " is not one of lnetlab's records");
+      }
+      return type;
+    } catch (ClassNotFoundException missing) {
+      throw new IllegalArgumentException(
+          name + " is unknown here; do all JVMs run the same lnetlab?", missing);
+    }
+  }
+
+  private void writeAll(List<?> items, Form item) {
+    writeNumber(items.size());
+    for (Object each : items) {
+      item.write().accept(this, each);
+    }
+  }
+
+  private List<Object> readAll(Form item) {
+    List<Object> items = new ArrayList<>();
+    for (long left = readNumber(); left > 0; left--) {
+      items.add(item.read().apply(this));
+    }
+    return items;
+  }
+
+  private void writeText(String text) {
+    writeBytes(text.getBytes(StandardCharsets.UTF_8));
+  }
+
+  private String readText() {
+    return new String(readBytes(), StandardCharsets.UTF_8);
+  }
+
+  private void writeBytes(byte[] bytes) {
+    writeNumber(bytes.length);
+    room(bytes.length).put(bytes);
+  }
+
+  private byte[] readBytes() {
+    byte[] bytes = new byte[Math.min((int) readNumber(), buffer.remaining() + 1)];
+    buffer.get(bytes);
+    return bytes;
+  }
+
+  /** Most numbers are small, and take one byte. */
+  private void writeNumber(long number) {
+    if (number == (byte) number && number != Byte.MIN_VALUE) {
+      room(1).put((byte) number);
+    } else {
+      room(1 + Long.BYTES).put(Byte.MIN_VALUE).putLong(number);
+    }
+  }
+
+  private long readNumber() {
+    byte first = buffer.get();
+    return first == Byte.MIN_VALUE ? buffer.getLong() : first;
+  }
+
+  private ByteBuffer room(int bytes) {
+    if (buffer.remaining() < bytes) {
+      buffer =
+          ByteBuffer.allocate(Math.max(2 * buffer.capacity(), buffer.position() + bytes + 256))
+              .put(buffer.flip());
+    }
+    return buffer;
+  }
+}
