@@ -1,0 +1,166 @@
+package lnetlab.host;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import lnetlab.files.FileClient;
+import lnetlab.files.FileServer;
+import lnetlab.files.StoreAnswer;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.BufferOwner;
+import lnetlab.kernel.Health;
+import lnetlab.kernel.Kernel;
+import lnetlab.lnet.BufferSource;
+import lnetlab.lnet.Header;
+import lnetlab.lnet.Lnet;
+import lnetlab.memory.HostMemory;
+import lnetlab.memory.UserBuffer;
+import lnetlab.packet.Content;
+import lnetlab.packet.OpId;
+import lnetlab.time.Action;
+import lnetlab.workload.StreamPlan;
+import lnetlab.workload.Workload;
+import org.jspecify.annotations.Nullable;
+
+/** LNet's users on one node. It hands each buffer to the one that owns it. */
+final class Applications implements BufferOwner, BufferSource, Workload.Issuer, Hashable {
+  private final Kernel kernel;
+  private final NodePlan plan;
+  private final Workload workload;
+  private @Nullable Lnet lnet;
+
+  // Each is made when it is first needed, so a node pays only for what it uses.
+  private @Nullable FileClient client;
+  private @Nullable FileServer server;
+  private @Nullable HostMemory memory;
+
+  Applications(Kernel kernel, NodePlan plan, @Nullable Applications original) {
+    this.kernel = kernel;
+    this.plan = plan;
+    workload =
+        original == null
+            ? new Workload(kernel, plan.payload(), this)
+            : new Workload(original.workload, kernel, this);
+  }
+
+  void start(Lnet below) {
+    lnet = below;
+    below.attach(Workload.postedBuffers());
+    below.attach(FileServer.requestBuffers());
+    plan.buffers().forEach(below::attach);
+    memory =
+        plan.memory() == null ? null : new HostMemory(kernel, plan.memory(), plan.payload(), below);
+  }
+
+  void resume(Lnet below, Applications original) {
+    lnet = below;
+    client =
+        original.client == null ? null : new FileClient(original.client, kernel, below, workload);
+    server = original.server == null ? null : new FileServer(original.server, kernel, below);
+    memory = original.memory == null ? null : new HostMemory(original.memory, kernel, below);
+  }
+
+  void plan(List<StreamPlan> streams) {
+    workload.plan(streams);
+  }
+
+  void handle(Action action) {
+    if (action instanceof Workload.Start start) {
+      workload.onStart(start);
+    } else if (action instanceof StoreAnswer answer) {
+      server().onAnswer(answer);
+    } else {
+      requireNonNull(memory).onTick((HostMemory.Tick) action);
+    }
+  }
+
+  void onAlarm() {
+    if (client != null) {
+      client.onAlarm();
+    }
+  }
+
+  int blockedThreads() {
+    return memory == null ? 0 : memory.blockedThreads();
+  }
+
+  @Override
+  public void issue(StreamPlan stream, int index, OpId op, int size) {
+    switch (stream.kind()) {
+      case GET ->
+          lnet()
+              .get(
+                  stream.addressing().destination(stream.target(), op),
+                  new Workload.Plain(op, size, true, index));
+      case PUT ->
+          lnet()
+              .put(
+                  stream.addressing().destination(stream.target(), op),
+                  new Workload.Plain(op, size, false, index),
+                  stream.addressing().ack());
+      case WRITE, READ -> client().begin(index, op, size);
+    }
+  }
+
+  @Override
+  public Buffer bufferFor(Header header, OpId op) {
+    return FileServer.isRequest(header)
+        ? new FileServer.Message(op, null)
+        : Workload.targetBuffer(header, op);
+  }
+
+  @Override
+  public Content read(Buffer buffer) {
+    return ownerOf(buffer).read(buffer);
+  }
+
+  @Override
+  public void write(Buffer buffer, Content content) {
+    ownerOf(buffer).write(buffer, content);
+  }
+
+  @Override
+  public void ended(Buffer buffer, int status, Health health) {
+    ownerOf(buffer).ended(buffer, status, health);
+  }
+
+  @Override
+  public void served(Buffer buffer, int status) {
+    ownerOf(buffer).served(buffer, status);
+  }
+
+  private BufferOwner ownerOf(Buffer buffer) {
+    if (buffer instanceof Workload.Plain) {
+      return workload;
+    }
+    if (buffer instanceof UserBuffer) {
+      return requireNonNull(memory);
+    }
+    return buffer instanceof FileClient.ClientBuffer ? client() : server();
+  }
+
+  private FileClient client() {
+    if (client == null) {
+      client = new FileClient(kernel, plan.files(), plan.payload(), lnet(), workload);
+    }
+    return client;
+  }
+
+  private FileServer server() {
+    if (server == null) {
+      server = new FileServer(kernel, plan.payload(), lnet());
+    }
+    return server;
+  }
+
+  private Lnet lnet() {
+    return requireNonNull(lnet);
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.add(client).add(server).add(memory);
+  }
+}

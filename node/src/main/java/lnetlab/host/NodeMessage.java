@@ -1,0 +1,28 @@
+package lnetlab.host;
+
+import java.util.List;
+import lnetlab.history.HistoryEntry;
+import lnetlab.kfilnd.DriverView;
+import lnetlab.time.Moments;
+import lnetlab.wire.Wire;
+import org.jspecify.annotations.Nullable;
+
+/** What the conductor and a node tell each other, by way of the node's fabric member. */
+public sealed interface NodeMessage extends Wire {
+  /** Starts the node, with what it had saved before its last power-off. */
+  record Boot(NodePlan plan, int boot, long now, long[] durable, Moments moments)
+      implements NodeMessage {}
+
+  /** More moments are known, and with a plan, the scenario has grown. */
+  record Update(Moments moments, @Nullable NodePlan plan) implements NodeMessage {}
+
+  /** Nothing is left to do, so the node must say what it still holds. */
+  record Audit(long time) implements NodeMessage {}
+
+  /** Asks for a view of the driver with the next report. */
+  record Inspect() implements NodeMessage {}
+
+  /** What the node did in a window, and what must outlive it. */
+  record Report(List<HistoryEntry> history, long[] durable, @Nullable DriverView view)
+      implements NodeMessage {}
+}

@@ -1,0 +1,16 @@
+package lnetlab.kernel;
+
+import lnetlab.hash.Hasher;
+import lnetlab.time.Action;
+
+/**
+ * Tells a node that one of its faults has begun or ended.
+ *
+ * @param carriedOver whether it began before this boot
+ */
+public record FaultEdge(int fault, boolean active, boolean carriedOver) implements Action {
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.add(fault).add(active).add(carriedOver);
+  }
+}

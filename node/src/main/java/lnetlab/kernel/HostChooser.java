@@ -1,0 +1,18 @@
+package lnetlab.kernel;
+
+import lnetlab.packet.OpId;
+import lnetlab.time.Hold;
+
+/** Lets a search make the choices inside a node that the scenario leaves open. */
+public interface HostChooser {
+  HostChooser NONE = new HostChooser() {};
+
+  default Hold stall(int node, PreemptPoint point, OpId op) {
+    return Hold.NONE;
+  }
+
+  /** Which of several runnable threads and pending flushes goes next, from 0. */
+  default int next(int options) {
+    return 0;
+  }
+}

@@ -1,0 +1,93 @@
+package lnetlab.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import org.jspecify.annotations.Nullable;
+
+/** Things by number, where a new one takes the lowest free number, as a slab allocator would. */
+public final class Slots<T> {
+  private static final Object[] NO_ITEMS = new Object[0];
+
+  private @Nullable Object[] items = NO_ITEMS;
+  private int firstFree;
+  private int size;
+
+  /** The number that the next {@link #add} will use. */
+  public int nextNumber() {
+    while (firstFree < items.length && items[firstFree] != null) {
+      firstFree++;
+    }
+    return firstFree;
+  }
+
+  public void add(T item) {
+    put(nextNumber(), item);
+  }
+
+  /** Replaces the item with this number, or adds it if this is the next number. */
+  public void put(int number, T item) {
+    if (number == items.length) {
+      items = Arrays.copyOf(items, Math.max(4, 2 * number));
+    }
+    size += items[number] == null ? 1 : 0;
+    items[number] = item;
+  }
+
+  @SuppressWarnings("unchecked") // Only put() fills the array.
+  public @Nullable T find(int number) {
+    return number < items.length ? (T) items[number] : null;
+  }
+
+  public T get(int number) {
+    return requireNonNull(find(number));
+  }
+
+  public void remove(int number) {
+    items[number] = null;
+    firstFree = Math.min(firstFree, number);
+    size--;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  /** All numbers in use are below this. */
+  public int limit() {
+    return items.length;
+  }
+
+  public List<T> toList() {
+    return IntStream.range(0, limit()).mapToObj(this::find).filter(Objects::nonNull).toList();
+  }
+
+  public Slots<T> copy(UnaryOperator<T> copier) {
+    Slots<T> copy = new Slots<>();
+    if (size > 0) {
+      copy.items = new Object[items.length];
+      copy.size = size;
+      for (int number = 0; number < items.length; number++) {
+        T item = find(number);
+        copy.items[number] = item == null ? null : copier.apply(item);
+      }
+    }
+    return copy;
+  }
+
+  /** Hashes the items, which must be {@link Hashable}. */
+  public void hashInto(Hasher hasher) {
+    for (int number = 0; number < items.length; number++) {
+      if (items[number] instanceof Hashable item) {
+        hasher.add(number).add(item);
+      }
+    }
+    hasher.add(size);
+  }
+}

@@ -1,0 +1,27 @@
+package lnetlab.kfilnd;
+
+import lnetlab.hash.Hasher;
+import lnetlab.lnet.Header;
+import lnetlab.packet.Body;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An untagged message as it crosses the fabric.
+ *
+ * @param endpoint where the sender wants the response; in a hello, all later untagged messages
+ * @param sessionKey the sender's, in a hello or a version 2 bulk request
+ * @param header LNet's header, in all but a hello
+ */
+public record WireMessage(
+    MessageType type, int version, int endpoint, int sessionKey, int mrKey, @Nullable Header header)
+    implements Body {
+  /** The bytes of the message itself, without an immediate payload. */
+  int size() {
+    return type.isHello() ? 38 : type == MessageType.IMMEDIATE ? 100 : version == 1 ? 106 : 110;
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.add(type.ordinal(), version).add(endpoint, sessionKey).add(mrKey).add(header);
+  }
+}

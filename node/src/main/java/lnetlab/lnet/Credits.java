@@ -1,0 +1,88 @@
+package lnetlab.lnet;
+
+import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import org.jspecify.annotations.Nullable;
+
+/** A send takes a credit of its peer and then one of the interface, and queues for each in turn. */
+final class Credits implements Hashable {
+  private final int perInterface;
+  private final int perPeer;
+
+  /** By peer, the messages that hold or wait for one of its credits. */
+  private final Int2IntOpenHashMap demand;
+
+  private final List<LnetMessage> waitingForPeer;
+  private final List<LnetMessage> waitingForInterface;
+  private int taken;
+
+  Credits(int perInterface, int perPeer) {
+    this.perInterface = perInterface;
+    this.perPeer = perPeer;
+    demand = new Int2IntOpenHashMap(2);
+    waitingForPeer = new ArrayList<>();
+    waitingForInterface = new ArrayList<>();
+  }
+
+  Credits(Credits original) {
+    perInterface = original.perInterface;
+    perPeer = original.perPeer;
+    demand = original.demand.clone();
+    waitingForPeer = new ArrayList<>(original.waitingForPeer);
+    waitingForInterface = new ArrayList<>(original.waitingForInterface);
+    taken = original.taken;
+  }
+
+  /** Whether the message got both credits. If not, a later release returns it. */
+  boolean acquire(LnetMessage message) {
+    if (demand.addTo(message.remote(), 1) >= perPeer) {
+      waitingForPeer.add(message);
+      return false;
+    }
+    return acquireInterface(message);
+  }
+
+  private boolean acquireInterface(LnetMessage message) {
+    if (taken == perInterface) {
+      waitingForInterface.add(message);
+      return false;
+    }
+    taken++;
+    return true;
+  }
+
+  /** Gives back a credit of the interface, and returns the message that can go because of it. */
+  @Nullable LnetMessage releaseInterface() {
+    if (waitingForInterface.isEmpty()) {
+      taken--;
+      return null;
+    }
+    return waitingForInterface.remove(0);
+  }
+
+  /** Gives back a credit of the peer, and returns the message that can go because of it. */
+  @Nullable LnetMessage releasePeer(int remote) {
+    if (demand.addTo(remote, -1) <= perPeer) {
+      return null;
+    }
+    int index = 0;
+    while (waitingForPeer.get(index).remote() != remote) {
+      index++;
+    }
+    LnetMessage next = waitingForPeer.remove(index);
+    return acquireInterface(next) ? next : null;
+  }
+
+  int taken() {
+    return taken;
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    // The counts follow from these queues and the driver's transactions.
+    hasher.addAll(waitingForPeer).addAll(waitingForInterface);
+  }
+}

@@ -1,0 +1,240 @@
+package lnetlab.lnet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.BufferOwner;
+import lnetlab.kernel.Health;
+import lnetlab.kernel.Kernel;
+import lnetlab.packet.Errno;
+import lnetlab.packet.OpId;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
+
+/** One node's LNet. With one interface a node it never resends, so each message has one outcome. */
+public final class Lnet implements Hashable {
+  /** A request that wants an ACK or a REPLY. It ends once it is both sent and answered. */
+  private record Request(
+      LnetMessage message, long deadline, boolean sent, boolean answered, int status)
+      implements Hashable {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(message).addTime(deadline).add(sent).add(answered).add(status);
+    }
+  }
+
+  private final Kernel kernel;
+  private final Lnd driver;
+  private final BufferOwner owner;
+  private final BufferSource source;
+  private final long responseTimeout;
+  private final Credits credits;
+  private final List<MatchEntry> entries;
+  private final List<Request> requests;
+  private long lastCookie;
+
+  public Lnet(
+      Kernel kernel, LnetSettings settings, Lnd driver, BufferOwner owner, BufferSource source) {
+    this.kernel = kernel;
+    this.driver = driver;
+    this.owner = owner;
+    this.source = source;
+    responseTimeout = settings.responseTimeout();
+    credits = new Credits(settings.credits(), settings.peerCredits());
+    entries = new ArrayList<>();
+    requests = new ArrayList<>();
+    // A response to an earlier boot must match nothing in this one.
+    lastCookie = (long) kernel.boot() << 40;
+  }
+
+  public Lnet(Lnet original, Kernel kernel, Lnd driver, BufferOwner owner, BufferSource source) {
+    this.kernel = kernel;
+    this.driver = driver;
+    this.owner = owner;
+    this.source = source;
+    responseTimeout = original.responseTimeout;
+    credits = new Credits(original.credits);
+    entries = new ArrayList<>(original.entries);
+    requests = new ArrayList<>(original.requests);
+    lastCookie = original.lastCookie;
+  }
+
+  public void attach(MatchEntry entry) {
+    entries.add(entry);
+  }
+
+  /** Removes the single-use entries with these match bits. A transfer under way goes on. */
+  public void unlink(long matchBits) {
+    entries.removeIf(entry -> entry.buffer() != null && entry.matchBits() == matchBits);
+  }
+
+  public void put(Destination to, Buffer buffer, boolean ack) {
+    begin(Header.Type.PUT, to, buffer, ack);
+  }
+
+  public void get(Destination from, Buffer buffer) {
+    begin(Header.Type.GET, from, buffer, !driver.isBulk(buffer.size()));
+  }
+
+  private void begin(Header.Type type, Destination to, Buffer buffer, boolean wantsResponse) {
+    Header header =
+        new Header(
+            type, to.portal(), to.matchBits(), buffer.size(), wantsResponse ? ++lastCookie : 0);
+    LnetMessage message =
+        new LnetMessage(header, to.node(), to.localEndpoint(), buffer.op(), buffer);
+    if (wantsResponse) {
+      requests.add(new Request(message, kernel.now() + responseTimeout, false, false, 0));
+      kernel.wakeAt(kernel.now() + responseTimeout);
+    }
+    send(message);
+  }
+
+  private void send(LnetMessage message) {
+    if (credits.acquire(message)) {
+      driver.send(message);
+    } else {
+      kernel.note(new LnetFact.CreditWait(message.remote(), message.op()));
+    }
+  }
+
+  /** The driver is done with a message that this node sent. */
+  public void finalizeSend(LnetMessage message, int status, Health health) {
+    Header header = message.header();
+    if (header.type() == Header.Type.REPLY) {
+      owner.served(requireNonNull(message.buffer()), status);
+    } else if (header.cookie() == 0) {
+      owner.ended(requireNonNull(message.buffer()), status, health);
+    } else if (header.type() != Header.Type.ACK) {
+      onRequestSent(indexOfRequest(header.cookie()), status, health);
+    }
+    sendIfAny(credits.releaseInterface());
+    sendIfAny(credits.releasePeer(message.remote()));
+  }
+
+  private void sendIfAny(@Nullable LnetMessage message) {
+    if (message != null) {
+      driver.send(message);
+    }
+  }
+
+  private void onRequestSent(int index, int status, Health health) {
+    Request request = requests.get(index);
+    if (status != 0) {
+      end(index, status, health);
+    } else if (request.answered()) {
+      end(index, request.status(), request.status() == 0 ? Health.OK : Health.REMOTE_TIMEOUT);
+    } else {
+      requests.set(index, new Request(request.message(), request.deadline(), true, false, 0));
+    }
+  }
+
+  /** Finds the buffer for a message that came in. */
+  public LnetMessage parse(Header header, int from, int endpoint, OpId op) {
+    Buffer buffer =
+        switch (header.type()) {
+          case PUT, GET -> match(header, op);
+          case ACK, REPLY -> {
+            int index = indexOfRequest(header.cookie());
+            yield index < 0 || requests.get(index).answered()
+                ? null
+                : requests.get(index).message().buffer();
+          }
+        };
+    if (buffer == null) {
+      kernel.note(new LnetFact.Unmatched(header, from, op));
+    }
+    return new LnetMessage(header, from, endpoint, op, buffer);
+  }
+
+  private @Nullable Buffer match(Header header, OpId op) {
+    for (int i = 0; i < entries.size(); i++) {
+      MatchEntry entry = entries.get(i);
+      if (entry.matches(header)) {
+        if (entry.uses() == 1) {
+          entries.remove(i);
+        } else if (entry.uses() > 1) {
+          entries.set(i, entry.afterOneUse());
+        }
+        return entry.buffer() != null ? entry.buffer() : source.bufferFor(header, op);
+      }
+    }
+    return null;
+  }
+
+  /** The driver is done with a message that came in. */
+  public void finalizeReceive(LnetMessage message, int status) {
+    Header header = message.header();
+    Buffer buffer = message.buffer();
+    if (buffer == null) {
+      return;
+    }
+    if (header.type() == Header.Type.ACK || header.type() == Header.Type.REPLY) {
+      answer(indexOfRequest(header.cookie()), status);
+    } else if (header.type() == Header.Type.GET && header.cookie() != 0) {
+      respond(message, Header.Type.REPLY, buffer);
+    } else {
+      owner.served(buffer, status);
+      if (header.cookie() != 0 && status == 0) {
+        respond(message, Header.Type.ACK, null);
+      }
+    }
+  }
+
+  private void respond(LnetMessage request, Header.Type type, @Nullable Buffer buffer) {
+    Header asked = request.header();
+    Header header =
+        new Header(
+            type,
+            asked.portal(),
+            asked.matchBits(),
+            buffer == null ? 0 : asked.size(),
+            asked.cookie());
+    send(new LnetMessage(header, request.remote(), request.endpoint(), request.op(), buffer));
+  }
+
+  private void answer(int index, int status) {
+    Request request = requests.get(index);
+    if (request.sent()) {
+      end(index, status, status == 0 ? Health.OK : Health.REMOTE_TIMEOUT);
+    } else {
+      requests.set(index, new Request(request.message(), Time.NEVER, false, true, status));
+    }
+  }
+
+  private void end(int index, int status, Health health) {
+    owner.ended(requireNonNull(requests.remove(index).message().buffer()), status, health);
+  }
+
+  private int indexOfRequest(long cookie) {
+    for (int i = 0; i < requests.size(); i++) {
+      if (requests.get(i).message().header().cookie() == cookie) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  public void onAlarm() {
+    for (Request request : List.copyOf(requests)) {
+      if (request.deadline() > kernel.now()) {
+        kernel.wakeAt(request.deadline());
+      } else {
+        kernel.note(new LnetFact.ResponseTimedOut(request.message().op()));
+        answer(indexOfRequest(request.message().header().cookie()), Errno.ETIMEDOUT.status());
+      }
+    }
+  }
+
+  public int creditsTaken() {
+    return credits.taken();
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.add(credits).addAll(entries).addAll(requests).add(lastCookie);
+  }
+}

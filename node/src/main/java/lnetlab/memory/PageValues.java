@@ -1,0 +1,22 @@
+package lnetlab.memory;
+
+import lnetlab.hash.Hasher;
+import lnetlab.packet.Body;
+import lnetlab.packet.OpId;
+
+/** What a transfer carries from or to a process's buffer: one value for each page. */
+public record PageValues(int[] values) implements Body {
+  /** The value that stands for an operation's data once it is in a process's memory. */
+  public static int of(OpId owner) {
+    return -2 - owner.stream();
+  }
+
+  public static OpId ownerOf(int value) {
+    return value == of(OpId.NONE) ? OpId.NONE : new OpId(-2 - value, 1);
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    hasher.add(values);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Host memory: frames, page tables, TLBs, the NIC's translations, and the threads that use them. A
+ * node with no processes makes none of it.
+ */
+@NullMarked
+package lnetlab.memory;
+
+import org.jspecify.annotations.NullMarked;
