@@ -1,0 +1,31 @@
+package lnetlab.check;
+
+import java.util.HexFormat;
+import java.util.stream.LongStream;
+import lnetlab.hash.Draw;
+import lnetlab.hash.Hasher;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
+
+/** A hash of a whole history: a chain over each node's facts, and then one over the nodes. */
+public final class Digest implements History {
+  private final long[] chains;
+  private final Hasher hasher = new Hasher();
+
+  public Digest(int nodes) {
+    chains = new long[nodes + 1];
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    hasher.resume(chains[node + 1]).add(time).add(fact.getClass().getName().hashCode());
+    fact.hashInto(hasher);
+    chains[node + 1] = hasher.value();
+  }
+
+  public String value() {
+    Hasher all = new Hasher();
+    LongStream.of(chains).forEach(all::add);
+    return HexFormat.of().toHexDigits(Draw.mix(all.value()));
+  }
+}

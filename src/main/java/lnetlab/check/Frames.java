@@ -1,0 +1,36 @@
+package lnetlab.check;
+
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import lnetlab.memory.MemoryPlan;
+import lnetlab.memory.MemorySettings;
+import lnetlab.memory.PageValues;
+import lnetlab.scenario.OpTable;
+
+/** Words for frames, and for who sees which. */
+public final class Frames {
+  private Frames() {}
+
+  public static String name(int frame) {
+    return frame < 0 ? "none" : "F" + frame;
+  }
+
+  /** Such as {@code parent F2, child F0}. */
+  static String byProcess(int[] frames, MemoryPlan plan) {
+    return IntStream.range(0, frames.length)
+        .mapToObj(process -> plan.processes().get(process) + " " + name(frames[process]))
+        .collect(Collectors.joining(", "));
+  }
+
+  /** What a cell holds: a number that a thread wrote, or an operation's data. */
+  public static String value(int value, OpTable ops) {
+    return value >= 0
+        ? Integer.toString(value)
+        : "the data of " + ops.name(PageValues.ownerOf(value));
+  }
+
+  static boolean isShared(MemoryPlan plan, int region, int page) {
+    return plan.pages().get(plan.regions().get(region).firstPage() + page)
+        == MemorySettings.Mapping.SHARED;
+  }
+}

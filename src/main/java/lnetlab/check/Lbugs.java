@@ -1,0 +1,22 @@
+package lnetlab.check;
+
+import lnetlab.kfilnd.DriverFact;
+import lnetlab.packet.OpId;
+import lnetlab.result.ViolationKind;
+
+/** The driver meets only events that its state allows. */
+final class Lbugs {
+  private Lbugs() {}
+
+  static void check(DriverFact.Lbug lbug, Findings findings) {
+    String where =
+        lbug.state() == null
+            ? "a transaction that was already freed"
+            : "the transaction of " + findings.name(lbug.op()) + " in " + lbug.state();
+    findings.violation(
+        ViolationKind.LBUG,
+        lbug.op(),
+        OpId.NONE,
+        findings.nodeName() + " halted: " + lbug.event() + " reached " + where);
+  }
+}

@@ -1,0 +1,46 @@
+package lnetlab.check;
+
+import lnetlab.input.Names;
+import lnetlab.kernel.HostFact;
+import lnetlab.packet.OpId;
+import lnetlab.result.ViolationKind;
+
+/** With nothing left to do, a running node has finished everything and holds nothing. */
+final class Leftovers {
+  private Leftovers() {}
+
+  static void check(HostFact.Audited audit, Operations operations, Findings findings) {
+    for (Operations.State state : operations.openOn(findings.node)) {
+      findings.violation(
+          ViolationKind.HANG,
+          state.op(),
+          OpId.NONE,
+          findings.name(state.op()) + " never ended, and nothing is left that could end it");
+    }
+    if (audit.threads() > 0) {
+      findings.violation(
+          ViolationKind.HANG,
+          OpId.NONE,
+          OpId.NONE,
+          findings.nodeName()
+              + " has "
+              + Names.count(audit.threads(), "thread")
+              + " blocked for good");
+    }
+    if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0) {
+      findings.violation(
+          ViolationKind.LEAK,
+          OpId.NONE,
+          OpId.NONE,
+          findings.nodeName()
+              + " still holds "
+              + Names.count(audit.transactions(), "transaction")
+              + ", "
+              + Names.count(audit.keys(), "key")
+              + ", "
+              + Names.count(audit.receives(), "receive")
+              + " and "
+              + Names.count(audit.credits(), "credit"));
+    }
+  }
+}

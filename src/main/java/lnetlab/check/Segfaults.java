@@ -1,0 +1,33 @@
+package lnetlab.check;
+
+import lnetlab.memory.MemoryFact;
+import lnetlab.memory.MemoryPlan;
+import lnetlab.memory.MemorySettings;
+import lnetlab.packet.OpId;
+import lnetlab.result.ViolationKind;
+
+/** A thread touches only pages that its process maps. */
+final class Segfaults {
+  private Segfaults() {}
+
+  static void check(MemoryFact.Segfaulted fault, Findings findings) {
+    MemoryPlan plan = findings.memory();
+    MemoryPlan.Region region = plan.regions().get(fault.region());
+    boolean dontfork =
+        plan.pages().get(region.firstPage() + fault.page()) == MemorySettings.Mapping.DONTFORK;
+    findings.violation(
+        ViolationKind.SEGFAULT,
+        OpId.NONE,
+        OpId.NONE,
+        "thread "
+            + plan.threads().get(fault.thread()).name()
+            + " touched "
+            + region.name()
+            + ", which its process does not map"
+            + (dontfork ? ", since dontfork covers the whole page" : "")
+            + ": page "
+            + fault.page()
+            + ": "
+            + Frames.byProcess(fault.processFrames(), plan));
+  }
+}

@@ -1,0 +1,129 @@
+package lnetlab.check;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import lnetlab.memory.MemoryFact;
+import lnetlab.memory.MemoryPlan;
+import lnetlab.packet.OpId;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.OpTable;
+
+/** A thread reads the latest write to that address in its process. */
+final class StaleRead implements Hashable {
+  /** A cell that a stale DMA has hit, which is that check's to report. */
+  private static final int UNKNOWN = Integer.MIN_VALUE;
+
+  /** By node and process, the latest value of each cell. An update replaces the array. */
+  private final Map<Long, int[]> latest = new TreeMap<>();
+
+  StaleRead copy() {
+    StaleRead copy = new StaleRead();
+    copy.latest.putAll(latest);
+    return copy;
+  }
+
+  void note(MemoryFact.Forked fork, Findings findings) {
+    latest.put(key(findings, fork.child()), cellsOf(fork.parent(), findings));
+  }
+
+  void note(MemoryFact.DeviceAccessed access, Findings findings) {
+    for (int index = 0; access.write() && index < access.pages().size(); index++) {
+      MemoryFact.PageView page = access.pages().get(index);
+      for (int process = 0; process < page.processFrames().length; process++) {
+        if (page.processFrames()[process] == page.nicFrame()) {
+          set(
+              process,
+              cell(access.region(), index, findings),
+              process == access.process() ? page.nicValue() : UNKNOWN,
+              findings);
+        }
+      }
+    }
+  }
+
+  void check(MemoryFact.Accessed access, Findings findings) {
+    MemoryPlan plan = findings.memory();
+    int cell = cell(access.region(), access.page(), findings);
+    if (access.write()) {
+      boolean shared = Frames.isShared(plan, access.region(), access.page());
+      IntStream.range(0, plan.processes().size())
+          .filter(process -> shared || process == access.process())
+          .forEach(process -> set(process, cell, access.value(), findings));
+      return;
+    }
+    int expected = cellsOf(access.process(), findings)[cell];
+    if (expected != UNKNOWN && expected != access.value()) {
+      MemoryPlan.ThreadPlan thread = plan.threads().get(access.thread());
+      OpTable ops = findings.scenario.ops();
+      findings.violation(
+          ViolationKind.STALE_READ,
+          OpId.NONE,
+          OpId.NONE,
+          "thread "
+              + thread.name()
+              + " on cpu"
+              + thread.cpu()
+              + " read "
+              + Frames.value(access.value(), ops)
+              + " from "
+              + plan.regions().get(access.region()).name()
+              + ", but the latest write was "
+              + Frames.value(expected, ops)
+              + ": page "
+              + access.page()
+              + ": page table "
+              + Frames.name(access.tableFrame())
+              + IntStream.range(0, plan.cpus())
+                  .mapToObj(cpu -> ", cpu" + cpu + " " + Frames.name(access.cpuFrames()[cpu]))
+                  .collect(Collectors.joining()));
+    }
+  }
+
+  /** The sanity check that the bug's reporter asked the kernel for. */
+  static void check(MemoryFact.EntryChanged change, Findings findings) {
+    if (change.oldFrame() >= 0
+        && change.frame() != change.oldFrame()
+        && change.writable()
+        && !change.wasWritable()) {
+      findings.warning(
+          "on "
+              + findings.nodeName()
+              + ", a live entry of "
+              + findings.memory().processes().get(change.process())
+              + " changed its frame and became writable in one step: page "
+              + change.page()
+              + ", "
+              + Frames.name(change.oldFrame())
+              + " to "
+              + Frames.name(change.frame()));
+    }
+  }
+
+  private void set(int process, int cell, int value, Findings findings) {
+    int[] cells = cellsOf(process, findings).clone();
+    cells[cell] = value;
+    latest.put(key(findings, process), cells);
+  }
+
+  private int[] cellsOf(int process, Findings findings) {
+    return latest.computeIfAbsent(
+        key(findings, process), unused -> new int[findings.memory().cells()]);
+  }
+
+  private static int cell(int region, int page, Findings findings) {
+    return findings.memory().regions().get(region).firstCell() + page;
+  }
+
+  private static long key(Findings findings, int process) {
+    return (long) findings.node << 32 | process;
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    latest.forEach((key, cells) -> hasher.add(key).add(cells));
+  }
+}

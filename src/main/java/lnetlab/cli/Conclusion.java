@@ -1,0 +1,65 @@
+package lnetlab.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import lnetlab.cluster.Logging;
+import lnetlab.explain.Remedies;
+import lnetlab.explain.Story;
+import lnetlab.output.Json;
+import lnetlab.output.JunitReport;
+import lnetlab.output.OutFolder;
+import lnetlab.output.RunSummary;
+import lnetlab.run.EmulatorFailure;
+import lnetlab.run.Outcome;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+
+/** The end of any run: it explains the outcome, saves it, prints it, and gives the exit code. */
+record Conclusion(CommandLine command, OutFolder folder, ProgressDisplay progress) {
+  /** Makes the folder for the JVMs' logs, and sends this one's there. */
+  static Path logsIn(OutFolder folder) {
+    Path logs = folder.subfolder("logs");
+    try {
+      Logging.sendTo(Files.newOutputStream(logs.resolve("conductor.log")));
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(logs, failure);
+    }
+    return logs;
+  }
+
+  int conclude(Outcome outcome, boolean json, @Nullable Path junit) {
+    Story story = Story.of(outcome);
+    Remedies remedies = Remedies.apply(outcome) ? Remedies.find(outcome, progress) : null;
+    String summary = RunSummary.of(outcome, story, remedies);
+    String result = Json.pretty(outcome.result());
+    List<String> unmet = outcome.unmet();
+    folder.write("scenario.yaml", outcome.scenario().document().toYaml());
+    folder.write("result.json", result);
+    folder.commit();
+    if (junit != null) {
+      JunitReport.write(
+          junit,
+          "lnetlab run",
+          List.of(
+              new JunitReport.Case(
+                  "run",
+                  outcome.result().scenario(),
+                  unmet.isEmpty() ? null : String.join("; ", unmet),
+                  summary)));
+    }
+    progress.close();
+    command.getOut().print(json ? result : summary);
+    if (outcome.scenario().expectation() != null) {
+      (json ? command.getErr() : command.getOut())
+          .println(
+              unmet.isEmpty()
+                  ? "That is what the scenario expects."
+                  : "That is NOT what the scenario expects: " + String.join("; ", unmet) + ".");
+    }
+    command.getOut().flush();
+    command.getErr().println("Results are in " + folder.path());
+    return Exit.expected(unmet.isEmpty());
+  }
+}

@@ -1,0 +1,157 @@
+package lnetlab.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import lnetlab.explain.Matrix;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Release;
+import lnetlab.output.Json;
+import lnetlab.output.JunitReport;
+import lnetlab.output.OutFolder;
+import lnetlab.output.Table;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "matrix",
+    description = {
+      "Runs scenarios on every release, and finds the minimal fixes.",
+      "It exits with 1 if a release is not what 'expect.releases' says."
+    })
+final class MatrixCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "SCENARIO", arity = "1..*", description = "YAML or JSON files.")
+  private List<Path> files;
+
+  @Mixin private OverrideOptions overrides;
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also writes each cell as a JUnit test.")
+  private @Nullable Path junit;
+
+  @Override
+  public Integer call() {
+    List<Scenario> scenarios = overrides.loadAll(files);
+    List<Matrix> rows;
+    String json;
+    try (OutFolder folder = output.hasFolder() ? output.claim("matrix") : null;
+        ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      rows = scenarios.stream().map(scenario -> Matrix.of(scenario, progress)).toList();
+      json = Json.pretty(Map.of("scenarios", rows));
+      if (folder != null) {
+        folder.write("matrix.json", json);
+        folder.commit();
+      }
+    }
+    if (junit != null) {
+      JunitReport.write(
+          junit,
+          "lnetlab matrix",
+          rows.stream()
+              .flatMap(
+                  row ->
+                      row.releases().stream()
+                          .map(
+                              cell ->
+                                  new JunitReport.Case(
+                                      row.scenario(),
+                                      cell.release(),
+                                      cell.unmet().isEmpty()
+                                          ? null
+                                          : String.join("; ", cell.unmet()),
+                                      word(cell))))
+              .toList());
+    }
+    spec.commandLine().getOut().print(output.json() ? json : table(rows) + "\n" + notes(rows));
+    return Exit.expected(
+        rows.stream()
+            .flatMap(row -> row.releases().stream())
+            .allMatch(cell -> cell.unmet().isEmpty()));
+  }
+
+  private static Table table(List<Matrix> rows) {
+    Table table =
+        new Table()
+            .row(
+                Stream.of(
+                        Stream.of("SCENARIO"), Stream.of(Release.values()), Stream.of("SAFE FROM"))
+                    .flatMap(cells -> cells)
+                    .toArray());
+    for (Matrix row : rows) {
+      table.row(
+          Stream.of(
+                  Stream.of(row.scenario()),
+                  row.releases().stream().map(MatrixCommand::word),
+                  Stream.of(Objects.toString(row.firstSafeRelease(), "no release")))
+              .flatMap(cells -> cells)
+              .toArray());
+    }
+    return table;
+  }
+
+  /** A misdelivery usually comes with worse, and a cell has room for one word. */
+  private static String word(Matrix.Cell cell) {
+    String verdict =
+        cell.violations().stream()
+            .filter(kind -> kind != ViolationKind.MISDELIVERY || cell.violations().size() == 1)
+            .findFirst()
+            .map(Names::of)
+            .orElse("safe");
+    return verdict + (cell.unfired().isEmpty() ? "" : "*") + (cell.unmet().isEmpty() ? "" : "!");
+  }
+
+  private static String notes(List<Matrix> rows) {
+    StringBuilder notes = new StringBuilder();
+    for (Matrix row : rows) {
+      if (row.advice() != null) {
+        notes.append(row.scenario() + " on " + row.basis() + ": " + row.advice() + "\n");
+      }
+    }
+    for (Matrix row : rows) {
+      Map<String, List<String>> unfired = new LinkedHashMap<>();
+      for (Matrix.Cell cell : row.releases()) {
+        cell.unfired().stream()
+            .distinct()
+            .forEach(
+                fault ->
+                    unfired
+                        .computeIfAbsent(fault, unused -> new ArrayList<>())
+                        .add(cell.release()));
+        cell.unmet()
+            .forEach(
+                unmet ->
+                    notes.append(
+                        "! " + row.scenario() + " on " + cell.release() + ": " + unmet + "\n"));
+      }
+      unfired.forEach(
+          (fault, releases) ->
+              notes.append(
+                  "* "
+                      + row.scenario()
+                      + " on "
+                      + String.join(", ", releases)
+                      + ": the "
+                      + fault
+                      + " never fired\n"));
+    }
+    return notes.toString();
+  }
+}

@@ -1,0 +1,33 @@
+package lnetlab.cli;
+
+import java.nio.file.Path;
+import lnetlab.output.OutFolder;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that leave a folder of results. */
+final class OutputOptions {
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Where results go. Default: a new folder under runs/.")
+  private @Nullable Path out;
+
+  @Option(names = "--force", description = "Replaces the results that are already in --out.")
+  private boolean force;
+
+  @Option(names = "--json", description = "Makes standard output one JSON document.")
+  private boolean json;
+
+  OutFolder claim(String name) {
+    return OutFolder.claim(out, name, force);
+  }
+
+  boolean hasFolder() {
+    return out != null;
+  }
+
+  boolean json() {
+    return json;
+  }
+}

@@ -1,0 +1,66 @@
+package lnetlab.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import lnetlab.input.BadInput;
+import lnetlab.input.Document;
+import lnetlab.kfilnd.Fix;
+import lnetlab.kfilnd.Release;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that change a scenario from the command line. */
+final class OverrideOptions {
+  @Option(
+      names = "--driver",
+      paramLabel = "RELEASE",
+      description = "Replaces the release on every node: ${COMPLETION-CANDIDATES}.")
+  private @Nullable Release release;
+
+  @Option(
+      names = "--with",
+      paramLabel = "FIX",
+      split = ",",
+      description = "Adds a fix. 'lnetlab drivers' lists them.")
+  private List<Fix> with = new ArrayList<>();
+
+  @Option(names = "--without", paramLabel = "FIX", split = ",", description = "Takes a fix away.")
+  private List<Fix> without = new ArrayList<>();
+
+  @Option(names = "--seed", paramLabel = "N", description = "Replaces the seed.")
+  private @Nullable Long seed;
+
+  @Option(
+      names = "--set",
+      paramLabel = "PATH=VALUE",
+      description = "Changes a value, as in fabric.latency=5us.")
+  private List<String> assignments = new ArrayList<>();
+
+  Overrides overrides() {
+    return new Overrides(release, with, without, seed, assignments);
+  }
+
+  Scenario load(Path file) {
+    return Scenario.of(overrides().applyTo(Document.read(file)));
+  }
+
+  /** Loads them all, or throws the problems of them all. */
+  List<Scenario> loadAll(List<Path> files) {
+    List<Scenario> scenarios = new ArrayList<>();
+    List<String> problems = new ArrayList<>();
+    for (Path file : files) {
+      try {
+        scenarios.add(load(file));
+      } catch (BadInput bad) {
+        problems.add(String.valueOf(bad.getMessage()));
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new BadInput(problems);
+    }
+    return scenarios;
+  }
+}

@@ -1,0 +1,90 @@
+package lnetlab.cli;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import lnetlab.cluster.LocalCluster;
+import lnetlab.cluster.LocalLauncher;
+import lnetlab.history.History;
+import lnetlab.output.HistoryWriter;
+import lnetlab.output.OutFolder;
+import lnetlab.run.Outcome;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "run", description = "Runs a scenario, and tells what happened.")
+final class RunCommand implements Callable<Integer> {
+  enum Engine {
+    CLUSTER,
+    SIM
+  }
+
+  enum Trace {
+    FULL,
+    NONE
+  }
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "SCENARIO", description = "A YAML or JSON file.")
+  private Path file;
+
+  @Option(
+      names = "--engine",
+      paramLabel = "cluster|sim",
+      description = "A JVM for each node (the default), or all on one thread.")
+  private Engine engine = Engine.CLUSTER;
+
+  @Mixin private OverrideOptions overrides;
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--trace",
+      paramLabel = "full|none",
+      description = "Whether to write history.jsonl. Default: full.")
+  private Trace trace = Trace.FULL;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also writes the result as JUnit XML.")
+  private @Nullable Path junit;
+
+  @Option(
+      names = "--patience",
+      paramLabel = "DURATION",
+      description = "How long a JVM may be silent before the run fails. Default: 30s.")
+  private Duration patience = LocalCluster.USUAL_PATIENCE;
+
+  @Override
+  public Integer call() {
+    Scenario scenario = overrides.load(file);
+    if (engine == Engine.CLUSTER) {
+      LocalLauncher.checkRoomFor(scenario);
+    }
+    try (OutFolder folder = output.claim(scenario.name());
+        ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      Outcome outcome;
+      try (HistoryWriter history =
+          trace == Trace.FULL ? new HistoryWriter(() -> scenario, folder) : null) {
+        List<History> listeners = history == null ? List.of() : List.of(history);
+        outcome =
+            engine == Engine.SIM
+                ? Sim.run(scenario, listeners, progress)
+                : LocalCluster.run(
+                    scenario, Conclusion.logsIn(folder), patience, listeners, progress);
+      }
+      return new Conclusion(spec.commandLine(), folder, progress)
+          .conclude(outcome, output.json(), junit);
+    }
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * The command line. Each command parses, calls the engines, and prints; results go to standard
+ * output and all else to standard error.
+ */
+@NullMarked
+package lnetlab.cli;
+
+import org.jspecify.annotations.NullMarked;

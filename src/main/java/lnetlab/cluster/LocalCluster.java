@@ -1,0 +1,29 @@
+package lnetlab.cluster;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import lnetlab.cluster.actor.Switchboard;
+import lnetlab.history.History;
+import lnetlab.run.Outcome;
+import lnetlab.run.Progress;
+import lnetlab.run.Referee;
+import lnetlab.scenario.Scenario;
+
+/** Runs a scenario on JVMs of this machine, which listen on loopback only. */
+public final class LocalCluster {
+  public static final Duration USUAL_PATIENCE = Duration.ofSeconds(30);
+
+  private LocalCluster() {}
+
+  public static Outcome run(
+      Scenario scenario, Path logs, Duration patience, List<History> listeners, Progress progress) {
+    progress.report("Starting JVMs", 0, scenario.nodes().size() + (long) scenario.members());
+    try (Launcher launcher = new LocalLauncher(scenario, logs);
+        Fleet fleet = new Fleet(scenario, launcher, Switchboard.loopback(), patience)) {
+      Conductor conductor = new Conductor(scenario, fleet, new Referee(scenario, listeners));
+      conductor.assemble(progress);
+      return conductor.runToEnd(progress);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package lnetlab.conduct;
+
+import java.util.Map;
+import java.util.TreeMap;
+import lnetlab.files.FileFact;
+import lnetlab.files.StoreAnswer;
+import lnetlab.hash.Hashable;
+import lnetlab.hash.Hasher;
+import lnetlab.packet.OpId;
+import lnetlab.time.Event;
+import lnetlab.time.Hold;
+
+/** The blocks that file servers share. It outlives them all. */
+final class ObjectStore implements Hashable {
+  private static final long FIRST_ORDER = 1L << 40;
+
+  private final Map<Long, OpId> blocks;
+  private long answers;
+
+  ObjectStore() {
+    blocks = new TreeMap<>();
+  }
+
+  ObjectStore(ObjectStore original) {
+    blocks = new TreeMap<>(original.blocks);
+    answers = original.answers;
+  }
+
+  Event store(FileFact.BlockStored stored, int server, long doneAt) {
+    blocks.put(key(stored.file(), stored.block()), stored.owner());
+    return answer(server, doneAt, new StoreAnswer(stored.request(), stored.owner()));
+  }
+
+  Event load(FileFact.BlockRequested wanted, int server, long doneAt) {
+    return answer(
+        server,
+        doneAt,
+        new StoreAnswer(
+            wanted.request(), blocks.getOrDefault(key(wanted.file(), wanted.block()), OpId.NONE)));
+  }
+
+  private Event answer(int server, long time, StoreAnswer answer) {
+    return Event.onNode(server, time, FIRST_ORDER + answers++, Hold.NONE, answer);
+  }
+
+  private static long key(int file, int block) {
+    return (long) file << 32 | block;
+  }
+
+  @Override
+  public void hashInto(Hasher hasher) {
+    blocks.forEach((key, owner) -> hasher.add(key).add(owner));
+  }
+}

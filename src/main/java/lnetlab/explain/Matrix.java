@@ -1,0 +1,86 @@
+package lnetlab.explain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import lnetlab.kfilnd.Fix;
+import lnetlab.kfilnd.Release;
+import lnetlab.result.Result;
+import lnetlab.result.Verdict;
+import lnetlab.result.ViolationKind;
+import lnetlab.run.Outcome;
+import lnetlab.run.Progress;
+import lnetlab.scenario.Expectation;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One scenario on every release.
+ *
+ * @param firstSafeRelease the oldest release from which on every one is safe
+ * @param basis the driver that the fixes were added to: the file's own if that is violated, and
+ *     otherwise the newest release that is
+ */
+public record Matrix(
+    String scenario,
+    List<Cell> releases,
+    @Nullable String firstSafeRelease,
+    @Nullable String basis,
+    List<List<String>> minimalFixes,
+    @Nullable String advice) {
+  /**
+   * The outcome on one release.
+   *
+   * @param unfired the faults that never fired, which can make a verdict say less than it seems to
+   * @param unmet how it differs from what the file expects of this release
+   */
+  public record Cell(
+      String release,
+      Verdict verdict,
+      List<ViolationKind> violations,
+      List<String> unfired,
+      boolean expected,
+      List<String> unmet) {}
+
+  public static Matrix of(Scenario scenario, Progress progress) {
+    Map<Release, Expectation> expected =
+        scenario.expectation() == null ? Map.of() : scenario.expectation().releases();
+    List<Cell> cells = new ArrayList<>();
+    Outcome violated = null;
+    String firstSafe = null;
+    for (Release release : Release.values()) {
+      progress.report("Running releases", release.ordinal(), Release.values().length);
+      Outcome outcome = Sim.run(scenario.with(Overrides.release(release)));
+      Result result = outcome.result();
+      Expectation expectation = expected.get(release);
+      cells.add(
+          new Cell(
+              release.toString(),
+              result.verdict(),
+              result.kinds(),
+              outcome.unfired().stream().map(FaultInfo::summary).toList(),
+              expectation != null,
+              expectation == null
+                  ? List.of()
+                  : expectation.unmetBy(result, outcome.scenario().drivers())));
+      violated = result.isSafe() ? violated : outcome;
+      firstSafe = !result.isSafe() ? null : firstSafe == null ? release.toString() : firstSafe;
+    }
+    Outcome own = Sim.run(scenario);
+    Outcome basis = own.result().isSafe() ? violated : own;
+    if (basis == null || !Remedies.apply(basis)) {
+      return new Matrix(scenario.name(), cells, firstSafe, null, List.of(), null);
+    }
+    Remedies remedies = Remedies.find(basis, progress);
+    return new Matrix(
+        scenario.name(),
+        cells,
+        firstSafe,
+        basis.scenario().drivers().get(0).toString(),
+        remedies.minimal().stream().map(set -> set.stream().map(Fix::toString).toList()).toList(),
+        remedies.describeFixes());
+  }
+}

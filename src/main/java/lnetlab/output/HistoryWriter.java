@@ -1,0 +1,154 @@
+package lnetlab.output;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
+import lnetlab.input.Names;
+import lnetlab.kernel.Health;
+import lnetlab.kfilnd.MessageType;
+import lnetlab.kfilnd.PeerState;
+import lnetlab.kfilnd.TnEvent;
+import lnetlab.kfilnd.TnState;
+import lnetlab.nic.Tag;
+import lnetlab.packet.OpId;
+import lnetlab.run.EmulatorFailure;
+import lnetlab.scenario.Scenario;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
+
+/** Streams a history as JSON lines. A fact's record gives the event's name and its fields. */
+public final class HistoryWriter implements History, AutoCloseable {
+  private static final String FILE = "history.jsonl";
+  private static final Set<String> NODE_FIELDS =
+      Set.of("from", "to", "remote", "target", "server", "client");
+
+  private record Shape(String event, String[] keys, Field[] fields) {}
+
+  private static final ClassValue<Shape> SHAPES =
+      new ClassValue<>() {
+        @Override
+        protected Shape computeValue(Class<?> type) {
+          Map<String, Field> byName =
+              Stream.of(type.getDeclaredFields())
+                  .collect(Collectors.toMap(Field::getName, field -> field));
+          Field[] fields =
+              Stream.of(type.getRecordComponents())
+                  .map(component -> byName.get(component.getName()))
+                  .toArray(Field[]::new);
+          Field.setAccessible(fields, true);
+          return new Shape(
+              separate(type.getSimpleName(), "-"),
+              Stream.of(fields).map(field -> separate(field.getName(), "_")).toArray(String[]::new),
+              fields);
+        }
+      };
+
+  private final Supplier<Scenario> scenario;
+  private final Path file;
+  private final JsonGenerator json;
+  private final Map<Enum<?>, String> spellings = new HashMap<>();
+
+  /** The scenario is asked for each time, since a live one grows. */
+  public HistoryWriter(Supplier<Scenario> scenario, OutFolder folder) {
+    this.scenario = scenario;
+    file = folder.path().resolve(FILE);
+    try {
+      json = new JsonFactory().createGenerator(folder.open(FILE)).setRootValueSeparator(null);
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(file, failure);
+    }
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    try {
+      json.writeStartObject();
+      json.writeFieldName("at");
+      json.writeNumber(Time.seconds(time).toPlainString());
+      json.writeStringField("node", node == NO_NODE ? null : scenario.get().nodes().name(node));
+      json.writeStringField("fact", SHAPES.get(fact.getClass()).event());
+      writeFields(fact);
+      json.writeEndObject();
+      json.writeRaw('\n');
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(file, failure);
+    } catch (IllegalAccessException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
+
+  private void writeFields(Object record) throws IOException, IllegalAccessException {
+    Shape shape = SHAPES.get(record.getClass());
+    for (int i = 0; i < shape.keys().length; i++) {
+      String key = shape.keys()[i];
+      Object value = shape.fields()[i].get(record);
+      json.writeFieldName(key);
+      if (key.equals("posted")) {
+        json.writeNumber(Time.seconds((Long) value).toPlainString());
+      } else if (key.equals("tag")) {
+        json.writeString(Tag.format((Integer) value));
+      } else {
+        writeValue(
+            NODE_FIELDS.contains(key) ? scenario.get().nodes().name((Integer) value) : value);
+      }
+    }
+  }
+
+  private void writeValue(@Nullable Object value) throws IOException, IllegalAccessException {
+    if (value instanceof OpId op) {
+      json.writeString(op.isNone() ? null : scenario.get().ops().name(op));
+    } else if (value instanceof Enum<?> constant) {
+      json.writeString(spellings.computeIfAbsent(constant, HistoryWriter::spell));
+    } else if (value instanceof int[] numbers) {
+      json.writeArray(numbers, 0, numbers.length);
+    } else if (value instanceof List<?> items) {
+      json.writeStartArray();
+      for (Object item : items) {
+        writeValue(item);
+      }
+      json.writeEndArray();
+    } else if (value instanceof Record) {
+      json.writeStartObject();
+      writeFields(value);
+      json.writeEndObject();
+    } else {
+      json.writeObject(value);
+    }
+  }
+
+  /** The driver's own names stay as it prints them. */
+  private static String spell(Enum<?> constant) {
+    boolean drivers =
+        constant instanceof TnState
+            || constant instanceof TnEvent
+            || constant instanceof MessageType
+            || constant instanceof PeerState
+            || constant instanceof Health;
+    return drivers ? constant.name() : Names.of(constant);
+  }
+
+  private static String separate(String camelCase, String separator) {
+    return camelCase.replaceAll("(?<=[a-z])(?=[A-Z])", separator).toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public void close() {
+    try {
+      json.close();
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(file, failure);
+    }
+  }
+}

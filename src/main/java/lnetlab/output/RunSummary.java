@@ -1,0 +1,147 @@
+package lnetlab.output;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import lnetlab.explain.Remedies;
+import lnetlab.explain.Story;
+import lnetlab.history.History;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Driver;
+import lnetlab.packet.Errno;
+import lnetlab.result.Counter;
+import lnetlab.result.Result;
+import lnetlab.run.Outcome;
+import lnetlab.scenario.Scenario;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
+
+/** A run in a screenful: the verdict, the story, the violations, and what would have helped. */
+public final class RunSummary {
+  private static final int MOST_ROWS = 8;
+
+  private RunSummary() {}
+
+  public static String of(Outcome outcome, Story story, @Nullable Remedies remedies) {
+    Result result = outcome.result();
+    List<String> parts = new ArrayList<>(List.of(headline(outcome) + "\n"));
+    parts.add(result.isSafe() ? operations(result) : story(story, outcome.scenario()));
+    parts.add(violations(result));
+    if (remedies != null) {
+      parts.add(
+          remedies.describeFixes()
+              + (remedies.firstSafe() == null
+                  ? ""
+                  : " The first safe release is " + remedies.firstSafe() + ".")
+              + "\n");
+    }
+    parts.add(
+        result.warnings().stream()
+                .limit(MOST_ROWS)
+                .map(warning -> "Warning: " + warning + "\n")
+                .collect(Collectors.joining())
+            + more(result.warnings().size(), "warning"));
+    parts.add(totals(outcome));
+    return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("\n"));
+  }
+
+  public static String headline(Outcome outcome) {
+    return outcome.result().scenario()
+        + " on "
+        + outcome.scenario().drivers().stream()
+            .map(Driver::toString)
+            .distinct()
+            .collect(Collectors.joining(" and "))
+        + ": "
+        + verdict(outcome.result());
+  }
+
+  public static String verdict(Result result) {
+    return result.isSafe() ? "safe" : "VIOLATED (" + kinds(result) + ")";
+  }
+
+  public static String kinds(Result result) {
+    return result.kinds().stream().map(Names::of).collect(Collectors.joining(", "));
+  }
+
+  public static String story(Story story, Scenario scenario) {
+    Table table = new Table().alignRight(0);
+    for (Story.Line line : story.lines()) {
+      table.row(
+          BigDecimal.valueOf(line.time() / Time.MICROSECOND, 6).toPlainString(),
+          line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()),
+          line.text());
+    }
+    return table.toString();
+  }
+
+  private static String operations(Result result) {
+    Table table = new Table();
+    result.operations().stream()
+        .limit(MOST_ROWS)
+        .forEach(
+            op ->
+                table.row(
+                    op.id(),
+                    op.status() == null
+                        ? "never ended"
+                        : op.status() == 0
+                            ? "succeeded"
+                            : "failed with " + Errno.describe(op.status()),
+                    "data " + Names.of(op.data())));
+    return table + more(result.operations().size(), "operation");
+  }
+
+  private static String violations(Result result) {
+    Table table = new Table();
+    result.violations().stream()
+        .limit(MOST_ROWS)
+        .forEach(violation -> table.row(Names.of(violation.kind()), violation.message()));
+    return table + more(result.count(Counter.VIOLATIONS), "violation");
+  }
+
+  private static String more(long count, String noun) {
+    return count > MOST_ROWS
+        ? "  and " + Names.count(count - MOST_ROWS, "more " + noun) + "\n"
+        : "";
+  }
+
+  private static String totals(Outcome outcome) {
+    Result result = outcome.result();
+    Result.Totals totals = result.totals();
+    String engine =
+        result.processes().isEmpty()
+            ? result.engine()
+            : Names.count(result.processes().size(), "JVM");
+    String text =
+        String.format(
+            Locale.ROOT,
+            "%s, %,d failed, in %s virtual seconds on %s. Digest %s.%n",
+            Names.count(totals.operations(), "operation"),
+            totals.failed(),
+            totals.virtualSeconds().round(new MathContext(6)).stripTrailingZeros().toPlainString(),
+            engine,
+            result.digest());
+    if (totals.operations() > result.operations().size() + MOST_ROWS) {
+      text +=
+          "Latency: median "
+              + latency(outcome, 50)
+              + ", 99th percentile "
+              + latency(outcome, 99)
+              + ", worst "
+              + latency(outcome, 100)
+              + ".\n";
+    }
+    return text;
+  }
+
+  private static String latency(Outcome outcome, double percentile) {
+    return Time.format(
+        BigDecimal.valueOf(outcome.load().latencyAt(percentile))
+            .round(new MathContext(2))
+            .longValue());
+  }
+}

@@ -1,0 +1,29 @@
+package lnetlab.result;
+
+import java.util.Locale;
+
+/** The things that a run counts. */
+public enum Counter {
+  OPERATIONS,
+  SUCCEEDED,
+  FAILED,
+  VIOLATIONS,
+  PACKETS,
+  HELLOS,
+  TIMEOUTS,
+  REPLAYS,
+  CREDIT_WAITS,
+  DROPPED_MESSAGES,
+  UNMATCHED_MESSAGES,
+  ABANDONED_PACKETS,
+  PEERS_CREATED,
+  PEERS_DELETED,
+  RESENDS,
+  CHECKSUM_ERRORS,
+  REBOOTS;
+
+  /** Its key in a result and under {@code expect}. */
+  public String key() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,68 @@
+package lnetlab.result;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The outcome of one run. It has the shape of {@code result.json}, and times are in seconds.
+ *
+ * @param digest covers the whole history; it is comparable within one version of lnetlab
+ * @param violations the first thousand; the {@code violations} counter has them all
+ * @param operations the single operations; repeated ones count in the totals
+ */
+public record Result(
+    int version,
+    String scenario,
+    String engine,
+    long seed,
+    Verdict verdict,
+    String digest,
+    List<Finding> violations,
+    List<Operation> operations,
+    Totals totals,
+    Map<String, Long> counters,
+    List<Jvm> processes,
+    List<String> warnings) {
+  /** The version of the format. */
+  public static final int FORMAT = 1;
+
+  /** A violation: {@code op} suffered it, and {@code culprit} caused it. */
+  public record Finding(
+      ViolationKind kind,
+      BigDecimal at,
+      String node,
+      @Nullable String op,
+      @Nullable String culprit,
+      String message) {}
+
+  /** An operation's end. The status and the health are null if it never ended. */
+  public record Operation(
+      String id, @Nullable Integer status, SinkData data, @Nullable String health) {}
+
+  /** How many operations started and how they ended, and when the last thing happened. */
+  public record Totals(long operations, long succeeded, long failed, BigDecimal virtualSeconds) {}
+
+  /** A JVM that took part. */
+  public record Jvm(String role, String name, long pid) {}
+
+  public boolean isSafe() {
+    return verdict == Verdict.SAFE;
+  }
+
+  public List<ViolationKind> kinds() {
+    return violations.stream().map(Finding::kind).distinct().sorted().toList();
+  }
+
+  public Operation operation(String id) {
+    return operations.stream()
+        .filter(operation -> operation.id().equals(id))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("no single operation is called " + id));
+  }
+
+  public long count(Counter counter) {
+    return counters.getOrDefault(counter.key(), 0L);
+  }
+}

@@ -1,0 +1,7 @@
+package lnetlab.result;
+
+/** Whether the checker found anything. */
+public enum Verdict {
+  SAFE,
+  VIOLATED
+}

@@ -1,0 +1,17 @@
+package lnetlab.result;
+
+/** What the checker looks for. */
+public enum ViolationKind {
+  MISDELIVERY,
+  CORRUPTION,
+  LBUG,
+  HANG,
+  LEAK,
+  STALE_DMA,
+  STALE_READ,
+  SEGFAULT;
+
+  public boolean isAboutMemory() {
+    return this == STALE_DMA || this == STALE_READ || this == SEGFAULT;
+  }
+}

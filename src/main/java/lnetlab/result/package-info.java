@@ -1,0 +1,5 @@
+/** What a run found, as {@code result.json} and the Java API give it. These are plain values. */
+@NullMarked
+package lnetlab.result;
+
+import org.jspecify.annotations.NullMarked;

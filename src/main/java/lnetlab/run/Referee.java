@@ -1,0 +1,153 @@
+package lnetlab.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import lnetlab.check.Checker;
+import lnetlab.check.Digest;
+import lnetlab.check.Operations;
+import lnetlab.check.Violation;
+import lnetlab.conduct.Director;
+import lnetlab.conduct.RunFact;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
+import lnetlab.input.Names;
+import lnetlab.packet.OpId;
+import lnetlab.result.Counter;
+import lnetlab.result.Result;
+import lnetlab.result.SinkData;
+import lnetlab.result.Verdict;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.OpTable;
+import lnetlab.scenario.Scenario;
+import lnetlab.time.Time;
+import lnetlab.workload.OpFact;
+
+/** Watches a run's history, in its one true order, and gives the result. */
+public final class Referee implements History {
+  private final Checker checker;
+  private final Digest digest;
+  private final Tally tally = new Tally();
+  private final Load load = new Load();
+  private final History[] listeners;
+  private final List<Integer> abandoned = new ArrayList<>();
+  private final long planned;
+  private long facts;
+
+  public Referee(Scenario scenario, List<History> listeners) {
+    checker = new Checker(scenario);
+    digest = new Digest(scenario.nodes().size());
+    planned = scenario.ops().total();
+    this.listeners = listeners.toArray(History[]::new);
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    facts++;
+    digest.add(time, node, fact);
+    tally.add(fact);
+    if (fact instanceof OpFact.OpEnded ended) {
+      Operations.State state = requireNonNull(checker.operations().find(ended.op()));
+      load.add(time, time - state.started(), state.size(), ended.status() == 0);
+    } else if (fact instanceof RunFact.TriggerAbandoned trigger) {
+      abandoned.add(trigger.fault());
+    }
+    checker.add(time, node, fact);
+    for (History listener : listeners) {
+      listener.add(time, node, fact);
+    }
+  }
+
+  public Checker checker() {
+    return checker;
+  }
+
+  public long count(Counter counter) {
+    return counter == Counter.VIOLATIONS ? checker.violationCount() : tally.count(counter);
+  }
+
+  public void report(Progress progress) {
+    progress.report("Running", count(Counter.OPERATIONS), planned);
+  }
+
+  public Outcome conclude(Director director, String engine, List<Result.Jvm> processes) {
+    Scenario scenario = director.scenario();
+    List<FaultInfo> unfired =
+        scenario.faults().stream()
+            .filter(fault -> !fault.drawn() && !director.hasFired(fault.number()))
+            .toList();
+    List<String> warnings = new ArrayList<>(checker.warnings());
+    unfired.forEach(
+        fault -> warnings.add(fault.place() + ": the " + fault.summary() + " never fired"));
+    abandoned.stream()
+        .map(scenario.faults()::get)
+        .forEach(
+            fault ->
+                warnings.add(
+                    fault.place()
+                        + ": the trigger of the "
+                        + fault.summary()
+                        + " never came, so it ended when nothing else was left"));
+    director.unresolvedTriggers().stream()
+        .filter(trigger -> trigger.releases() < 0)
+        .forEach(
+            trigger ->
+                warnings.add(
+                    trigger.place()
+                        + ": the event "
+                        + Names.of(trigger.event())
+                        + " that this waits for never came"));
+    Map<String, Long> counters = new LinkedHashMap<>();
+    Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
+    Result result =
+        new Result(
+            Result.FORMAT,
+            scenario.name(),
+            engine,
+            scenario.seed(),
+            checker.violations().isEmpty() ? Verdict.SAFE : Verdict.VIOLATED,
+            digest.value(),
+            checker.violations().stream().map(violation -> describe(violation, scenario)).toList(),
+            singleOperations(scenario),
+            new Result.Totals(
+                count(Counter.OPERATIONS),
+                count(Counter.SUCCEEDED),
+                count(Counter.FAILED),
+                Time.seconds(director.lastFact())),
+            counters,
+            processes,
+            warnings);
+    return new Outcome(scenario, result, List.copyOf(checker.violations()), unfired, load, facts);
+  }
+
+  public static Result.Finding describe(Violation violation, Scenario scenario) {
+    OpTable ops = scenario.ops();
+    return new Result.Finding(
+        violation.kind(),
+        Time.seconds(violation.time()),
+        scenario.nodes().name(violation.node()),
+        violation.op().isNone() ? null : ops.name(violation.op()),
+        violation.culprit().isNone() ? null : ops.name(violation.culprit()),
+        violation.message());
+  }
+
+  private List<Result.Operation> singleOperations(Scenario scenario) {
+    return scenario.ops().sources().stream()
+        .filter(source -> !source.entry().repeated())
+        .map(
+            source -> {
+              OpId op = new OpId(source.plan().number(), 1);
+              Operations.State state = checker.operations().find(op);
+              SinkData data = state == null ? SinkData.UNTOUCHED : state.data();
+              return state == null || state.health() == null
+                  ? new Result.Operation(scenario.ops().name(op), null, data, null)
+                  : new Result.Operation(
+                      scenario.ops().name(op), state.status(), data, state.health().name());
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,70 @@
+package lnetlab.scenario;
+
+import java.util.List;
+import lnetlab.input.Field;
+import lnetlab.input.Units;
+import lnetlab.kfilnd.FailLoc;
+import lnetlab.link.NodeSet;
+import lnetlab.time.Time;
+
+/**
+ * The faults that a scenario leaves to chance. {@code run} takes one draw, and {@code explore}
+ * searches them all.
+ *
+ * @param nodes the nodes that they may strike
+ * @param at when they may first begin
+ * @param until when they may last begin, or never if the workload decides
+ * @param rate faults a second, or 0 to draw {@code maxFaults} of them
+ * @param maxDelay the longest that one lasts
+ */
+public record Chaos(
+    List<FaultKind> kinds,
+    int maxFaults,
+    NodeSet nodes,
+    long at,
+    long until,
+    double rate,
+    long maxDelay) {
+  /** The injection points that chaos uses: those that stand for a NIC that is busy or failing. */
+  public static final List<FailLoc> FAIL_LOCS =
+      List.of(FailLoc.values()).subList(0, FailLoc.FAIL_RECV_EAGAIN.ordinal());
+
+  private static final int USUAL_FAULTS = 3;
+  private static final int TIMEOUTS_OUTLASTED = 6;
+
+  static Chaos read(Field field, NodeTable nodes, int timeoutSeconds) {
+    field.allowing("kinds", "max_faults", "nodes", "at", "until", "rate", "max_delay");
+    List<FaultKind> kinds =
+        field.get("kinds").items().stream()
+            .flatMap(item -> item.choice(FaultKind.class, "kind of fault").stream())
+            .distinct()
+            .toList();
+    if (field.get("kinds").isPresent() && field.get("kinds").items().isEmpty()) {
+      field.get("kinds").problem("it is empty; name some, or leave the key out for all");
+    }
+    double rate = field.get("rate").parse(Units::rate).orElse(0.0);
+    Chaos chaos =
+        new Chaos(
+            kinds.isEmpty() ? List.of(FaultKind.values()) : kinds,
+            field
+                .get("max_faults")
+                .whole(
+                    0,
+                    FaultReader.MAX_FAULTS / 2,
+                    rate > 0 ? FaultReader.MAX_FAULTS / 2 : USUAL_FAULTS),
+            nodes.read(field.get("nodes")),
+            field.get("at").duration(0),
+            field.get("until").duration(Time.NEVER),
+            rate,
+            field
+                .get("max_delay")
+                .positiveDuration(
+                    Math.min(
+                        Units.MAX_DURATION / 2,
+                        TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000))));
+    if (chaos.until() <= chaos.at()) {
+      field.get("until").problem("it must be later than 'at'");
+    }
+    return chaos;
+  }
+}

@@ -1,0 +1,179 @@
+package lnetlab.scenario;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import lnetlab.hash.Dice;
+import lnetlab.hash.Draw;
+import lnetlab.input.Document;
+import lnetlab.input.Names;
+import lnetlab.input.Units;
+import lnetlab.kernel.PreemptPoint;
+import lnetlab.kfilnd.Kfilnd;
+import lnetlab.link.Stage;
+import lnetlab.packet.Errno;
+import lnetlab.packet.OpId;
+import lnetlab.packet.PacketKind;
+import lnetlab.time.Time;
+import lnetlab.workload.OpKind;
+import lnetlab.workload.StreamPlan;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Draws a scenario's chaos as ordinary faults. Each is aimed at an operation, or at the time around
+ * one, since a fault on an idle fabric shows nothing. Each has dice of its own.
+ */
+final class ChaosDraw {
+  private static final long PURPOSE = 0xC4A05;
+  private static final long BRIEF = 30 * Time.MICROSECOND;
+  private static final List<Errno> SEND_ERRORS =
+      List.of(Errno.EHOSTUNREACH, Errno.ETIMEDOUT, Errno.EIO);
+
+  private final Chaos chaos;
+  private final NodeTable nodes;
+  private final OpTable ops;
+  private final MomentReader moments;
+  private final List<OpTable.Source> sources;
+
+  ChaosDraw(Chaos chaos, NodeTable nodes, OpTable ops, MomentReader moments) {
+    this.chaos = chaos;
+    this.nodes = nodes;
+    this.ops = ops;
+    this.moments = moments;
+    sources =
+        ops.sources().stream()
+            .filter(
+                source ->
+                    chaos.nodes().contains(source.initiator())
+                        || chaos.nodes().contains(source.plan().target()))
+            .toList();
+  }
+
+  List<Map<String, Object>> faults(long seed) {
+    if (sources.isEmpty()) {
+      return List.of();
+    }
+    long end =
+        chaos.until() != Time.NEVER
+            ? chaos.until()
+            : sources.stream()
+                .mapToLong(source -> roughStart(source, source.plan().count()) + BRIEF)
+                .reduce(chaos.at() + 1, Math::max);
+    long count =
+        chaos.rate() == 0
+            ? chaos.maxFaults()
+            : Math.min(
+                chaos.maxFaults(), Math.round(chaos.rate() * (end - chaos.at()) / Time.SECOND));
+    return LongStream.range(0, count)
+        .mapToObj(
+            i ->
+                draw(
+                    new Dice(Draw.bits(seed, PURPOSE, 0, i)),
+                    Math.min(end, Units.MAX_DURATION - 1)))
+        .toList();
+  }
+
+  private Map<String, Object> draw(Dice dice, long end) {
+    FaultKind kind = dice.pick(chaos.kinds());
+    OpTable.Source source = dice.pick(sources);
+    int ordinal = 1 + dice.below(source.plan().count());
+    long near = roughStart(source, ordinal) + dice.between(-BRIEF, BRIEF);
+    boolean aimed = chaos.rate() == 0 && near >= chaos.at() - BRIEF && near < end;
+    long at =
+        aimed ? Math.max(near, chaos.at()) : dice.between(Math.min(chaos.at(), end - 1), end - 1);
+    long lasting = duration(dice);
+    String op = ops.name(new OpId(source.plan().number(), ordinal));
+    boolean initiator =
+        chaos.nodes().contains(source.initiator())
+            && (!chaos.nodes().contains(source.plan().target()) || dice.chance(0.5));
+    String node = nodes.name(initiator ? source.initiator() : source.plan().target());
+    String other = nodes.name(initiator ? source.plan().target() : source.initiator());
+    Map<String, Object> fault = Document.map("kind", Names.of(kind));
+    if (kind.hasEdges()) {
+      fault.putAll(
+          Document.map(
+              "at",
+              Time.format(at),
+              "until",
+              kind == FaultKind.RECEIVE_ERROR
+                  ? null
+                  : Time.format(Math.min(Units.MAX_DURATION, at + lasting))));
+    } else if (aimed) {
+      fault.putAll(Document.map("op", op, "count", 1));
+    } else {
+      fault.putAll(
+          Document.map(
+              "at",
+              Time.format(at),
+              kind == FaultKind.PREEMPT ? "node" : "from",
+              node,
+              "to",
+              kind == FaultKind.PREEMPT ? null : other,
+              "count",
+              1));
+    }
+    fault.putAll(
+        switch (kind) {
+          case DELAY ->
+              Document.map(
+                  "packet",
+                  aimed ? packetOf(source.plan(), dice) : null,
+                  "stage",
+                  Names.of(dice.pick(List.of(Stage.WIRE, Stage.WIRE, Stage.ACK, Stage.RECEIVE))),
+                  "by",
+                  Time.format(lasting));
+          case DROP ->
+              Document.map(
+                  "packet",
+                  aimed ? packetOf(source.plan(), dice) : null,
+                  "stage",
+                  Names.of(dice.pick(List.of(Stage.WIRE, Stage.ACK))),
+                  "errno",
+                  dice.pick(SEND_ERRORS));
+          case PARTITION ->
+              Document.map(
+                  "between", List.of(List.of(node), List.of(other)), "one_way", dice.chance(0.3));
+          case POWER_OFF, PAUSE -> Document.map("node", node);
+          case RECEIVE_ERROR -> Document.map("op", op);
+          case PREEMPT ->
+              Document.map(
+                  "point",
+                  Names.of(
+                      dice.chance(0.5)
+                          ? PreemptPoint.ALLOCATE
+                          : dice.pick(List.of(PreemptPoint.values()))),
+                  "by",
+                  Time.format(lasting));
+          case FAIL_LOC -> Document.map("node", node, "fail_loc", dice.pick(Chaos.FAIL_LOCS));
+        });
+    return fault;
+  }
+
+  /** Half are as long as timeouts are, and the others are spread over all orders of magnitude. */
+  private long duration(Dice dice) {
+    long most =
+        dice.chance(0.5) ? chaos.maxDelay() : Math.max(1, chaos.maxDelay() >> dice.below(28));
+    long duration = dice.between(1, most);
+    return duration > Time.MICROSECOND ? duration - duration % Time.MICROSECOND : duration;
+  }
+
+  private static @Nullable String packetOf(StreamPlan stream, Dice dice) {
+    if (stream.maxSize() <= Kfilnd.MAX_IMMEDIATE || dice.chance(0.15)) {
+      return null;
+    }
+    boolean get = stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE;
+    PacketKind response =
+        !stream.addressing().match()
+            ? PacketKind.TAGGED_SEND
+            : get ? PacketKind.WRITE : PacketKind.READ;
+    return Names.of(
+        dice.chance(0.6) ? response : get ? PacketKind.GET_REQUEST : PacketKind.PUT_REQUEST);
+  }
+
+  private long roughStart(OpTable.Source source, int ordinal) {
+    StreamPlan stream = source.plan();
+    long first = moments.fixedTime(stream.at());
+    return (first == Time.NEVER ? 0 : first)
+        + (ordinal - 1) * (stream.every() > 0 ? stream.every() : BRIEF / stream.concurrency());
+  }
+}

@@ -1,0 +1,334 @@
+package lnetlab.scenario;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import lnetlab.hash.Hasher;
+import lnetlab.input.Field;
+import lnetlab.input.Names;
+import lnetlab.input.Units;
+import lnetlab.kernel.HostFault;
+import lnetlab.kernel.PreemptPoint;
+import lnetlab.kfilnd.FailLoc;
+import lnetlab.link.Mishap;
+import lnetlab.link.NodeSet;
+import lnetlab.link.PacketFault;
+import lnetlab.link.Partition;
+import lnetlab.link.Sampling;
+import lnetlab.link.Stage;
+import lnetlab.packet.Errno;
+import lnetlab.packet.OpSelector;
+import lnetlab.packet.PacketKind;
+import lnetlab.time.Hold;
+import lnetlab.time.Moments;
+import lnetlab.time.Span;
+import lnetlab.time.Time;
+
+/** Reads faults, and sorts them out between the fabric, the nodes and the conductor. */
+final class FaultReader {
+  static final int MAX_FAULTS = 20_000;
+
+  final List<FaultInfo> infos = new ArrayList<>();
+  final List<PacketFault> packetFaults = new ArrayList<>();
+  final List<Partition> partitions = new ArrayList<>();
+  private final Map<Integer, List<HostFault>> hostFaults = new HashMap<>();
+  private final NodeTable nodes;
+  private final OpTable ops;
+  private final MomentReader moments;
+  private final Field defaultDriver;
+
+  FaultReader(NodeTable nodes, OpTable ops, MomentReader moments, Field defaultDriver) {
+    this.nodes = nodes;
+    this.ops = ops;
+    this.moments = moments;
+    this.defaultDriver = defaultDriver;
+  }
+
+  List<HostFault> faultsOf(int node) {
+    return List.copyOf(hostFaults.getOrDefault(node, List.of()));
+  }
+
+  void read(Field field, boolean drawn) {
+    Optional<FaultKind> named =
+        field.required("kind", "delay").choice(FaultKind.class, "kind of fault");
+    if (infos.size() == MAX_FAULTS) {
+      field.problem(
+          "this passes the limit of " + MAX_FAULTS + " faults; use 'every' or 'probability'");
+    } else if (named.isPresent()) {
+      read(field.allowing(named.get().keys()), named.get(), drawn);
+    }
+  }
+
+  private void read(Field field, FaultKind kind, boolean drawn) {
+    int number = infos.size();
+    Span span = readSpan(field, number);
+    int[] victims =
+        switch (kind) {
+          case DELAY, DROP, PARTITION -> new int[0];
+          case POWER_OFF, PAUSE, FAIL_LOC -> nodes.readMembers(field.required("node", "client"));
+          case RECEIVE_ERROR -> endsOf(ops.read(field.required("op", "first")));
+          case PREEMPT ->
+              field.get("node").isPresent()
+                  ? nodes.readMembers(field.get("node"))
+                  : endsOf(ops.read(field.required("op", "first")));
+        };
+    Map<Integer, Software> upgrades = new TreeMap<>();
+    switch (kind) {
+      case DELAY ->
+          addPacketFault(
+              field,
+              number,
+              span,
+              new Mishap.Delay(
+                  readHold(field, "arrive_at", MomentSlot.FAULT_RELEASE.of(number), number)));
+      case DROP ->
+          addPacketFault(
+              field,
+              number,
+              span,
+              new Mishap.Drop(
+                  readErrno(field, Errno.EHOSTUNREACH),
+                  field.get("fail_at").isPresent()
+                      ? moments.readRelease(
+                          field.get("fail_at"), MomentSlot.FAULT_RELEASE.of(number), number)
+                      : Moments.NONE));
+      case PARTITION -> readPartition(field, number, span);
+      case POWER_OFF ->
+          IntStream.of(victims)
+              .filter(node -> field.get("driver").isPresent())
+              .forEach(
+                  node ->
+                      upgrades.put(
+                          node,
+                          Software.read(
+                              List.of(
+                                  defaultDriver,
+                                  nodes.field(node).get("driver"),
+                                  field.get("driver")))));
+      case PAUSE -> addHostFault(victims, new HostFault.Pause(number));
+      case RECEIVE_ERROR ->
+          addHostFault(
+              victims,
+              new HostFault.ReceiveError(
+                  number, ops.read(field.get("op")), readErrno(field, Errno.EIO)));
+      case PREEMPT -> addHostFault(victims, readPreempt(field, number, span));
+      case FAIL_LOC ->
+          addHostFault(
+              victims,
+              new HostFault.SetFailLoc(
+                  number,
+                  field.required("fail_loc", "0xF10D").parse(FaultReader::failLoc).orElse(0),
+                  field.get("fail_val").whole(-1, Integer.MAX_VALUE, 0)));
+    }
+    infos.add(
+        new FaultInfo(
+            number, kind, span, victims, upgrades, summarize(field, kind), field.place(), drawn));
+  }
+
+  private Span readSpan(Field field, int number) {
+    Span span = MomentSlot.spanOf(number, field.get("every").positiveDuration(0));
+    long start = moments.fixedTime(moments.read(field.get("at"), span.at(), 0));
+    long end = moments.fixedTime(moments.readRelease(field.get("until"), span.until(), number));
+    moments.read(field.get("stop"), span.stop(), Time.NEVER);
+    if (start != Time.NEVER && end <= start) {
+      field.get("until").problem("it must be later than 'at', which is " + Time.format(start));
+    } else if (span.every() > 0 && !field.get("until").isPresent()) {
+      field.get("every").problem("it repeats the span from 'at' to 'until'; add 'until'");
+    } else if (span.every() > 0
+        && start != Time.NEVER
+        && end != Time.NEVER
+        && end - start >= span.every()) {
+      field
+          .get("every")
+          .problem(
+              "it must be longer than the span that it repeats, which is "
+                  + Time.format(end - start));
+    }
+    return span;
+  }
+
+  private void addPacketFault(Field field, int number, Span span, Mishap mishap) {
+    Stage stage = field.get("stage").choice(Stage.class, "stage").orElse(Stage.WIRE);
+    if (stage == Stage.RECEIVE && mishap instanceof Mishap.Drop) {
+      field.get("stage").problem("a drop loses the packet (wire) or its acknowledgement (ack)");
+    }
+    packetFaults.add(
+        new PacketFault(
+            number,
+            span,
+            ops.read(field.get("op")),
+            nodes.read(field.get("from")),
+            nodes.read(field.get("to")),
+            field.get("packet").choice(PacketKind.class, "packet").orElse(null),
+            readSampling(field, span),
+            stage,
+            mishap));
+  }
+
+  private Hold readHold(Field field, String key, int moment, int number) {
+    field.exclusive("by", key);
+    if (!field.get("by").isPresent() && !field.get(key).isPresent()) {
+      field.problem("say how long: add 'by' or '" + key + "'");
+    }
+    return field.get(key).isPresent()
+        ? Hold.until(moments.readRelease(field.get(key), moment, number))
+        : Hold.lasting(field.get("by").positiveDuration(1));
+  }
+
+  /** With {@code by}, {@code until} only ends the span. Without, it also ends the stall. */
+  private HostFault readPreempt(Field field, int number, Span span) {
+    if (!field.get("by").isPresent() && (!field.get("until").isPresent() || span.every() > 0)) {
+      field.problem("say how long: add 'by'" + (span.every() > 0 ? "" : " or 'until'"));
+    }
+    Hold hold =
+        field.get("by").isPresent()
+            ? Hold.lasting(field.get("by").positiveDuration(1))
+            : Hold.until(span.until());
+    return new HostFault.Preempt(
+        number,
+        span,
+        ops.read(field.get("op")),
+        field
+            .required("point", "allocate")
+            .choice(PreemptPoint.class, "point")
+            .orElse(PreemptPoint.ALLOCATE),
+        readSampling(field, span),
+        hold);
+  }
+
+  private Sampling readSampling(Field field, Span span) {
+    double probability = field.get("probability").parse(Units::probability).orElse(1.0);
+    Hasher salt =
+        new Hasher().add(moments.fixedTime(span.at())).add(Double.doubleToLongBits(probability));
+    for (String key : List.of("kind", "op", "from", "to", "node", "packet", "stage", "point")) {
+      salt.addText(words(field.get(key)).toLowerCase(Locale.ROOT).replace('_', '-'));
+    }
+    return new Sampling(
+        probability,
+        field.get("nth").whole(1, Integer.MAX_VALUE, 0),
+        field.get("count").whole(1, 1_000_000, 0),
+        salt.value());
+  }
+
+  private void readPartition(Field field, int number, Span span) {
+    Field between = field.required("between", "[[server], [client]]");
+    List<NodeSet> sides = between.items().stream().map(nodes::read).toList();
+    if (sides.size() == 2) {
+      IntStream.of(sides.get(0).members(nodes.size()))
+          .filter(sides.get(1)::contains)
+          .findFirst()
+          .ifPresent(node -> between.problem(Names.quote(nodes.name(node)) + " is on both sides"));
+      partitions.add(
+          new Partition(
+              number, span, sides.get(0), sides.get(1), field.get("one_way").flag(false)));
+    } else if (between.isPresent()) {
+      between.problem("it needs two sides, like [[server], [client]]");
+    }
+  }
+
+  private static int readErrno(Field field, Errno otherwise) {
+    int status = field.get("errno").parse(Units::status).orElse(otherwise.status());
+    if (status == 0) {
+      field.get("errno").problem("0 is success; name an error, such as ETIMEDOUT");
+    }
+    return status;
+  }
+
+  /** A number, or a name and flags joined by {@code |}, as in {@code FAIL_SEND|ONCE}. */
+  static int failLoc(String text) {
+    int value = 0;
+    int points = 0;
+    for (String part : text.toUpperCase(Locale.ROOT).split("\\|", -1)) {
+      String name = part.strip().replaceFirst("^CFS_(KFI_|FAIL_)?", "");
+      int bits =
+          switch (name) {
+            case "ONCE" -> FailLoc.ONCE;
+            case "SKIP" -> FailLoc.SKIP;
+            case "SOME" -> FailLoc.SOME;
+            case "RAND" -> FailLoc.RAND;
+            default ->
+                name.matches("\\d.*")
+                    ? (int) Units.whole(name, 0, 0xFFFF_FFFFL)
+                    : Names.parse(FailLoc.class, "fail_loc", name).code();
+          };
+      points += (bits & ~FailLoc.FLAGS) == 0 ? 0 : 1;
+      value |= bits;
+    }
+    if (points != 1 || FailLoc.of(value).isEmpty()) {
+      throw new IllegalArgumentException(
+          Names.quote(text)
+              + " is not one of kfilnd's; use one of 0xF100 to 0xF11A, with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
+    }
+    return value;
+  }
+
+  /** The nodes at which the selected operations can have transactions. */
+  private int[] endsOf(OpSelector selector) {
+    if (selector.equals(OpSelector.ANY)) {
+      return new int[0];
+    }
+    return ops
+        .sources()
+        .subList(selector.firstStream(), selector.firstStream() + selector.streams())
+        .stream()
+        .flatMapToInt(
+            source ->
+                IntStream.concat(
+                    IntStream.of(source.initiator(), source.plan().target()),
+                    source.plan().file() == null
+                        ? IntStream.empty()
+                        : IntStream.of(source.plan().file().servers())))
+        .distinct()
+        .toArray();
+  }
+
+  private void addHostFault(int[] victims, HostFault fault) {
+    for (int node : victims) {
+      hostFaults.computeIfAbsent(node, unused -> new ArrayList<>()).add(fault);
+    }
+  }
+
+  private static String summarize(Field field, FaultKind kind) {
+    if (kind == FaultKind.PARTITION) {
+      boolean oneWay = field.get("one_way").flag(false);
+      return "partition "
+          + (oneWay ? "from " : "between ")
+          + field.get("between").items().stream()
+              .map(FaultReader::words)
+              .collect(Collectors.joining(oneWay ? " to " : " and "));
+    }
+    StringBuilder summary = new StringBuilder(Names.of(kind));
+    String[] phrases = {
+      "fail_loc",
+      " ",
+      "point",
+      " at ",
+      "packet",
+      " of the ",
+      "op",
+      " of ",
+      "from",
+      " from ",
+      "to",
+      " to ",
+      "node",
+      kind == FaultKind.POWER_OFF || kind == FaultKind.PAUSE ? " of " : " on "
+    };
+    for (int i = 0; i < phrases.length; i += 2) {
+      if (field.get(phrases[i]).isPresent()) {
+        summary.append(phrases[i + 1]).append(words(field.get(phrases[i])));
+      }
+    }
+    return summary.toString();
+  }
+
+  private static String words(Field field) {
+    return field.items().stream().map(item -> item.text("")).collect(Collectors.joining(", "));
+  }
+}

@@ -1,0 +1,83 @@
+package lnetlab.scenario;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import lnetlab.host.NodePlan;
+import lnetlab.input.Document;
+import lnetlab.kfilnd.Driver;
+import lnetlab.link.FabricPlan;
+import lnetlab.memory.MemoryPlan;
+import lnetlab.time.Moments;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A compiled scenario.
+ *
+ * @param document the file as it runs, with any overrides in it
+ * @param moments the times that are fixed; the triggers give the rest
+ * @param diskDelay how long the store takes over a block
+ * @param drawn the faults that {@code chaos} drew, as a file would spell them; they come last
+ */
+public record Scenario(
+    Document document,
+    String name,
+    String description,
+    long seed,
+    NodeTable nodes,
+    List<NodePlan> plans,
+    FabricPlan fabric,
+    int members,
+    OpTable ops,
+    List<FaultInfo> faults,
+    Moments moments,
+    List<Trigger> triggers,
+    long diskDelay,
+    @Nullable Chaos chaos,
+    List<Map<String, Object>> drawn,
+    @Nullable Expectation expectation) {
+  /** The version of the file format. */
+  public static final int FORMAT = 1;
+
+  /** Compiles a document, or throws {@link BadInput} with all that is wrong with it. */
+  public static Scenario of(Document document) {
+    return new ScenarioReader(document).read();
+  }
+
+  public static Scenario load(Path file) {
+    return of(Document.read(file));
+  }
+
+  public Scenario with(Overrides overrides) {
+    return overrides.equals(Overrides.NONE) ? this : of(overrides.applyTo(document));
+  }
+
+  /** The same run with the drawn faults written out, and so with no {@code chaos}. */
+  public Document withChaosWrittenOut() {
+    return document.edit(
+        root -> {
+          root.remove("chaos");
+          if (!drawn.isEmpty()) {
+            Document.listAt(root, "faults").addAll(drawn);
+          }
+        });
+  }
+
+  /** Every build of the driver that some node boots into. */
+  public List<Driver> drivers() {
+    return Stream.concat(
+            plans.stream().map(NodePlan::driver),
+            faults.stream()
+                .flatMap(fault -> fault.upgrades().values().stream())
+                .map(Software::driver))
+        .distinct()
+        .toList();
+  }
+
+  public MemoryPlan memoryOf(int node) {
+    return requireNonNull(plans.get(node).memory());
+  }
+}
