@@ -18,4 +18,4 @@ faults:
   - {kind: delay, op: second, packet: write, arrive_at: {op: third, event: posted}}
 expect:
   violations: [misdelivery, corruption]
-  releases: {2.15.60: violated, 2.15.61: violated, 2.16.0: safe, 2.17.0: safe}
+  releases: {2.15.61: violated, 2.16.0: safe, 2.17.0: safe}

@@ -18,20 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands each fact of the history to the checks that it concerns. */
 public final class Checker implements History, Hashable {
-  private final Findings findings;
+  private final Inquest inquest;
   private final Operations operations;
   private @Nullable StoredBlocks blocks;
   private @Nullable StaleDma dma;
   private @Nullable StaleRead reads;
 
   public Checker(Scenario scenario) {
-    findings = new Findings(scenario);
+    inquest = new Inquest(scenario);
     operations = new Operations();
   }
 
-  /** A copy for a search, which goes on from here with no findings yet. */
+  /** A copy for a search, which goes on from here with nothing found yet. */
   public Checker(Checker original) {
-    findings = new Findings(original.findings.scenario);
+    inquest = new Inquest(original.inquest.scenario);
     operations = new Operations(original.operations);
     blocks = original.blocks == null ? null : original.blocks.copy();
     dma = original.dma == null ? null : original.dma.copy();
@@ -40,30 +40,41 @@ public final class Checker implements History, Hashable {
 
   /** Learns the names of the operations that were added to a live run. */
   public void replan(Scenario longer) {
-    findings.scenario = longer;
+    inquest.scenario = longer;
+  }
+
+  /** False for the commonest facts, which no check reads. */
+  public static boolean reads(Fact fact) {
+    return !(fact instanceof DriverFact.Handling
+        || fact instanceof DriverFact.Entered
+        || fact instanceof DriverFact.Allocated
+        || fact instanceof DriverFact.Freed
+        || fact instanceof NicFact.PacketPosted
+        || fact instanceof NicFact.PacketArrived
+        || fact instanceof NicFact.ReceivePosted
+        || fact instanceof DriverFact.Answering);
   }
 
   @Override
   public void add(long time, int node, Fact fact) {
-    // Most facts are of these kinds, which no check reads.
-    if (fact instanceof DriverFact.Handling || fact instanceof DriverFact.Entered) {
+    if (!reads(fact)) {
       return;
     }
-    findings.time = time;
-    findings.node = node;
+    inquest.time = time;
+    inquest.node = node;
     if (fact instanceof NicFact.ReceiveMatched matched) {
-      Misdelivery.check(matched, findings);
+      Misdelivery.check(matched, inquest);
     } else if (fact instanceof OpFact.OpStarted started) {
       operations.start(started, node, time);
     } else if (fact instanceof OpFact.DataLanded landed) {
-      Corruption.check(landed, operations, findings);
+      Corruption.check(landed, operations, inquest);
       if (dma != null) {
         dma.note(landed, operations);
       }
     } else if (fact instanceof OpFact.OpEnded ended) {
-      Corruption.check(ended, operations.end(ended, isListed(ended.op())), findings);
+      Corruption.check(ended, operations.end(ended, isListed(ended.op())), inquest);
       if (blocks != null) {
-        blocks.note(ended, findings);
+        blocks.note(ended, inquest);
       }
     } else {
       addRare(node, fact);
@@ -72,34 +83,34 @@ public final class Checker implements History, Hashable {
 
   private void addRare(int node, Fact fact) {
     if (fact instanceof DriverFact.Lbug lbug) {
-      Lbugs.check(lbug, findings);
+      Lbugs.check(lbug, inquest);
     } else if (fact instanceof HostFact.Audited audit) {
-      Leftovers.check(audit, operations, findings);
+      Leftovers.check(audit, operations, inquest);
     } else if (fact instanceof RunFact.PoweredOff) {
       operations.abandon(node, this::isListed);
     } else if (fact instanceof FileFact.BlockStored stored) {
-      blocks().check(stored, operations, findings);
+      blocks().check(stored, operations, inquest);
     } else if (fact instanceof FileFact.BlockLoaded loaded) {
       blocks().note(loaded, operations);
     } else if (fact instanceof FileFact.BlockRead read) {
-      blocks().check(read, operations, findings);
+      blocks().check(read, operations, inquest);
     } else if (fact instanceof MemoryFact.Accessed access) {
-      reads().check(access, findings);
+      reads().check(access, inquest);
     } else if (fact instanceof MemoryFact.Forked fork) {
-      reads().note(fork, findings);
+      reads().note(fork, inquest);
     } else if (fact instanceof MemoryFact.DeviceAccessed access) {
       dma = dma == null ? new StaleDma() : dma;
-      dma.check(access, findings);
-      reads().note(access, findings);
+      dma.check(access, inquest);
+      reads().note(access, inquest);
     } else if (fact instanceof MemoryFact.EntryChanged change) {
-      StaleRead.check(change, findings);
+      StaleRead.check(change, inquest);
     } else if (fact instanceof MemoryFact.Segfaulted fault) {
-      Segfaults.check(fault, findings);
+      Segfaults.check(fault, inquest);
     }
   }
 
   private boolean isListed(OpId op) {
-    return !findings.scenario.ops().sourceOf(op).entry().repeated();
+    return !inquest.scenario.ops().sourceOf(op).entry().repeated();
   }
 
   private StoredBlocks blocks() {
@@ -114,15 +125,15 @@ public final class Checker implements History, Hashable {
 
   /** The first thousand violations, and the first of any other kind after those. */
   public List<Violation> violations() {
-    return findings.violations;
+    return inquest.violations;
   }
 
   public long violationCount() {
-    return findings.count;
+    return inquest.count;
   }
 
   public List<String> warnings() {
-    return findings.warnings;
+    return inquest.warnings;
   }
 
   public Operations operations() {

@@ -9,7 +9,7 @@ import lnetlab.workload.OpFact;
 final class Corruption {
   private Corruption() {}
 
-  static void check(OpFact.DataLanded landed, Operations operations, Findings findings) {
+  static void check(OpFact.DataLanded landed, Operations operations, Inquest inquest) {
     boolean right = landed.sink() && landed.owner().equals(landed.op());
     if (landed.sink()) {
       operations.fill(landed.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
@@ -18,30 +18,30 @@ final class Corruption {
       String data =
           landed.owner().isNone()
               ? "data that nobody sent"
-              : "the data of " + findings.name(landed.owner());
-      findings.violation(
+              : "the data of " + inquest.name(landed.owner());
+      inquest.violation(
           ViolationKind.CORRUPTION,
           landed.op(),
           landed.owner(),
           "the "
               + (landed.sink() ? "sink" : "source buffer")
               + " of "
-              + findings.name(landed.op())
+              + inquest.name(landed.op())
               + " holds "
               + data);
     }
   }
 
-  static void check(OpFact.OpEnded ended, Operations.State state, Findings findings) {
+  static void check(OpFact.OpEnded ended, Operations.State state, Inquest inquest) {
     if (ended.status() == 0
         && state.promisesData()
         && state.data() != SinkData.RIGHT
         && !state.explained()) {
-      findings.violation(
+      inquest.violation(
           ViolationKind.CORRUPTION,
           ended.op(),
           OpId.NONE,
-          findings.name(ended.op()) + " reported success without its data");
+          inquest.name(ended.op()) + " reported success without its data");
     }
   }
 }

@@ -8,15 +8,15 @@ import lnetlab.result.ViolationKind;
 final class Lbugs {
   private Lbugs() {}
 
-  static void check(DriverFact.Lbug lbug, Findings findings) {
+  static void check(DriverFact.Lbug lbug, Inquest inquest) {
     String where =
         lbug.state() == null
             ? "a transaction that was already freed"
-            : "the transaction of " + findings.name(lbug.op()) + " in " + lbug.state();
-    findings.violation(
+            : "the transaction of " + inquest.name(lbug.op()) + " in " + lbug.state();
+    inquest.violation(
         ViolationKind.LBUG,
         lbug.op(),
         OpId.NONE,
-        findings.nodeName() + " halted: " + lbug.event() + " reached " + where);
+        inquest.nodeName() + " halted: " + lbug.event() + " reached " + where);
   }
 }

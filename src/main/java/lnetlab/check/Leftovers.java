@@ -9,30 +9,30 @@ import lnetlab.result.ViolationKind;
 final class Leftovers {
   private Leftovers() {}
 
-  static void check(HostFact.Audited audit, Operations operations, Findings findings) {
-    for (Operations.State state : operations.openOn(findings.node)) {
-      findings.violation(
+  static void check(HostFact.Audited audit, Operations operations, Inquest inquest) {
+    for (Operations.State state : operations.openOn(inquest.node)) {
+      inquest.violation(
           ViolationKind.HANG,
           state.op(),
           OpId.NONE,
-          findings.name(state.op()) + " never ended, and nothing is left that could end it");
+          inquest.name(state.op()) + " never ended, and nothing is left that could end it");
     }
     if (audit.threads() > 0) {
-      findings.violation(
+      inquest.violation(
           ViolationKind.HANG,
           OpId.NONE,
           OpId.NONE,
-          findings.nodeName()
+          inquest.nodeName()
               + " has "
               + Names.count(audit.threads(), "thread")
               + " blocked for good");
     }
     if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0) {
-      findings.violation(
+      inquest.violation(
           ViolationKind.LEAK,
           OpId.NONE,
           OpId.NONE,
-          findings.nodeName()
+          inquest.nodeName()
               + " still holds "
               + Names.count(audit.transactions(), "transaction")
               + ", "

@@ -10,22 +10,22 @@ import lnetlab.result.ViolationKind;
 final class Misdelivery {
   private Misdelivery() {}
 
-  static void check(NicFact.ReceiveMatched matched, Findings findings) {
+  static void check(NicFact.ReceiveMatched matched, Inquest inquest) {
     if (!matched.op().equals(matched.cause())) {
       String response =
           matched.status() == 0
               ? Names.of(matched.packet())
               : "status " + Errno.describe(matched.status());
-      findings.violation(
+      inquest.violation(
           ViolationKind.MISDELIVERY,
           matched.op(),
           matched.cause(),
           "the "
               + response
               + " for "
-              + findings.name(matched.cause())
+              + inquest.name(matched.cause())
               + " matched the receive of "
-              + findings.name(matched.op())
+              + inquest.name(matched.op())
               + " (tag "
               + Tag.format(matched.tag())
               + ")");

@@ -10,12 +10,12 @@ import lnetlab.result.ViolationKind;
 final class Segfaults {
   private Segfaults() {}
 
-  static void check(MemoryFact.Segfaulted fault, Findings findings) {
-    MemoryPlan plan = findings.memory();
+  static void check(MemoryFact.Segfaulted fault, Inquest inquest) {
+    MemoryPlan plan = inquest.memory();
     MemoryPlan.Region region = plan.regions().get(fault.region());
     boolean dontfork =
         plan.pages().get(region.firstPage() + fault.page()) == MemorySettings.Mapping.DONTFORK;
-    findings.violation(
+    inquest.violation(
         ViolationKind.SEGFAULT,
         OpId.NONE,
         OpId.NONE,

@@ -31,8 +31,8 @@ final class StaleDma implements Hashable {
     return copy;
   }
 
-  void check(MemoryFact.DeviceAccessed access, Findings findings) {
-    MemoryPlan plan = findings.memory();
+  void check(MemoryFact.DeviceAccessed access, Inquest inquest) {
+    MemoryPlan plan = inquest.memory();
     List<MemoryFact.PageView> pages = access.pages();
     long lost = pages.stream().filter(page -> page.nicValue() != page.ownerValue()).count();
     if (!access.write()) {
@@ -50,7 +50,7 @@ final class StaleDma implements Hashable {
                 ? owner + " never sees the new bytes"
                 : "another process's private memory changed"
             : lost > 0 ? "the peer gets old bytes" : "the bytes happen to be the same";
-    findings.violation(
+    inquest.violation(
         ViolationKind.STALE_DMA,
         access.op(),
         OpId.NONE,
@@ -60,7 +60,7 @@ final class StaleDma implements Hashable {
             + "'s "
             + plan.regions().get(access.region()).name()
             + " for "
-            + findings.name(access.op())
+            + inquest.name(access.op())
             + " through a stale frame, and "
             + effect
             + ": "

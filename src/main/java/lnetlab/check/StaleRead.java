@@ -26,40 +26,40 @@ final class StaleRead implements Hashable {
     return copy;
   }
 
-  void note(MemoryFact.Forked fork, Findings findings) {
-    latest.put(key(findings, fork.child()), cellsOf(fork.parent(), findings));
+  void note(MemoryFact.Forked fork, Inquest inquest) {
+    latest.put(key(inquest, fork.child()), cellsOf(fork.parent(), inquest));
   }
 
-  void note(MemoryFact.DeviceAccessed access, Findings findings) {
+  void note(MemoryFact.DeviceAccessed access, Inquest inquest) {
     for (int index = 0; access.write() && index < access.pages().size(); index++) {
       MemoryFact.PageView page = access.pages().get(index);
       for (int process = 0; process < page.processFrames().length; process++) {
         if (page.processFrames()[process] == page.nicFrame()) {
           set(
               process,
-              cell(access.region(), index, findings),
+              cell(access.region(), index, inquest),
               process == access.process() ? page.nicValue() : UNKNOWN,
-              findings);
+              inquest);
         }
       }
     }
   }
 
-  void check(MemoryFact.Accessed access, Findings findings) {
-    MemoryPlan plan = findings.memory();
-    int cell = cell(access.region(), access.page(), findings);
+  void check(MemoryFact.Accessed access, Inquest inquest) {
+    MemoryPlan plan = inquest.memory();
+    int cell = cell(access.region(), access.page(), inquest);
     if (access.write()) {
       boolean shared = Frames.isShared(plan, access.region(), access.page());
       IntStream.range(0, plan.processes().size())
           .filter(process -> shared || process == access.process())
-          .forEach(process -> set(process, cell, access.value(), findings));
+          .forEach(process -> set(process, cell, access.value(), inquest));
       return;
     }
-    int expected = cellsOf(access.process(), findings)[cell];
+    int expected = cellsOf(access.process(), inquest)[cell];
     if (expected != UNKNOWN && expected != access.value()) {
       MemoryPlan.ThreadPlan thread = plan.threads().get(access.thread());
-      OpTable ops = findings.scenario.ops();
-      findings.violation(
+      OpTable ops = inquest.scenario.ops();
+      inquest.violation(
           ViolationKind.STALE_READ,
           OpId.NONE,
           OpId.NONE,
@@ -84,16 +84,16 @@ final class StaleRead implements Hashable {
   }
 
   /** The sanity check that the bug's reporter asked the kernel for. */
-  static void check(MemoryFact.EntryChanged change, Findings findings) {
+  static void check(MemoryFact.EntryChanged change, Inquest inquest) {
     if (change.oldFrame() >= 0
         && change.frame() != change.oldFrame()
         && change.writable()
         && !change.wasWritable()) {
-      findings.warning(
+      inquest.warning(
           "on "
-              + findings.nodeName()
+              + inquest.nodeName()
               + ", a live entry of "
-              + findings.memory().processes().get(change.process())
+              + inquest.memory().processes().get(change.process())
               + " changed its frame and became writable in one step: page "
               + change.page()
               + ", "
@@ -103,23 +103,23 @@ final class StaleRead implements Hashable {
     }
   }
 
-  private void set(int process, int cell, int value, Findings findings) {
-    int[] cells = cellsOf(process, findings).clone();
+  private void set(int process, int cell, int value, Inquest inquest) {
+    int[] cells = cellsOf(process, inquest).clone();
     cells[cell] = value;
-    latest.put(key(findings, process), cells);
+    latest.put(key(inquest, process), cells);
   }
 
-  private int[] cellsOf(int process, Findings findings) {
+  private int[] cellsOf(int process, Inquest inquest) {
     return latest.computeIfAbsent(
-        key(findings, process), unused -> new int[findings.memory().cells()]);
+        key(inquest, process), unused -> new int[inquest.memory().cells()]);
   }
 
-  private static int cell(int region, int page, Findings findings) {
-    return findings.memory().regions().get(region).firstCell() + page;
+  private static int cell(int region, int page, Inquest inquest) {
+    return inquest.memory().regions().get(region).firstCell() + page;
   }
 
-  private static long key(Findings findings, int process) {
-    return (long) findings.node << 32 | process;
+  private static long key(Inquest inquest, int process) {
+    return (long) inquest.node << 32 | process;
   }
 
   @Override

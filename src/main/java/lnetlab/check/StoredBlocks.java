@@ -41,28 +41,28 @@ final class StoredBlocks implements Hashable {
     return copy;
   }
 
-  void check(FileFact.BlockStored stored, Operations operations, Findings findings) {
+  void check(FileFact.BlockStored stored, Operations operations, Inquest inquest) {
     Block block = new Block(stored.file(), stored.block());
     boolean right = stored.owner().equals(stored.op());
     OpId latest = acknowledged.getOrDefault(block, stored.op());
     operations.fill(stored.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
     if (!right) {
-      findings.violation(
+      inquest.violation(
           ViolationKind.CORRUPTION,
           stored.op(),
           stored.owner(),
-          describe(block, findings) + " holds " + dataOf(stored.owner(), block, findings));
+          describe(block, inquest) + " holds " + dataOf(stored.owner(), block, inquest));
     } else if (!operations.isOpen(stored.op()) && !latest.equals(stored.op())) {
       operations.fill(latest, SinkData.WRONG, true);
-      findings.violation(
+      inquest.violation(
           ViolationKind.CORRUPTION,
           latest,
           stored.op(),
-          describe(block, findings)
+          describe(block, inquest)
               + " lost the acknowledged write "
-              + findings.name(latest)
+              + inquest.name(latest)
               + " to a late attempt of "
-              + findings.name(stored.op()));
+              + inquest.name(stored.op()));
     }
   }
 
@@ -75,49 +75,49 @@ final class StoredBlocks implements Hashable {
     }
   }
 
-  void check(FileFact.BlockRead read, Operations operations, Findings findings) {
-    Block block = requireNonNull(blockOf(read.op(), findings));
+  void check(FileFact.BlockRead read, Operations operations, Inquest inquest) {
+    Block block = requireNonNull(blockOf(read.op(), inquest));
     boolean faithful = loaded.getOrDefault(read.op(), List.of()).contains(read.owner());
     boolean right =
-        faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), findings)));
+        faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), inquest)));
     operations.fill(read.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
     if (!faithful) {
-      findings.violation(
+      inquest.violation(
           ViolationKind.CORRUPTION,
           read.op(),
           read.owner(),
           "a read of "
-              + describe(block, findings)
+              + describe(block, inquest)
               + " gave "
-              + dataOf(read.owner(), block, findings));
+              + dataOf(read.owner(), block, inquest));
     }
   }
 
-  void note(OpFact.OpEnded ended, Findings findings) {
+  void note(OpFact.OpEnded ended, Inquest inquest) {
     loaded.remove(ended.op());
     if (ended.status() == 0
-        && findings.scenario.ops().sourceOf(ended.op()).plan().kind() == OpKind.WRITE) {
-      acknowledged.put(requireNonNull(blockOf(ended.op(), findings)), ended.op());
+        && inquest.scenario.ops().sourceOf(ended.op()).plan().kind() == OpKind.WRITE) {
+      acknowledged.put(requireNonNull(blockOf(ended.op(), inquest)), ended.op());
     }
   }
 
-  private static @Nullable Block blockOf(OpId op, Findings findings) {
-    StreamPlan.FileTarget file = findings.scenario.ops().sourceOf(op).plan().file();
+  private static @Nullable Block blockOf(OpId op, Inquest inquest) {
+    StreamPlan.FileTarget file = inquest.scenario.ops().sourceOf(op).plan().file();
     return file == null ? null : new Block(file.file(), file.blockOf(op));
   }
 
-  private static String describe(Block block, Findings findings) {
-    return "block " + block.number() + " of file " + findings.scenario.ops().fileName(block.file());
+  private static String describe(Block block, Inquest inquest) {
+    return "block " + block.number() + " of file " + inquest.scenario.ops().fileName(block.file());
   }
 
-  private static String dataOf(OpId owner, Block place, Findings findings) {
-    Block home = owner.isNone() ? null : blockOf(owner, findings);
+  private static String dataOf(OpId owner, Block place, Inquest inquest) {
+    Block home = owner.isNone() ? null : blockOf(owner, inquest);
     if (home == null) {
-      return owner.isNone() ? "data that nobody wrote" : "the data of " + findings.name(owner);
+      return owner.isNone() ? "data that nobody wrote" : "the data of " + inquest.name(owner);
     }
     return home.file() == place.file()
         ? "block " + home.number() + "'s data"
-        : "the data of " + describe(home, findings);
+        : "the data of " + describe(home, inquest);
   }
 
   @Override

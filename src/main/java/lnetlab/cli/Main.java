@@ -44,6 +44,8 @@ import picocli.CommandLine.Command;
       ValidateCommand.class,
       DriversCommand.class,
       MatrixCommand.class,
+      ExploreCommand.class,
+      MergeCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {

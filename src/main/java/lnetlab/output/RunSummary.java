@@ -49,14 +49,17 @@ public final class RunSummary {
   }
 
   public static String headline(Outcome outcome) {
-    return outcome.result().scenario()
+    return subject(outcome.scenario()) + ": " + verdict(outcome.result());
+  }
+
+  /** A scenario's name and its drivers. */
+  public static String subject(Scenario scenario) {
+    return scenario.name()
         + " on "
-        + outcome.scenario().drivers().stream()
+        + scenario.drivers().stream()
             .map(Driver::toString)
             .distinct()
-            .collect(Collectors.joining(" and "))
-        + ": "
-        + verdict(outcome.result());
+            .collect(Collectors.joining(" and "));
   }
 
   public static String verdict(Result result) {

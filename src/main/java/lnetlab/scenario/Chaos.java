@@ -32,6 +32,25 @@ public record Chaos(
   private static final int USUAL_FAULTS = 3;
   private static final int TIMEOUTS_OUTLASTED = 6;
 
+  /**
+   * The bounds of a search whose scenario states none. With threads, only their order is searched.
+   */
+  public static Chaos usual(Scenario scenario) {
+    boolean threads = scenario.plans().stream().anyMatch(plan -> plan.memory() != null);
+    return new Chaos(
+        List.of(FaultKind.DELAY, FaultKind.DROP, FaultKind.PREEMPT),
+        threads ? 0 : USUAL_FAULTS,
+        NodeSet.ALL,
+        0,
+        Time.NEVER,
+        0,
+        usualDelay(scenario.drivers().get(0).timeoutSeconds()));
+  }
+
+  private static long usualDelay(int timeoutSeconds) {
+    return TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000);
+  }
+
   static Chaos read(Field field, NodeTable nodes, int timeoutSeconds) {
     field.allowing("kinds", "max_faults", "nodes", "at", "until", "rate", "max_delay");
     List<FaultKind> kinds =
@@ -56,12 +75,7 @@ public record Chaos(
             field.get("at").duration(0),
             field.get("until").duration(Time.NEVER),
             rate,
-            field
-                .get("max_delay")
-                .positiveDuration(
-                    Math.min(
-                        Units.MAX_DURATION / 2,
-                        TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000))));
+            field.get("max_delay").positiveDuration(usualDelay(timeoutSeconds)));
     if (chaos.until() <= chaos.at()) {
       field.get("until").problem("it must be later than 'at'");
     }

@@ -21,6 +21,10 @@ public enum MomentSlot {
     return index * SLOTS + ordinal();
   }
 
+  public static int indexOf(int moment) {
+    return moment / SLOTS;
+  }
+
   public static Span spanOf(int fault, long every) {
     return new Span(FAULT_AT.of(fault), FAULT_UNTIL.of(fault), every, FAULT_STOP.of(fault));
   }

@@ -55,6 +55,31 @@ public record Scenario(
     return overrides.equals(Overrides.NONE) ? this : of(overrides.applyTo(document));
   }
 
+  /** This scenario with more faults, for a search. Its document does not have them. */
+  public Scenario withFaults(
+      List<NodePlan> newPlans,
+      FabricPlan newFabric,
+      List<FaultInfo> newFaults,
+      Moments newMoments) {
+    return new Scenario(
+        document,
+        name,
+        description,
+        seed,
+        nodes,
+        newPlans,
+        newFabric,
+        members,
+        ops,
+        newFaults,
+        newMoments,
+        triggers,
+        diskDelay,
+        chaos,
+        drawn,
+        expectation);
+  }
+
   /** The same run with the drawn faults written out, and so with no {@code chaos}. */
   public Document withChaosWrittenOut() {
     return document.edit(

@@ -96,6 +96,13 @@ public final class World implements Environment, Machinery {
     return true;
   }
 
+  public void runToEnd() {
+    boolean going = true;
+    while (going) {
+      going = run(Integer.MAX_VALUE);
+    }
+  }
+
   public void step() {
     if (director.nextEdge() <= agenda.nextTime()) {
       director.advance(director.nextEdge());

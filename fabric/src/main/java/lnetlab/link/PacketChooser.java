@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** Lets a search strike packets that the scenario's own faults leave alone. */
 @FunctionalInterface
 public interface PacketChooser {
-  PacketChooser NONE = (packet, stage) -> null;
+  PacketChooser NONE = (packet, stage, free) -> null;
 
-  @Nullable Mishap choose(Packet packet, Stage stage);
+  /** Sees every packet pass. It may strike only one that is free of other faults. */
+  @Nullable Mishap choose(Packet packet, Stage stage, boolean free);
 }

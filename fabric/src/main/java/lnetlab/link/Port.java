@@ -222,9 +222,8 @@ public final class Port implements Hashable {
         environment.add(now, node, new FaultFired(fault.number(), packet.op()));
       }
     }
-    if (mishap == null) {
-      mishap = chooser.choose(packet, stage);
-    }
+    Mishap chosen = chooser.choose(packet, stage, mishap == null);
+    mishap = chosen == null ? mishap : chosen;
     if (mishap != null) {
       environment.add(
           now,

@@ -1,5 +1,7 @@
 package lnetlab.packet;
 
+import java.util.stream.Stream;
+
 /** The Linux error numbers that a transfer can end with. A status is 0 or one of these, negated. */
 public enum Errno {
   EPERM(1),
@@ -48,13 +50,18 @@ public enum Errno {
     return -number;
   }
 
+  /** A status's name, or else its number. */
+  public static String nameOf(int status) {
+    return Stream.of(values())
+        .filter(errno -> errno.status() == status)
+        .map(Errno::name)
+        .findFirst()
+        .orElse(Integer.toString(status));
+  }
+
   /** A status with its name where it has one, such as {@code -61 (ENODATA)}. */
   public static String describe(int status) {
-    for (Errno errno : values()) {
-      if (errno.status() == status) {
-        return status + " (" + errno + ")";
-      }
-    }
-    return Integer.toString(status);
+    String name = nameOf(status);
+    return name.startsWith("E") ? status + " (" + name + ")" : name;
   }
 }

@@ -54,7 +54,7 @@ public record NodePlan(
         memory);
   }
 
-  public NodePlan with(List<StreamPlan> otherStreams, List<HostFault> otherFaults) {
+  public NodePlan withFaults(List<HostFault> otherFaults) {
     return new NodePlan(
         node,
         seed,
@@ -67,7 +67,7 @@ public record NodePlan(
         payload,
         files,
         buffers,
-        otherStreams,
+        streams,
         otherFaults,
         memory);
   }

@@ -7,7 +7,8 @@ import lnetlab.time.Hold;
 public interface HostChooser {
   HostChooser NONE = new HostChooser() {};
 
-  default Hold stall(int node, PreemptPoint point, OpId op) {
+  /** Sees every thread pass. It may stall only one that is free of other faults. */
+  default Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
     return Hold.NONE;
   }
 

@@ -165,9 +165,8 @@ public final class Kernel implements Hashable {
         note(new FaultFired(fault.number(), op));
       }
     }
-    if (hold.isNone()) {
-      hold = chooser.stall(node, point, op);
-    }
+    Hold chosen = chooser.stall(node, point, op, hold.isNone());
+    hold = chosen.isNone() ? hold : chosen;
     if (!hold.isNone()) {
       note(new HostFact.Stalled(point, op));
     }

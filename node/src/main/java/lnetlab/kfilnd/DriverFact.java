@@ -76,6 +76,14 @@ public sealed interface DriverFact extends Fact {
     }
   }
 
+  /** A transaction's timer fired, and queued the work that delivers TIMEOUT. */
+  record TimerFired(int tn) implements DriverFact {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(tn);
+    }
+  }
+
   /** A transaction ended. */
   record Freed(int tn, int status, Health health) implements DriverFact {
     @Override

@@ -190,6 +190,7 @@ public final class Kfilnd implements Lnd, Hashable {
       Transaction tn = transactions.find(number);
       if (tn != null && tn.timerAt <= now) {
         tn.timerAt = Time.NEVER;
+        kernel.note(new DriverFact.TimerFired(number));
         kernel.queueWork(
             kernel.stallAt(PreemptPoint.TIMEOUT, tn.op),
             new DriverTask(PreemptPoint.TIMEOUT, number));

@@ -8,7 +8,7 @@ import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 
 /** Collects what the checks find, and gives them the names that their messages need. */
-final class Findings {
+final class Inquest {
   private static final int MOST_KEPT = 1_000;
 
   Scenario scenario;
@@ -18,7 +18,7 @@ final class Findings {
   long time;
   int node;
 
-  Findings(Scenario scenario) {
+  Inquest(Scenario scenario) {
     this.scenario = scenario;
   }
 

@@ -1,0 +1,112 @@
+package lnetlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.MappingIterator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import lnetlab.explore.Search;
+import lnetlab.input.BadInput;
+import lnetlab.input.Document;
+import lnetlab.input.Names;
+import lnetlab.output.Json;
+import lnetlab.output.OutFolder;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "merge",
+    description = "Merges the shards of a random search into the findings of the whole.")
+final class MergeCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "RESULT",
+      arity = "1..*",
+      description =
+          "A shard's folder, a file with the JSON of one shard or of several, or - for standard input.")
+  private List<Path> inputs;
+
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      description = "Also writes each finding as a failed JUnit test.")
+  private @Nullable Path junit;
+
+  @Override
+  public Integer call() {
+    List<SearchReport.Shard> all = inputs.stream().flatMap(input -> read(input).stream()).toList();
+    SearchReport.Shard first = all.get(0);
+    Map<Integer, Search> searches = new TreeMap<>();
+    for (SearchReport.Shard shard : all) {
+      if (shard.of() != first.of()
+          || shard.plannedRuns() != first.plannedRuns()
+          || !shard.scenario().equals(first.scenario())) {
+        throw new BadInput(
+            "these shards come from different searches; give those of one scenario, seed and number of runs");
+      }
+      searches.put(shard.index(), shard.search());
+    }
+    List<Integer> missing =
+        IntStream.range(0, first.of())
+            .filter(index -> !searches.containsKey(index))
+            .limit(10)
+            .boxed()
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new BadInput(
+          "of " + first.of() + " shards, counted from 0, these are missing: " + missing);
+    }
+    Scenario scenario = Scenario.of(Document.parse(first.source(), first.scenario()));
+    try (OutFolder folder = output.claim(scenario.name() + "-explore");
+        ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      Search whole = searches.values().stream().reduce(Search::and).orElseThrow();
+      return SearchReport.publish(
+          scenario,
+          whole,
+          null,
+          Runtime.getRuntime().availableProcessors(),
+          new Conclusion(spec.commandLine(), folder, progress),
+          output.json(),
+          junit);
+    }
+  }
+
+  private static List<SearchReport.Shard> read(Path input) {
+    Path file = Files.isDirectory(input) ? input.resolve("findings.json") : input;
+    try (InputStream in = input.toString().equals("-") ? System.in : Files.newInputStream(file);
+        MappingIterator<SearchReport> reports =
+            Json.MAPPER.readerFor(SearchReport.class).readValues(in)) {
+      List<SearchReport> all = reports.readAll();
+      if (all.isEmpty()
+          || all.stream().anyMatch(report -> report == null || report.shard() == null)) {
+        throw new BadInput(file + ": this is not the result of explore --shard");
+      }
+      return all.stream().map(report -> requireNonNull(report.shard())).toList();
+    } catch (JacksonException bad) {
+      throw new BadInput(
+          file
+              + (bad.getLocation() == null ? "" : ":" + bad.getLocation().getLineNr())
+              + ": this is not the JSON of explore --shard: "
+              + Names.printable(bad.getOriginalMessage()));
+    } catch (IOException failure) {
+      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+    }
+  }
+}

@@ -1,0 +1,199 @@
+package lnetlab.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import lnetlab.explore.Finding;
+import lnetlab.explore.Findings;
+import lnetlab.explore.Search;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Fix;
+import lnetlab.output.Json;
+import lnetlab.output.JunitReport;
+import lnetlab.output.OutFolder;
+import lnetlab.output.RunSummary;
+import lnetlab.output.Table;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Chaos;
+import lnetlab.scenario.FaultKind;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code explore} and {@code merge} print and save, in the shape of {@code findings.json}.
+ *
+ * @param shard what {@code merge} needs of a random search
+ */
+record SearchReport(
+    int version,
+    long runs,
+    long states,
+    long transitions,
+    boolean complete,
+    @Nullable String stopped,
+    Bounds bounds,
+    Covered coverage,
+    List<Row> findings,
+    @Nullable Shard shard) {
+  private static final int FORMAT = 1;
+
+  record Bounds(long operations, int maxFaults, List<FaultKind> kinds) {}
+
+  record Covered(int reached, int allowed, List<String> missed) {}
+
+  record Row(
+      ViolationKind kind,
+      String message,
+      String scenario,
+      String report,
+      List<String> transitions,
+      List<List<String>> fixes,
+      long operations,
+      int faults,
+      String text) {}
+
+  /** Which part of which search this was, and what it found before shrinking. */
+  record Shard(
+      int index, int of, long plannedRuns, String source, String scenario, Search search) {}
+
+  /** Shrinks the candidates, writes everything, prints, and gives the exit code. */
+  static int publish(
+      Scenario scenario,
+      Search search,
+      @Nullable Shard shard,
+      int threads,
+      Conclusion end,
+      boolean json,
+      @Nullable Path junit) {
+    List<Finding> findings = Findings.of(scenario, search.candidates(), threads, end.progress());
+    Chaos chaos = scenario.chaos() != null ? scenario.chaos() : Chaos.usual(scenario);
+    SearchReport report =
+        new SearchReport(
+            FORMAT,
+            search.runs(),
+            search.states(),
+            search.transitions(),
+            search.isComplete(),
+            search.stopped(),
+            new Bounds(scenario.ops().total(), chaos.maxFaults(), chaos.kinds()),
+            new Covered(
+                search.reached().size(),
+                search.reached().size() + search.missed().size(),
+                search.missed()),
+            findings.stream().map(finding -> save(finding, end.folder())).toList(),
+            shard);
+    end.folder().write("scenario.yaml", scenario.document().toYaml());
+    end.folder().write("findings.json", Json.pretty(report));
+    end.folder().commit();
+    if (junit != null) {
+      List<JunitReport.Case> cases =
+          report.findings().stream()
+              .map(
+                  row ->
+                      new JunitReport.Case(
+                          scenario.name(),
+                          row.scenario(),
+                          Names.of(row.kind()) + ": " + row.message(),
+                          row.text()))
+              .toList();
+      JunitReport.write(
+          junit,
+          "lnetlab explore",
+          cases.isEmpty()
+              ? List.of(
+                  new JunitReport.Case(scenario.name(), "no findings", null, report.effort(search)))
+              : cases);
+    }
+    end.progress().close();
+    end.command()
+        .getOut()
+        .print(json ? Json.pretty(report) : report.describe(scenario, search, findings));
+    end.command().getOut().flush();
+    end.command().getErr().println("Results are in " + end.folder().path());
+    return Exit.expected(findings.isEmpty());
+  }
+
+  private static Row save(Finding finding, OutFolder folder) {
+    Scenario scenario = finding.outcome().scenario();
+    String text = scenario.document().toYaml();
+    Path file = folder.write("findings/" + scenario.name() + "/scenario.yaml", text);
+    Path report = file.resolveSibling("report.html");
+    return new Row(
+        finding.kind(),
+        finding.message(),
+        file.toString(),
+        report.toString(),
+        finding.transitions(),
+        finding.fixes().stream().map(set -> set.stream().map(Fix::toString).toList()).toList(),
+        scenario.ops().total(),
+        scenario.faults().size(),
+        text);
+  }
+
+  private String describe(Scenario scenario, Search search, List<Finding> all) {
+    StringBuilder text =
+        new StringBuilder(
+            RunSummary.subject(scenario)
+                + ": "
+                + (all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"))
+                + "\n\n");
+    for (int i = 0; i < all.size(); i++) {
+      Finding finding = all.get(i);
+      Row row = findings.get(i);
+      Table table = new Table();
+      if (!row.transitions().isEmpty()) {
+        table.row("after", String.join(", ", row.transitions()));
+      }
+      if (finding.remedies() != null) {
+        table.row("fixes", finding.remedies().describeFixes());
+      }
+      text.append(i + 1)
+          .append(". ")
+          .append(Names.of(row.kind()))
+          .append(": ")
+          .append(row.message())
+          .append('\n')
+          .append(
+              table.row(
+                  "needs",
+                  Names.count(row.operations(), "operation")
+                      + " and "
+                      + Names.count(row.faults(), "fault")))
+          .append("  ")
+          .append(row.scenario())
+          .append("\n\n");
+    }
+    return text + effort(search);
+  }
+
+  private String effort(Search search) {
+    String faults =
+        bounds.maxFaults() == 0
+            ? "no faults"
+            : "up to "
+                + Names.count(bounds.maxFaults(), "fault")
+                + " ("
+                + bounds.kinds().stream().map(Names::of).collect(Collectors.joining(", "))
+                + ")";
+    String work =
+        !search.exhaustive()
+            ? Names.count(runs, "random run") + ", which cannot show that nothing else is there."
+            : Names.count(states, "state")
+                + " and "
+                + Names.count(transitions, "transition")
+                + (complete
+                    ? ". The search is complete."
+                    : ". The search is NOT complete: " + stopped + ".");
+    return "Bounds: "
+        + Names.count(bounds.operations(), "operation")
+        + ", "
+        + faults
+        + ".\n"
+        + work
+        + "\nReached "
+        + coverage.reached()
+        + " of the "
+        + coverage.allowed()
+        + " pairs of state and event.\n";
+  }
+}

@@ -1,0 +1,150 @@
+package lnetlab.explore;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.explain.Remedies;
+import lnetlab.input.Document;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Fix;
+import lnetlab.result.ViolationKind;
+import lnetlab.run.Outcome;
+import lnetlab.run.Progress;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
+
+/** Turns a search's candidates into findings: it replays, shrinks, groups and names them. */
+public final class Findings {
+  private static final Comparator<Replay> SMALLEST =
+      Comparator.<Replay>comparingLong(
+              replay -> replay.scenario().ops().total() + replay.scenario().faults().size())
+          .thenComparingInt(replay -> replay.document().toYaml().length());
+
+  private record Cause(ViolationKind kind, List<String> transitions, List<List<Fix>> fixes) {}
+
+  private record Shrunk(Replay replay, Cause cause) {}
+
+  private Findings() {}
+
+  public static List<Finding> of(
+      Scenario scenario, List<Candidate> candidates, int threads, Progress progress) {
+    Space space = Space.of(scenario);
+    AtomicInteger done = new AtomicInteger();
+    List<Shrinker> cut =
+        Workers.map(
+            candidates,
+            threads,
+            candidate -> {
+              progress.report("Shrinking", done.getAndIncrement(), candidates.size());
+              return new Shrinker(replay(space, candidate)).cut();
+            });
+    // Many come down to the same few faults, and one of those is enough to polish.
+    Map<String, Shrinker> distinct = new LinkedHashMap<>();
+    cut.forEach(shrinker -> distinct.putIfAbsent(shapeOf(shrinker.best()), shrinker));
+    done.set(0);
+    List<Shrunk> shrunk =
+        Workers.map(
+            List.copyOf(distinct.values()),
+            threads,
+            shrinker -> {
+              progress.report("Finding causes", done.getAndIncrement(), distinct.size());
+              return withCause(shrinker.polish().best());
+            });
+    Map<Cause, List<Replay>> byCause =
+        shrunk.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Shrunk::cause,
+                    LinkedHashMap::new,
+                    Collectors.mapping(Shrunk::replay, Collectors.toList())));
+    List<Finding> findings = new ArrayList<>();
+    byCause.forEach(
+        (cause, replays) ->
+            findings.add(
+                finish(
+                    Collections.min(replays, SMALLEST),
+                    cause,
+                    findings.size() + 1,
+                    replays.size())));
+    return findings;
+  }
+
+  private static Replay replay(Space space, Candidate candidate) {
+    Document written = Transcript.of(space, candidate);
+    return Replay.of(written)
+        .filter(replay -> !replay.violations().isEmpty())
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "the search found a "
+                        + candidate.signature()
+                        + " that this does not replay:\n"
+                        + written.toYaml()));
+  }
+
+  private static String shapeOf(Replay replay) {
+    Stream<String> faults =
+        Document.listAt(replay.document().tree(), "faults").stream()
+            .map(Document::asMap)
+            .map(
+                fault ->
+                    Stream.of("kind", "packet", "stage", "point", "fail_loc")
+                        .map(fault::get)
+                        .toList()
+                        .toString());
+    return replay.main().kind()
+        + " "
+        + replay.transitions()
+        + replay.scenario().ops().total()
+        + faults.sorted().toList();
+  }
+
+  private static Shrunk withCause(Replay replay) {
+    ViolationKind kind = replay.main().kind();
+    return new Shrunk(
+        replay,
+        new Cause(
+            kind,
+            replay.transitions(),
+            kind.isAboutMemory()
+                ? List.of()
+                : Remedies.find(Sim.run(replay.scenario()), Progress.NONE).minimal()));
+  }
+
+  /** Replays the very text that will be saved. */
+  private static Finding finish(Replay replay, Cause cause, int number, int schedules) {
+    String name = number + "-" + Names.of(cause.kind());
+    Map<String, Object> root =
+        Document.map(
+            "version",
+            Scenario.FORMAT,
+            "name",
+            name,
+            "description",
+            "Found in " + replay.scenario().name() + ": " + replay.main().message() + ".");
+    replay.document().tree().forEach(root::putIfAbsent);
+    root.values().removeIf(List.of()::equals);
+    root.put(
+        "expect",
+        Document.map("verdict", "violated", "violations", List.of(Names.of(cause.kind()))));
+    Outcome outcome =
+        Sim.run(Scenario.of(Document.parse(name + ".yaml", Document.of(name, root).toYaml())));
+    if (!outcome.unmet().isEmpty()) {
+      throw new IllegalStateException(
+          "a shrunk finding does not replay:\n" + outcome.scenario().document().toYaml());
+    }
+    return new Finding(
+        cause.kind(),
+        replay.main().message(),
+        cause.transitions(),
+        cause.kind().isAboutMemory() ? null : Remedies.find(outcome, Progress.NONE),
+        outcome,
+        schedules);
+  }
+}

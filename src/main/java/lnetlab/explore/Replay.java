@@ -1,0 +1,113 @@
+package lnetlab.explore;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import lnetlab.check.Checker;
+import lnetlab.check.Violation;
+import lnetlab.conduct.RunFact;
+import lnetlab.history.HistoryEntry;
+import lnetlab.input.BadInput;
+import lnetlab.input.Document;
+import lnetlab.kfilnd.DriverFact;
+import lnetlab.packet.OpId;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.OpEvent;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.World;
+import lnetlab.time.Moments;
+
+/**
+ * A scenario's run on sim, with what the shrinker needs to know of it.
+ *
+ * @param abandoned how many of its triggers never came
+ */
+record Replay(
+    Scenario scenario,
+    List<Violation> violations,
+    Moments moments,
+    Map<OpEvent.Occurrence, Long> occurrences,
+    List<HistoryEntry> turningPoints,
+    int abandoned) {
+  /** Empty if the document is no longer a valid scenario. */
+  static Optional<Replay> of(Document document) {
+    Scenario scenario;
+    try {
+      scenario = Scenario.of(document);
+    } catch (BadInput broken) {
+      return Optional.empty();
+    }
+    Checker checker = new Checker(scenario);
+    Map<OpEvent.Occurrence, Long> occurrences = new LinkedHashMap<>();
+    List<HistoryEntry> turningPoints = new ArrayList<>();
+    AtomicInteger abandoned = new AtomicInteger();
+    World world =
+        new World(
+            scenario,
+            (time, node, fact) -> {
+              if (checker.violations().isEmpty()
+                  && (fact instanceof RunFact.PoweredOff
+                      || (fact instanceof DriverFact.Handling handling
+                          && Trail.isUnusual(handling)))) {
+                turningPoints.add(new HistoryEntry(time, node, fact));
+              }
+              checker.add(time, node, fact);
+              abandoned.addAndGet(fact instanceof RunFact.TriggerAbandoned ? 1 : 0);
+              OpEvent.Occurrence occurrence = OpEvent.in(fact);
+              if (occurrence != null) {
+                occurrences.putIfAbsent(occurrence, time);
+              }
+            });
+    world.runToEnd();
+    return Optional.of(
+        new Replay(
+            scenario,
+            checker.violations(),
+            world.moments(),
+            occurrences,
+            turningPoints,
+            abandoned.get() + world.director().unresolvedTriggers().size()));
+  }
+
+  Document document() {
+    return scenario.document();
+  }
+
+  boolean has(ViolationKind kind) {
+    return violations.stream().anyMatch(violation -> violation.kind() == kind);
+  }
+
+  /** The first violation, or the corruption that a first misdelivery leads to. */
+  Violation main() {
+    Violation first = violations.get(0);
+    return violations.stream()
+        .filter(
+            violation ->
+                first.kind() == ViolationKind.MISDELIVERY
+                    && violation.kind() == ViolationKind.CORRUPTION)
+        .findFirst()
+        .orElse(first);
+  }
+
+  /** The unusual transitions of the operation that caused the first violation, in order. */
+  List<String> transitions() {
+    Violation first = violations.get(0);
+    OpId blamed = first.culprit().isNone() ? first.op() : first.culprit();
+    Stream<String> taken =
+        turningPoints.stream()
+            .map(
+                entry -> {
+                  if (entry.fact() instanceof DriverFact.Handling handling) {
+                    return handling.op().equals(blamed)
+                        ? handling.state() + " " + handling.event()
+                        : "";
+                  }
+                  return entry.node() == first.node() ? "power-off" : "";
+                });
+    return taken.filter(name -> !name.isEmpty()).distinct().toList();
+  }
+}

@@ -1,0 +1,100 @@
+package lnetlab.explore;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import lnetlab.hash.Dice;
+import lnetlab.hash.Draw;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
+import lnetlab.kfilnd.DriverFact;
+import lnetlab.workload.OpFact;
+
+/**
+ * A fixed group of random runs, which learn only from each other. A run that reaches a new pair of
+ * state and event, for the number of faults that it has, becomes the start of later ones.
+ */
+final class RunGroup implements History {
+  static final int SIZE = 250;
+
+  private static final int CONTEXTS = 8;
+
+  private final Space space;
+  private final long number;
+  private final Coverage coverage;
+  private final Places places = new Places();
+  private final BitSet features = new BitSet();
+  private final List<int[]> starts = new ArrayList<>();
+  private final Walk walk;
+  private boolean novel;
+  private int operations;
+
+  RunGroup(Space space, long number, Coverage coverage) {
+    this.space = space;
+    this.number = number;
+    this.coverage = coverage;
+    walk = new Walk(space, Decider.replaying(new int[0]), this, false);
+  }
+
+  /** Takes the group's first runs, while there is time, and gives how many that was. */
+  int run(int runs, BooleanSupplier outOfTime, Candidates candidates) {
+    Walk.Saved start = walk.save();
+    int run = 0;
+    for (; run < runs && !outOfTime.getAsBoolean(); run++) {
+      walk.restore(start);
+      runOne(number * SIZE + run, candidates);
+    }
+    return run;
+  }
+
+  private void runOne(long rank, Candidates candidates) {
+    Dice dice = new Dice(Draw.bits(space.scenario().seed(), SIZE, 0, rank));
+    // Later starts lie deeper, and get more of the runs.
+    int[] prefix =
+        starts.isEmpty() || dice.chance(0.4)
+            ? new int[0]
+            : starts.get(Math.max(dice.below(starts.size()), dice.below(starts.size())));
+    RandomDecider decider = new RandomDecider(dice, prefix, places, space.chaos().maxFaults());
+    places.startRun();
+    operations = 0;
+    walk.follow(decider);
+    boolean going = true;
+    while (going && walk.violation() == null) {
+      novel = false;
+      going = walk.move();
+      if (novel
+          && going
+          && walk.violation() == null
+          && !walk.taken().isEmpty()
+          && (walk.isPending() || walk.faultsLeft() > 0)) {
+        starts.add(decider.answers.toIntArray());
+      }
+    }
+    if (walk.violation() != null) {
+      candidates.add(walk.candidate(rank, decider.answers.toIntArray()));
+    }
+  }
+
+  long steps() {
+    return walk.steps();
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    coverage.add(time, node, fact);
+    if (fact instanceof DriverFact.Handling handling && Trail.isUnusual(handling)) {
+      // Whether work is still to come tells a transition in mid-run from one at the end.
+      int context =
+          Math.min(walk.taken().size(), 3) * 2 + (operations < space.operations() ? 1 : 0);
+      reach(Trail.pairOf(handling.state(), handling.event()) * CONTEXTS + context);
+    } else if (fact instanceof OpFact.OpStarted) {
+      operations++;
+    }
+  }
+
+  private void reach(int feature) {
+    novel |= !features.get(feature);
+    features.set(feature);
+  }
+}

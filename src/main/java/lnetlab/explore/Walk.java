@@ -1,0 +1,349 @@
+package lnetlab.explore;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import lnetlab.check.Checker;
+import lnetlab.check.Violation;
+import lnetlab.conduct.RunFact;
+import lnetlab.history.Fact;
+import lnetlab.history.FaultFired;
+import lnetlab.history.History;
+import lnetlab.kernel.HostChooser;
+import lnetlab.kernel.PreemptPoint;
+import lnetlab.kfilnd.DriverFact;
+import lnetlab.link.Mishap;
+import lnetlab.link.NodeSet;
+import lnetlab.link.PacketChooser;
+import lnetlab.link.Stage;
+import lnetlab.nic.NicFact;
+import lnetlab.packet.Errno;
+import lnetlab.packet.OpId;
+import lnetlab.packet.Packet;
+import lnetlab.packet.PacketKind;
+import lnetlab.scenario.FaultKind;
+import lnetlab.scenario.MomentSlot;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.World;
+import lnetlab.time.Event;
+import lnetlab.time.Hold;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of the timed model under a {@link Decider}.
+ *
+ * <p>To hold a packet, a completion or a thread, or to begin an outage, costs one fault. The held
+ * thing waits for a moment, just as under a trigger. After any instant in which something happened,
+ * the decider may set that moment to a nanosecond later. With nothing else left, it lets go after
+ * the longest delay. So every walk is a schedule that a scenario file can state.
+ */
+final class Walk implements History, PacketChooser, HostChooser {
+  private static final int[] LOSSES = {Errno.ETIMEDOUT.status(), Errno.EHOSTUNREACH.status()};
+  private static final int FIRST_THREAD_SUBJECT =
+      PacketKind.values().length * Stage.values().length;
+
+  /** A fault that was added, and the moment that ends it. */
+  record Taken(Injection injection, long at, int moment) {}
+
+  /** The walk between two moves. */
+  record Saved(
+      World.Snapshot world,
+      Checker checker,
+      List<Taken> taken,
+      List<Injection.Outage> receives,
+      long[] trail,
+      long now) {}
+
+  private final Space space;
+  private final World world;
+  private final Trail trail = new Trail();
+  private final History listener;
+  private final boolean delays;
+  private final boolean drops;
+  private final boolean preempts;
+  private final boolean receiveErrors;
+
+  /** How often each place has been passed. Only a walk that is being written down counts. */
+  private final @Nullable Map<Injection, Integer> passes;
+
+  private Decider decider;
+  private Checker checker;
+  private boolean checkerShared;
+  private List<Taken> taken = List.of();
+
+  /** The tagged receives that are posted, as the faults that would fail them. */
+  private List<Injection.Outage> receives = List.of();
+
+  private int budget;
+  private long now = -1;
+  private long stepTime;
+  private int news;
+  private long steps;
+
+  Walk(Space space, Decider decider, History listener, boolean writtenDown) {
+    this.space = space;
+    this.decider = decider;
+    this.listener = listener;
+    passes = writtenDown ? new HashMap<>() : null;
+    budget = space.chaos().maxFaults();
+    delays = space.allows(FaultKind.DELAY);
+    drops = space.allows(FaultKind.DROP);
+    preempts = space.allows(FaultKind.PREEMPT);
+    receiveErrors = space.allows(FaultKind.RECEIVE_ERROR);
+    checker = new Checker(space.scenario());
+    world = new World(space.scenario(), this, this, this);
+  }
+
+  /** Goes on to the end of the next instant in which something happens. False at the run's end. */
+  boolean move() {
+    intervene();
+    news = 0;
+    while (true) {
+      long time = world.nextTime();
+      if (news > 0 && time != stepTime) {
+        now = stepTime;
+        return true;
+      }
+      if (time != Time.NEVER) {
+        stepTime = time;
+        steps++;
+        world.step();
+      } else if (!releaseAtLast() && !world.director().abandonTrigger()) {
+        world.finish();
+        return false;
+      }
+    }
+  }
+
+  private void intervene() {
+    for (int number = 0; number < taken.size(); number++) {
+      if (isHolding(taken.get(number), now)
+          && decider.decide(Decider.Topic.RELEASE, number, 2, now) == 1) {
+        world.director().resolve(taken.get(number).moment(), now + 1);
+        return;
+      }
+    }
+    if (!mayStrike(now + 1)) {
+      return;
+    }
+    for (Map.Entry<FaultKind, List<Injection.Outage>> kind : space.outages().entrySet()) {
+      if (offer(kind.getKey(), kind.getValue())) {
+        return;
+      }
+    }
+    offer(FaultKind.RECEIVE_ERROR, receives);
+  }
+
+  private boolean offer(FaultKind kind, List<Injection.Outage> outages) {
+    int answer =
+        outages.isEmpty()
+            ? 0
+            : decider.decide(Decider.Topic.OUTAGE, kind.ordinal(), outages.size() + 1, now);
+    if (answer > 0) {
+      Scenario scenario = world.director().scenario();
+      Injection.Outage outage = outages.get(answer - 1);
+      taken =
+          Injection.plus(
+              taken,
+              new Taken(outage, now + 1, MomentSlot.FAULT_UNTIL.of(scenario.faults().size())));
+      world.replan(outage.addedTo(scenario, now + 1));
+    }
+    return answer > 0;
+  }
+
+  private boolean releaseAtLast() {
+    List<Taken> holding = taken.stream().filter(fault -> isHolding(fault, Time.NEVER)).toList();
+    long time = Math.max(now, world.director().lastFact()) + space.chaos().maxDelay();
+    if (holding.isEmpty()) {
+      return false;
+    }
+    world.director().resolve(holding.get(next(holding.size())).moment(), time);
+    return true;
+  }
+
+  /** Whether the fault holds something that would otherwise have happened by this time. */
+  private boolean isHolding(Taken fault, long time) {
+    if (fault.injection() instanceof Injection.Outage outage) {
+      return outage.lasts() && fault.at() <= time && !world.moments().isKnown(fault.moment());
+    }
+    List<Event> parked = world.agenda().parked();
+    for (int i = 0; i < parked.size(); i++) {
+      if (parked.get(i).moment() == fault.moment()) {
+        return parked.get(i).time() <= time;
+      }
+    }
+    return false;
+  }
+
+  private boolean mayStrike(long time) {
+    return taken.size() < budget && time >= space.chaos().at() && time < space.chaos().until();
+  }
+
+  @Override
+  public @Nullable Mishap choose(Packet packet, Stage stage, boolean free) {
+    int nth = passes == null ? 0 : passes.merge(onPacket(packet, stage, 0, 0), 1, Integer::sum);
+    int options = (delays ? 1 : 0) + (drops && stage != Stage.RECEIVE ? LOSSES.length : 0);
+    NodeSet nodes = space.chaos().nodes();
+    if (!free
+        || options == 0
+        || !mayStrike(stepTime)
+        || !(nodes.contains(packet.from()) || nodes.contains(packet.to()))) {
+      return null;
+    }
+    int answer =
+        decider.decide(
+            Decider.Topic.STRIKE,
+            packet.kind().ordinal() * Stage.values().length + stage.ordinal(),
+            options + 1,
+            stepTime);
+    if (answer == 0) {
+      return null;
+    }
+    int status = delays && answer == options ? 0 : LOSSES[answer - 1];
+    int moment = take(onPacket(packet, stage, status, nth));
+    return status == 0 ? new Mishap.Delay(Hold.until(moment)) : new Mishap.Drop(status, moment);
+  }
+
+  private static Injection onPacket(Packet packet, Stage stage, int status, int nth) {
+    return new Injection.OnPacket(
+        packet.op(), packet.kind(), packet.from(), packet.to(), stage, status, nth);
+  }
+
+  @Override
+  public Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
+    int nth =
+        passes == null
+            ? 0
+            : passes.merge(new Injection.OnThread(node, point, op, 0), 1, Integer::sum);
+    boolean stalls =
+        free
+            && preempts
+            && mayStrike(stepTime)
+            && space.chaos().nodes().contains(node)
+            && decider.decide(
+                    Decider.Topic.STRIKE, FIRST_THREAD_SUBJECT + point.ordinal(), 2, stepTime)
+                == 1;
+    return stalls ? Hold.until(take(new Injection.OnThread(node, point, op, nth))) : Hold.NONE;
+  }
+
+  private int take(Injection injection) {
+    int moment = MomentSlot.FAULT_RELEASE.of(space.scenario().faults().size() + taken.size());
+    taken = Injection.plus(taken, new Taken(injection, stepTime, moment));
+    return moment;
+  }
+
+  @Override
+  public int next(int options) {
+    return options == 1 ? 0 : decider.decide(Decider.Topic.PICK, 0, options, stepTime);
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    // An event that only goes back into the replay queue is no news, so idle replays collapse.
+    news += fact instanceof DriverFact.ReplayQueued ? -1 : fact instanceof FaultFired ? 0 : 1;
+    listener.add(time, node, fact);
+    if (fact instanceof DriverFact.Handling handling) {
+      trail.add(handling);
+    } else if (Checker.reads(fact)) {
+      checker = checkerShared ? new Checker(checker) : checker;
+      checkerShared = false;
+      checker.add(time, node, fact);
+    }
+    if (receiveErrors) {
+      followReceives(node, fact);
+    }
+  }
+
+  private void followReceives(int node, Fact fact) {
+    if (fact instanceof NicFact.ReceivePosted posted && space.chaos().nodes().contains(node)) {
+      receives =
+          Injection.plus(
+              receives,
+              new Injection.Outage(FaultKind.RECEIVE_ERROR, node, posted.tn(), 0, posted.op()));
+    } else if (fact instanceof NicFact.ReceiveMatched
+        || fact instanceof NicFact.ReceiveWithdrawn
+        || fact instanceof RunFact.PoweredOff) {
+      int tn =
+          fact instanceof NicFact.ReceiveMatched matched
+              ? matched.tn()
+              : fact instanceof NicFact.ReceiveWithdrawn withdrawn ? withdrawn.tn() : -1;
+      receives =
+          receives.stream()
+              .filter(receive -> receive.node() != node || (tn >= 0 && receive.other() != tn))
+              .toList();
+    }
+  }
+
+  void limitFaults(int most) {
+    budget = most;
+  }
+
+  void follow(Decider other) {
+    decider = other;
+  }
+
+  int faultsLeft() {
+    return budget - taken.size();
+  }
+
+  /** Whether any fault that was added has yet to let go. */
+  boolean isPending() {
+    for (int i = 0; i < taken.size(); i++) {
+      if (!world.moments().isKnown(taken.get(i).moment())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Nullable Violation violation() {
+    return checker.violations().isEmpty() ? null : checker.violations().get(0);
+  }
+
+  Candidate candidate(long rank, int[] answers) {
+    return new Candidate(
+        trail.signatureOf(requireNonNull(violation())),
+        taken.stream().map(fault -> fault.injection().sort()).sorted().toList(),
+        budget,
+        rank,
+        answers);
+  }
+
+  List<Taken> taken() {
+    return taken;
+  }
+
+  World world() {
+    return world;
+  }
+
+  long now() {
+    return now;
+  }
+
+  long steps() {
+    return steps;
+  }
+
+  Checker checker() {
+    return checker;
+  }
+
+  Saved save() {
+    checkerShared = true;
+    return new Saved(world.save(), checker, taken, receives, trail.save(), now);
+  }
+
+  void restore(Saved saved) {
+    world.restore(saved.world());
+    checker = saved.checker();
+    checkerShared = true;
+    taken = saved.taken();
+    receives = saved.receives();
+    trail.restore(saved.trail());
+    now = saved.now();
+  }
+}
