@@ -40,6 +40,7 @@ public record Matrix(
   public record Cell(
       String release,
       Verdict verdict,
+      String digest,
       List<ViolationKind> violations,
       List<String> unfired,
       boolean expected,
@@ -60,6 +61,7 @@ public record Matrix(
           new Cell(
               release.toString(),
               result.verdict(),
+              result.digest(),
               result.kinds(),
               outcome.unfired().stream().map(FaultInfo::summary).toList(),
               expectation != null,

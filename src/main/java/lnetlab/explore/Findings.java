@@ -22,7 +22,9 @@ import lnetlab.sim.Sim;
 /** Turns a search's candidates into findings: it replays, shrinks, groups and names them. */
 public final class Findings {
   private static final Comparator<Replay> SMALLEST =
-      Comparator.<Replay>comparingLong(
+      Comparator.<Replay, Boolean>comparing(
+              replay -> replay.main().kind() == ViolationKind.MISDELIVERY)
+          .thenComparingLong(
               replay -> replay.scenario().ops().total() + replay.scenario().faults().size())
           .thenComparingInt(replay -> replay.document().toYaml().length());
 
@@ -107,10 +109,11 @@ public final class Findings {
 
   private static Shrunk withCause(Replay replay) {
     ViolationKind kind = replay.main().kind();
+    // Whether a misdelivery carries data is chance, not cause.
     return new Shrunk(
         replay,
         new Cause(
-            kind,
+            kind == ViolationKind.MISDELIVERY ? ViolationKind.CORRUPTION : kind,
             replay.transitions(),
             kind.isAboutMemory()
                 ? List.of()
@@ -119,7 +122,8 @@ public final class Findings {
 
   /** Replays the very text that will be saved. */
   private static Finding finish(Replay replay, Cause cause, int number, int schedules) {
-    String name = number + "-" + Names.of(cause.kind());
+    ViolationKind kind = replay.main().kind();
+    String name = number + "-" + Names.of(kind);
     Map<String, Object> root =
         Document.map(
             "version",
@@ -130,9 +134,7 @@ public final class Findings {
             "Found in " + replay.scenario().name() + ": " + replay.main().message() + ".");
     replay.document().tree().forEach(root::putIfAbsent);
     root.values().removeIf(List.of()::equals);
-    root.put(
-        "expect",
-        Document.map("verdict", "violated", "violations", List.of(Names.of(cause.kind()))));
+    root.put("expect", Document.map("verdict", "violated", "violations", List.of(Names.of(kind))));
     Outcome outcome =
         Sim.run(Scenario.of(Document.parse(name + ".yaml", Document.of(name, root).toYaml())));
     if (!outcome.unmet().isEmpty()) {
@@ -140,10 +142,10 @@ public final class Findings {
           "a shrunk finding does not replay:\n" + outcome.scenario().document().toYaml());
     }
     return new Finding(
-        cause.kind(),
+        kind,
         replay.main().message(),
         cause.transitions(),
-        cause.kind().isAboutMemory() ? null : Remedies.find(outcome, Progress.NONE),
+        kind.isAboutMemory() ? null : Remedies.find(outcome, Progress.NONE),
         outcome,
         schedules);
   }

@@ -108,6 +108,8 @@ record Replay(
                   }
                   return entry.node() == first.node() ? "power-off" : "";
                 });
-    return taken.filter(name -> !name.isEmpty()).distinct().toList();
+    List<String> names = taken.filter(name -> !name.isEmpty()).distinct().toList();
+    // A power-off wipes out all that the transitions before it did.
+    return names.subList(Math.max(0, names.indexOf("power-off")), names.size());
   }
 }

@@ -68,6 +68,10 @@ final class Endpoint implements Hashable {
     replays.add(replay);
   }
 
+  void forget(int transaction) {
+    replays.removeIf(replay -> replay.transaction() == transaction);
+  }
+
   void queueBuffer() {
     waitingBuffers++;
   }

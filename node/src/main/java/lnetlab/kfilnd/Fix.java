@@ -20,7 +20,13 @@ public enum Fix {
       "LU-17839", Release.V2_16_0, "Only a hello response makes a peer up to date."),
   ATOMIC_PEER_DELETE("LU-17840", Release.V2_16_0, "A deleted peer leaves the cache at once."),
   SESSION_KEY_IN_REQUEST("LU-17841", Release.V2_16_0, "A bulk request carries its session key."),
-  REPLAY_EARLY_RX("LU-19474", Release.V2_17_0, "A message from a new peer waits for the hello.");
+  REPLAY_EARLY_RX("LU-19474", Release.V2_17_0, "A message from a new peer waits for the hello."),
+
+  // Candidates, for what docs/findings.md describes.
+  STATUS_AFTER_TIMEOUT(null, null, "WAIT_TIMEOUT_TAG_COMP keeps the status of TAG_RX_OK."),
+  PURGE_ON_RECEIVE_ERROR(null, null, "TAG_RX_FAIL in WAIT_TAG_COMP deletes the peer."),
+  RANDOM_SESSION_KEY(null, null, "Each boot counts session keys from a random start."),
+  EARLY_RECEIVE_ERROR(null, null, "TAGGED_RECV_POSTED and SEND_FAILED take TAG_RX_FAIL.");
 
   private final @Nullable String ticket;
   private final @Nullable Release since;

@@ -2,6 +2,7 @@ package lnetlab.kfilnd;
 
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.List;
+import lnetlab.hash.Draw;
 import lnetlab.hash.Hashable;
 import lnetlab.hash.Hasher;
 import lnetlab.kernel.Kernel;
@@ -25,6 +26,17 @@ final class PeerCache implements Hashable {
     entries = new Slots<>();
     current = new Int2IntOpenHashMap(2);
     current.defaultReturnValue(-1);
+    if (driver.has(Fix.RANDOM_SESSION_KEY)) {
+      lastSessionKey =
+          (int)
+              Draw.below(
+                  1 << 16,
+                  Draw.bits(
+                      kernel.seed(),
+                      Fix.RANDOM_SESSION_KEY.ordinal(),
+                      kernel.node(),
+                      kernel.boot()));
+    }
   }
 
   PeerCache(PeerCache original, Kernel kernel) {

@@ -12,7 +12,9 @@ public final class StateTable {
             default -> false;
           };
       case IMM_SEND -> event == TnEvent.TX_OK || event == TnEvent.TX_FAIL;
-      case TAGGED_RECV_POSTED, SEND_FAILED -> event == TnEvent.INIT_BULK;
+      case TAGGED_RECV_POSTED, SEND_FAILED ->
+          event == TnEvent.INIT_BULK
+              || (event == TnEvent.TAG_RX_FAIL && driver.has(Fix.EARLY_RECEIVE_ERROR));
       case WAIT_COMP ->
           switch (event) {
             case TX_OK, TX_FAIL, TAG_RX_OK, TAG_RX_FAIL -> true;

@@ -43,7 +43,7 @@ final class Transitions {
       case IDLE -> idle(tn, job);
       case IMM_SEND -> immSend(tn, job);
       case TAGGED_RECV_POSTED -> taggedRecvPosted(tn, job);
-      case SEND_FAILED -> cancelThenEnter(tn, job, TnState.FAIL);
+      case SEND_FAILED -> sendFailed(tn, job);
       case WAIT_COMP -> waitComp(tn, job);
       case WAIT_SEND_COMP -> endSend(tn, job, Health.NETWORK_TIMEOUT);
       case WAIT_TAG_COMP -> waitTagComp(tn, job);
@@ -194,6 +194,10 @@ final class Transitions {
   }
 
   private void taggedRecvPosted(Transaction tn, Job job) {
+    if (job.event() == TnEvent.TAG_RX_FAIL) {
+      endUnsent(tn, job.status());
+      return;
+    }
     int result = poster.send(tn, request(tn));
     if (result == 0 || result == Poster.EAGAIN) {
       posted(tn, job, result, TnState.WAIT_COMP);
@@ -204,6 +208,20 @@ final class Transitions {
           new DriverFact.Handling(tn.number, tn.type, tn.state, job.event(), result, tn.op));
       cancelThenEnter(tn, job, TnState.FAIL);
     }
+  }
+
+  private void sendFailed(Transaction tn, Job job) {
+    if (job.event() == TnEvent.TAG_RX_FAIL) {
+      endUnsent(tn, job.status());
+    } else {
+      cancelThenEnter(tn, job, TnState.FAIL);
+    }
+  }
+
+  /** The receive is gone and no request went out, so only the queued replay is left to undo. */
+  private void endUnsent(Transaction tn, int status) {
+    lnd.endpoints[tn.endpoint].forget(tn.number);
+    endWith(tn, status, Health.LOCAL_ERROR);
   }
 
   private void waitComp(Transaction tn, Job job) {
@@ -262,7 +280,7 @@ final class Transitions {
         endUnlessTimerFired(tn);
       }
       case TAG_RX_FAIL -> {
-        receiveFailed(tn, job.status(), false);
+        receiveFailed(tn, job.status(), driver.has(Fix.PURGE_ON_RECEIVE_ERROR));
         endUnlessTimerFired(tn);
       }
       case TIMEOUT -> cancelThenEnter(tn, job, TnState.WAIT_TIMEOUT_TAG_COMP);
@@ -284,7 +302,9 @@ final class Transitions {
   private void waitTimeoutTagComp(Transaction tn, Job job) {
     switch (job.event()) {
       case TAG_RX_OK -> {
-        // The driver drops the response's status here.
+        if (driver.has(Fix.STATUS_AFTER_TIMEOUT)) {
+          keepFirst(tn, job.status(), Health.OK);
+        }
       }
       case TAG_RX_FAIL -> receiveFailed(tn, job.status(), driver.has(Fix.PURGE_PEER));
       case TAG_RX_CANCEL -> {

@@ -103,6 +103,7 @@ public final class Nic implements Hashable {
 
   /** Starts to cancel the receive, if it is still posted. A packet can yet beat the cancel. */
   public void cancel(int context) {
+    kernel.note(new NicFact.CancelRequested(context));
     for (TaggedReceive receive : receives) {
       if (receive.context() == context) {
         kernel.after(cancelDelay, Hold.NONE, new Cancel(receive));

@@ -42,6 +42,14 @@ public sealed interface NicFact extends Fact {
     }
   }
 
+  /** The driver asked for a transaction's tagged receive to be cancelled. */
+  record CancelRequested(int tn) implements NicFact {
+    @Override
+    public void hashInto(Hasher hasher) {
+      hasher.add(tn);
+    }
+  }
+
   /** A tagged receive was cancelled, or failed, with no response. */
   record ReceiveWithdrawn(int tn, int tag, int status, OpId op) implements NicFact {
     @Override

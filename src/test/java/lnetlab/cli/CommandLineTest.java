@@ -1,0 +1,216 @@
+package lnetlab.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import lnetlab.api.Lnetlab;
+import lnetlab.output.Json;
+import lnetlab.result.ViolationKind;
+import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CommandLineTest {
+  private static final String TICKET = "../scenarios/lu-17271.yaml";
+
+  @TempDir Path folder;
+  private String out = "";
+  private String err = "";
+
+  private int lnetlab(String... args) {
+    StringWriter output = new StringWriter();
+    StringWriter errors = new StringWriter();
+    int code = Main.execute(new PrintWriter(output), new PrintWriter(errors), args);
+    out = output.toString();
+    err = errors.toString();
+    return code;
+  }
+
+  private int run(String file, String... more) {
+    return lnetlab(
+        Stream.concat(
+                Stream.of("run", file, "--engine", "sim", "--out", in("out")), Stream.of(more))
+            .toArray(String[]::new));
+  }
+
+  private String in(String name) {
+    return folder.resolve(name).toString();
+  }
+
+  @Test
+  void aRunTellsTheStoryAndFindsTheFix() {
+    assertThat(run(TICKET)).isZero();
+    assertThat(out)
+        .containsSubsequence(
+            "VIOLATED (misdelivery, corruption)",
+            "first times out",
+            "posts tag 0x10001 again",
+            "the sink of third holds the data of first",
+            "Prevented by purge-peer (LU-17271). The first safe release is 2.15.61.");
+    assertThat(out.lines().count()).isLessThan(35);
+  }
+
+  @Test
+  void overridesSwitchExpectOffAndTheSeedDoesNot() {
+    assertThat(run(TICKET, "--driver", "2.15.61")).isZero();
+    assertThat(run(TICKET, "--force", "--driver", "2.15.60")).isOne();
+    assertThat(run(TICKET, "--force", "--set", "fabric.latency=5us")).isOne();
+    assertThat(run(TICKET, "--force", "--seed", "7")).isZero();
+  }
+
+  @Test
+  void anUnmetExpectationIsExitOneAndAFailedJunitTest() throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("s.yaml"),
+            Lab.PAIR
+                + "name: \"<a> & \\u0001\"\nworkload: [{id: a, op: get, from: server, to: client}]\nexpect: {operations: {a: -110}, counters: {hellos: {max: 0}}}");
+    assertThat(run(file.toString(), "--junit", in("junit.xml"))).isOne();
+    assertThat(
+            DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(new File(in("junit.xml")))
+                .getElementsByTagName("failure")
+                .item(0)
+                .getAttributes()
+                .getNamedItem("message")
+                .getNodeValue())
+        .isEqualTo(
+            "expected a to have status -110, but it has 0; expected hellos to be 0, but it is 2");
+  }
+
+  @Test
+  void theSavedScenarioGivesTheSavedResult() throws IOException {
+    run(TICKET, "--json", "--with", "purge-peer", "--set", "driver.timeout=100s");
+    assertThat(out).isEqualTo(Files.readString(folder.resolve("out/result.json")));
+    assertThat(Lnetlab.load(folder.resolve("out/scenario.yaml")).run().digest())
+        .isEqualTo(Json.MAPPER.readTree(out).get("digest").asText());
+    for (String line : Files.readAllLines(folder.resolve("out/history.jsonl"))) {
+      assertThat(Json.MAPPER.readTree(line).get("at").isNumber()).isTrue();
+    }
+  }
+
+  @Test
+  void aRunNeverOverwritesUnasked() throws IOException {
+    run(TICKET);
+    String before = Files.readString(folder.resolve("out/result.json"));
+    assertThat(run(TICKET, "--driver", "2.16")).isEqualTo(2);
+    assertThat(err).contains("--force");
+    assertThat(folder.resolve("out/result.json")).hasContent(before);
+  }
+
+  @Test
+  void anUnwritableFolderIsRefusedBeforeTheRun() throws IOException {
+    Files.writeString(folder.resolve("out"), "a file");
+    assertThat(run(TICKET)).isEqualTo(2);
+    assertThat(err).startsWith("cannot write to ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"history.jsonl", "result.json"})
+  void aFullDiskGivesNoVerdictAndNoHalfWrittenResult(String name) throws IOException {
+    assumeTrue(Files.exists(Path.of("/dev/full")), "needs /dev/full");
+    Files.createSymbolicLink(
+        Files.createDirectory(folder.resolve("out")).resolve(name + ".partial"),
+        Path.of("/dev/full"));
+    assertThat(run(TICKET)).isEqualTo(3);
+    assertThat(err).contains("cannot write", name, "There is no verdict").doesNotContain("\tat ");
+    assertThat(out).isEmpty();
+    assertThat(folder.resolve("out")).isEmptyDirectory();
+  }
+
+  @Test
+  void moreNodesThanMemoryIsRefusedBeforeAnyJvmStarts() {
+    assertThat(
+            lnetlab(
+                "run",
+                "../scenarios/server-failover.yaml",
+                "--set",
+                "nodes.client.nid=2000@kfi",
+                "--set",
+                "nodes.client.count=50000",
+                "--out",
+                in("out")))
+        .isEqualTo(2);
+    assertThat(err).contains("--engine sim", "Kubernetes");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      run nowhere.yaml                                        | nowhere.yaml: cannot read it: no such file
+      run ../scenarios/lu-17271.yaml --with purge-pier        | did you mean 'purge-peer'?
+      run ../scenarios/lu-17271.yaml --driver 2.14            | unknown release
+      run ../scenarios/lu-17271.yaml --set fabric.latency=0   | --set 'fabric.latency=0': fabric.latency: it is zero
+      run ../scenarios/lu-17271.yaml --set faults.9.by=1s     | faults has no part '9'
+      validate ../scenarios/lu-17271.yaml pom.xml             | pom.xml:
+      explore ../scenarios/lu-17271.yaml --shard 3/2          | --shard is I/N
+      merge pom.xml                                           | pom.xml:1: this is not the JSON
+      """)
+  void badUsageIsExitTwoWithACause(String command, String cause) {
+    assertThat(lnetlab(command.split(" "))).isEqualTo(2);
+    assertThat(err).contains(cause).doesNotContain("\tat ");
+  }
+
+  @Test
+  void theMatrixShowsTheFirstSafeReleaseTheFixesAndWhatDidNotFire() {
+    assertThat(lnetlab("matrix", TICKET, "../scenarios/lu-17840-peer-delete.yaml")).isZero();
+    assertThat(out)
+        .containsPattern("lu-17271 +corruption +corruption +safe +safe +safe +2.15.61")
+        .contains(
+            "Prevented by purge-peer", "safe*", "the preempt at peer-remove of first never fired");
+  }
+
+  @Test
+  void shardsMergeIntoTheFindingsOfOneSearchAndEachReplays() throws IOException {
+    String file = "../scenarios/search/three-gets.yaml";
+    assertThat(lnetlab("explore", file, "--runs", "1000", "--json", "--out", in("whole"))).isOne();
+    JsonNode whole = Json.MAPPER.readTree(out);
+    assertThat(whole.get("complete").asBoolean()).isFalse();
+    assertThat(run(whole.at("/findings/0/scenario").asText())).isZero();
+    lnetlab("explore", file, "--runs", "1000", "--shard", "1/2", "--out", in("a"));
+    assertThat(lnetlab("merge", in("a"), "--out", in("merged"))).isEqualTo(2);
+    lnetlab("explore", file, "--runs", "1000", "--shard", "2/2", "--out", in("b"));
+    assertThat(lnetlab("merge", in("a"), in("b"), "--json", "--out", in("merged"))).isOne();
+    assertThat(Json.MAPPER.readTree(out).findValuesAsText("text"))
+        .isEqualTo(whole.findValuesAsText("text"));
+  }
+
+  @Test
+  void driversAndTheVersionAreListed() {
+    assertThat(lnetlab("drivers")).isZero();
+    assertThat(out).containsPattern("purge-peer +LU-17271 +2.15.61");
+    assertThat(lnetlab("--version")).isZero();
+    assertThat(out).matches("lnetlab \\d+\\.\\d+\\.\\d+\\R");
+  }
+
+  @Test
+  void theJavaApiVerifiesAsRunDoes() {
+    Lnetlab ticket = Lnetlab.load(Path.of(TICKET));
+    assertThat(ticket.verify().kinds()).contains(ViolationKind.CORRUPTION);
+    assertThat(ticket.driver("2.15.61").seed(3).set("fabric.latency", "5us").verify().isSafe())
+        .isTrue();
+    assertThatThrownBy(() -> ticket.driver("2.15.61").without("purge-peer").verify())
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("first times out");
+    assertThatThrownBy(() -> Lnetlab.parse("nodes: 3"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageStartingWith("scenario:1:");
+  }
+}

@@ -1,0 +1,111 @@
+package lnetlab.testing;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.history.HistoryEntry;
+import lnetlab.input.Document;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Fix;
+import lnetlab.kfilnd.Release;
+import lnetlab.result.Result;
+import lnetlab.run.Outcome;
+import lnetlab.run.Progress;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
+import lnetlab.time.Time;
+
+/**
+ * Builds and runs small scenarios for tests. Each has a server and a client unless it says
+ * otherwise.
+ */
+public record Lab(Scenario scenario) {
+  public static final Path CATALOGUE = Path.of("../scenarios");
+  public static final String PAIR = "nodes: {server: {nid: 17@kfi}, client: {nid: 1@kfi}}\n";
+
+  /** A run, with its history. */
+  public record Run(Outcome outcome, List<HistoryEntry> history) {
+    public Result result() {
+      return outcome.result();
+    }
+
+    public <F> List<F> facts(Class<F> type) {
+      return history.stream()
+          .map(HistoryEntry::fact)
+          .filter(type::isInstance)
+          .map(type::cast)
+          .toList();
+    }
+
+    public List<String> timesOf(Class<?> type) {
+      return history.stream()
+          .filter(entry -> type.isInstance(entry.fact()))
+          .map(entry -> Time.format(entry.time()))
+          .toList();
+    }
+
+    /** Each single operation as {@code id=status/data}. */
+    public String ends() {
+      return result().operations().stream()
+          .map(
+              op ->
+                  op.id() + "=" + Objects.toString(op.status(), "none") + "/" + Names.of(op.data()))
+          .collect(Collectors.joining(" "));
+    }
+  }
+
+  public static Lab of(String yaml) {
+    return new Lab(
+        Scenario.of(Document.parse("test.yaml", yaml.contains("nodes:") ? yaml : PAIR + yaml)));
+  }
+
+  public static Lab file(String name) {
+    return new Lab(Scenario.load(CATALOGUE.resolve(name + ".yaml")));
+  }
+
+  public static List<Path> catalogue() {
+    try (Stream<Path> files = Files.walk(CATALOGUE)) {
+      return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  public Lab on(Release release) {
+    return new Lab(scenario.with(Overrides.release(release)));
+  }
+
+  public Lab with(Fix... fixes) {
+    return new Lab(scenario.with(Overrides.adding(List.of(fixes))));
+  }
+
+  public Lab without(Fix... fixes) {
+    return new Lab(scenario.with(new Overrides(null, List.of(), List.of(fixes), null, List.of())));
+  }
+
+  public Lab set(String... assignments) {
+    return new Lab(
+        scenario.with(new Overrides(null, List.of(), List.of(), null, List.of(assignments))));
+  }
+
+  public Result result() {
+    return Sim.run(scenario).result();
+  }
+
+  public Run run() {
+    List<HistoryEntry> history = new ArrayList<>();
+    return new Run(
+        Sim.run(
+            scenario,
+            List.of((time, node, fact) -> history.add(new HistoryEntry(time, node, fact))),
+            Progress.NONE),
+        history);
+  }
+}
