@@ -1,6 +1,5 @@
 package lnetlab.explore;
 
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.history.Fact;
@@ -14,16 +13,23 @@ import lnetlab.workload.OpFact;
 
 /** The pairs of state and event that a search reached, and how many operations it ran. */
 final class Coverage implements History {
-  final BitSet pairs = new BitSet(Trail.PAIRS);
+  private final boolean[] pairs = new boolean[Trail.PAIRS];
   long operations;
 
   @Override
   public void add(long time, int node, Fact fact) {
     if (fact instanceof DriverFact.Handling handling) {
-      pairs.set(Trail.pairOf(handling.state(), handling.event()));
+      pairs[Trail.pairOf(handling.state(), handling.event())] = true;
     } else if (fact instanceof OpFact.OpStarted) {
       operations++;
     }
+  }
+
+  void addAll(Coverage other) {
+    for (int pair = 0; pair < pairs.length; pair++) {
+      pairs[pair] |= other.pairs[pair];
+    }
+    operations += other.operations;
   }
 
   /** The pairs that the scenario's drivers allow, and that were reached or were not. */
@@ -36,7 +42,7 @@ final class Coverage implements History {
                         event ->
                             scenario.drivers().stream()
                                     .anyMatch(driver -> StateTable.allows(driver, state, event))
-                                && pairs.get(Trail.pairOf(state, event)) == reached)
+                                && pairs[Trail.pairOf(state, event)] == reached)
                     .map(event -> state + " " + event))
         .toList();
   }

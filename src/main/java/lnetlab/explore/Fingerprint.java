@@ -63,7 +63,7 @@ final class Fingerprint {
         .resume(held)
         .add(exact ? now % Time.SECOND : now % Time.SECOND / TENTH)
         .add(Math.min(now, space.horizon()));
-    for (Event event : world.agenda().sorted()) {
+    for (Event event : world.agenda().contents().due()) {
       // An alarm says nothing that the timers' owners do not.
       if (!(event.action() instanceof Alarm)) {
         hasher.addTime(event.time()).add(event.lane(), event.source()).addWithType(event.action());

@@ -41,11 +41,7 @@ public record RandomSearch(long runs, int shard, int shards, int threads) {
           return coverage;
         };
     Coverage all = new Coverage();
-    for (Coverage each :
-        Workers.map(Collections.nCopies(threads, worker), threads, Supplier::get)) {
-      all.pairs.or(each.pairs);
-      all.operations += each.operations;
-    }
+    Workers.map(Collections.nCopies(threads, worker), threads, Supplier::get).forEach(all::addAll);
     return new Search(
         false,
         done.get(),

@@ -10,7 +10,8 @@ import lnetlab.packet.OpId;
 
 /** The transitions that a walk has taken: all of them, and the unusual ones of each operation. */
 final class Trail {
-  static final int PAIRS = TnState.values().length * TnEvent.values().length;
+  private static final int EVENTS = TnEvent.values().length;
+  static final int PAIRS = TnState.values().length * EVENTS;
 
   /** Operations share these marks by a hash, which can only tell more causes apart. */
   private static final int SLOTS = 8;
@@ -18,7 +19,7 @@ final class Trail {
   private long[] marks = new long[SLOTS];
 
   static int pairOf(TnState state, TnEvent event) {
-    return state.ordinal() * TnEvent.values().length + event.ordinal();
+    return state.ordinal() * EVENTS + event.ordinal();
   }
 
   /** Whether a healthy initiator never takes this transition. */

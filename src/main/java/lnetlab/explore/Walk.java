@@ -42,8 +42,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Walk implements History, PacketChooser, HostChooser {
   private static final int[] LOSSES = {Errno.ETIMEDOUT.status(), Errno.EHOSTUNREACH.status()};
-  private static final int FIRST_THREAD_SUBJECT =
-      PacketKind.values().length * Stage.values().length;
+  private static final int STAGES = Stage.values().length;
+  private static final int FIRST_THREAD_SUBJECT = PacketKind.values().length * STAGES;
 
   /** A fault that was added, and the moment that ends it. */
   record Taken(Injection injection, long at, int moment) {}
@@ -119,14 +119,15 @@ final class Walk implements History, PacketChooser, HostChooser {
   }
 
   private void intervene() {
-    for (int number = 0; number < taken.size(); number++) {
+    boolean holds = !space.outages().isEmpty() || !world.agenda().parked().isEmpty();
+    for (int number = 0; holds && number < taken.size(); number++) {
       if (isHolding(taken.get(number), now)
           && decider.decide(Decider.Topic.RELEASE, number, 2, now) == 1) {
         world.director().resolve(taken.get(number).moment(), now + 1);
         return;
       }
     }
-    if (!mayStrike(now + 1)) {
+    if ((space.outages().isEmpty() && !receiveErrors) || !mayStrike(now + 1)) {
       return;
     }
     for (Map.Entry<FaultKind, List<Injection.Outage>> kind : space.outages().entrySet()) {
@@ -196,7 +197,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     int answer =
         decider.decide(
             Decider.Topic.STRIKE,
-            packet.kind().ordinal() * Stage.values().length + stage.ordinal(),
+            packet.kind().ordinal() * STAGES + stage.ordinal(),
             options + 1,
             stepTime);
     if (answer == 0) {

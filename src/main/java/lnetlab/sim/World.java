@@ -29,14 +29,14 @@ public final class World implements Environment, Machinery {
     private final @Nullable Host[] hosts;
     private final Durable[] durables;
     private final Port[] ports;
-    private final Agenda agenda;
+    private final Agenda.Contents agenda;
     private final Director director;
 
     private Snapshot(World world) {
       hosts = world.hosts.clone();
       durables = world.durables.clone();
       ports = world.ports.clone();
-      agenda = new Agenda(world.agenda);
+      agenda = world.agenda.contents();
       director = world.director.copy();
     }
   }
@@ -48,7 +48,7 @@ public final class World implements Environment, Machinery {
   private final boolean[] hostShared;
   private final boolean[] portShared;
   private final History history;
-  private Agenda agenda = new Agenda();
+  private final Agenda agenda = new Agenda();
   private Director director;
 
   public World(Scenario scenario, History history) {
@@ -162,7 +162,7 @@ public final class World implements Environment, Machinery {
     System.arraycopy(snapshot.ports, 0, ports, 0, hosts.length);
     Arrays.fill(hostShared, true);
     Arrays.fill(portShared, true);
-    agenda = new Agenda(snapshot.agenda);
+    agenda.restore(snapshot.agenda);
     director = snapshot.director.copy();
   }
 

@@ -1,35 +1,31 @@
 package lnetlab.time;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.PriorityQueue;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Pending events in their order. One that waits for an unknown moment is parked until then. */
 public final class Agenda {
-  private final PriorityQueue<Event> due;
-  private List<Event> parked;
+  /** An agenda's events at one time: those that are due, in order, and those that are parked. */
+  public record Contents(Event[] due, List<Event> parked) {}
 
-  public Agenda() {
-    due = new PriorityQueue<>();
-    parked = List.of();
-  }
+  private final EventQueue due = new EventQueue();
+  private List<Event> parked = List.of();
 
-  public Agenda(Agenda original) {
-    due = new PriorityQueue<>(original.due);
-    parked = original.parked.isEmpty() ? List.of() : new ArrayList<>(original.parked);
-  }
+  /** What {@link #contents} last gave, until the agenda changes. */
+  private @Nullable Contents contents;
 
   public void add(Event event, Moments moments) {
+    contents = null;
     if (event.moment() == Moments.NONE) {
       due.add(event);
     } else if (moments.isKnown(event.moment())) {
       due.add(event.dueAt(moments.timeOf(event.moment())));
     } else {
-      if (parked.isEmpty()) {
-        parked = new ArrayList<>();
-      }
+      // The list may be shared with some contents, and then it must not change.
+      parked = parked instanceof ArrayList ? parked : new ArrayList<>(parked);
       parked.add(event);
     }
   }
@@ -38,8 +34,8 @@ public final class Agenda {
   public void unpark(Moments moments) {
     List<Event> waiting = parked;
     parked = List.of();
-    for (Event event : waiting) {
-      add(event, moments);
+    for (int i = 0; i < waiting.size(); i++) {
+      add(waiting.get(i), moments);
     }
   }
 
@@ -49,24 +45,32 @@ public final class Agenda {
   }
 
   public Event take() {
-    return due.remove();
+    contents = null;
+    return due.take();
   }
 
   public void removeIf(Predicate<Event> doomed) {
-    due.removeIf(doomed);
-    if (!parked.isEmpty()) {
-      parked.removeIf(doomed);
-    }
-  }
-
-  /** The scheduled events, in order. */
-  public Event[] sorted() {
-    Event[] events = due.toArray(new Event[0]);
-    Arrays.sort(events);
-    return events;
+    restore(
+        new Contents(
+            Stream.of(due.sorted()).filter(doomed.negate()).toArray(Event[]::new),
+            parked.stream().filter(doomed.negate()).toList()));
   }
 
   public List<Event> parked() {
     return parked;
+  }
+
+  public Contents contents() {
+    if (contents == null) {
+      parked = List.copyOf(parked);
+      contents = new Contents(due.sorted(), parked);
+    }
+    return contents;
+  }
+
+  public void restore(Contents saved) {
+    due.refill(saved.due());
+    parked = saved.parked();
+    contents = saved;
   }
 }

@@ -29,11 +29,14 @@ class AgendaTest {
               : Event.onNode(dice.below(9), time, rank, Hold.NONE, new Nothing());
       agenda.add(event, Moments.EMPTY);
       reference.add(event);
-      agenda = dice.chance(0.01) ? new Agenda(agenda) : agenda;
+      if (dice.chance(0.01)) {
+        agenda.restore(agenda.contents());
+      }
       if (dice.chance(0.002)) {
         agenda.removeIf(doomed -> doomed.lane() == 3);
         reference.removeIf(doomed -> doomed.lane() == 3);
-        assertThat(agenda.sorted()).containsExactlyElementsOf(reference.stream().sorted().toList());
+        assertThat(agenda.contents().due())
+            .containsExactlyElementsOf(reference.stream().sorted().toList());
       }
       while (!reference.isEmpty() && dice.chance(0.49)) {
         now = agenda.nextTime();

@@ -47,12 +47,13 @@ public final class Kfilnd implements Lnd, Hashable {
   private final Transitions transitions;
   private @Nullable Lnet lnet;
   private boolean halted;
+  private boolean anyReplays;
 
   // The rest lives only within one step.
   private final ArrayDeque<Job> jobs = new ArrayDeque<>(4);
   private int replayAfterJobs = NO_ENDPOINT;
+  private boolean stepping;
   private boolean onlyTicked;
-  private boolean anyReplays;
 
   /** Counts what replays achieve, to tell a futile round from a useful one. */
   int changes;
@@ -126,6 +127,7 @@ public final class Kfilnd implements Lnd, Hashable {
 
   @Override
   public void send(LnetMessage message) {
+    stepping = true;
     Header header = message.header();
     MessageType bulk =
         header.type() == Header.Type.GET ? MessageType.BULK_GET_REQ : MessageType.BULK_PUT_REQ;
@@ -133,6 +135,7 @@ public final class Kfilnd implements Lnd, Hashable {
   }
 
   public void onDone(Completion.Done done) {
+    stepping = true;
     boolean ok = done.status() == 0;
     TnEvent event =
         switch (done.kind()) {
@@ -150,6 +153,7 @@ public final class Kfilnd implements Lnd, Hashable {
   }
 
   public void onReceived(Packet packet) {
+    stepping = true;
     WireMessage message = (WireMessage) requireNonNull(packet.message());
     boolean unreadable = !message.type().isHello() && message.version() > driver.protocolVersion();
     if (unreadable || failLoc.fires(FailLoc.FAIL_MSG_UNPACK, packet.op())) {
@@ -172,6 +176,7 @@ public final class Kfilnd implements Lnd, Hashable {
   }
 
   public void onTask(DriverTask task) {
+    stepping = true;
     Transaction tn = findOrHalt(task.transaction(), TnEvent.TIMEOUT);
     if (tn != null) {
       lifecycle.resume(tn, task.point());
@@ -180,6 +185,7 @@ public final class Kfilnd implements Lnd, Hashable {
 
   /** Fires the timers that are due. An alarm that another has overtaken does nothing. */
   public void onAlarm(boolean due) {
+    stepping = true;
     onlyTicked = true;
     changes = -failLoc.countedHits();
     if (!due) {
@@ -207,6 +213,7 @@ public final class Kfilnd implements Lnd, Hashable {
   }
 
   public void onFailLoc(HostFault.SetFailLoc fault, FaultEdge edge) {
+    stepping = true;
     if (edge.active()) {
       failLoc.set(fault, !edge.carriedOver());
     } else {
@@ -218,9 +225,9 @@ public final class Kfilnd implements Lnd, Hashable {
     jobs.add(job);
   }
 
-  /** The next job of this step, or null once the step is over. */
+  /** The next job of this step, or null once the step is over. Asking again changes nothing. */
   public @Nullable Job nextJob() {
-    if (halted) {
+    if (halted || !stepping) {
       return null;
     }
     if (jobs.isEmpty() && anyReplays && replayAfterJobs != NO_ENDPOINT) {
@@ -234,6 +241,7 @@ public final class Kfilnd implements Lnd, Hashable {
       }
       replayAfterJobs = NO_ENDPOINT;
       onlyTicked = false;
+      stepping = false;
     }
     return job;
   }
