@@ -87,7 +87,12 @@ final class YamlReader {
               + charset
               + " text; save the file as UTF-8");
     }
-    return text.flip().toString().replaceFirst("^\uFEFF+", "");
+    // Text that is pasted from a ticket or a page brings code fences and no-break spaces along.
+    return text.flip()
+        .toString()
+        .replaceFirst("^\uFEFF+", "")
+        .replaceAll("(?m)^```\\w*", "")
+        .replace('\u00A0', ' ');
   }
 
   private @Nullable Node compose(String text) {

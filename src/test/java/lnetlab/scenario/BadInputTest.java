@@ -58,6 +58,8 @@ class BadInputTest {
         Stream.of(
             CLEAN.replace("\n", "\r\n"),
             "\uFEFF" + CLEAN,
+            "```yaml\n" + CLEAN + "```\n",
+            CLEAN.replace(": ", ":\u00A0"),
             CLEAN.replace("1MiB", "1 MiB"),
             CLEAN.replace("1MiB", "1M"),
             CLEAN.replace("1MiB", "1048576"),
