@@ -1,5 +1,7 @@
 package lnetlab.cli;
 
+import lnetlab.report.RunReport;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +38,8 @@ record Conclusion(CommandLine command, OutFolder folder, ProgressDisplay progres
     String result = Json.pretty(outcome.result());
     List<String> unmet = outcome.unmet();
     folder.write("scenario.yaml", outcome.scenario().document().toYaml());
-    folder.write("result.json", result);
+    folder.write("report.html", RunReport.of(outcome, story, remedies).html());
+ folder.write("result.json", result);
     folder.commit();
     if (junit != null) {
       JunitReport.write(

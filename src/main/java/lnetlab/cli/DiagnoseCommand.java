@@ -1,0 +1,106 @@
+package lnetlab.cli;
+import lnetlab.diagnose.Replay;
+
+import java.util.ArrayList;
+import lnetlab.input.BadInput;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import lnetlab.diagnose.Diagnosis;
+import lnetlab.diagnose.DiagnosisOutput;
+import java.util.LinkedHashMap;
+import java.util.List;
+import lnetlab.diagnose.LogReport;
+import lnetlab.dk.Logs;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import lnetlab.input.Names;
+import lnetlab.packet.Nid;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import lnetlab.output.OutFolder;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import lnetlab.kfilnd.Release;
+import picocli.CommandLine.Spec;
+import lnetlab.input.Units;
+
+@Command(name = "diagnose", description = "Reads Lustre logs, tells what went wrong, and writes a scenario that replays it.")
+final class DiagnoseCommand implements Callable<Integer> {
+  private static final String STANDARD_INPUT = "-";
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "LOG",
+      arity = "1..*",
+      description = "Output of 'lctl dk', dmesg or syslog, plain or gzip; - for standard input.")
+  private List<Path> files;
+
+  @Option(
+      names = "--skew",
+      paramLabel = "NID=DURATION",
+      description = "That node's clock is ahead by this much; negative if it is behind.")
+  private List<String> skews = new ArrayList<>();
+
+  @Option(
+      names = "--driver",
+      paramLabel = "RELEASE",
+      description = "The release that wrote the logs. Default: told from their lines.")
+  private @Nullable Release release;
+
+  @Mixin private OutputOptions output;
+
+  @Override
+  public Integer call() {
+    try (Logs logs = new Logs(parseSkews())) {
+      for (Path file : files.stream().distinct().toList()) {
+        if (file.toString().equals(STANDARD_INPUT)) {
+          logs.read("standard input", System.in);
+        } else {
+          logs.read(file);
+        }
+      }
+      try (OutFolder folder = output.claim("diagnosis")) {
+        return conclude(Diagnosis.of(logs, release), folder);
+      }
+    }
+  }
+
+  private int conclude(Diagnosis diagnosis, OutFolder folder) {
+    Replay replay = Replay.of(diagnosis).orElse(null);
+    Path scenario = folder.path().resolve("scenario.yaml");
+    if (replay != null) {
+      folder.write("scenario.yaml", replay.scenario().toYaml());
+    }
+    String json = DiagnosisOutput.json(diagnosis, replay, scenario);
+    String title = files.get(0).getFileName() + (files.size() > 1 ? " and " + Names.count(files.size() - 1, "other log") : "");
+    folder.write("report.html", LogReport.of(title, diagnosis, replay).html());
+    folder.write("diagnosis.json", json);
+    folder.commit();
+    spec.commandLine().getOut().print(output.json() ? json : DiagnosisOutput.text(diagnosis, replay, scenario));
+    spec.commandLine().getOut().flush();
+    spec.commandLine().getErr().println("Results are in " + folder.path());
+    return Exit.expected(diagnosis.findings().isEmpty());
+  }
+
+  private Map<Nid, Long> parseSkews() {
+    Map<Nid, Long> parsed = new LinkedHashMap<>();
+    for (String skew : skews) {
+      try {
+        int equals = skew.indexOf('=');
+        if (equals < 0) {
+          throw new IllegalArgumentException("write it like 17@kfi=1.5s or 17@kfi=-20ms");
+        }
+        String amount = skew.substring(equals + 1).strip();
+        long size = Units.duration(amount.replaceFirst("^[+-]", ""));
+        if (parsed.put(Nid.parse(skew.substring(0, equals)), amount.startsWith("-") ? -size : size) != null) {
+          throw new IllegalArgumentException("that node already has one; keep one");
+        }
+      } catch (IllegalArgumentException bad) {
+        throw new BadInput("--skew " + Names.quote(skew) + ": " + bad.getMessage());
+      }
+    }
+    return parsed;
+  }
+}

@@ -1,0 +1,69 @@
+package lnetlab.diagnose;
+
+import java.util.Comparator;
+import lnetlab.kfilnd.Fix;
+import java.util.List;
+import lnetlab.dk.LogLine;
+import org.jspecify.annotations.Nullable;
+import lnetlab.kfilnd.Release;
+
+/**
+ * Something that a log shows to have gone wrong or, as a hazard, to have been able to.
+ *
+ * @param why the evidence behind the confidence
+ * @param fix what prevents it, if any release does
+ * @param victim the transaction that suffered it
+ * @param culprit the target's transaction whose response caused it
+ * @param cast the transfers that a replay or a picture of it needs
+ */
+public record Finding(
+    Kind kind,
+    Confidence confidence,
+    @Nullable Fix fix,
+    long time,
+    String message,
+    String why,
+    List<LogLine> lines,
+    @Nullable LoggedTn victim,
+    @Nullable LoggedTn culprit,
+    List<Transfer> cast) {
+  /** The last three are hazards. */
+  public enum Kind {
+    MISDELIVERY,
+    LOST_STATUS,
+    LBUG,
+    ILLEGAL_TRANSITION,
+    TAG_REUSED,
+    UNCLEAR_RESPONSE,
+    LATE_RESPONSE
+  }
+
+  /** A hazard is only possible, and does not change the exit status. */
+  public enum Confidence {
+    PROVEN,
+    LIKELY,
+    POSSIBLE
+  }
+
+  public Finding {
+    lines = lines.stream().distinct().sorted(Comparator.comparingLong(LogLine::time)).toList();
+  }
+
+  public @Nullable String ticket() {
+    return fix == null ? null : fix.ticket().orElse(null);
+  }
+
+  public @Nullable String fixedIn() {
+    return fix == null ? null : fix.since().map(Release::toString).orElse(null);
+  }
+
+  /** Such as {@code LU-17271, first fixed in 2.15.61}. */
+  public String remedy() {
+    return ticket() == null ? "no known ticket" : ticket() + ", first fixed in " + fixedIn();
+  }
+
+
+  Finding withCast(List<Transfer> others) {
+    return new Finding(kind, confidence, fix, time, message, why, lines, victim, culprit, others);
+  }
+}

@@ -1,0 +1,52 @@
+package lnetlab.diagnose;
+
+import lnetlab.input.BadInput;
+import lnetlab.input.Document;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import lnetlab.scenario.Overrides;
+import lnetlab.kfilnd.Release;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
+
+/**
+ * The scenario of an incident, and what it gave when it was tried.
+ *
+ * @param reproduces whether it is violated on the driver that the logs seem to come from
+ * @param firstSafe the release from which on it is safe, if there is one
+ */
+public record Replay(Document scenario, boolean reproduces, @Nullable Release firstSafe) {
+  /** Empty if there is no incident, or if no valid scenario can hold it. */
+  public static Optional<Replay> of(Diagnosis diagnosis) {
+    try {
+      return Incident.of(diagnosis).map(Replay::tryOut);
+    } catch (BadInput outOfRange) {
+      return Optional.empty();
+    }
+  }
+
+  private static Replay tryOut(Document document) {
+    Scenario scenario = Scenario.of(document);
+    Release firstSafe = null;
+    for (Release release : Release.values()) {
+      if (!isSafe(scenario.with(Overrides.release(release)))) {
+        firstSafe = null;
+      } else if (firstSafe == null) {
+        firstSafe = release;
+      }
+    }
+    return new Replay(document, !isSafe(scenario), firstSafe);
+  }
+
+  private static boolean isSafe(Scenario scenario) {
+    return Sim.run(scenario).result().isSafe();
+  }
+
+  public String describe() {
+    if (!reproduces) {
+      return "The replay is safe on the logged driver, so the incident needs something that the logs do not show.";
+    }
+    return "The replay reproduces it, and is "
+        + (firstSafe == null ? "violated on the newest release too." : "safe from " + firstSafe + " on.");
+  }
+}

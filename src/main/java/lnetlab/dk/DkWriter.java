@@ -1,0 +1,75 @@
+package lnetlab.dk;
+
+import lnetlab.run.EmulatorFailure;
+import lnetlab.history.Fact;
+import java.util.HashMap;
+import java.util.HashSet;
+import lnetlab.history.History;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import lnetlab.input.Names;
+import java.util.Objects;
+import lnetlab.output.OutFolder;
+import java.io.OutputStream;
+import lnetlab.scenario.Scenario;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+
+/** Writes each node's history to {@code dk/NODE.log} in a run's folder. */
+public final class DkWriter implements History, AutoCloseable {
+  private static final String FOLDER = "dk";
+
+  private final Scenario scenario;
+  private final OutFolder folder;
+  private final DkLines lines;
+  private final Map<Integer, OutputStream> files = new TreeMap<>();
+  private final Set<String> names = new HashSet<>();
+
+  /** Lines wait here until their node's driver speaks, since diagnose refuses a log without it. */
+  private final Map<Integer, String> openings = new HashMap<>();
+
+  public DkWriter(Scenario scenario, OutFolder folder) {
+    this.scenario = scenario;
+    this.folder = folder;
+    lines = new DkLines(scenario, this::write);
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    lines.add(time, node, fact);
+  }
+
+  private void write(int node, int tn, String text) {
+    if (tn == DkLines.NO_TRANSACTION && !files.containsKey(node)) {
+      openings.merge(node, text + "\n", String::concat);
+      return;
+    }
+    String opening = Objects.requireNonNullElse(openings.remove(node), "");
+    try {
+      files.computeIfAbsent(node, this::open).write((opening + text + "\n").getBytes(StandardCharsets.UTF_8));
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(folder.path().resolve(FOLDER), failure);
+    }
+  }
+
+  private OutputStream open(int node) {
+    String name = Names.forFile(scenario.nodes().name(node));
+    while (!names.add(name.toLowerCase(Locale.ROOT))) {
+      name += "-" + node;
+    }
+    return folder.open(FOLDER + "/" + name + ".log");
+  }
+
+  @Override
+  public void close() {
+    try {
+      for (OutputStream file : files.values()) {
+        file.close();
+      }
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(folder.path().resolve(FOLDER), failure);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package lnetlab.diagnose;
+
+import java.io.ByteArrayInputStream;
+import org.junit.jupiter.params.provider.CsvSource;
+import lnetlab.dk.DkLines;
+import lnetlab.input.Document;
+import java.util.List;
+import lnetlab.dk.Logs;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import lnetlab.kfilnd.Release;
+import lnetlab.scenario.Scenario;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class DiagnosisTest {
+  private static List<String> without(List<String> lines, String text) {
+    return lines.stream().filter(line -> !line.contains(text)).toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "late-write, V2_15_60, MISDELIVERY, LU-17271, V2_15_61",
+    "late-read, V2_15_57, MISDELIVERY, LU-17271, V2_15_61",
+    "lost-ack-then-next-get, V2_15_60, MISDELIVERY, LU-17271, V2_15_61",
+    "late-request, V2_15_61, MISDELIVERY, LU-17841, V2_16_0",
+    "write-eagain, V2_15_61, MISDELIVERY, LU-17841, V2_16_0",
+    "status-before-ack, V2_15_60, LOST_STATUS, LU-17270, V2_15_61",
+    "data-then-lost-ack, V2_15_57, LBUG, LU-16989, V2_15_60",
+    "lost-ack-then-data, V2_15_57, LBUG, LU-16995, V2_15_60"
+  })
+  void namesTheTicketAndWritesAReplayThatItsFixMakesSafe(String name, Release release, Finding.Kind kind, String ticket, Release fixed) {
+    Diagnosis diagnosis = LogFixtures.diagnose(LogFixtures.run(name, release).mixed());
+
+    assertThat(diagnosis.findings()).hasSize(1);
+    Finding finding = diagnosis.findings().get(0);
+    assertThat(finding.kind()).isEqualTo(kind);
+    assertThat(finding.remedy()).isEqualTo(ticket + ", first fixed in " + fixed);
+    Replay replay = Replay.of(diagnosis).orElseThrow();
+    assertThat(replay.reproduces()).isTrue();
+    assertThat(replay.firstSafe()).isEqualTo(fixed);
+  }
+
+  @Test
+  void oneNodesLogAloneGivesOnlyAHazard() {
+    LogFixtures.Logged logged = LogFixtures.run("late-write", Release.V2_15_60);
+    List<Diagnosis> alone = logged.linesByNode().values().stream().map(LogFixtures::diagnose).toList();
+
+    assertThat(alone).allMatch(each -> each.findings().isEmpty());
+    assertThat(alone.get(0).hazards()).extracting(Finding::kind).containsExactly(Finding.Kind.TAG_REUSED);
+    assertThat(alone.get(1).hazards()).extracting(Finding::kind).containsExactly(Finding.Kind.LATE_RESPONSE);
+  }
+
+  @Test
+  void aLogThatStartsMidTransactionStillShowsTheLateWrite() {
+    List<String> fromTheWrite =
+        LogFixtures.run("late-write", Release.V2_15_60).mixed().stream()
+            .filter(line -> !line.contains(":" + (DkLines.EPOCH_SECONDS + 10) + ".000000:"))
+            .toList();
+    assertThat(LogFixtures.diagnose(fromTheWrite).findings()).extracting(Finding::ticket).containsExactly("LU-17271");
+  }
+
+  @Test
+  void aForbiddenStepWithNoLbugIsAnIllegalTransition() {
+    List<String> lines =
+        LogFixtures.run("late-write", Release.V2_16_0).mixed().stream()
+            .map(line -> line.replace("TN_EVENT_TAG_RX_CANCEL", "TN_EVENT_TX_OK"))
+            .toList();
+
+    assertThat(LogFixtures.gist(LogFixtures.diagnose(lines)))
+        .singleElement().asString().contains("ILLEGAL_TRANSITION LIKELY null", "TX_OK in WAIT_TIMEOUT_TAG_COMP");
+  }
+
+  @Test
+  void anLbugWithNoExplanationHasNoTicket() {
+    List<String> lines = without(LogFixtures.run("data-then-lost-ack", Release.V2_15_57).mixed(), "Invalid");
+
+    assertThat(LogFixtures.gist(LogFixtures.diagnose(lines))).singleElement().asString().startsWith("LBUG PROVEN null");
+  }
+
+  @Test
+  void sumsUpEachPeer() {
+    List<Peers.Summary> peers = LogFixtures.diagnose(LogFixtures.run("rolling-window", Release.V2_15_60).mixed()).peers();
+    Peers.Summary server = peers.stream().filter(each -> each.node().equals("17@kfi")).findFirst().orElseThrow();
+
+    assertThat(List.of(server.transfers(), server.timeouts(), server.errors(), server.unfinished())).containsExactly(5L, 2L, 1L, 0L);
+    assertThat(server.slowest()).extracting(each -> each.seconds().intValue()).containsExactly(125, 125, 0);
+  }
+
+  @Test
+  void littleMemoryGivesTheSameFindings() {
+    Scenario busy =
+        Scenario.of(
+            Document.parse(
+                "busy",
+                """
+                driver: {release: 2.15.60, timeout: 20s}
+                nodes: {server: {nid: 17@kfi}, client: {nid: 1@kfi}}
+                workload:
+                  - {id: first, op: get, from: server, to: client, size: 1MiB}
+                  - {id: noise, at: 1s, op: get, from: server, to: client, size: 1MiB, count: 600, every: 50ms}
+                  - {id: last, at: 40s, op: get, from: server, to: client, size: 1MiB}
+                faults:
+                  - {kind: delay, op: first, packet: write, arrive_at: 41s}
+                  - {kind: delay, op: last, packet: write, arrive_at: 42s}
+                """));
+    List<String> lines = LogFixtures.run(busy).mixed();
+    Diagnosis roomy = LogFixtures.diagnose(lines);
+    try (Logs logs = new Logs(Map.of(), 200_000)) {
+      logs.read("log-0", new ByteArrayInputStream(LogFixtures.bytes(lines)));
+      Diagnosis cramped = Diagnosis.of(logs, null, 100_000);
+
+      assertThat(LogFixtures.gist(cramped)).hasSize(1).isEqualTo(LogFixtures.gist(roomy));
+      assertThat(cramped.peers()).isEqualTo(roomy.peers());
+      assertThat(cramped.warnings()).isEmpty();
+    }
+  }
+}

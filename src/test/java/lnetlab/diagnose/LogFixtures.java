@@ -1,0 +1,72 @@
+package lnetlab.diagnose;
+
+import java.util.ArrayList;
+import java.io.ByteArrayInputStream;
+import lnetlab.dk.DkLines;
+import java.nio.file.Files;
+import java.util.List;
+import lnetlab.dk.Logs;
+import java.util.Map;
+import lnetlab.packet.Nid;
+import lnetlab.run.Outcome;
+import lnetlab.scenario.Overrides;
+import java.nio.file.Path;
+import lnetlab.run.Progress;
+import lnetlab.kfilnd.Release;
+import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
+import java.nio.charset.StandardCharsets;
+import java.util.TreeMap;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+/** Logs for tests: those that the emulator writes, and the real ones where they are at hand. */
+final class LogFixtures {
+  private static final Path SHARED = Path.of("../../shared");
+
+  private LogFixtures() {}
+
+  record Logged(Outcome outcome, Map<Integer, List<String>> linesByNode) {
+    List<String> mixed() {
+      return linesByNode.values().stream().flatMap(List::stream).toList();
+    }
+  }
+
+  static Logged run(Scenario scenario) {
+    Map<Integer, List<String>> lines = new TreeMap<>();
+    DkLines log = new DkLines(scenario, (node, tn, text) -> lines.computeIfAbsent(node, unused -> new ArrayList<>()).add(text));
+    return new Logged(Sim.run(scenario, List.of(log), Progress.NONE), lines);
+  }
+
+  static Logged run(String recordedCase, Release release) {
+    return run(Scenario.load(Path.of("test/resources/cases", recordedCase + ".yaml")).with(Overrides.release(release)));
+  }
+
+  static Path shared(String name) {
+    assumeTrue(Files.isDirectory(SHARED), "the real driver's logs are not beside the project");
+    return SHARED.resolve(name);
+  }
+
+  static byte[] bytes(List<String> lines) {
+    return String.join("\n", lines).getBytes(StandardCharsets.UTF_8);
+  }
+
+  static Diagnosis diagnose(List<String> lines) {
+    return diagnose(Map.of(), bytes(lines));
+  }
+
+  static Diagnosis diagnose(Map<Nid, Long> skews, byte[]... files) {
+    try (Logs logs = new Logs(skews)) {
+      for (int i = 0; i < files.length; i++) {
+        logs.read("log-" + i, new ByteArrayInputStream(files[i]));
+      }
+      return Diagnosis.of(logs, null);
+    }
+  }
+
+  /** What a diagnosis says, without the places that it says it of. */
+  static List<String> gist(Diagnosis diagnosis) {
+    return diagnosis.findings().stream()
+        .map(each -> each.kind() + " " + each.confidence() + " " + each.ticket() + " " + each.message())
+        .toList();
+  }
+}
