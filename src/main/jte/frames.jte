@@ -22,7 +22,7 @@
             @if(cell == null)
               <td></td>
             @else
-              <td class="frame ${cell.tone().css()}">${cell.mappers().isEmpty() ? "unmapped" : String.join(", ", cell.mappers())} <b>${cell.touch()}</b></td>
+              <td class="frame ${cell.tone().css()}">${cell.mappers().isEmpty() ? "unmapped" : String.join("\n", cell.mappers())} <b>${cell.touch()}</b></td>
             @endif
           @endfor
         </tr>

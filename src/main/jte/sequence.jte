@@ -6,7 +6,7 @@
   <p class="note">
     <span class="key wrong">went wrong</span> <span class="key fault">fault</span>
     <span class="key failed">failed, or never landed</span> <span class="key good">succeeded</span>
-    Time runs down, not to scale. Click a transaction for its states and log lines. ${scope}
+    Time runs down, and grey bands fold it. Click a transaction for its states and log lines. ${scope}
   </p>
   <div class="chart">
     <svg width="${chart.width()}" height="${chart.height()}" role="group" aria-label="Sequence diagram">
@@ -17,7 +17,7 @@
       </defs>
       @for(Axis.Fold fold : chart.axis().folds())
         <rect class="fold" x="0" y="${fold.at()}" width="${chart.width()}" height="${fold.size() - 2}"></rect>
-        <text class="time" x="${SequenceChart.GUTTER}" y="${fold.at() + 12}" text-anchor="end">⋯ ${fold.label()} idle</text>
+        <text class="time" x="${SequenceChart.GUTTER}" y="${fold.at() + 12}" text-anchor="end">⋯ ${fold.label()} later</text>
       @endfor
       @for(Axis.Tick tick : chart.axis().ticks())
         <text class="time" x="${SequenceChart.GUTTER}" y="${tick.at() + 4}" text-anchor="end">${tick.label()}</text>

@@ -18,7 +18,7 @@ h3 { margin: 0 0 6px; font-size: 15px; }
 .note { margin: 4px 0 8px; font-size: 13px; color: #566070; }
 .columns { display: flex; flex-wrap: wrap; gap: 0 32px; }
 .columns > section { flex: 1 1 380px; min-width: 0; }
-.columns > .story { flex-basis: 560px; }
+.columns > .story { flex: 0 1 auto; }
 
 table { border-collapse: collapse; font-size: 13px; }
 th { text-align: left; font-weight: 600; color: #566070; }
@@ -54,7 +54,7 @@ svg { display: block; font-size: 12px; }
 .frames table { margin: 6px 10px; border-collapse: separate; border-spacing: 6px 2px; }
 .frames td { border: 0; }
 .frames td:nth-child(2) { white-space: normal; min-width: 260px; }
-.frames .frame { padding: 2px 10px; min-width: 150px; white-space: normal; border-radius: 4px; background: var(--wash); }
+.frames .frame { padding: 2px 10px; min-width: 150px; white-space: pre; border-radius: 4px; background: var(--wash); }
 .frame b { display: block; color: var(--ink); }
 
 #detail { position: fixed; inset: auto 0 0; max-height: 40vh; overflow: auto; padding: 12px 28px; background: #fff; box-shadow: 0 -3px 14px #0004; }

@@ -4,7 +4,7 @@
   <h2>Who held each tag</h2>
   <p class="note">
     A thick bar is a receive that waits, and a thin one a response on its way. A red box marks a
-    receive that was posted while an older response to its tag was still out. Grey bands are idle time.
+    receive that was posted while an older response to its tag was still out. Grey bands fold time.
   </p>
   <div class="chart">
     <svg width="${chart.width()}" height="${chart.height()}" role="group" aria-label="Holders of each tag">

@@ -80,7 +80,7 @@ final class Analysis {
   private void follow(LogLine line, Statement.Subject subject, Statement statement) {
     Name name = new Name(subject.local(), subject.id());
     LoggedTn tn = open.get(name);
-    if (tn == null || tn.isSucceededBy(subject, statement.detail())) {
+    if (tn == null || tn.isSucceededBy(line, subject, statement.detail())) {
       if (tn != null) {
         close(tn);
       }
@@ -108,10 +108,17 @@ final class Analysis {
   /** An LBUG replaces the forbidden step that led to it, and the console's copy of itself. */
   private void reportBreach(LoggedTn tn, Finding breach) {
     if (findings.size() < MOST_FINDINGS) {
-      findings.removeIf(earlier -> tn.equals(earlier.victim()) && breach.kind() == Finding.Kind.LBUG);
+      findings.removeIf(earlier -> breach.kind() == Finding.Kind.LBUG && isSameBreach(earlier, tn));
       wanted.add(tn);
     }
     report(breach);
+  }
+
+  private static boolean isSameBreach(Finding earlier, LoggedTn tn) {
+    LoggedTn other = earlier.victim();
+    return tn.equals(other)
+        || (other != null && earlier.kind() == Finding.Kind.LBUG && other.local.equals(tn.local) && other.id.equals(tn.id)
+            && !other.last.file().equals(tn.last.file()));
   }
 
   private void close(LoggedTn tn) {

@@ -51,7 +51,9 @@ public final class LogReport {
     for (Finding finding : findings) {
       LoggedTn victim = finding.victim();
       if (victim != null && indexes.containsKey(victim)) {
-        mark(victim, finding.time(), Names.of(finding.kind()) + " in " + names.get(victim), Tone.WRONG);
+        LoggedTn culprit = finding.culprit();
+        String what = culprit != null && names.containsKey(culprit) ? "response for " + names.get(culprit) + " lands" : Names.of(finding.kind());
+        mark(victim, finding.time(), what + " in " + names.get(victim), Tone.WRONG);
       }
     }
     timeline.marks().sort(Comparator.comparingLong(Timeline.Mark::time));

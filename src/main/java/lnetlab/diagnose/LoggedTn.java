@@ -74,7 +74,11 @@ public final class LoggedTn {
   }
 
   /** Whether the statement cannot be this transaction's, so that its id has been reused. */
-  boolean isSucceededBy(Statement.Subject subject, Statement.Detail detail) {
+  boolean isSucceededBy(LogLine line, Statement.Subject subject, Statement.Detail detail) {
+    // The console has no line for the end of a transaction, but each times out only once.
+    if (detail == Statement.Plain.TIMED_OUT && timedOut != null && line.time() - timedOut.time() > Time.SECOND) {
+      return true;
+    }
     if (peer != null && subject.peer() != null && (!peer.equals(subject.peer()) || initiator != subject.initiator())) {
       return true;
     }

@@ -59,6 +59,7 @@ void add(long time, MemoryFact fact) {
     }
     String words = MemoryWords.of(fact, plan, scenario.ops());
     if (words == null) {
+      catchUp(time);
       return;
     }
     steps++;
@@ -67,6 +68,15 @@ void add(long time, MemoryFact fact) {
     rows.add(new Row(Time.format(time), words, touched));
     if (rows.size() > MOST_ROWS) {
       rows.remove();
+    }
+  }
+
+  /** A fork is told before the entries that it changes, which belong in its row. */
+  private void catchUp(long time) {
+    Row last = rows.peekLast();
+    if (last != null && last.time().equals(Time.format(time)) && last.cells().values().stream().allMatch(cell -> cell.touch().isEmpty())) {
+      last.cells().clear();
+      mappings.values().forEach(mapping -> last.cells().put(mapping.frame(), cell(mapping.frame(), "", false)));
     }
   }
 

@@ -31,8 +31,8 @@ public final class SequenceChart {
   /** A packet's way. */
   public record Line(int tn, int x1, int y1, int x2, int y2, boolean landed, Label label) {}
 
-  /** Some words. */
-  public record Label(int tn, int x, int y, String anchor, String text, Tone tone) {}
+  /** Some words, turned about their anchor by that many degrees. */
+  public record Label(int tn, int x, int y, int degrees, String anchor, String text, Tone tone) {}
 
   private final Timeline timeline;
   private final int gap;
@@ -117,9 +117,12 @@ public final class SequenceChart {
       int x2 = x(arrow.to()) - direction * (arrow.landed() ? BAR / 2 + 1 : gap / 5);
       int step = axis.at(arrow.posted());
       int y1 = step + LINE * (stacked.merge(List.of(arrow.from(), step), 1, Integer::sum) - 1);
-      Label label = new Label(arrow.tn(), x1 + direction * 10, y1 - 2, direction > 0 ? "start" : "end", arrow.label(), arrow.tone());
-      lines.add(new Line(arrow.tn(), x1, y1, x2, Math.max(y1, axis.at(arrow.ended())), arrow.landed(), label));
-    }
+      int y2 = Math.max(y1, axis.at(arrow.ended()));
+      // Along its arrow, and short of the middle, where arrows cross.
+      int degrees = (int) Math.round(direction * Math.toDegrees(Math.atan2(y2 - y1, Math.abs(x2 - x1))));
+      Label label = new Label(arrow.tn(), x1 + (x2 - x1) * 2 / 5, y1 + (y2 - y1) * 2 / 5 - 5, degrees, "middle", arrow.label(), arrow.tone());
+      lines.add(new Line(arrow.tn(), x1, y1, x2, y2, arrow.landed(), label));
+}
     lines.sort(Comparator.comparing(line -> line.label().tone()));
     return lines;
   }
@@ -138,7 +141,7 @@ public final class SequenceChart {
               .mapToInt(bar -> Math.abs(bar.x() + BAR / 2 - x(lane)))
               .max()
               .orElse(0);
-      labels.add(new Label(mark.tn(), x(lane) + outward(lane) * (clear + 12), y, lane == 0 ? "end" : "start", mark.label(), mark.tone()));
+      labels.add(new Label(mark.tn(), x(lane) + outward(lane) * (clear + 12), y, 0, lane == 0 ? "end" : "start", mark.label(), mark.tone()));
     }
     return labels;
   }

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 /** The checker knows which operation caused each packet; the diagnosis has only the log. */
 class ChaosRoundTripTest {
-  private static final int RUNS = Integer.getInteger("chaos.runs", 600);
+  private static final int RUNS = Integer.getInteger("chaos.runs", 800);
 
   private static final String SCENARIO =
       """

@@ -162,4 +162,12 @@ class LogFormsTest {
           .hasMessageContaining("endless:1: the line is longer than the limit of 65,536 characters");
     }
   }
+
+
+  @Test
+  void countsEachTimeoutOnTheConsoleThoughIdsAreReused() {
+    List<String> console = LINES.stream().filter(line -> line.contains("Bulk operation timeout")).toList();
+
+    assertThat(LogFixtures.diagnose(console).peers()).extracting(Peers.Summary::timeouts).containsExactly(2L);
+  }
 }
