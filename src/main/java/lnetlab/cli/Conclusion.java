@@ -1,7 +1,5 @@
 package lnetlab.cli;
 
-import lnetlab.report.RunReport;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +11,7 @@ import lnetlab.output.Json;
 import lnetlab.output.JunitReport;
 import lnetlab.output.OutFolder;
 import lnetlab.output.RunSummary;
+import lnetlab.report.RunReport;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.run.Outcome;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ record Conclusion(CommandLine command, OutFolder folder, ProgressDisplay progres
     List<String> unmet = outcome.unmet();
     folder.write("scenario.yaml", outcome.scenario().document().toYaml());
     folder.write("report.html", RunReport.of(outcome, story, remedies).html());
- folder.write("result.json", result);
+    folder.write("result.json", result);
     folder.commit();
     if (junit != null) {
       JunitReport.write(

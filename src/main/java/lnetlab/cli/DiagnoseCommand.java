@@ -1,31 +1,34 @@
 package lnetlab.cli;
-import lnetlab.diagnose.Replay;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import lnetlab.input.BadInput;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import lnetlab.diagnose.Diagnosis;
-import lnetlab.diagnose.DiagnosisOutput;
 import java.util.LinkedHashMap;
 import java.util.List;
-import lnetlab.diagnose.LogReport;
-import lnetlab.dk.Logs;
 import java.util.Map;
-import picocli.CommandLine.Mixin;
+import java.util.concurrent.Callable;
+import lnetlab.diagnose.Diagnosis;
+import lnetlab.diagnose.DiagnosisOutput;
+import lnetlab.diagnose.LogReport;
+import lnetlab.diagnose.Replay;
+import lnetlab.dk.Logs;
+import lnetlab.input.BadInput;
 import lnetlab.input.Names;
+import lnetlab.input.Units;
+import lnetlab.kfilnd.Release;
+import lnetlab.output.OutFolder;
 import lnetlab.packet.Nid;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import lnetlab.output.OutFolder;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import lnetlab.kfilnd.Release;
 import picocli.CommandLine.Spec;
-import lnetlab.input.Units;
 
-@Command(name = "diagnose", description = "Reads Lustre logs, tells what went wrong, and writes a scenario that replays it.")
+@Command(
+    name = "diagnose",
+    description =
+        "Reads Lustre logs, tells what went wrong, and writes a scenario that replays it.")
 final class DiagnoseCommand implements Callable<Integer> {
   private static final String STANDARD_INPUT = "-";
 
@@ -74,11 +77,15 @@ final class DiagnoseCommand implements Callable<Integer> {
       folder.write("scenario.yaml", replay.scenario().toYaml());
     }
     String json = DiagnosisOutput.json(diagnosis, replay, scenario);
-    String title = files.get(0).getFileName() + (files.size() > 1 ? " and " + Names.count(files.size() - 1, "other log") : "");
+    String title =
+        files.get(0).getFileName()
+            + (files.size() > 1 ? " and " + Names.count(files.size() - 1, "other log") : "");
     folder.write("report.html", LogReport.of(title, diagnosis, replay).html());
     folder.write("diagnosis.json", json);
     folder.commit();
-    spec.commandLine().getOut().print(output.json() ? json : DiagnosisOutput.text(diagnosis, replay, scenario));
+    spec.commandLine()
+        .getOut()
+        .print(output.json() ? json : DiagnosisOutput.text(diagnosis, replay, scenario));
     spec.commandLine().getOut().flush();
     spec.commandLine().getErr().println("Results are in " + folder.path());
     return Exit.expected(diagnosis.findings().isEmpty());
@@ -94,7 +101,8 @@ final class DiagnoseCommand implements Callable<Integer> {
         }
         String amount = skew.substring(equals + 1).strip();
         long size = Units.duration(amount.replaceFirst("^[+-]", ""));
-        if (parsed.put(Nid.parse(skew.substring(0, equals)), amount.startsWith("-") ? -size : size) != null) {
+        if (parsed.put(Nid.parse(skew.substring(0, equals)), amount.startsWith("-") ? -size : size)
+            != null) {
           throw new IllegalArgumentException("that node already has one; keep one");
         }
       } catch (IllegalArgumentException bad) {

@@ -1,15 +1,14 @@
 package lnetlab.cli;
 
-import lnetlab.dk.DkWriter;
-import java.util.Objects;
-import java.util.stream.Stream;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import lnetlab.cluster.LocalCluster;
 import lnetlab.cluster.LocalLauncher;
+import lnetlab.dk.DkWriter;
 import lnetlab.history.History;
 import lnetlab.output.HistoryWriter;
 import lnetlab.output.OutFolder;
@@ -57,10 +56,13 @@ final class RunCommand implements Callable<Integer> {
       description = "Whether to write history.jsonl. Default: full.")
   private Trace trace = Trace.FULL;
 
-  @Option(names = "--dk", description = "Also writes each node's history as 'lctl dk' would, under dk/.")
+  @Option(
+      names = "--dk",
+      description = "Also writes each node's history as 'lctl dk' would, under dk/.")
   private boolean dk;
 
-  @Option(names = "--junit",
+  @Option(
+      names = "--junit",
       paramLabel = "FILE",
       description = "Also writes the result as JUnit XML.")
   private @Nullable Path junit;
@@ -81,9 +83,10 @@ final class RunCommand implements Callable<Integer> {
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Outcome outcome;
       try (HistoryWriter history =
-          trace == Trace.FULL ? new HistoryWriter(() -> scenario, folder) : null;
+              trace == Trace.FULL ? new HistoryWriter(() -> scenario, folder) : null;
           DkWriter logs = dk ? new DkWriter(scenario, folder) : null) {
-        List<History> listeners = Stream.<History>of(history, logs).filter(Objects::nonNull).toList();
+        List<History> listeners =
+            Stream.<History>of(history, logs).filter(Objects::nonNull).toList();
         outcome =
             engine == Engine.SIM
                 ? Sim.run(scenario, listeners, progress)

@@ -3,18 +3,18 @@ package lnetlab.diagnose;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import lnetlab.dk.LogLine;
-import lnetlab.dk.Logs;
 import java.util.Map;
-import lnetlab.packet.Nid;
 import java.util.Objects;
 import java.util.Set;
+import lnetlab.dk.LogLine;
+import lnetlab.dk.Logs;
 import lnetlab.dk.Statement;
+import lnetlab.packet.Nid;
 
 /**
  * Follows the statements of a log in time order. It holds a bounded number of lines: transfers that
@@ -23,7 +23,7 @@ import lnetlab.dk.Statement;
 final class Analysis {
   static final int USUAL_MEMORY = 48 << 20;
 
-  private static final int BYTES_AROUND_A_LINE = 250;
+  private static final long BYTES_AROUND_A_LINE = 250;
   private static final int MOST_FINDINGS = 500;
   private static final int SAMPLE = 40;
 
@@ -45,7 +45,7 @@ final class Analysis {
   private final List<LoggedTn> sample = new ArrayList<>();
 
   /** The other side of each transaction that a picture or a replay may need. */
-  private final Map<LoggedTn, Transfer> transfers = new IdentityHashMap<>();
+  private final Map<LoggedTn, Transfer> transfers = new HashMap<>();
 
   private final Set<LoggedTn> wanted = new HashSet<>();
   private final Set<String> unclaimedLbugs = new HashSet<>();
@@ -68,7 +68,8 @@ final class Analysis {
       follow(line, subject, statement);
     } else if (statement.detail() instanceof Statement.Allocated allocated) {
       hosts.observe(allocated, statement.function());
-    } else if (statement.detail() == Statement.Plain.LBUG && !unclaimedLbugs.remove(line.file() + statement.function())) {
+    } else if (statement.detail() == Statement.Plain.LBUG
+        && !unclaimedLbugs.remove(line.file() + statement.function())) {
       report(Breaches.bareLbug(line, statement.function()));
     }
     readSinceSweep += weight(line);
@@ -117,7 +118,10 @@ final class Analysis {
   private static boolean isSameBreach(Finding earlier, LoggedTn tn) {
     LoggedTn other = earlier.victim();
     return tn.equals(other)
-        || (other != null && earlier.kind() == Finding.Kind.LBUG && other.local.equals(tn.local) && other.id.equals(tn.id)
+        || (other != null
+            && earlier.kind() == Finding.Kind.LBUG
+            && other.local.equals(tn.local)
+            && other.id.equals(tn.id)
             && !other.last.file().equals(tn.last.file()));
   }
 
@@ -141,7 +145,12 @@ final class Analysis {
     if (list.size() < MOST_FINDINGS) {
       list.add(finding);
     } else {
-      warnings.add("there are more " + (hazard ? "hazards" : "findings") + " than the " + MOST_FINDINGS + " that are listed");
+      warnings.add(
+          "there are more "
+              + (hazard ? "hazards" : "findings")
+              + " than the "
+              + MOST_FINDINGS
+              + " that are listed");
     }
   }
 
@@ -151,12 +160,18 @@ final class Analysis {
       Landings landings = new Landings(channel);
       Set<LoggedTn> suspects = new HashSet<>();
       Misdeliveries.in(landings, hosts, exactTimes)
-          .forEach(finding -> finding.cast().stream().flatMap(Transfer::sides).forEach(suspects::add));
-      channel.removeIf(tn -> !suspects.contains(tn) && isSettled(landings.transferOf(tn), landings) && retire(tn, landings));
+          .forEach(
+              finding -> finding.cast().stream().flatMap(Transfer::sides).forEach(suspects::add));
+      channel.removeIf(
+          tn ->
+              !suspects.contains(tn)
+                  && isSettled(landings.transferOf(tn), landings)
+                  && retire(tn, landings));
     }
     channels.values().removeIf(List::isEmpty);
     if (weight(enrolled) + weight(open.values()) > 2 * memory) {
-      warnings.add("too many transfers were in doubt at once to keep them all, so a response that came later than that was not traced to its request");
+      warnings.add(
+          "too many transfers were in doubt at once to keep them all, so a response that came later than that was not traced to its request");
       conclude();
     }
     lastSweep = statements;
@@ -170,7 +185,8 @@ final class Analysis {
     long closedBy = request != null && answer != null ? statements : lastSweep;
     return transfer.sides().allMatch(tn -> tn.closedAt <= closedBy)
         && (request == null || (!request.isAbandoned() && !landings.tookAnother(request)))
-        && (answer == null || (answer.delivered != null && Objects.equals(transfer.landedIn(), request)));
+        && (answer == null
+            || (answer.delivered != null && Objects.equals(transfer.landedIn(), request)));
   }
 
   private boolean retire(LoggedTn tn, Landings landings) {
@@ -218,14 +234,17 @@ final class Analysis {
   /** A finding about one transaction is made before its other side is known. */
   private List<Finding> complete(List<Finding> found) {
     return found.stream()
-        .map(each -> each.cast().isEmpty() && each.victim() != null && each.victim().peer != null
-            ? each.withCast(List.of(transferOf(each.victim())))
-            : each)
+        .map(
+            each ->
+                each.cast().isEmpty() && each.victim() != null && each.victim().peer != null
+                    ? each.withCast(List.of(transferOf(each.victim())))
+                    : each)
         .sorted(Comparator.comparingLong(Finding::time))
         .toList();
   }
 
   private Transfer transferOf(LoggedTn tn) {
-    return transfers.getOrDefault(tn, tn.initiator ? new Transfer(tn, null, null) : new Transfer(null, tn, null));
+    return transfers.getOrDefault(
+        tn, tn.initiator ? new Transfer(tn, null, null) : new Transfer(null, tn, null));
   }
 }

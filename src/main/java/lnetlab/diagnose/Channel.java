@@ -1,8 +1,8 @@
 package lnetlab.diagnose;
 
+import lnetlab.dk.Statement;
 import lnetlab.packet.Nid;
 import org.jspecify.annotations.Nullable;
-import lnetlab.dk.Statement;
 
 /**
  * The transfers that can be mistaken for each other: those with one MR key, of one endpoint of an

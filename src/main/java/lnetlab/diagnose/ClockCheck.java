@@ -1,12 +1,13 @@
 package lnetlab.diagnose;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import lnetlab.packet.Nid;
 import lnetlab.time.Time;
-import static java.util.Objects.requireNonNull;
 
 /** Notices two nodes whose clocks disagree: each logs transfers, but never when the other does. */
 final class ClockCheck {
@@ -24,7 +25,9 @@ final class ClockCheck {
   void count(LoggedTn tn, Landings landings) {
     Nid peer = requireNonNull(tn.peer);
     Evidence evidence =
-        pairs.computeIfAbsent(tn.initiator ? new Pair(tn.local, peer) : new Pair(peer, tn.local), unused -> new Evidence());
+        pairs.computeIfAbsent(
+            tn.initiator ? new Pair(tn.local, peer) : new Pair(peer, tn.local),
+            unused -> new Evidence());
     if (!tn.initiator) {
       evidence.firstAnswer = Math.min(evidence.firstAnswer, tn.first.time());
       return;
@@ -43,9 +46,16 @@ final class ClockCheck {
         (pair, seen) -> {
           if (seen.matched == 0 && seen.unmatched > 0 && seen.firstAnswer != Time.NEVER) {
             warnings.add(
-                "no request of " + pair.initiator() + " reached " + pair.target() + " when it was sent, so their clocks may differ;"
-                    + " if both logs begin with the same transfer, try --skew " + pair.target() + "="
-                    + Time.seconds(seen.firstAnswer - seen.firstRequest).toPlainString() + "s");
+                "no request of "
+                    + pair.initiator()
+                    + " reached "
+                    + pair.target()
+                    + " when it was sent, so their clocks may differ;"
+                    + " if both logs begin with the same transfer, try --skew "
+                    + pair.target()
+                    + "="
+                    + Time.seconds(seen.firstAnswer - seen.firstRequest).toPlainString()
+                    + "s");
           }
         });
     return warnings;

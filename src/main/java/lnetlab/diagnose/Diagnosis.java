@@ -1,14 +1,14 @@
 package lnetlab.diagnose;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Locale;
-import lnetlab.dk.Logs;
 import java.util.Map;
-import lnetlab.input.Names;
-import org.jspecify.annotations.Nullable;
-import lnetlab.kfilnd.Release;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import lnetlab.dk.Logs;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Release;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a set of logs shows.
@@ -44,19 +44,37 @@ public record Diagnosis(
     return findings.isEmpty()
         ? "nothing found"
         : Names.count(findings.size(), "finding")
-            + findings.stream().map(each -> Names.of(each.kind())).distinct().collect(Collectors.joining(", ", " (", ")"));
+            + findings.stream()
+                .map(each -> Names.of(each.kind()))
+                .distinct()
+                .collect(Collectors.joining(", ", " (", ")"));
   }
 
   /** What was read, in a sentence or two. */
   public String scope() {
     String nodes =
         releases.entrySet().stream()
-            .collect(Collectors.groupingBy(Map.Entry::getValue, TreeMap::new, Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
-            .entrySet().stream()
-            .map(group -> group.getKey() + " on " + (group.getValue().size() > 3 ? Names.count(group.getValue().size(), "node") : String.join(", ", group.getValue())))
+            .collect(
+                Collectors.groupingBy(
+                    Map.Entry::getValue,
+                    TreeMap::new,
+                    Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+            .entrySet()
+            .stream()
+            .map(
+                group ->
+                    group.getKey()
+                        + " on "
+                        + (group.getValue().size() > 3
+                            ? Names.count(group.getValue().size(), "node")
+                            : String.join(", ", group.getValue())))
             .collect(Collectors.joining("; "));
-    return String.format(Locale.ROOT, "Read %s and skipped %,d; rebuilt %s.%s",
-        Names.count(counts.lines(), "line"), counts.skipped(), Names.count(counts.transactions(), "transaction"),
+    return String.format(
+        Locale.ROOT,
+        "Read %s and skipped %,d; rebuilt %s.%s",
+        Names.count(counts.lines(), "line"),
+        counts.skipped(),
+        Names.count(counts.transactions(), "transaction"),
         nodes.isEmpty() ? "" : " The driver is taken to be " + nodes + ".");
   }
 }

@@ -1,21 +1,21 @@
 package lnetlab.diagnose;
 
-import java.util.ArrayList;
 import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import lnetlab.report.Durations;
-import lnetlab.output.Json;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import lnetlab.dk.LogLine;
 import java.util.Map;
-import lnetlab.input.Names;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import lnetlab.output.Table;
-import lnetlab.time.Time;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.dk.LogLine;
+import lnetlab.input.Names;
+import lnetlab.output.Json;
+import lnetlab.output.Table;
+import lnetlab.report.Durations;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** A diagnosis for people and for scripts. */
 public final class DiagnosisOutput {
@@ -59,7 +59,11 @@ public final class DiagnosisOutput {
             diagnosis.findings().stream().map(DiagnosisOutput::entry).toList(),
             diagnosis.hazards().stream().map(DiagnosisOutput::entry).toList(),
             replay == null ? null : scenario.toString(),
-            replay == null ? null : new Tried(replay.reproduces(), replay.firstSafe() == null ? null : replay.firstSafe().toString()),
+            replay == null
+                ? null
+                : new Tried(
+                    replay.reproduces(),
+                    replay.firstSafe() == null ? null : replay.firstSafe().toString()),
             diagnosis.peers(),
             releases,
             diagnosis.counts(),
@@ -67,24 +71,42 @@ public final class DiagnosisOutput {
   }
 
   private static Entry entry(Finding finding) {
-    return new Entry(finding.kind(), finding.confidence(), finding.ticket(), finding.fixedIn(), Time.seconds(finding.time()),
-        finding.message(), finding.why(),
-        finding.lines().stream().map(line -> new Cited(line.file(), line.number(), line.text())).toList());
+    return new Entry(
+        finding.kind(),
+        finding.confidence(),
+        finding.ticket(),
+        finding.fixedIn(),
+        Time.seconds(finding.time()),
+        finding.message(),
+        finding.why(),
+        finding.lines().stream()
+            .map(line -> new Cited(line.file(), line.number(), line.text()))
+            .toList());
   }
 
   public static String text(Diagnosis diagnosis, @Nullable Replay replay, Path scenario) {
     List<String> parts = new ArrayList<>(List.of("Diagnosis: " + diagnosis.verdict() + "\n"));
     diagnosis.findings().stream().limit(MOST_FINDINGS).forEach(each -> parts.add(block("", each)));
     parts.add(more(diagnosis.findings().size(), MOST_FINDINGS, "finding"));
-    diagnosis.hazards().stream().limit(MOST_HAZARDS).forEach(each -> parts.add(block("Hazard: ", each)));
+    diagnosis.hazards().stream()
+        .limit(MOST_HAZARDS)
+        .forEach(each -> parts.add(block("Hazard: ", each)));
     parts.add(more(diagnosis.hazards().size(), MOST_HAZARDS, "hazard"));
     if (!diagnosis.peers().isEmpty()) {
       Table table = new Table().alignRight(2, 3, 4, 5);
       peerRows(diagnosis, MOST_PEERS).forEach(row -> table.row(row.toArray()));
       parts.add(table + more(diagnosis.peers().size(), MOST_PEERS, "peer"));
     }
-    parts.add(diagnosis.warnings().stream().map(each -> "Warning: " + each + "\n").collect(Collectors.joining()));
-    parts.add(diagnosis.scope() + "\n" + (replay == null ? "" : replay.describe() + " See: lnetlab matrix " + scenario + "\n"));
+    parts.add(
+        diagnosis.warnings().stream()
+            .map(each -> "Warning: " + each + "\n")
+            .collect(Collectors.joining()));
+    parts.add(
+        diagnosis.scope()
+            + "\n"
+            + (replay == null
+                ? ""
+                : replay.describe() + " See: lnetlab matrix " + scenario + "\n"));
     return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("\n"));
   }
 
@@ -92,13 +114,27 @@ public final class DiagnosisOutput {
   static List<List<String>> peerRows(Diagnosis diagnosis, int most) {
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("node", "peer", "transfers", "timeouts", "errors", "unfinished", "slowest"));
-    for (Peers.Summary peer : diagnosis.peers().subList(0, Math.min(most, diagnosis.peers().size()))) {
+    for (Peers.Summary peer :
+        diagnosis.peers().subList(0, Math.min(most, diagnosis.peers().size()))) {
       String slowest =
           peer.slowest().stream()
-              .map(each -> Durations.rough(each.seconds().movePointRight(9).longValue()) + " " + each.what())
+              .map(
+                  each ->
+                      Durations.rough(each.seconds().movePointRight(9).longValue())
+                          + " "
+                          + each.what())
               .collect(Collectors.joining(", "));
-      rows.add(Stream.of(peer.node(), peer.peer(), peer.transfers(), peer.timeouts(), peer.errors(), peer.unfinished(), slowest)
-          .map(String::valueOf).toList());
+      rows.add(
+          Stream.of(
+                  peer.node(),
+                  peer.peer(),
+                  peer.transfers(),
+                  peer.timeouts(),
+                  peer.errors(),
+                  peer.unfinished(),
+                  slowest)
+              .map(String::valueOf)
+              .toList());
     }
     return rows;
   }
@@ -106,16 +142,29 @@ public final class DiagnosisOutput {
   private static String block(String label, Finding finding) {
     String places =
         finding.lines().stream()
-            .collect(Collectors.groupingBy(LogLine::file, TreeMap::new,
-                Collectors.mapping(line -> Long.toString(line.number()), Collectors.joining(", "))))
-            .entrySet().stream()
+            .collect(
+                Collectors.groupingBy(
+                    LogLine::file,
+                    TreeMap::new,
+                    Collectors.mapping(
+                        line -> Long.toString(line.number()), Collectors.joining(", "))))
+            .entrySet()
+            .stream()
             .map(file -> file.getKey() + ": " + file.getValue())
             .collect(Collectors.joining("; "));
-    return label + Names.of(finding.kind()) + ", " + Names.of(finding.confidence()) + ": " + finding.remedy() + "\n"
+    return label
+        + Names.of(finding.kind())
+        + ", "
+        + Names.of(finding.confidence())
+        + ": "
+        + finding.remedy()
+        + "\n"
         + new Table().row("what", finding.message()).row("why", finding.why()).row("lines", places);
   }
 
   private static String more(int count, int shown, String noun) {
-    return count > shown ? "  and " + Names.count(count - shown, "more " + noun) + " in diagnosis.json\n" : "";
+    return count > shown
+        ? "  and " + Names.count(count - shown, "more " + noun) + " in diagnosis.json\n"
+        : "";
   }
 }

@@ -1,11 +1,11 @@
 package lnetlab.diagnose;
 
 import java.util.Comparator;
-import lnetlab.kfilnd.Fix;
 import java.util.List;
 import lnetlab.dk.LogLine;
-import org.jspecify.annotations.Nullable;
+import lnetlab.kfilnd.Fix;
 import lnetlab.kfilnd.Release;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Something that a log shows to have gone wrong or, as a hazard, to have been able to.
@@ -61,7 +61,6 @@ public record Finding(
   public String remedy() {
     return ticket() == null ? "no known ticket" : ticket() + ", first fixed in " + fixedIn();
   }
-
 
   Finding withCast(List<Transfer> others) {
     return new Finding(kind, confidence, fix, time, message, why, lines, victim, culprit, others);

@@ -1,16 +1,16 @@
 package lnetlab.diagnose;
 
-import lnetlab.kfilnd.Driver;
 import java.util.HashMap;
-import lnetlab.kernel.Health;
-import lnetlab.dk.LogLine;
 import java.util.Map;
-import lnetlab.packet.Nid;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import lnetlab.dk.LogLine;
+import lnetlab.dk.Statement;
+import lnetlab.kernel.Health;
+import lnetlab.kfilnd.Driver;
 import lnetlab.kfilnd.Release;
 import lnetlab.kfilnd.StateTable;
-import lnetlab.dk.Statement;
-import java.util.TreeMap;
+import lnetlab.packet.Nid;
+import org.jspecify.annotations.Nullable;
 
 /** What the logs tell of each node as a whole: its release, and how far its log goes. */
 final class Hosts {
@@ -29,13 +29,13 @@ final class Hosts {
     this.stated = stated;
   }
 
-  
   void observe(LogLine line, Statement.Subject subject, Statement.Detail detail) {
     Host host = hosts.computeIfAbsent(subject.local(), unused -> new Host());
     host.lastLogged = line.time();
     host.keyed |= subject.keyed();
     host.namesPeers |= detail instanceof Statement.SendPosted send && send.namesPeer();
-    host.oldest |= detail instanceof Statement.HealthSet set && set.health() == Health.REMOTE_TIMEOUT.number();
+    host.oldest |=
+        detail instanceof Statement.HealthSet set && set.health() == Health.REMOTE_TIMEOUT.number();
     host.oldest |=
         detail instanceof Statement.Invalid invalid
             && StateTable.allows(Driver.of(Release.V2_15_60), invalid.state(), invalid.event());
@@ -43,7 +43,8 @@ final class Hosts {
 
   /** The function that allocates was renamed when it began to take the key first. */
   void observe(Statement.Allocated allocated, String function) {
-    hosts.computeIfAbsent(allocated.local(), unused -> new Host()).keyFirst |= function.equals("kfilnd_tn_alloc_common");
+    hosts.computeIfAbsent(allocated.local(), unused -> new Host()).keyFirst |=
+        function.equals("kfilnd_tn_alloc_common");
   }
 
   boolean loggedSince(Nid nid, long time) {

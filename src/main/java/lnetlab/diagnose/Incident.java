@@ -1,25 +1,26 @@
 package lnetlab.diagnose;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
-import lnetlab.input.Document;
-import lnetlab.lnet.Header;
-import lnetlab.kfilnd.Kfilnd;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import lnetlab.kfilnd.MessageType;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.OptionalLong;
-import lnetlab.packet.PacketKind;
+import lnetlab.input.Document;
+import lnetlab.input.Units;
+import lnetlab.kfilnd.Kfilnd;
+import lnetlab.kfilnd.MessageType;
 import lnetlab.kfilnd.Release;
-import lnetlab.scenario.Scenario;
-import lnetlab.time.Time;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
-import lnetlab.input.Units;
-import static java.util.Objects.requireNonNull;
+import lnetlab.lnet.Header;
+import lnetlab.packet.PacketKind;
+import lnetlab.scenario.Scenario;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the scenario in which the transfers of a finding happen again, at the log's times. */
 final class Incident {
@@ -47,49 +48,85 @@ final class Incident {
     // Transfers with other keys would only take this one's key in the replay.
     transfers =
         diagnosis.findings().stream()
-            .filter(each -> each.equals(first) || (channel != null && !each.cast().isEmpty() && channel.equals(Channel.of(each.cast().get(0).either()))))
+            .filter(
+                each ->
+                    each.equals(first)
+                        || (channel != null
+                            && !each.cast().isEmpty()
+                            && channel.equals(Channel.of(each.cast().get(0).either()))))
             .flatMap(each -> each.cast().stream())
             .distinct()
             .limit(MOST_TRANSFERS)
             .sorted(Comparator.comparingLong(each -> each.either().first.time()))
             .toList();
-    origin = Math.floorDiv(transfers.get(0).either().first.time(), Time.SECOND) * Time.SECOND - LEAD_IN;
-    end = transfers.stream().flatMap(Transfer::sides).mapToLong(tn -> tn.last.time()).max().orElseThrow();
+    origin =
+        Math.floorDiv(transfers.get(0).either().first.time(), Time.SECOND) * Time.SECOND - LEAD_IN;
+    end =
+        transfers.stream()
+            .flatMap(Transfer::sides)
+            .mapToLong(tn -> tn.last.time())
+            .max()
+            .orElseThrow();
   }
 
   /** Empty if no finding has a transfer whose post the log shows. */
   static Optional<Document> of(Diagnosis diagnosis) {
     return diagnosis.findings().stream()
-        .filter(finding -> !finding.cast().isEmpty() && finding.cast().get(0).either().posted != null)
+        .filter(
+            finding -> !finding.cast().isEmpty() && finding.cast().get(0).either().posted != null)
         .findFirst()
         .map(finding -> new Incident(diagnosis, finding).document());
   }
 
   private Document document() {
     Transfer one = transfers.get(0);
-    Release release = diagnosis.releases().getOrDefault(one.initiator().toString(), diagnosis.releases().get(one.either().local.toString()));
+    Release release =
+        diagnosis
+            .releases()
+            .getOrDefault(
+                one.initiator().toString(),
+                diagnosis.releases().get(one.either().local.toString()));
     Release ofTarget = diagnosis.releases().getOrDefault(one.target().toString(), release);
     // A target's lines do not tell 2.15.57 from 2.15.60.
-    boolean sameBuild = ofTarget == release || (ofTarget == Release.V2_15_60 && release == Release.V2_15_57);
-    List<Object> workload = new ArrayList<>(List.of(operation("warm-up", origin, "put", 256, true)));
+    boolean sameBuild =
+        ofTarget == release || (ofTarget == Release.V2_15_60 && release == Release.V2_15_57);
+    List<Object> workload =
+        new ArrayList<>(List.of(operation("warm-up", origin, "put", 256, true)));
     for (int i = 0; i < transfers.size(); i++) {
-      workload.add(replay("transfer-" + (i + 1), transfers.get(i), i + 1 < transfers.size() ? transfers.get(i + 1) : null));
+      workload.add(
+          replay(
+              "transfer-" + (i + 1),
+              transfers.get(i),
+              i + 1 < transfers.size() ? transfers.get(i + 1) : null));
     }
     return Document.of(
         "scenario.yaml",
         Document.map(
-            "version", Scenario.FORMAT,
-            "name", "incident",
-            "description", "Written by lnetlab diagnose: " + first.message() + ". Time 0 is " + origin / Time.SECOND + " in the log.",
-            "driver", Document.map("release", release, "timeout", timeout()),
-            "nodes", Document.map(
+            "version",
+            Scenario.FORMAT,
+            "name",
+            "incident",
+            "description",
+            "Written by lnetlab diagnose: "
+                + first.message()
+                + ". Time 0 is "
+                + origin / Time.SECOND
+                + " in the log.",
+            "driver",
+            Document.map("release", release, "timeout", timeout()),
+            "nodes",
+            Document.map(
                 "initiator", Document.map("nid", one.initiator()),
                 "target", Document.map("nid", one.target(), "driver", sameBuild ? null : ofTarget)),
-            "workload", workload,
-            "faults", faults));
+            "workload",
+            workload,
+            "faults",
+            faults));
   }
 
-  /** The timeout that the log shows or, if none fired there, one that fits between the transfers. */
+  /**
+   * The timeout that the log shows or, if none fired there, one that fits between the transfers.
+   */
   private @Nullable String timeout() {
     OptionalLong seen =
         transfers.stream()
@@ -100,13 +137,24 @@ final class Incident {
     long timeout = seen.orElse(Time.NEVER);
     for (int i = 0; i + 1 < transfers.size(); i++) {
       if (transfers.get(i).request() == null) {
-        long gap = transfers.get(i + 1).either().first.time() - transfers.get(i).either().first.time();
-        timeout = Math.min(timeout, Math.min(gap - Time.SECOND, seen.orElse(Release.NEWEST.defaultTimeoutSeconds() * Time.SECOND)));
+        long gap =
+            transfers.get(i + 1).either().first.time() - transfers.get(i).either().first.time();
+        timeout =
+            Math.min(
+                timeout,
+                Math.min(
+                    gap - Time.SECOND,
+                    seen.orElse(Release.NEWEST.defaultTimeoutSeconds() * Time.SECOND)));
       }
     }
     if (timeout == Time.NEVER) {
       // None fired, so it was longer than any wait that the log shows.
-      long longest = transfers.stream().map(Transfer::either).mapToLong(tn -> tn.last.time() - tn.first.time()).max().orElse(0);
+      long longest =
+          transfers.stream()
+              .map(Transfer::either)
+              .mapToLong(tn -> tn.last.time() - tn.first.time())
+              .max()
+              .orElse(0);
       timeout = longest + 2 * Time.SECOND;
       if (timeout < Release.V2_15_57.defaultTimeoutSeconds() * Time.SECOND) {
         return null;
@@ -130,20 +178,36 @@ final class Incident {
     String response = matched ? (put ? "read" : "write") : "tagged-send";
     if (answer != null && answer.postedAt() - answer.first.time() > NOTICEABLE) {
       String busy = "FAIL_" + response.toUpperCase(Locale.ROOT).replace('-', '_') + "_EAGAIN";
-      faults.add(Document.map("kind", "fail-loc", "node", "target", "fail_loc", busy,
-          "at", at(answer.first.time() - NOTICEABLE), "until", at(answer.postedAt())));
+      faults.add(
+          Document.map(
+              "kind",
+              "fail-loc",
+              "node",
+              "target",
+              "fail_loc",
+              busy,
+              "at",
+              at(answer.first.time() - NOTICEABLE),
+              "until",
+              at(answer.postedAt())));
     }
     long landing = landing(transfer);
-    boolean overtakesAck = request != null && request.received != null && request.received.state() == TnState.WAIT_COMP;
+    boolean overtakesAck =
+        request != null
+            && request.received != null
+            && request.received.state() == TnState.WAIT_COMP;
     if (!overtakesAck || landing - known.requestedAt() > NOTICEABLE) {
-      faults.add(Document.map("kind", "delay", "op", id, "packet", response, "arrive_at", at(landing)));
+      faults.add(
+          Document.map("kind", "delay", "op", id, "packet", response, "arrive_at", at(landing)));
     }
-    int size = known.size > Kfilnd.MAX_IMMEDIATE ? Math.min(known.size, Header.MAX_SIZE) : Header.MAX_SIZE;
+    int size =
+        known.size > Kfilnd.MAX_IMMEDIATE ? Math.min(known.size, Header.MAX_SIZE) : Header.MAX_SIZE;
     return operation(id, known.first.time(), put ? "put" : "get", size, matched);
   }
 
   private boolean tookAnother(LoggedTn request) {
-    return diagnosis.findings().stream().anyMatch(each -> each.kind() == Finding.Kind.MISDELIVERY && request.equals(each.victim()));
+    return diagnosis.findings().stream()
+        .anyMatch(each -> each.kind() == Finding.Kind.MISDELIVERY && request.equals(each.victim()));
   }
 
   /** A response that the log never sees land is held until the incident is over. */
@@ -153,46 +217,119 @@ final class Incident {
     if (receiver == null && transfer.answer() == null && request != null) {
       receiver = request.received != null && !tookAnother(request) ? request : heirOf(transfer);
     }
-    return receiver == null || receiver.received == null ? end + Time.SECOND : receiver.received.time() - HOST_DELAY;
+    return receiver == null || receiver.received == null
+        ? end + Time.SECOND
+        : receiver.received.time() - HOST_DELAY;
   }
 
   /** The receive that is thought to have taken this transfer's response, which the log lacks. */
   private @Nullable LoggedTn heirOf(Transfer transfer) {
     return diagnosis.findings().stream()
-        .filter(each -> each.kind() == Finding.Kind.MISDELIVERY && each.culprit() == null && each.cast().indexOf(transfer) > 0)
+        .filter(
+            each ->
+                each.kind() == Finding.Kind.MISDELIVERY
+                    && each.culprit() == null
+                    && each.cast().indexOf(transfer) > 0)
         .findFirst()
         .map(Finding::victim)
         .orElse(null);
   }
 
-  private void disturbRequest(String id, String packet, LoggedTn request, @Nullable LoggedTn answer, @Nullable Transfer next) {
+  private void disturbRequest(
+      String id,
+      String packet,
+      LoggedTn request,
+      @Nullable LoggedTn answer,
+      @Nullable Transfer next) {
     LoggedTn.Step acknowledged = request.acknowledged;
     long arrival = answer == null ? request.requestedAt() : answer.first.time();
     if (arrival - request.requestedAt() > NOTICEABLE) {
       boolean waitedInHost = acknowledged != null && acknowledged.time() < arrival - NOTICEABLE;
-      faults.add(Document.map("kind", "delay", "op", id, "packet", packet, "stage", waitedInHost ? "receive" : "wire", "arrive_at", at(arrival - HOST_DELAY)));
+      faults.add(
+          Document.map(
+              "kind",
+              "delay",
+              "op",
+              id,
+              "packet",
+              packet,
+              "stage",
+              waitedInHost ? "receive" : "wire",
+              "arrive_at",
+              at(arrival - HOST_DELAY)));
     }
     if (acknowledged != null && acknowledged.status() != 0) {
-      faults.add(Document.map("kind", "drop", "op", id, "packet", packet, "stage", "ack", "errno", acknowledged.status(), "fail_at", at(acknowledged.time() - HOST_DELAY)));
-    } else if (acknowledged != null && (acknowledged.state() != TnState.WAIT_COMP || acknowledged.time() - arrival > NOTICEABLE)) {
-      // The model's own acknowledgement takes two latencies, and this one must come after the response.
-      long after = Math.max(acknowledged.time() - HOST_DELAY, request.requestedAt() + 100 * Time.MICROSECOND);
-      faults.add(Document.map("kind", "delay", "op", id, "packet", packet, "stage", "ack", "arrive_at", at(after)));
+      faults.add(
+          Document.map(
+              "kind",
+              "drop",
+              "op",
+              id,
+              "packet",
+              packet,
+              "stage",
+              "ack",
+              "errno",
+              acknowledged.status(),
+              "fail_at",
+              at(acknowledged.time() - HOST_DELAY)));
+    } else if (acknowledged != null
+        && (acknowledged.state() != TnState.WAIT_COMP
+            || acknowledged.time() - arrival > NOTICEABLE)) {
+      // The model's own acknowledgement takes two latencies, and this one must come after the
+      // response.
+      long after =
+          Math.max(
+              acknowledged.time() - HOST_DELAY, request.requestedAt() + 100 * Time.MICROSECOND);
+      faults.add(
+          Document.map(
+              "kind", "delay", "op", id, "packet", packet, "stage", "ack", "arrive_at", at(after)));
     }
     LoggedTn.Step withdrawn = request.withdrawn;
     if (withdrawn != null && withdrawn.event() == TnEvent.TAG_RX_FAIL) {
-      faults.add(Document.map("kind", "receive-error", "op", id, "errno", withdrawn.status(), "at", at(withdrawn.time() - HOST_DELAY)));
+      faults.add(
+          Document.map(
+              "kind",
+              "receive-error",
+              "op",
+              id,
+              "errno",
+              withdrawn.status(),
+              "at",
+              at(withdrawn.time() - HOST_DELAY)));
     } else if (next != null && withdrawn == null && request.received == null) {
       // Only a reboot frees a key with no line to say so.
       long gap = next.either().first.time() - request.last.time();
-      faults.add(Document.map("kind", "power-off", "node", "initiator",
-          "at", at(request.last.time() + Math.min(gap / 2, Time.SECOND)), "until", at(next.either().first.time())));
+      faults.add(
+          Document.map(
+              "kind",
+              "power-off",
+              "node",
+              "initiator",
+              "at",
+              at(request.last.time() + Math.min(gap / 2, Time.SECOND)),
+              "until",
+              at(next.either().first.time())));
     }
   }
 
-  private Map<String, Object> operation(String id, long time, String kind, int size, boolean matched) {
-    return Document.map("id", id, "at", at(time), "op", kind, "from", "initiator", "to", "target",
-        "size", Units.formatSize(size), "match", matched ? null : Boolean.FALSE);
+  private Map<String, Object> operation(
+      String id, long time, String kind, int size, boolean matched) {
+    return Document.map(
+        "id",
+        id,
+        "at",
+        at(time),
+        "op",
+        kind,
+        "from",
+        "initiator",
+        "to",
+        "target",
+        "size",
+        Units.formatSize(size),
+        "match",
+        matched ? null : Boolean.FALSE);
   }
 
   private String at(long time) {

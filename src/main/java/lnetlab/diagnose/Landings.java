@@ -4,12 +4,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import lnetlab.time.Time;
 import java.util.function.ToLongFunction;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which response used up each of a channel's receives. */
 final class Landings {
@@ -23,10 +23,10 @@ final class Landings {
   final Pairing pairing;
 
   /** From a receive to the response that it took, and from that response back. */
-  private final Map<LoggedTn, LoggedTn> taken = new IdentityHashMap<>();
+  private final Map<LoggedTn, LoggedTn> taken = new HashMap<>();
 
   /** For each receive, the last one before it that ended without its own response. */
-  private final Map<LoggedTn, LoggedTn> openings = new IdentityHashMap<>();
+  private final Map<LoggedTn, LoggedTn> openings = new HashMap<>();
 
   Landings(List<LoggedTn> channel) {
     requests = sorted(channel, true, LoggedTn::requestedAt);
@@ -44,7 +44,11 @@ final class Landings {
         while (!unposted.isEmpty() && unposted.element().postedAt() <= received.time()) {
           inFlight.add(unposted.remove());
         }
-        inFlight.removeIf(answer -> taken.containsKey(answer) || answer.isRefused() || doneAt(answer) < request.postedAt());
+        inFlight.removeIf(
+            answer ->
+                taken.containsKey(answer)
+                    || answer.isRefused()
+                    || doneAt(answer) < request.postedAt());
         inFlight.subList(0, Math.max(0, inFlight.size() - MOST_IN_FLIGHT)).clear();
         land(request, received, inFlight);
       }
@@ -54,8 +58,12 @@ final class Landings {
     }
   }
 
-  private static List<LoggedTn> sorted(List<LoggedTn> channel, boolean initiators, ToLongFunction<LoggedTn> time) {
-    return channel.stream().filter(tn -> tn.initiator == initiators).sorted(Comparator.comparingLong(time)).toList();
+  private static List<LoggedTn> sorted(
+      List<LoggedTn> channel, boolean initiators, ToLongFunction<LoggedTn> time) {
+    return channel.stream()
+        .filter(tn -> tn.initiator == initiators)
+        .sorted(Comparator.comparingLong(time))
+        .toList();
   }
 
   /** Its own response has the benefit of the doubt, unless another one fits the time better. */
@@ -63,7 +71,8 @@ final class Landings {
     LoggedTn best = objectionToOwn(request) == null ? pairing.partnerOf(request) : null;
     boolean ownFits = best != null;
     for (LoggedTn other : inFlight) {
-      if (isStray(other, request, received, ownFits) && (best == null || miss(other, received) < miss(best, received))) {
+      if (isStray(other, request, received, ownFits)
+          && (best == null || miss(other, received) < miss(best, received))) {
         best = other;
       }
     }
@@ -73,16 +82,23 @@ final class Landings {
     }
   }
 
-  private boolean isStray(LoggedTn answer, LoggedTn request, LoggedTn.Step received, boolean ownFits) {
+  private boolean isStray(
+      LoggedTn answer, LoggedTn request, LoggedTn.Step received, boolean ownFits) {
     LoggedTn asker = pairing.partnerOf(answer);
-    if (request.equals(asker) || !answer.mayShareTag(request) || answer.responseStatus != received.status()) {
+    if (request.equals(asker)
+        || !answer.mayShareTag(request)
+        || answer.responseStatus != received.status()) {
       return false;
     }
     // A receive that the log never sees end may have taken its response just before its node died.
     boolean orphaned =
         asker == null
-            ? answer.postedAt() < request.postedAt() - LATE || (!ownFits && openings.containsKey(request))
-            : asker.requestedAt() < request.requestedAt() && (asker.withdrawn != null || tookAnother(asker) || (asker.isAbandoned() && !ownFits));
+            ? answer.postedAt() < request.postedAt() - LATE
+                || (!ownFits && openings.containsKey(request))
+            : asker.requestedAt() < request.requestedAt()
+                && (asker.withdrawn != null
+                    || tookAnother(asker)
+                    || (asker.isAbandoned() && !ownFits));
     return orphaned && (answer.isDelivered() || !ownFits);
   }
 
@@ -108,7 +124,9 @@ final class Landings {
     } else if (!own.mayShareTag(request)) {
       return "its own response went to " + own.tagText();
     }
-    return own.postedAt() > received.time() + Pairing.SLACK ? "its own response was posted only later" : null;
+    return own.postedAt() > received.time() + Pairing.SLACK
+        ? "its own response was posted only later"
+        : null;
   }
 
   /** The response that a receive took, or the receive that a response landed in. */

@@ -1,26 +1,27 @@
 package lnetlab.diagnose;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
-import lnetlab.report.Durations;
-import lnetlab.packet.Errno;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
-import lnetlab.dk.LogLine;
 import java.util.Map;
-import lnetlab.kfilnd.MessageType;
-import lnetlab.input.Names;
-import lnetlab.packet.Nid;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import lnetlab.report.Report;
 import java.util.Set;
 import java.util.stream.Stream;
+import lnetlab.dk.LogLine;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.MessageType;
 import lnetlab.nic.Tag;
+import lnetlab.packet.Errno;
+import lnetlab.packet.Nid;
+import lnetlab.report.Durations;
+import lnetlab.report.Report;
 import lnetlab.report.Timeline;
 import lnetlab.report.Tone;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** The report of a diagnosis. */
 public final class LogReport {
@@ -34,17 +35,29 @@ public final class LogReport {
   private final Set<LoggedTn> wronged = new HashSet<>();
 
   /** Transfers get numbers, since the driver's ids are reused and mean nothing across nodes. */
-  private final Map<LoggedTn, String> names = new IdentityHashMap<>();
+  private final Map<LoggedTn, String> names = new HashMap<>();
 
-  private final Map<LoggedTn, Integer> indexes = new IdentityHashMap<>();
+  private final Map<LoggedTn, Integer> indexes = new HashMap<>();
 
   private LogReport(List<Transfer> transfers, List<Finding> findings) {
-    nodes = transfers.stream().flatMap(each -> Stream.of(each.initiator(), each.target())).distinct().toList();
+    nodes =
+        transfers.stream()
+            .flatMap(each -> Stream.of(each.initiator(), each.target()))
+            .distinct()
+            .toList();
     timeline = new Timeline(nodes.stream().map(Nid::toString).toList());
-    findings.forEach(finding -> Stream.of(finding.victim(), finding.culprit()).filter(Objects::nonNull).forEach(wronged::add));
+    findings.forEach(
+        finding ->
+            Stream.of(finding.victim(), finding.culprit())
+                .filter(Objects::nonNull)
+                .forEach(wronged::add));
     for (int i = 0; i < transfers.size(); i++) {
       MessageType type = transfers.get(i).either().type;
-      String name = (type == MessageType.BULK_GET_REQ ? "GET " : type == MessageType.BULK_PUT_REQ ? "PUT " : "message ") + (i + 1);
+      String name =
+          (type == MessageType.BULK_GET_REQ
+                  ? "GET "
+                  : type == MessageType.BULK_PUT_REQ ? "PUT " : "message ")
+              + (i + 1);
       transfers.get(i).sides().forEach(tn -> names.putIfAbsent(tn, name));
     }
     transfers.forEach(this::draw);
@@ -52,7 +65,10 @@ public final class LogReport {
       LoggedTn victim = finding.victim();
       if (victim != null && indexes.containsKey(victim)) {
         LoggedTn culprit = finding.culprit();
-        String what = culprit != null && names.containsKey(culprit) ? "response for " + names.get(culprit) + " lands" : Names.of(finding.kind());
+        String what =
+            culprit != null && names.containsKey(culprit)
+                ? "response for " + names.get(culprit) + " lands"
+                : Names.of(finding.kind());
         mark(victim, finding.time(), what + " in " + names.get(victim), Tone.WRONG);
       }
     }
@@ -60,9 +76,12 @@ public final class LogReport {
   }
 
   public static Report of(String title, Diagnosis diagnosis, @Nullable Replay replay) {
-    List<Finding> subjects = diagnosis.findings().isEmpty() ? diagnosis.hazards() : diagnosis.findings();
+    List<Finding> subjects =
+        diagnosis.findings().isEmpty() ? diagnosis.hazards() : diagnosis.findings();
     List<Transfer> transfers =
-        (subjects.isEmpty() ? diagnosis.sample().stream().limit(MOST_DRAWN) : subjects.stream().limit(MOST_DRAWN).flatMap(each -> each.cast().stream()))
+        (subjects.isEmpty()
+                ? diagnosis.sample().stream().limit(MOST_DRAWN)
+                : subjects.stream().limit(MOST_DRAWN).flatMap(each -> each.cast().stream()))
             .distinct()
             .sorted(Comparator.comparingLong(each -> each.either().first.time()))
             .toList();
@@ -72,13 +91,17 @@ public final class LogReport {
         diagnosis.findings().isEmpty(),
         diagnosis.verdict(),
         replay == null ? List.of(diagnosis.scope()) : List.of(replay.describe(), diagnosis.scope()),
-        Stream.concat(diagnosis.findings().stream(), diagnosis.hazards().stream()).limit(MOST_CLAIMS).map(LogReport::claim).toList(),
+        Stream.concat(diagnosis.findings().stream(), diagnosis.hazards().stream())
+            .limit(MOST_CLAIMS)
+            .map(LogReport::claim)
+            .toList(),
         drawing.story(!subjects.isEmpty()),
         diagnosis.warnings(),
         drawing.timeline,
         subjects.isEmpty()
             ? "The charts show the first transfers of the log."
-            : "The charts show the transfers of " + (subjects.size() > MOST_DRAWN ? "the first " + MOST_DRAWN : "the")
+            : "The charts show the transfers of "
+                + (subjects.size() > MOST_DRAWN ? "the first " + MOST_DRAWN : "the")
                 + (diagnosis.findings().isEmpty() ? " hazards." : " findings."),
         List.of(),
         List.of(),
@@ -89,7 +112,11 @@ public final class LogReport {
     boolean hazard = finding.confidence() == Finding.Confidence.POSSIBLE;
     return new Report.Claim(
         hazard ? Tone.FAULT : Tone.WRONG,
-        Names.of(finding.kind()) + ", " + (hazard ? "a hazard" : Names.of(finding.confidence())) + ": " + finding.remedy(),
+        Names.of(finding.kind())
+            + ", "
+            + (hazard ? "a hazard" : Names.of(finding.confidence()))
+            + ": "
+            + finding.remedy(),
         finding.message(),
         finding.why(),
         cite(finding.lines()));
@@ -103,7 +130,13 @@ public final class LogReport {
     List<List<String>> rows = new ArrayList<>(List.of(List.of("time", "node", "event")));
     timeline.marks().stream()
         .limit(worthTelling ? MOST_TOLD : 0)
-        .forEach(mark -> rows.add(List.of(Durations.stamp(mark.time()), timeline.lanes().get(mark.lane()), mark.label())));
+        .forEach(
+            mark ->
+                rows.add(
+                    List.of(
+                        Durations.stamp(mark.time()),
+                        timeline.lanes().get(mark.lane()),
+                        mark.label())));
     return new Report.Grid("What happened", rows);
   }
 
@@ -122,29 +155,70 @@ public final class LogReport {
     if (indexes.putIfAbsent(tn, timeline.transactions().size()) != null) {
       return false;
     }
-    List<List<String>> states = new ArrayList<>(List.of(List.of("time", "state", "event", "status")));
-    tn.steps().forEach(step -> states.add(List.of(Durations.stamp(step.time()), step.state().name(), step.event().name(), Errno.describe(step.status()))));
-    timeline.transactions().add(
-        new Timeline.Tn(nodes.indexOf(tn.local), names.get(tn) + ": transaction " + tn.id + ", " + (tn.initiator ? "initiator" : "target") + " on " + tn.local,
-            tn.first.time(), tn.last.time(), tone(tn), new Report.Grid("", states), cite(tn.lines())));
+    List<List<String>> states =
+        new ArrayList<>(List.of(List.of("time", "state", "event", "status")));
+    tn.steps()
+        .forEach(
+            step ->
+                states.add(
+                    List.of(
+                        Durations.stamp(step.time()),
+                        step.state().name(),
+                        step.event().name(),
+                        Errno.describe(step.status()))));
+    timeline
+        .transactions()
+        .add(
+            new Timeline.Tn(
+                nodes.indexOf(tn.local),
+                names.get(tn)
+                    + ": transaction "
+                    + tn.id
+                    + ", "
+                    + (tn.initiator ? "initiator" : "target")
+                    + " on "
+                    + tn.local,
+                tn.first.time(),
+                tn.last.time(),
+                tone(tn),
+                new Report.Grid("", states),
+                cite(tn.lines())));
     return true;
   }
 
   private Tone tone(LoggedTn tn) {
-    return wronged.contains(tn) ? Tone.WRONG : tn.freed != null && tn.outcome() == 0 ? Tone.GOOD : Tone.FAILED;
+    return wronged.contains(tn)
+        ? Tone.WRONG
+        : tn.freed != null && tn.outcome() == 0 ? Tone.GOOD : Tone.FAILED;
   }
 
   private void drawRequest(LoggedTn tn, @Nullable LoggedTn answer) {
     String name = requireNonNull(names.get(tn));
     LoggedTn.Step acknowledged = tn.acknowledged;
     if (tn.requested != null) {
-      boolean arrived = answer != null || tn.received != null || (acknowledged != null && acknowledged.status() == 0);
-      long ended = answer != null ? answer.first.time() : acknowledged != null ? acknowledged.time() : tn.requestedAt();
-      arrow(tn, tn.requestedAt(), ended, arrived, (tn.posted == null ? "" : "request of ") + name, arrived ? Tone.PLAIN : Tone.FAILED);
+      boolean arrived =
+          answer != null
+              || tn.received != null
+              || (acknowledged != null && acknowledged.status() == 0);
+      long ended =
+          answer != null
+              ? answer.first.time()
+              : acknowledged != null ? acknowledged.time() : tn.requestedAt();
+      arrow(
+          tn,
+          tn.requestedAt(),
+          ended,
+          arrived,
+          (tn.posted == null ? "" : "request of ") + name,
+          arrived ? Tone.PLAIN : Tone.FAILED);
     }
     if (Channel.of(tn) != null) {
       mark(tn, tn.postedAt(), name + " posts " + tn.tagText(), Tone.PLAIN);
-      hold(tn, tn.received != null ? tn.received.time() : tn.last.time(), "receive of " + name, tone(tn));
+      hold(
+          tn,
+          tn.received != null ? tn.received.time() : tn.last.time(),
+          "receive of " + name,
+          tone(tn));
     }
     if (acknowledged != null && acknowledged.status() != 0) {
       mark(tn, acknowledged.time(), name + " takes TX_FAIL " + acknowledged.status(), Tone.FAULT);
@@ -152,35 +226,81 @@ public final class LogReport {
     if (tn.timedOut != null) {
       mark(tn, tn.timedOut.time(), name + " times out", Tone.FAILED);
     } else if (tn.freed != null) {
-      mark(tn, tn.freed.time(), name + (tn.outcome() == 0 ? " reports success" : " fails " + Errno.describe(tn.outcome())), tone(tn));
+      mark(
+          tn,
+          tn.freed.time(),
+          name
+              + (tn.outcome() == 0 ? " reports success" : " fails " + Errno.describe(tn.outcome())),
+          tone(tn));
     }
   }
 
   private void drawResponse(LoggedTn tn, @Nullable LoggedTn landedIn) {
-    long ended = landedIn != null && landedIn.received != null ? landedIn.received.time() : tn.last.time();
+    long ended =
+        landedIn != null && landedIn.received != null ? landedIn.received.time() : tn.last.time();
     boolean landed = landedIn != null || tn.isDelivered();
     Tone tone = wronged.contains(tn) ? Tone.WRONG : landed ? Tone.PLAIN : Tone.FAILED;
     String label = tn.noun() + " for " + names.get(tn);
     mark(tn, tn.postedAt(), label + " posted", Tone.PLAIN);
-    arrow(tn, tn.postedAt(), ended, landed, label + (tone == Tone.WRONG ? ", lands " + Durations.rough(ended - tn.postedAt()) + " later" : ""), tone);
+    arrow(
+        tn,
+        tn.postedAt(),
+        ended,
+        landed,
+        label
+            + (tone == Tone.WRONG
+                ? ", lands " + Durations.rough(ended - tn.postedAt()) + " later"
+                : ""),
+        tone);
     hold(tn, ended, label, tone);
   }
 
   private void mark(LoggedTn tn, long time, String label, Tone tone) {
-    timeline.marks().add(new Timeline.Mark(indexOf(tn), nodes.indexOf(tn.local), time, label, tone));
+    timeline
+        .marks()
+        .add(new Timeline.Mark(indexOf(tn), nodes.indexOf(tn.local), time, label, tone));
   }
 
   /** The clocks of two nodes can put an arrival before its departure. */
-  private void arrow(LoggedTn tn, long posted, long ended, boolean landed, String label, Tone tone) {
-    timeline.arrows().add(new Timeline.Arrow(indexOf(tn), nodes.indexOf(tn.local), nodes.indexOf(tn.peer), posted, Math.max(posted, ended), landed, label, tone));
+  private void arrow(
+      LoggedTn tn, long posted, long ended, boolean landed, String label, Tone tone) {
+    timeline
+        .arrows()
+        .add(
+            new Timeline.Arrow(
+                indexOf(tn),
+                nodes.indexOf(tn.local),
+                nodes.indexOf(tn.peer),
+                posted,
+                Math.max(posted, ended),
+                landed,
+                label,
+                tone));
   }
 
   /** Rows go by the MR key, since old targets log no more of the tag than that. */
   private void hold(LoggedTn tn, long end, String label, Tone tone) {
     Channel channel = Channel.of(tn);
     if (channel != null) {
-      String tag = (tn.keyed ? tn.tagText() : "key " + Tag.format(tn.mrKey)) + " of " + channel.initiator() + ", endpoint " + channel.endpoint() + ", for " + channel.target();
-      timeline.holds().add(new Timeline.Hold(indexOf(tn), tag, !tn.initiator, tn.postedAt(), Math.max(tn.postedAt(), end), label, tone));
+      String tag =
+          (tn.keyed ? tn.tagText() : "key " + Tag.format(tn.mrKey))
+              + " of "
+              + channel.initiator()
+              + ", endpoint "
+              + channel.endpoint()
+              + ", for "
+              + channel.target();
+      timeline
+          .holds()
+          .add(
+              new Timeline.Hold(
+                  indexOf(tn),
+                  tag,
+                  !tn.initiator,
+                  tn.postedAt(),
+                  Math.max(tn.postedAt(), end),
+                  label,
+                  tone));
     }
   }
 

@@ -1,23 +1,24 @@
 package lnetlab.diagnose;
 
+import static lnetlab.dk.Statement.UNKNOWN;
+
 import java.util.ArrayList;
-import lnetlab.report.Durations;
-import lnetlab.packet.Errno;
 import java.util.List;
-import lnetlab.dk.LogLine;
-import lnetlab.kfilnd.MessageType;
-import lnetlab.input.Names;
-import lnetlab.packet.Nid;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import lnetlab.packet.PacketKind;
-import lnetlab.dk.Statement;
 import java.util.stream.Stream;
-import lnetlab.nic.Tag;
+import lnetlab.dk.LogLine;
+import lnetlab.dk.Statement;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.MessageType;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
-
-import static lnetlab.dk.Statement.UNKNOWN;
+import lnetlab.nic.Tag;
+import lnetlab.packet.Errno;
+import lnetlab.packet.Nid;
+import lnetlab.packet.PacketKind;
+import lnetlab.report.Durations;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** One transaction, as far as the log shows it. Any of its lines may be missing. */
 public final class LoggedTn {
@@ -76,10 +77,14 @@ public final class LoggedTn {
   /** Whether the statement cannot be this transaction's, so that its id has been reused. */
   boolean isSucceededBy(LogLine line, Statement.Subject subject, Statement.Detail detail) {
     // The console has no line for the end of a transaction, but each times out only once.
-    if (detail == Statement.Plain.TIMED_OUT && timedOut != null && line.time() - timedOut.time() > Time.SECOND) {
+    if (detail == Statement.Plain.TIMED_OUT
+        && timedOut != null
+        && line.time() - timedOut.time() > Time.SECOND) {
       return true;
     }
-    if (peer != null && subject.peer() != null && (!peer.equals(subject.peer()) || initiator != subject.initiator())) {
+    if (peer != null
+        && subject.peer() != null
+        && (!peer.equals(subject.peer()) || initiator != subject.initiator())) {
       return true;
     }
     if (state == null || state == TnState.IDLE) {
@@ -88,7 +93,8 @@ public final class LoggedTn {
     if (detail instanceof Statement.Handling handling) {
       return handling.state() == TnState.IDLE
           || (handling.state() != state
-              && (handling.state() == TnState.TAGGED_RECV_POSTED || handling.state() == TnState.IMM_RECV));
+              && (handling.state() == TnState.TAGGED_RECV_POSTED
+                  || handling.state() == TnState.IMM_RECV));
     }
     return detail instanceof Statement.ReceivePosted
         || (detail instanceof Statement.Sized && state != TnState.IMM_RECV);
@@ -133,7 +139,10 @@ public final class LoggedTn {
     }
     type = subject.type() == null ? type : subject.type();
     // A tag has room for only the low half of a session key.
-    sessionKey = subject.sessionKey() == UNKNOWN ? sessionKey : Tag.sessionKey(Tag.of(subject.sessionKey(), 0));
+    sessionKey =
+        subject.sessionKey() == UNKNOWN
+            ? sessionKey
+            : Tag.sessionKey(Tag.of(subject.sessionKey(), 0));
     mrKey = known(subject.mrKey(), mrKey);
     responseEndpoint = initiator ? endpoint : known(subject.responseEndpoint(), responseEndpoint);
   }
@@ -219,13 +228,17 @@ public final class LoggedTn {
 
   /** Such as {@code tag 0x10004}, or {@code key 0x4} where the log lacks the session key. */
   public String tagText() {
-    return sessionKey == UNKNOWN ? "key " + Tag.format(mrKey) : "tag " + Tag.format(Tag.of(sessionKey, mrKey));
+    return sessionKey == UNKNOWN
+        ? "key " + Tag.format(mrKey)
+        : "tag " + Tag.format(Tag.of(sessionKey, mrKey));
   }
 
   /** What it is, in a word or two: {@code GET}, {@code write}, {@code status -61 (ENODATA)}. */
   public String noun() {
     if (response != null) {
-      return response == PacketKind.TAGGED_SEND ? "status " + Errno.describe(responseStatus) : Names.of(response);
+      return response == PacketKind.TAGGED_SEND
+          ? "status " + Errno.describe(responseStatus)
+          : Names.of(response);
     }
     return type == null
         ? "transaction"
@@ -253,7 +266,7 @@ public final class LoggedTn {
   /** The lines that mark its life, for a finding to cite. */
   Stream<LogLine> milestones() {
     return Stream.concat(
-            Stream.of(posted == null ? first : posted, timedOut).filter(Objects::nonNull),
-            Stream.of(received, withdrawn, delivered).filter(Objects::nonNull).map(Step::line));
+        Stream.of(posted == null ? first : posted, timedOut).filter(Objects::nonNull),
+        Stream.of(received, withdrawn, delivered).filter(Objects::nonNull).map(Step::line));
   }
 }

@@ -1,19 +1,20 @@
 package lnetlab.diagnose;
 
-import java.util.ArrayList;
-import lnetlab.report.Durations;
-import lnetlab.kfilnd.Fix;
-import java.util.IdentityHashMap;
-import java.util.List;
-import lnetlab.dk.LogLine;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import lnetlab.kfilnd.Release;
-import java.util.stream.Stream;
-import lnetlab.time.Time;
-import lnetlab.kfilnd.TnState;
 import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import lnetlab.dk.LogLine;
+import lnetlab.kfilnd.Fix;
+import lnetlab.kfilnd.Release;
+import lnetlab.kfilnd.TnState;
+import lnetlab.report.Durations;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a channel's landings into findings about responses that met the wrong receive. */
 final class Misdeliveries {
@@ -26,7 +27,7 @@ final class Misdeliveries {
   private final List<Finding> findings = new ArrayList<>();
 
   /** A receive that took another's response leaves its own astray, for the same root cause. */
-  private final Map<LoggedTn, Optional<Fix>> inherited = new IdentityHashMap<>();
+  private final Map<LoggedTn, Optional<Fix>> inherited = new HashMap<>();
 
   private Misdeliveries(Landings landings, Hosts hosts, boolean exactTimes) {
     this.landings = landings;
@@ -60,17 +61,25 @@ final class Misdeliveries {
     List<String> reasons = new ArrayList<>();
     reasons.add(
         culprit.first.time() < victim.requestedAt()
-            ? "The target took the request behind this response " + Durations.rough(victim.requestedAt() - culprit.first.time()) + " before the " + victim.noun() + " was sent"
+            ? "The target took the request behind this response "
+                + Durations.rough(victim.requestedAt() - culprit.first.time())
+                + " before the "
+                + victim.noun()
+                + " was sent"
             : "The target took two requests with this key, and this response is for the earlier one");
     reasons.add(
         culprit.isDelivered()
-            ? "the fabric reported it delivered, " + Durations.rough(miss) + " from the receive's completion"
+            ? "the fabric reported it delivered, "
+                + Durations.rough(miss)
+                + " from the receive's completion"
             : "the log does not show it delivered, but has no other response that the receive could have taken");
     if (received.status() != 0) {
       reasons.add("the receive got the status that it carried");
     }
     if (objection != null) {
-      reasons.add("the receive cannot have taken its own, since " + objection.replaceFirst("^its own response", "that"));
+      reasons.add(
+          "the receive cannot have taken its own, since "
+              + objection.replaceFirst("^its own response", "that"));
     }
     Finding.Confidence confidence = confidence(victim, culprit, objection != null, miss);
     Fix fix = fixFor(asker, victim);
@@ -80,15 +89,25 @@ final class Misdeliveries {
         unclear ? Finding.Kind.UNCLEAR_RESPONSE : Finding.Kind.MISDELIVERY,
         confidence,
         fix,
-        culprit.phrase() + " by " + culprit.local + (unclear ? " may have" : "") + " completed " + victim.phrase() + " by " + victim.local
-            + " (" + victim.tagText() + "), which did not ask for it",
+        culprit.phrase()
+            + " by "
+            + culprit.local
+            + (unclear ? " may have" : "")
+            + " completed "
+            + victim.phrase()
+            + " by "
+            + victim.local
+            + " ("
+            + victim.tagText()
+            + "), which did not ask for it",
         String.join("; ", reasons) + ".",
         victim,
         culprit,
         Stream.of(victim, culprit));
   }
 
-  private Finding.Confidence confidence(LoggedTn victim, LoggedTn culprit, boolean ownRuledOut, long miss) {
+  private Finding.Confidence confidence(
+      LoggedTn victim, LoggedTn culprit, boolean ownRuledOut, long miss) {
     // Where the target's log has stopped, the receive's own response may just be missing from it.
     boolean watched =
         ownRuledOut
@@ -100,7 +119,9 @@ final class Misdeliveries {
     }
     boolean older = culprit.first.time() < victim.requestedAt() - Pairing.SLACK;
     boolean seenLanding = culprit.isDelivered() && (ownRuledOut || miss <= Pairing.SLACK);
-    return exactTimes && older && seenLanding ? Finding.Confidence.PROVEN : Finding.Confidence.LIKELY;
+    return exactTimes && older && seenLanding
+        ? Finding.Confidence.PROVEN
+        : Finding.Confidence.LIKELY;
   }
 
   private void fromUnseenResponse(LoggedTn victim, LoggedTn opening, String objection) {
@@ -109,8 +130,19 @@ final class Misdeliveries {
         firm ? Finding.Kind.MISDELIVERY : Finding.Kind.UNCLEAR_RESPONSE,
         firm ? Finding.Confidence.LIKELY : Finding.Confidence.POSSIBLE,
         fixFor(opening, victim),
-        victim.phrase() + " by " + victim.local + " (" + victim.tagText() + ") took a response that " + (firm ? "was not" : "may not have been") + " its own",
-        "The receive completed although " + objection + ", and " + opening.phrase() + " had left a response outstanding. The log lacks that response.",
+        victim.phrase()
+            + " by "
+            + victim.local
+            + " ("
+            + victim.tagText()
+            + ") took a response that "
+            + (firm ? "was not" : "may not have been")
+            + " its own",
+        "The receive completed although "
+            + objection
+            + ", and "
+            + opening.phrase()
+            + " had left a response outstanding. The log lacks that response.",
         victim,
         null,
         Stream.of(victim, opening));
@@ -118,14 +150,22 @@ final class Misdeliveries {
 
   private void reused(LoggedTn request, LoggedTn abandoned) {
     LoggedTn answer = landings.pairing.partnerOf(abandoned);
-    boolean over = answer != null && answer.delivered != null && answer.delivered.time() < request.postedAt();
+    boolean over =
+        answer != null && answer.delivered != null && answer.delivered.time() < request.postedAt();
     if (!over && abandoned.withdrawn != null && abandoned.mayShareTag(request)) {
       add(
           Finding.Kind.TAG_REUSED,
           Finding.Confidence.POSSIBLE,
           fixFor(abandoned, request),
-          request.local + " posted " + request.tagText() + " again at " + Durations.stamp(request.postedAt()) + ", while " + request.peer
-              + " could still answer " + abandoned.phrase(),
+          request.local
+              + " posted "
+              + request.tagText()
+              + " again at "
+              + Durations.stamp(request.postedAt())
+              + ", while "
+              + request.peer
+              + " could still answer "
+              + abandoned.phrase(),
           "The earlier receive ended without its response. The log shows no late response landing in this one.",
           request,
           null,
@@ -140,8 +180,15 @@ final class Misdeliveries {
           Finding.Kind.LATE_RESPONSE,
           Finding.Confidence.POSSIBLE,
           null,
-          answer.phrase() + " by " + answer.local + " was delivered " + Durations.rough(done.time() - answer.first.time()) + " after its request came",
-          "That outlasts a timeout, yet it found a receive. The log of " + answer.peer + " would show whose.",
+          answer.phrase()
+              + " by "
+              + answer.local
+              + " was delivered "
+              + Durations.rough(done.time() - answer.first.time())
+              + " after its request came",
+          "That outlasts a timeout, yet it found a receive. The log of "
+              + answer.peer
+              + " would show whose.",
           answer,
           null,
           Stream.of(answer));
@@ -164,7 +211,9 @@ final class Misdeliveries {
     } else if (!asker.mayShareTag(victim)) {
       // The session key had changed, so the target must have built the tag from a later hello.
       return Fix.SESSION_KEY_IN_REQUEST;
-    } else if (asker.withdrawn == null || asker.withdrawn.state() == TnState.WAIT_TAG_COMP || asker.withdrawn.state() == TnState.WAIT_TIMEOUT_COMP) {
+    } else if (asker.withdrawn == null
+        || asker.withdrawn.state() == TnState.WAIT_TAG_COMP
+        || asker.withdrawn.state() == TnState.WAIT_TIMEOUT_COMP) {
       // No release changes the session key after a reboot, or after a receive that fails there.
       return null;
     } else if (initiator == Release.V2_15_61) {
@@ -183,8 +232,13 @@ final class Misdeliveries {
       @Nullable LoggedTn culprit,
       Stream<LoggedTn> involved) {
     List<Transfer> cast = involved.map(landings::transferOf).distinct().toList();
-    List<LogLine> lines = cast.stream().flatMap(Transfer::sides).flatMap(LoggedTn::milestones).toList();
-    long time = victim.received != null && kind != Finding.Kind.TAG_REUSED ? victim.received.time() : victim.postedAt();
-    findings.add(new Finding(kind, confidence, fix, time, message, why, lines, victim, culprit, cast));
+    List<LogLine> lines =
+        cast.stream().flatMap(Transfer::sides).flatMap(LoggedTn::milestones).toList();
+    long time =
+        victim.received != null && kind != Finding.Kind.TAG_REUSED
+            ? victim.received.time()
+            : victim.postedAt();
+    findings.add(
+        new Finding(kind, confidence, fix, time, message, why, lines, victim, culprit, cast));
   }
 }

@@ -2,13 +2,13 @@ package lnetlab.diagnose;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which request each of a channel's answers was for. No line says so outright. */
 final class Pairing {
@@ -19,12 +19,14 @@ final class Pairing {
 
   private record Candidate(LoggedTn request, LoggedTn answer, long distance) {}
 
-  private final Map<LoggedTn, LoggedTn> partners = new IdentityHashMap<>();
+  private final Map<LoggedTn, LoggedTn> partners = new HashMap<>();
 
   /** Both sides of the pairs that rest on more than a guess. */
   private final Set<LoggedTn> firm = new HashSet<>();
 
-  /** The requests are in the order sent, and the answers in the order of their requests' arrival. */
+  /**
+   * The requests are in the order sent, and the answers in the order of their requests' arrival.
+   */
   Pairing(List<LoggedTn> requests, List<LoggedTn> answers) {
     pairByTiming(requests, answers);
     pairTheRest(
@@ -52,7 +54,8 @@ final class Pairing {
       while (next < requests.size() && requests.get(next).requestedAt() <= answer.first.time()) {
         next++;
       }
-      for (LoggedTn request : requests.subList(Math.max(0, next - 2), Math.min(requests.size(), next + 1))) {
+      for (LoggedTn request :
+          requests.subList(Math.max(0, next - 2), Math.min(requests.size(), next + 1))) {
         long distance = distance(request, answer.first.time());
         if (distance != Time.NEVER && fits(request, answer)) {
           candidates.add(new Candidate(request, answer, distance));
@@ -110,7 +113,10 @@ final class Pairing {
     }
   }
 
-  /** Only when both nodes speak protocol version 2 does the target log the request's own session key. */
+  /**
+   * Only when both nodes speak protocol version 2 does the target log the request's own session
+   * key.
+   */
   private static boolean fits(LoggedTn request, LoggedTn answer) {
     return (request.type == null || answer.type == null || request.type == answer.type)
         && (request.size == 0 || answer.size <= request.size)
@@ -125,7 +131,6 @@ final class Pairing {
       firm.add(answer);
     }
   }
-
 
   boolean isFirm(LoggedTn tn) {
     return firm.contains(tn);

@@ -1,12 +1,12 @@
 package lnetlab.diagnose;
 
-import java.util.ArrayList;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
-import lnetlab.packet.Errno;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import lnetlab.packet.Errno;
 import lnetlab.packet.Nid;
 import lnetlab.time.Time;
 
@@ -24,7 +24,13 @@ public final class Peers {
    * @param unfinished those whose end the log lacks
    */
   public record Summary(
-      String node, String peer, long transfers, long timeouts, long errors, long unfinished, List<Completion> slowest) {}
+      String node,
+      String peer,
+      long transfers,
+      long timeouts,
+      long errors,
+      long unfinished,
+      List<Completion> slowest) {}
 
   private record Pair(Nid node, Nid peer) {}
 
@@ -57,10 +63,14 @@ public final class Peers {
       return;
     }
     BigDecimal seconds = Time.seconds(tn.last.time() - tn.first.time());
-    if (tally.slowest.size() < SLOWEST_KEPT || seconds.compareTo(tally.slowest.get(SLOWEST_KEPT - 1).seconds()) > 0) {
+    if (tally.slowest.size() < SLOWEST_KEPT
+        || seconds.compareTo(tally.slowest.get(SLOWEST_KEPT - 1).seconds()) > 0) {
       tally.slowest.add(new Completion(seconds, tn.noun(), tn.outcome(), tn.first.place()));
       tally.slowest.sort(Comparator.comparing(Completion::seconds).reversed());
-      tally.slowest.subList(Math.min(SLOWEST_KEPT, tally.slowest.size()), tally.slowest.size()).clear();
+      tally
+          .slowest
+          .subList(Math.min(SLOWEST_KEPT, tally.slowest.size()), tally.slowest.size())
+          .clear();
     }
   }
 
@@ -76,7 +86,13 @@ public final class Peers {
   }
 
   private static Summary summary(Pair pair, Tally tally) {
-    return new Summary(pair.node().toString(), pair.peer().toString(), tally.transfers, tally.timeouts, tally.errors,
-        tally.unfinished, List.copyOf(tally.slowest));
+    return new Summary(
+        pair.node().toString(),
+        pair.peer().toString(),
+        tally.transfers,
+        tally.timeouts,
+        tally.errors,
+        tally.unfinished,
+        List.copyOf(tally.slowest));
   }
 }

@@ -1,13 +1,13 @@
 package lnetlab.diagnose;
 
+import java.util.Optional;
 import lnetlab.input.BadInput;
 import lnetlab.input.Document;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import lnetlab.scenario.Overrides;
 import lnetlab.kfilnd.Release;
+import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.sim.Sim;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scenario of an incident, and what it gave when it was tried.
@@ -47,6 +47,8 @@ public record Replay(Document scenario, boolean reproduces, @Nullable Release fi
       return "The replay is safe on the logged driver, so the incident needs something that the logs do not show.";
     }
     return "The replay reproduces it, and is "
-        + (firstSafe == null ? "violated on the newest release too." : "safe from " + firstSafe + " on.");
+        + (firstSafe == null
+            ? "violated on the newest release too."
+            : "safe from " + firstSafe + " on.");
   }
 }

@@ -1,21 +1,21 @@
 package lnetlab.dk;
 
 import java.util.Arrays;
-import lnetlab.kfilnd.DriverFact;
-import lnetlab.history.Fact;
-import lnetlab.lnet.Header;
-import lnetlab.history.History;
-import lnetlab.lnet.LnetFact;
 import java.util.Locale;
+import lnetlab.conduct.RunFact;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
 import lnetlab.input.Names;
-import lnetlab.nic.NicFact;
+import lnetlab.kfilnd.DriverFact;
 import lnetlab.kfilnd.PeerState;
 import lnetlab.kfilnd.Release;
-import lnetlab.conduct.RunFact;
-import lnetlab.scenario.Scenario;
-import lnetlab.time.Time;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
+import lnetlab.lnet.Header;
+import lnetlab.lnet.LnetFact;
+import lnetlab.nic.NicFact;
+import lnetlab.scenario.Scenario;
+import lnetlab.time.Time;
 
 /**
  * Spells a history as {@code lctl dk} would, in the form of each node's release. It tells only what
@@ -49,7 +49,8 @@ public final class DkLines implements History {
     this.scenario = scenario;
     this.sink = sink;
     nodes = new DkNode[scenario.nodes().size()];
-    Arrays.setAll(nodes, i -> new DkNode(scenario.nodes(), i, 0, scenario.plans().get(i).driver().release()));
+    Arrays.setAll(
+        nodes, i -> new DkNode(scenario.nodes(), i, 0, scenario.plans().get(i).driver().release()));
   }
 
   @Override
@@ -58,7 +59,11 @@ public final class DkLines implements History {
     this.node = node;
     if (fact instanceof RunFact.Booted booted) {
       nodes[node] = new DkNode(scenario.nodes(), node, booted.boot(), booted.release());
-      write(MARKER, "debug.c", "libcfs_debug_mark_buffer", NO_TRANSACTION,
+      write(
+          MARKER,
+          "debug.c",
+          "libcfs_debug_mark_buffer",
+          NO_TRANSACTION,
           "DEBUG MARKER: " + nodes[node].nid() + " boots " + booted.release() + " in lnetlab");
     } else if (fact instanceof DriverFact.Allocated allocated) {
       allocated(nodes[node].allocate(allocated));
@@ -99,8 +104,12 @@ public final class DkLines implements History {
   private void allocated(DkNode.Tn tn) {
     DkNode host = nodes[node];
     DriverFact.Allocated made = tn.made;
-    write(DEBUG, "kfilnd_tn.c",
-        host.release.isAtLeast(Release.V2_15_61) ? "kfilnd_tn_alloc_common" : "kfilnd_tn_alloc_for_peer",
+    write(
+        DEBUG,
+        "kfilnd_tn.c",
+        host.release.isAtLeast(Release.V2_15_61)
+            ? "kfilnd_tn_alloc_common"
+            : "kfilnd_tn_alloc_for_peer",
         made.tn(),
         tn.endpoint()
             + (host.isKeyed()
@@ -112,8 +121,19 @@ public final class DkLines implements History {
   }
 
   private void sized(DkNode.Tn tn, String function, int size) {
-    write(DEBUG, "kfilnd.c", function, tn.made.tn(),
-        tn.debugPrefix() + " KFILND_MSG_" + tn.made.type() + " in " + size + " bytes in " + DkNode.fragments(size) + " frags");
+    write(
+        DEBUG,
+        "kfilnd.c",
+        function,
+        tn.made.tn(),
+        tn.debugPrefix()
+            + " KFILND_MSG_"
+            + tn.made.type()
+            + " in "
+            + size
+            + " bytes in "
+            + DkNode.fragments(size)
+            + " frags");
   }
 
   private void transaction(DkNode.Tn tn, Fact fact) {
@@ -122,27 +142,40 @@ public final class DkLines implements History {
         tn.timedOut = true;
         error(tn, "kfilnd_tn_timeout_work", "Bulk operation timeout");
       }
-      debug(tn, function(handling.state()), nodes[node].name(handling.event()) + " event status " + handling.status());
+      debug(
+          tn,
+          function(handling.state()),
+          nodes[node].name(handling.event()) + " event status " + handling.status());
     } else if (fact instanceof DriverFact.Entered entered) {
-      debug(tn, "kfilnd_tn_state_change", "TN_STATE_" + tn.state + " -> TN_STATE_" + entered.state() + " state change");
+      debug(
+          tn,
+          "kfilnd_tn_state_change",
+          "TN_STATE_" + tn.state + " -> TN_STATE_" + entered.state() + " state change");
       tn.state = entered.state();
     } else if (fact instanceof DriverFact.StatusChanged changed) {
-      debug(tn, "kfilnd_tn_status_update", tn.status + " -> " + changed.status() + " status change");
-      debug(tn, "kfilnd_tn_status_update", tn.health.number() + " -> " + changed.health().number() + " health status change");
+      debug(
+          tn, "kfilnd_tn_status_update", tn.status + " -> " + changed.status() + " status change");
+      debug(
+          tn,
+          "kfilnd_tn_status_update",
+          tn.health.number() + " -> " + changed.health().number() + " health status change");
       tn.status = changed.status();
       tn.health = changed.health();
     } else if (fact instanceof DriverFact.Answering answering) {
       tn.answer = answering;
       sized(tn, "kfilnd_recv", answering.matched() ? tn.made.size() : 0);
     } else if (fact instanceof DriverFact.ReplayQueued queued) {
-      debug(tn, function(tn.state), queued.forHello() ? "hello response pending" : "Need to replay");
+      debug(
+          tn, function(tn.state), queued.forHello() ? "hello response pending" : "Need to replay");
     } else if (fact instanceof DriverFact.Freed freed) {
       debug(tn, "kfilnd_tn_free", "Transaction freed");
       nodes[node].free(freed.tn());
     } else if (fact instanceof NicFact.ReceivePosted posted) {
-      write(DEBUG, "kfilnd_ep.c", "kfilnd_ep_post_tagged_recv", posted.tn(), tn.receiveText(posted));
+      write(
+          DEBUG, "kfilnd_ep.c", "kfilnd_ep_post_tagged_recv", posted.tn(), tn.receiveText(posted));
     } else if (fact instanceof NicFact.PacketPosted posted) {
-      String post = posted.packet().isTagged() ? posted.packet().name().toLowerCase(Locale.ROOT) : "send";
+      String post =
+          posted.packet().isTagged() ? posted.packet().name().toLowerCase(Locale.ROOT) : "send";
       write(DEBUG, "kfilnd_ep.c", "kfilnd_ep_post_" + post, posted.tn(), tn.postText(posted));
     }
   }
@@ -151,27 +184,51 @@ public final class DkLines implements History {
     DkNode host = nodes[node];
     if (fact instanceof DriverFact.HelloTaken hello) {
       host.takeHello(hello);
-      peerLine("process_hello", "Peer " + host.peer(hello.remote(), hello.sessionKey()) + " negotiated version: " + hello.version());
+      peerLine(
+          "process_hello",
+          "Peer "
+              + host.peer(hello.remote(), hello.sessionKey())
+              + " negotiated version: "
+              + hello.version());
     } else if (fact instanceof DriverFact.PeerChanged changed) {
       String peer = host.peer(changed.remote(), changed.sessionKey());
       PeerState before = host.changePeer(changed);
       switch (changed.state()) {
         case NEW -> peerLine("get", peer + " peer entry allocated");
         case WAIT_RSP -> peerLine("process_hello", "Peer " + peer + " new -> wait response");
-        case UPTODATE -> peerLine("process_hello", (host.isKeyed() ? "Peer " : "kp ") + peer + " is up-to-date");
-        case STALE, DOWN -> peerLine(Names.of(changed.state()), peer + " " + Names.of(before) + " -> " + Names.of(changed.state()));
+        case UPTODATE ->
+            peerLine("process_hello", (host.isKeyed() ? "Peer " : "kp ") + peer + " is up-to-date");
+        case STALE, DOWN ->
+            peerLine(
+                Names.of(changed.state()),
+                peer + " " + Names.of(before) + " -> " + Names.of(changed.state()));
       }
     } else if (fact instanceof DriverFact.PeerDeleted deleted) {
-      peerLine("del", host.peer(deleted.remote(), deleted.sessionKey())
-          + (deleted.removed() ? " removed" : " marked for removal") + " from peer cache");
+      peerLine(
+          "del",
+          host.peer(deleted.remote(), deleted.sessionKey())
+              + (deleted.removed() ? " removed" : " marked for removal")
+              + " from peer cache");
     }
   }
 
   private void unmatched(LnetFact.Unmatched unmatched) {
     Header header = unmatched.header();
-    write(LNET_ERROR, "lib-move.c", "lnet_parse_" + Names.of(header.type()), NO_TRANSACTION,
-        "Dropping " + header.type() + " from 12345-" + scenario.nodes().nid(unmatched.from()) + " portal " + header.portal()
-            + " match " + Long.toUnsignedString(header.matchBits()) + " offset 0 length " + header.size());
+    write(
+        LNET_ERROR,
+        "lib-move.c",
+        "lnet_parse_" + Names.of(header.type()),
+        NO_TRANSACTION,
+        "Dropping "
+            + header.type()
+            + " from 12345-"
+            + scenario.nodes().nid(unmatched.from())
+            + " portal "
+            + header.portal()
+            + " match "
+            + Long.toUnsignedString(header.matchBits())
+            + " offset 0 length "
+            + header.size());
   }
 
   private void lbug(DriverFact.Lbug lbug) {
@@ -203,7 +260,19 @@ public final class DkLines implements History {
   /** The model has no CPU, thread or source line to name, so those fields are 0. */
   private void write(String mask, String file, String function, int tn, String text) {
     String micros = Long.toString(1_000_000 + time % Time.SECOND / Time.MICROSECOND).substring(1);
-    sink.line(node, tn,
-        mask + ":0.0:" + (EPOCH_SECONDS + time / Time.SECOND) + "." + micros + ":0:0:0:(" + file + ":0:" + function + "()) " + text);
+    sink.line(
+        node,
+        tn,
+        mask
+            + ":0.0:"
+            + (EPOCH_SECONDS + time / Time.SECOND)
+            + "."
+            + micros
+            + ":0:0:0:("
+            + file
+            + ":0:"
+            + function
+            + "()) "
+            + text);
   }
 }

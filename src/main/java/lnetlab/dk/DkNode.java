@@ -1,22 +1,22 @@
 package lnetlab.dk;
 
-import lnetlab.kfilnd.DriverFact;
 import java.util.HashMap;
-import lnetlab.kernel.Health;
 import java.util.HexFormat;
 import java.util.Map;
-import lnetlab.input.Names;
-import lnetlab.nic.NicFact;
-import lnetlab.packet.Nid;
-import lnetlab.scenario.NodeTable;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import lnetlab.packet.PacketKind;
+import lnetlab.input.Names;
+import lnetlab.kernel.Health;
+import lnetlab.kfilnd.DriverFact;
 import lnetlab.kfilnd.PeerState;
 import lnetlab.kfilnd.Release;
-import lnetlab.nic.Tag;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
+import lnetlab.nic.NicFact;
+import lnetlab.nic.Tag;
+import lnetlab.packet.Nid;
+import lnetlab.packet.PacketKind;
+import lnetlab.scenario.NodeTable;
+import org.jspecify.annotations.Nullable;
 
 /** What the log of one node, in one boot, must remember to spell its prefixes. */
 final class DkNode {
@@ -74,7 +74,8 @@ final class DkNode {
   /** Gives the state that the entry had before. */
   PeerState changePeer(DriverFact.PeerChanged change) {
     return Objects.requireNonNullElse(
-        peerStates.put(new PeerEntry(change.remote(), change.sessionKey()), change.state()), PeerState.NEW);
+        peerStates.put(new PeerEntry(change.remote(), change.sessionKey()), change.state()),
+        PeerState.NEW);
   }
 
   String peer(int remote, int sessionKey) {
@@ -83,7 +84,7 @@ final class DkNode {
 
   /** Like the kernel's hashed pointers. An odd factor keeps one boot's objects apart. */
   private String pointer(int object) {
-    int salt = (int) ((((long) node << 20) + boot + 1) * GOLDEN_RATIO >>> 32);
+    int salt = (int) (((((long) node << 20) + boot + 1) * GOLDEN_RATIO) >>> 32);
     return "00000000" + HexFormat.of().toHexDigits((salt + object) * (int) GOLDEN_RATIO);
   }
 
@@ -115,7 +116,11 @@ final class DkNode {
     }
 
     String errorPrefix() {
-      return title() + " " + endpoint() + (made.initiator() ? " -> " : " <- ") + peer(made.remote(), made.sessionKey());
+      return title()
+          + " "
+          + endpoint()
+          + (made.initiator() ? " -> " : " <- ")
+          + peer(made.remote(), made.sessionKey());
     }
 
     String debugPrefix() {
@@ -123,14 +128,24 @@ final class DkNode {
         return "KFILND_MSG_" + (made.initiator() ? made.type() : "INVALID") + " " + errorPrefix();
       }
       DriverFact.HelloTaken hello = hello();
-      return "KFILND_MSG_" + made.type() + " " + errorPrefix()
-          + " lsk " + made.sessionKey()
-          + " rsk " + (hello == null ? 0 : hello.remoteSessionKey())
-          + " tsk " + (answer == null ? 0 : answer.sessionKey())
-          + " trmk " + (answer == null ? 0 : answer.mrKey())
-          + " tmk " + made.mrKey()
-          + " trr " + (answer == null ? made.endpoint() : answer.endpoint())
-          + " tta " + address();
+      return "KFILND_MSG_"
+          + made.type()
+          + " "
+          + errorPrefix()
+          + " lsk "
+          + made.sessionKey()
+          + " rsk "
+          + (hello == null ? 0 : hello.remoteSessionKey())
+          + " tsk "
+          + (answer == null ? 0 : answer.sessionKey())
+          + " trmk "
+          + (answer == null ? 0 : answer.mrKey())
+          + " tmk "
+          + made.mrKey()
+          + " trr "
+          + (answer == null ? made.endpoint() : answer.endpoint())
+          + " tta "
+          + address();
     }
 
     private DriverFact.@Nullable HelloTaken hello() {
@@ -144,26 +159,51 @@ final class DkNode {
     }
 
     String receiveText(NicFact.ReceivePosted posted) {
-      return endpoint() + " " + title() + " Posted tagged recv of " + made.size() + " bytes (" + fragments(made.size())
-          + " frags) with tag " + Tag.format(posted.tag()) + ": rc=0";
+      return endpoint()
+          + " "
+          + title()
+          + " Posted tagged recv of "
+          + made.size()
+          + " bytes ("
+          + fragments(made.size())
+          + " frags) with tag "
+          + Tag.format(posted.tag())
+          + ": rc=0";
     }
 
     String postText(NicFact.PacketPosted posted) {
       Nid remote = table.nid(made.remote());
-      String to = " to peer " + (release.isAtLeast(Release.V2_17_0) ? remote + "(" + address() + ")" : address());
+      String to =
+          " to peer "
+              + (release.isAtLeast(Release.V2_17_0) ? remote + "(" + address() + ")" : address());
       String key = Tag.format(Tag.mrKey(posted.tag()));
       String text =
           switch (posted.packet()) {
             case TAGGED_SEND -> "tagged send of with tag " + key + to;
             case WRITE, READ ->
-                Names.of(posted.packet()) + " of " + posted.size() + " bytes in " + fragments(posted.size()) + " frags "
+                Names.of(posted.packet())
+                    + " of "
+                    + posted.size()
+                    + " bytes in "
+                    + fragments(posted.size())
+                    + " frags "
                     + (isKeyed()
-                        ? "kp " + remote + "(" + pointer(~made.sessionKey()) + ") rma_iov.key " + Integer.toUnsignedString(posted.tag())
+                        ? "kp "
+                            + remote
+                            + "("
+                            + pointer(~made.sessionKey())
+                            + ") rma_iov.key "
+                            + Integer.toUnsignedString(posted.tag())
                         : "with key " + key + to);
             default -> "send of " + posted.size() + " bytes" + to;
           };
       boolean oddTitle = isKeyed() && posted.packet() == PacketKind.WRITE;
-      return endpoint() + " " + (oddTitle ? "TN ID " + id + ":" : title()) + " Posted " + text + ": rc=0";
+      return endpoint()
+          + " "
+          + (oddTitle ? "TN ID " + id + ":" : title())
+          + " Posted "
+          + text
+          + ": rc=0";
     }
   }
 }

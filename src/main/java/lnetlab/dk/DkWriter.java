@@ -1,21 +1,21 @@
 package lnetlab.dk;
 
-import lnetlab.run.EmulatorFailure;
-import lnetlab.history.Fact;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.HashSet;
-import lnetlab.history.History;
-import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
-import lnetlab.input.Names;
 import java.util.Objects;
-import lnetlab.output.OutFolder;
-import java.io.OutputStream;
-import lnetlab.scenario.Scenario;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.util.TreeMap;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
+import lnetlab.input.Names;
+import lnetlab.output.OutFolder;
+import lnetlab.run.EmulatorFailure;
+import lnetlab.scenario.Scenario;
 
 /** Writes each node's history to {@code dk/NODE.log} in a run's folder. */
 public final class DkWriter implements History, AutoCloseable {
@@ -48,7 +48,9 @@ public final class DkWriter implements History, AutoCloseable {
     }
     String opening = Objects.requireNonNullElse(openings.remove(node), "");
     try {
-      files.computeIfAbsent(node, this::open).write((opening + text + "\n").getBytes(StandardCharsets.UTF_8));
+      files
+          .computeIfAbsent(node, this::open)
+          .write((opening + text + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException failure) {
       throw EmulatorFailure.writing(folder.path().resolve(FOLDER), failure);
     }

@@ -1,16 +1,15 @@
 package lnetlab.dk;
 
-import lnetlab.input.BadInput;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.StandardCharsets;
-
-import java.io.BufferedInputStream;
-import java.io.InputStreamReader;
+import java.util.Locale;
 import java.util.zip.GZIPInputStream;
+import lnetlab.input.BadInput;
+import org.jspecify.annotations.Nullable;
 
 /** Splits a log into lines, whatever its compression, byte order mark and line ends. */
 public final class LineReader {
@@ -92,6 +91,10 @@ public final class LineReader {
   /** Pasting from a web page brings in tabs and no-break spaces. */
   private String finish() {
     number++;
-    return line.toString().replace(BYTE_ORDER_MARK, ' ').replace('\u00A0', ' ').replace('\t', ' ').strip();
+    return line.toString()
+        .replace(BYTE_ORDER_MARK, ' ')
+        .replace('\u00A0', ' ')
+        .replace('\t', ' ')
+        .strip();
   }
 }

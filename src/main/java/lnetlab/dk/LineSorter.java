@@ -1,37 +1,36 @@
 package lnetlab.dk;
 
-import java.util.ArrayList;
-import java.io.BufferedOutputStream;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import lnetlab.run.EmulatorFailure;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Iterator;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import java.util.PriorityQueue;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-
 import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import java.util.zip.Deflater;
+import lnetlab.run.EmulatorFailure;
 
 /**
  * Puts lines in time order in a fixed amount of memory, by merging sorted runs from temporary
  * files. Lines of equal time keep the order in which they came.
  */
 final class LineSorter implements AutoCloseable {
-  private static final int BYTES_AROUND_A_LINE = 100;
+  private static final long BYTES_AROUND_A_LINE = 100;
   private static final int BUFFER = 1 << 16;
 
   private record Run(FileChannel file, int lines) {}
@@ -89,7 +88,8 @@ final class LineSorter implements AutoCloseable {
     held.sort(Comparator.comparingLong(LogLine::time));
     PriorityQueue<Head> heads =
         new PriorityQueue<>(
-            Comparator.comparingLong((Head head) -> head.line().time()).thenComparingInt(Head::run));
+            Comparator.comparingLong((Head head) -> head.line().time())
+                .thenComparingInt(Head::run));
     for (int run = 0; run < runs.size(); run++) {
       advance(heads, run, linesOf(runs.get(run)));
     }

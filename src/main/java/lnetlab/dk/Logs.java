@@ -1,24 +1,24 @@
 package lnetlab.dk;
 
-import java.util.ArrayList;
-import lnetlab.input.BadInput;
-import java.util.function.BiConsumer;
-import java.util.EnumSet;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import lnetlab.input.Names;
-import lnetlab.packet.Nid;
-import java.nio.file.Path;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import lnetlab.input.BadInput;
+import lnetlab.input.Names;
+import lnetlab.packet.Nid;
 
 /** Takes any number of logs, and then gives their kfilnd statements in time order. */
 public final class Logs implements AutoCloseable {
@@ -89,13 +89,21 @@ public final class Logs implements AutoCloseable {
       if (!envelope.isKfilnd()) {
         String traffic = Topology.unmodelledIn(envelope);
         if (traffic != null) {
-          warn(file, reader, "this is " + traffic + " traffic, which is not modelled; the replay has only the direct kfilnd hop");
+          warn(
+              file,
+              reader,
+              "this is "
+                  + traffic
+                  + " traffic, which is not modelled; the replay has only the direct kfilnd hop");
         }
         continue;
       }
       Statement statement = parser.parse(envelope);
       if (statement == null) {
-        warn(file, reader, "this kfilnd line is cut short or garbled; it and any like it were skipped");
+        warn(
+            file,
+            reader,
+            "this kfilnd line is cut short or garbled; it and any like it were skipped");
         continue;
       }
       Statement.Subject subject = statement.subject();
@@ -106,7 +114,8 @@ public final class Logs implements AutoCloseable {
         }
       }
       used++;
-      sorter.add(new LogLine(timestamps.read(envelope.prefix()) - skew, file, reader.number(), text));
+      sorter.add(
+          new LogLine(timestamps.read(envelope.prefix()) - skew, file, reader.number(), text));
       clocks.add(timestamps.clock());
     }
   }
@@ -129,7 +138,8 @@ public final class Logs implements AutoCloseable {
           }
           LogLine twin = ofThisInstant.putIfAbsent(line.text(), line);
           if (twin == null || (twin.file().equals(line.file()) && twin.number() != line.number())) {
-            sink.accept(line, requireNonNull(parser.parse(requireNonNull(Envelope.open(line.text())))));
+            sink.accept(
+                line, requireNonNull(parser.parse(requireNonNull(Envelope.open(line.text())))));
           }
         });
   }
@@ -150,13 +160,15 @@ public final class Logs implements AutoCloseable {
 
   /** Whether every line has a fine time on one kind of clock. */
   public boolean hasExactTimes() {
-    return clocks.equals(Set.of(Timestamps.Clock.EPOCH)) || clocks.equals(Set.of(Timestamps.Clock.UPTIME));
+    return clocks.equals(Set.of(Timestamps.Clock.EPOCH))
+        || clocks.equals(Set.of(Timestamps.Clock.UPTIME));
   }
 
   public List<String> warnings() {
     List<String> all = new ArrayList<>(warnings.values());
     if (!hasExactTimes()) {
-      all.add("some lines have no time, whole seconds only, or another kind of clock, so their order across nodes is uncertain");
+      all.add(
+          "some lines have no time, whole seconds only, or another kind of clock, so their order across nodes is uncertain");
     }
     skews.keySet().stream()
         .filter(nid -> !skewed.contains(nid))

@@ -1,11 +1,11 @@
 package lnetlab.dk;
 
 import lnetlab.kfilnd.MessageType;
-import lnetlab.packet.Nid;
-import org.jspecify.annotations.Nullable;
-import lnetlab.packet.PacketKind;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
+import lnetlab.packet.Nid;
+import lnetlab.packet.PacketKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one kfilnd line says. A number that the line lacks is {@link #UNKNOWN}.

@@ -1,18 +1,18 @@
 package lnetlab.dk;
 
+import static lnetlab.dk.Statement.UNKNOWN;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import lnetlab.kfilnd.MessageType;
-import lnetlab.packet.Nid;
-import org.jspecify.annotations.Nullable;
-import lnetlab.packet.PacketKind;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
-
-import static lnetlab.dk.Statement.UNKNOWN;
+import lnetlab.packet.Nid;
+import lnetlab.packet.PacketKind;
+import org.jspecify.annotations.Nullable;
 
 /** Reads kfilnd's messages word by word, so that the time taken is linear in their length. */
 final class StatementParser {
@@ -30,8 +30,11 @@ final class StatementParser {
     List<String> words = words(envelope.text());
     try {
       int id = idIndex(words);
-      if (id < 0 && envelope.function().startsWith("kfilnd_tn_alloc") && words.contains("allocated")) {
-        return new Statement(envelope.function(), null, new Statement.Allocated(nid(before(word(words, 0), ':'))));
+      if (id < 0
+          && envelope.function().startsWith("kfilnd_tn_alloc")
+          && words.contains("allocated")) {
+        return new Statement(
+            envelope.function(), null, new Statement.Allocated(nid(before(word(words, 0), ':'))));
       } else if (id < 0) {
         boolean halts = words.contains("LBUG") || word(words, 0).startsWith("ASSERTION");
         return new Statement(
@@ -106,7 +109,8 @@ final class StatementParser {
     String first = word(body, 0);
     String second = word(body, 1);
     if (second.equals("event") && word(body, 2).equals("status")) {
-      return new Statement.Handling(stateOf(function), event(first), Integer.parseInt(word(body, 3)));
+      return new Statement.Handling(
+          stateOf(function), event(first), Integer.parseInt(word(body, 3)));
     } else if (first.equals("Invalid") && word(body, 2).equals("event")) {
       return new Statement.Invalid(stateOf(function), event(second));
     } else if (second.equals("->")) {
@@ -169,7 +173,9 @@ final class StatementParser {
 
   /** Before 2.16.0 the driver has no name for TAG_TX_OK. */
   private static TnEvent event(String word) {
-    return word.equals("(null)") ? TnEvent.TAG_TX_OK : TnEvent.valueOf(word.replace("TN_EVENT_", ""));
+    return word.equals("(null)")
+        ? TnEvent.TAG_TX_OK
+        : TnEvent.valueOf(word.replace("TN_EVENT_", ""));
   }
 
   private static MessageType type(String word) {

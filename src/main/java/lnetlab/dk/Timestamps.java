@@ -1,12 +1,11 @@
 package lnetlab.dk;
 
+import java.time.DateTimeException;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lnetlab.time.Time;
-
-import java.time.DateTimeException;
-import java.time.ZoneOffset;
 
 /** Reads the time from the prefixes of one file's lines. */
 final class Timestamps {
@@ -73,7 +72,12 @@ final class Timestamps {
   private boolean setDate(int year, int month, Matcher found, int day, ZoneOffset zone) {
     LocalDateTime date =
         LocalDateTime.of(
-            year, month, number(found, day), number(found, day + 1), number(found, day + 2), number(found, day + 3));
+            year,
+            month,
+            number(found, day),
+            number(found, day + 1),
+            number(found, day + 2),
+            number(found, day + 3));
     String fraction = found.group(day + 4);
     return fraction == null
         ? set(date.toEpochSecond(zone), "", Clock.WHOLE_SECONDS)

@@ -1,14 +1,15 @@
 package lnetlab.dk;
 
 import java.util.HashSet;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Spots, in LNet's trace of each message, the kinds of traffic that the model lacks. */
 final class Topology {
-  private static final Pattern NID = Pattern.compile("(?<![\\w.])[\\w.]{1,64}@([a-z][a-z0-9]{1,15})");
+  private static final Pattern NID =
+      Pattern.compile("(?<![\\w.])[\\w.]{1,64}@([a-z][a-z0-9]{1,15})");
 
   private Topology() {}
 

@@ -1,13 +1,14 @@
 package lnetlab.report;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
-import lnetlab.time.Time;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
 import java.util.function.ToIntFunction;
+import lnetlab.time.Time;
 
 /**
  * A time axis that gives each busy instant a step of its own and folds the idle time between them,

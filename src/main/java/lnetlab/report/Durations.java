@@ -1,9 +1,8 @@
 package lnetlab.report;
 
 import java.math.BigDecimal;
-import lnetlab.time.Time;
-
 import java.math.MathContext;
+import lnetlab.time.Time;
 
 /** Lengths of time for reading at a glance. */
 public final class Durations {

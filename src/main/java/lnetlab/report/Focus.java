@@ -1,15 +1,15 @@
 package lnetlab.report;
 
-import lnetlab.history.Fact;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import lnetlab.check.Violation;
+import lnetlab.history.Fact;
 import lnetlab.input.Names;
-import lnetlab.workload.OpFact;
 import lnetlab.packet.OpId;
 import lnetlab.run.Outcome;
-import java.util.Set;
 import lnetlab.time.Time;
-import lnetlab.check.Violation;
+import lnetlab.workload.OpFact;
 
 /**
  * The operations that a run's charts show: all of a small run, what surrounds the violations of a
@@ -51,7 +51,9 @@ final class Focus {
 
   void see(long time, Fact fact) {
     factsSince += time >= lastViolation ? 1 : 0;
-    if (violations.isEmpty() && chosen.size() < MOST_OPERATIONS && fact instanceof OpFact.OpStarted started) {
+    if (violations.isEmpty()
+        && chosen.size() < MOST_OPERATIONS
+        && fact instanceof OpFact.OpStarted started) {
       chosen.add(started.op());
     }
   }
@@ -62,17 +64,27 @@ final class Focus {
 
   /** Whether the replay has gone far enough, so that a long run is not played twice. */
   boolean isOver(long time) {
-    return factsSince > FACTS_OF_AFTERMATH || (!whole && !violations.isEmpty() && time > lastViolation + AFTERMATH);
+    return factsSince > FACTS_OF_AFTERMATH
+        || (!whole && !violations.isEmpty() && time > lastViolation + AFTERMATH);
   }
 
   String describe() {
     if (whole) {
-      return factsSince > FACTS_OF_AFTERMATH ? "The charts end before the run does, which has " + Names.count(outcome.facts(), "event") + "." : "";
+      return factsSince > FACTS_OF_AFTERMATH
+          ? "The charts end before the run does, which has "
+              + Names.count(outcome.facts(), "event")
+              + "."
+          : "";
     }
-    return "Of " + Names.count(outcome.result().totals().operations(), "operation") + " and " + Names.count(outcome.facts(), "event")
+    return "Of "
+        + Names.count(outcome.result().totals().operations(), "operation")
+        + " and "
+        + Names.count(outcome.facts(), "event")
         + ", the charts show "
         + (violations.isEmpty()
             ? "the first " + Names.count(chosen.size(), "operation") + "."
-            : "the operations of the first " + Names.count(violations.size(), "violation") + ", each with the one before and after it.");
+            : "the operations of the first "
+                + Names.count(violations.size(), "violation")
+                + ", each with the one before and after it.");
   }
 }

@@ -4,14 +4,14 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import lnetlab.check.Frames;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import lnetlab.check.Frames;
+import lnetlab.explain.MemoryWords;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.explain.MemoryWords;
 import lnetlab.scenario.Scenario;
 import lnetlab.time.Time;
 
@@ -42,19 +42,29 @@ public final class FrameChart {
     this.scenario = scenario;
     this.node = node;
     plan = scenario.memoryOf(node);
-    }
+  }
 
-void add(long time, MemoryFact fact) {
+  void add(long time, MemoryFact fact) {
     Map<Integer, Cell> touched = new HashMap<>();
     if (fact instanceof MemoryFact.EntryChanged change) {
-      mappings.put(new Page(change.process(), change.page()), new Mapping(change.frame(), change.writable()));
+      mappings.put(
+          new Page(change.process(), change.page()),
+          new Mapping(change.frame(), change.writable()));
     } else if (fact instanceof MemoryFact.Accessed access) {
-      String what = plan.threads().get(access.thread()).name() + (access.write() ? " writes " : " reads ") + Frames.value(access.value(), scenario.ops());
-      touched.put(access.frame(), cell(access.frame(), what, access.frame() != access.tableFrame()));
+      String what =
+          plan.threads().get(access.thread()).name()
+              + (access.write() ? " writes " : " reads ")
+              + Frames.value(access.value(), scenario.ops());
+      touched.put(
+          access.frame(), cell(access.frame(), what, access.frame() != access.tableFrame()));
     } else if (fact instanceof MemoryFact.DeviceAccessed access) {
       for (MemoryFact.PageView page : access.pages()) {
-        String what = (access.write() ? "NIC writes " : "NIC reads ") + Frames.value(page.nicValue(), scenario.ops());
-        touched.put(page.nicFrame(), cell(page.nicFrame(), what, page.nicFrame() != page.processFrames()[access.process()]));
+        String what =
+            (access.write() ? "NIC writes " : "NIC reads ")
+                + Frames.value(page.nicValue(), scenario.ops());
+        touched.put(
+            page.nicFrame(),
+            cell(page.nicFrame(), what, page.nicFrame() != page.processFrames()[access.process()]));
       }
     }
     String words = MemoryWords.of(fact, plan, scenario.ops());
@@ -64,7 +74,10 @@ void add(long time, MemoryFact fact) {
     }
     steps++;
     touched.keySet().forEach(frame -> lastTouched.put(frame, steps));
-    mappings.values().forEach(mapping -> touched.computeIfAbsent(mapping.frame(), frame -> cell(frame, "", false)));
+    mappings
+        .values()
+        .forEach(
+            mapping -> touched.computeIfAbsent(mapping.frame(), frame -> cell(frame, "", false)));
     rows.add(new Row(Time.format(time), words, touched));
     if (rows.size() > MOST_ROWS) {
       rows.remove();
@@ -74,9 +87,13 @@ void add(long time, MemoryFact fact) {
   /** A fork is told before the entries that it changes, which belong in its row. */
   private void catchUp(long time) {
     Row last = rows.peekLast();
-    if (last != null && last.time().equals(Time.format(time)) && last.cells().values().stream().allMatch(cell -> cell.touch().isEmpty())) {
+    if (last != null
+        && last.time().equals(Time.format(time))
+        && last.cells().values().stream().allMatch(cell -> cell.touch().isEmpty())) {
       last.cells().clear();
-      mappings.values().forEach(mapping -> last.cells().put(mapping.frame(), cell(mapping.frame(), "", false)));
+      mappings
+          .values()
+          .forEach(mapping -> last.cells().put(mapping.frame(), cell(mapping.frame(), "", false)));
     }
   }
 
@@ -85,7 +102,10 @@ void add(long time, MemoryFact fact) {
     mappings.forEach(
         (page, mapping) -> {
           if (mapping.frame() == frame) {
-            mappers.add(plan.processes().get(page.process()) + (plan.pages().size() > 1 ? " page " + page.page() : "") + (mapping.writable() ? "" : " (read-only)"));
+            mappers.add(
+                plan.processes().get(page.process())
+                    + (plan.pages().size() > 1 ? " page " + page.page() : "")
+                    + (mapping.writable() ? "" : " (read-only)"));
           }
         });
     return new Cell(mappers, touch, stale ? Tone.WRONG : touch.isEmpty() ? Tone.PLAIN : Tone.GOOD);
@@ -97,14 +117,18 @@ void add(long time, MemoryFact fact) {
         .flatMap(row -> row.cells().keySet().stream())
         .filter(frame -> frame >= 0)
         .distinct()
-        .sorted(Comparator.comparingLong((Integer frame) -> -lastTouched.getOrDefault(frame, 0L)).thenComparing(frame -> frame))
+        .sorted(
+            Comparator.comparingLong((Integer frame) -> -lastTouched.getOrDefault(frame, 0L))
+                .thenComparing(frame -> frame))
         .limit(MOST_FRAMES)
         .sorted()
         .toList();
   }
 
   public String title() {
-    return "Frames of " + scenario.nodes().name(node) + (steps > rows.size() ? ", in the last " + rows.size() + " steps" : "");
+    return "Frames of "
+        + scenario.nodes().name(node)
+        + (steps > rows.size() ? ", in the last " + rows.size() + " steps" : "");
   }
 
   public List<Row> rows() {

@@ -1,14 +1,14 @@
 package lnetlab.report;
 
 import java.util.ArrayList;
-import lnetlab.kfilnd.DriverFact;
-import lnetlab.packet.Errno;
-import lnetlab.history.Fact;
 import java.util.List;
-import lnetlab.nic.NicFact;
-import org.jspecify.annotations.Nullable;
-import lnetlab.time.Time;
+import lnetlab.history.Fact;
+import lnetlab.kfilnd.DriverFact;
 import lnetlab.kfilnd.TnEvent;
+import lnetlab.nic.NicFact;
+import lnetlab.packet.Errno;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** What a replay showed of one transaction. */
 final class RecordedTn {
@@ -52,7 +52,13 @@ final class RecordedTn {
 
   void take(long time, Fact fact) {
     if (fact instanceof DriverFact.Handling step) {
-      keep(states, List.of(Durations.stamp(time), step.state().name(), step.event().name(), Errno.describe(step.status())));
+      keep(
+          states,
+          List.of(
+              Durations.stamp(time),
+              step.state().name(),
+              step.event().name(),
+              Errno.describe(step.status())));
       timedOut = step.event() == TnEvent.TIMEOUT ? Math.min(timedOut, time) : timedOut;
     } else if (fact instanceof DriverFact.Answering answering) {
       responseEndpoint = answering.endpoint();

@@ -1,28 +1,28 @@
 package lnetlab.report;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
-import lnetlab.dk.DkLines;
-import lnetlab.kfilnd.DriverFact;
-import lnetlab.history.Fact;
-import lnetlab.scenario.FaultInfo;
 import java.util.HashMap;
-import lnetlab.history.History;
-import lnetlab.kernel.HostFact;
 import java.util.List;
 import java.util.Map;
-import lnetlab.memory.MemoryFact;
-import lnetlab.input.Names;
-import lnetlab.nic.NicFact;
 import java.util.Objects;
-import lnetlab.packet.OpId;
-import lnetlab.link.PacketFact;
-import lnetlab.packet.PacketKind;
-import lnetlab.conduct.RunFact;
-import lnetlab.scenario.Scenario;
-import lnetlab.link.Stage;
-import java.util.stream.Stream;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import lnetlab.conduct.RunFact;
+import lnetlab.dk.DkLines;
+import lnetlab.history.Fact;
+import lnetlab.history.History;
+import lnetlab.input.Names;
+import lnetlab.kernel.HostFact;
+import lnetlab.kfilnd.DriverFact;
+import lnetlab.link.PacketFact;
+import lnetlab.link.Stage;
+import lnetlab.memory.MemoryFact;
+import lnetlab.nic.NicFact;
+import lnetlab.packet.OpId;
+import lnetlab.packet.PacketKind;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.Scenario;
 
 /** Listens to a replay, and keeps what concerns the operations in focus. */
 final class Recorder implements History {
@@ -89,10 +89,13 @@ final class Recorder implements History {
     } else if (fact instanceof NicFact.ReceiveMatched matched) {
       boolean wrong = !matched.op().equals(matched.cause());
       land(matched.cause(), matched.from(), matched.packet(), matched.posted(), wrong);
-      with(node, matched.tn(), tn -> {
-        tn.receiveEnded = now;
-        tn.wrong |= wrong;
-      });
+      with(
+          node,
+          matched.tn(),
+          tn -> {
+            tn.receiveEnded = now;
+            tn.wrong |= wrong;
+          });
     } else if (fact instanceof NicFact.ReceiveWithdrawn withdrawn) {
       with(node, withdrawn.tn(), tn -> tn.receiveEnded = now);
     } else if (fact instanceof DriverFact.Lbug lbug) {
@@ -117,10 +120,11 @@ final class Recorder implements History {
     if (focus.shows(op)) {
       sentBy(from, op, kind)
           .filter(sent -> sent.posted == posted)
-          .forEach(sent -> {
-            sent.landed = now;
-            sent.misdelivered = wrong;
-          });
+          .forEach(
+              sent -> {
+                sent.landed = now;
+                sent.misdelivered = wrong;
+              });
     }
   }
 
@@ -142,7 +146,9 @@ final class Recorder implements History {
       halt(node);
     } else if (fact instanceof RunFact.FaultChanged change) {
       FaultInfo fault = scenario.faults().get(change.fault());
-      mark(fault.nodes().length == 1 ? fault.nodes()[0] : Timeline.ALL_LANES, fault.summary() + (change.active() ? " begins" : " ends"));
+      mark(
+          fault.nodes().length == 1 ? fault.nodes()[0] : Timeline.ALL_LANES,
+          fault.summary() + (change.active() ? " begins" : " ends"));
     }
   }
 
@@ -155,7 +161,9 @@ final class Recorder implements History {
             case ACK -> "ack of ";
             case RECEIVE -> "completion of ";
           };
-      mark(struck.stage() == Stage.RECEIVE ? struck.to() : struck.from(), part + Names.of(struck.packet()) + (struck.dropped() ? " lost" : " held up"));
+      mark(
+          struck.stage() == Stage.RECEIVE ? struck.to() : struck.from(),
+          part + Names.of(struck.packet()) + (struck.dropped() ? " lost" : " held up"));
     } else if (fact instanceof HostFact.Stalled stalled && focus.shows(stalled.op())) {
       mark(node, "thread preempted at " + Names.of(stalled.point()));
     }
@@ -163,7 +171,8 @@ final class Recorder implements History {
 
   /** When there are too many, those from before anything that is drawn make way. */
   private void mark(int node, String label) {
-    if (faults.size() == MOST_FAULT_MARKS && (transactions.isEmpty() || faults.get(0).time() < transactions.get(0).start)) {
+    if (faults.size() == MOST_FAULT_MARKS
+        && (transactions.isEmpty() || faults.get(0).time() < transactions.get(0).start)) {
       faults.remove(0);
     }
     if (faults.size() < MOST_FAULT_MARKS) {

@@ -1,10 +1,9 @@
 package lnetlab.report;
 
-import java.util.List;
-
 import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
+import java.util.List;
 
 /**
  * All that a page shows, in its order.

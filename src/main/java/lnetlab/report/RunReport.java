@@ -1,25 +1,25 @@
 package lnetlab.report;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import lnetlab.result.Counter;
-import lnetlab.kfilnd.Driver;
-import lnetlab.packet.Errno;
-import lnetlab.history.History;
 import java.util.List;
-import lnetlab.run.Load;
 import java.util.Locale;
-import lnetlab.input.Names;
-import org.jspecify.annotations.Nullable;
-import lnetlab.run.Outcome;
-import lnetlab.explain.Remedies;
-import lnetlab.result.Result;
-import lnetlab.output.RunSummary;
-import lnetlab.scenario.Scenario;
-import lnetlab.explain.Story;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import lnetlab.time.Time;
+import lnetlab.explain.Remedies;
+import lnetlab.explain.Story;
+import lnetlab.history.History;
+import lnetlab.input.Names;
+import lnetlab.kfilnd.Driver;
+import lnetlab.output.RunSummary;
+import lnetlab.packet.Errno;
+import lnetlab.result.Counter;
+import lnetlab.result.Result;
+import lnetlab.run.Load;
+import lnetlab.run.Outcome;
+import lnetlab.scenario.Scenario;
 import lnetlab.sim.World;
+import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** The report of a run on any engine. It plays the run again, now knowing what matters. */
 public final class RunReport {
@@ -50,7 +50,14 @@ public final class RunReport {
         RunSummary.verdict(result),
         summary(outcome, remedies, isLoad),
         focus.violations().stream()
-            .map(each -> new Report.Claim(Tone.WRONG, Names.of(each.kind()) + " at " + Time.format(each.time()), each.message(), "", List.of()))
+            .map(
+                each ->
+                    new Report.Claim(
+                        Tone.WRONG,
+                        Names.of(each.kind()) + " at " + Time.format(each.time()),
+                        each.message(),
+                        "",
+                        List.of()))
             .toList(),
         story(story, scenario),
         result.warnings().stream().limit(MOST_ROWS).toList(),
@@ -61,42 +68,82 @@ public final class RunReport {
         List.of(operations(result), faults(outcome)));
   }
 
-  private static List<String> summary(Outcome outcome, @Nullable Remedies remedies, boolean isLoad) {
+  private static List<String> summary(
+      Outcome outcome, @Nullable Remedies remedies, boolean isLoad) {
     Result result = outcome.result();
     List<String> sentences = new ArrayList<>(List.of(outcome.scenario().description()));
     if (remedies != null) {
-      sentences.add(remedies.describeFixes() + (remedies.firstSafe() == null ? "" : " The first safe release is " + remedies.firstSafe() + "."));
+      sentences.add(
+          remedies.describeFixes()
+              + (remedies.firstSafe() == null
+                  ? ""
+                  : " The first safe release is " + remedies.firstSafe() + "."));
     }
     sentences.add(
-        String.format(Locale.ROOT, "Driver %s, seed %d: %s, %,d failed, %s. Digest %s.",
-            outcome.scenario().drivers().stream().map(Driver::toString).distinct().collect(Collectors.joining(" and ")),
-            result.seed(), Names.count(result.totals().operations(), "operation"), result.totals().failed(),
-            Names.count(result.count(Counter.VIOLATIONS), "violation"), result.digest()));
+        String.format(
+            Locale.ROOT,
+            "Driver %s, seed %d: %s, %,d failed, %s. Digest %s.",
+            outcome.scenario().drivers().stream()
+                .map(Driver::toString)
+                .distinct()
+                .collect(Collectors.joining(" and ")),
+            result.seed(),
+            Names.count(result.totals().operations(), "operation"),
+            result.totals().failed(),
+            Names.count(result.count(Counter.VIOLATIONS), "violation"),
+            result.digest()));
     if (isLoad) {
       Load load = outcome.load();
-      sentences.add("Latency: median " + Durations.rough(load.latencyAt(50)) + ", 99th percentile " + Durations.rough(load.latencyAt(99))
-          + ", worst " + Durations.rough(load.latencyAt(100)) + ".");
+      sentences.add(
+          "Latency: median "
+              + Durations.rough(load.latencyAt(50))
+              + ", 99th percentile "
+              + Durations.rough(load.latencyAt(99))
+              + ", worst "
+              + Durations.rough(load.latencyAt(100))
+              + ".");
     }
     sentences.removeIf(String::isBlank);
     return sentences;
   }
 
   private static Report.Grid story(Story story, Scenario scenario) {
-    return grid("What happened", List.of("time", "node", "event"),
-        story.lines().stream().map(line -> List.of(
-            Durations.stamp(line.time()), line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()), line.text())));
+    return grid(
+        "What happened",
+        List.of("time", "node", "event"),
+        story.lines().stream()
+            .map(
+                line ->
+                    List.of(
+                        Durations.stamp(line.time()),
+                        line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()),
+                        line.text())));
   }
 
   private static Report.Grid operations(Result result) {
-    return grid("Single operations", List.of("operation", "status", "data"),
-        result.operations().stream().map(op -> List.of(
-            op.id(), op.status() == null ? "never ended" : Errno.describe(op.status()), Names.of(op.data()))));
+    return grid(
+        "Single operations",
+        List.of("operation", "status", "data"),
+        result.operations().stream()
+            .map(
+                op ->
+                    List.of(
+                        op.id(),
+                        op.status() == null ? "never ended" : Errno.describe(op.status()),
+                        Names.of(op.data()))));
   }
 
   private static Report.Grid faults(Outcome outcome) {
-    return grid("Faults", List.of("fault", "origin"),
-        outcome.scenario().faults().stream().map(fault -> List.of(
-            fault.summary() + (outcome.unfired().contains(fault) ? " (never fired)" : ""), fault.drawn() ? "drawn by chaos" : fault.place())));
+    return grid(
+        "Faults",
+        List.of("fault", "origin"),
+        outcome.scenario().faults().stream()
+            .map(
+                fault ->
+                    List.of(
+                        fault.summary()
+                            + (outcome.unfired().contains(fault) ? " (never fired)" : ""),
+                        fault.drawn() ? "drawn by chaos" : fault.place())));
   }
 
   private static Report.Grid grid(String title, List<String> headings, Stream<List<String>> rows) {

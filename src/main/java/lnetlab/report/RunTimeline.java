@@ -2,18 +2,18 @@ package lnetlab.report;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import lnetlab.packet.Errno;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import lnetlab.check.Violation;
 import lnetlab.input.Names;
 import lnetlab.nic.NicFact;
+import lnetlab.nic.Tag;
+import lnetlab.packet.Errno;
 import lnetlab.packet.OpId;
 import lnetlab.scenario.Scenario;
-import java.util.Set;
-import lnetlab.nic.Tag;
 import lnetlab.time.Time;
-import java.util.TreeSet;
-import lnetlab.check.Violation;
 
 /** Turns what a {@link Recorder} kept into what the charts draw. */
 final class RunTimeline {
@@ -24,7 +24,8 @@ final class RunTimeline {
   private final List<Integer> nodes;
   private final Timeline timeline;
 
-  private RunTimeline(Scenario scenario, Recorder recorder, List<RecordedTn> drawn, List<Violation> violations) {
+  private RunTimeline(
+      Scenario scenario, Recorder recorder, List<RecordedTn> drawn, List<Violation> violations) {
     this.scenario = scenario;
     end = recorder.now;
     Set<Integer> busy = new TreeSet<>();
@@ -34,17 +35,29 @@ final class RunTimeline {
       IntStream.range(0, Math.min(MOST_IDLE_LANES, scenario.nodes().size())).forEach(busy::add);
     }
     nodes = List.copyOf(busy);
-    timeline = new Timeline(nodes.stream().map(node -> scenario.nodes().name(node) + "  " + scenario.nodes().nid(node)).toList());
+    timeline =
+        new Timeline(
+            nodes.stream()
+                .map(node -> scenario.nodes().name(node) + "  " + scenario.nodes().nid(node))
+                .toList());
   }
 
   static Timeline of(Scenario scenario, Recorder recorder, List<Violation> violations) {
-    List<RecordedTn> drawn = recorder.transactions.stream().filter(RecordedTn::isWorthDrawing).toList();
+    List<RecordedTn> drawn =
+        recorder.transactions.stream().filter(RecordedTn::isWorthDrawing).toList();
     RunTimeline builder = new RunTimeline(scenario, recorder, drawn, violations);
     drawn.forEach(builder::add);
-    recorder.faults.forEach(fault -> builder.mark(Timeline.NO_TN, fault.lane(), fault.time(), fault.label(), fault.tone()));
+    recorder.faults.forEach(
+        fault ->
+            builder.mark(Timeline.NO_TN, fault.lane(), fault.time(), fault.label(), fault.tone()));
     for (Violation violation : violations) {
-      builder.mark(Timeline.NO_TN, violation.node(), violation.time(),
-          Names.of(violation.kind()) + (violation.op().isNone() ? "" : " in " + builder.name(violation.op())), Tone.WRONG);
+      builder.mark(
+          Timeline.NO_TN,
+          violation.node(),
+          violation.time(),
+          Names.of(violation.kind())
+              + (violation.op().isNone() ? "" : " in " + builder.name(violation.op())),
+          Tone.WRONG);
     }
     builder.timeline.marks().sort(Comparator.comparingLong(Timeline.Mark::time));
     return builder.timeline;
@@ -65,24 +78,57 @@ final class RunTimeline {
     long over = Math.min(tn.end, end);
     boolean wrong = tn.wrong || (tn.sent != null && tn.sent.misdelivered);
     Tone tone = wrong ? Tone.WRONG : tn.freed && tn.status == 0 ? Tone.GOOD : Tone.FAILED;
-    List<List<String>> states = new ArrayList<>(List.of(List.of("time", "state", "event", "status")));
+    List<List<String>> states =
+        new ArrayList<>(List.of(List.of("time", "state", "event", "status")));
     states.addAll(tn.states);
-    timeline.transactions().add(
-        new Timeline.Tn(nodes.indexOf(tn.node),
-            op + ": " + tn.made.type() + ", " + (tn.made.initiator() ? "initiator" : "target") + " on " + scenario.nodes().name(tn.node),
-            tn.start, over, tone, new Report.Grid("", states), tn.lines));
+    timeline
+        .transactions()
+        .add(
+            new Timeline.Tn(
+                nodes.indexOf(tn.node),
+                op
+                    + ": "
+                    + tn.made.type()
+                    + ", "
+                    + (tn.made.initiator() ? "initiator" : "target")
+                    + " on "
+                    + scenario.nodes().name(tn.node),
+                tn.start,
+                over,
+                tone,
+                new Report.Grid("", states),
+                tn.lines));
     if (tn.receive != null) {
-      mark(index, tn.node, tn.receivePosted, op + " posts tag " + Tag.format(tn.receive.tag()), Tone.PLAIN);
-      timeline.holds().add(
-          new Timeline.Hold(index, tag(tn.receive.tag(), tn.node, tn.receive.endpoint(), tn.made.remote()), false,
-              tn.receivePosted, Math.min(tn.receiveEnded, over), "receive of " + op, tone));
+      mark(
+          index,
+          tn.node,
+          tn.receivePosted,
+          op + " posts tag " + Tag.format(tn.receive.tag()),
+          Tone.PLAIN);
+      timeline
+          .holds()
+          .add(
+              new Timeline.Hold(
+                  index,
+                  tag(tn.receive.tag(), tn.node, tn.receive.endpoint(), tn.made.remote()),
+                  false,
+                  tn.receivePosted,
+                  Math.min(tn.receiveEnded, over),
+                  "receive of " + op,
+                  tone));
     }
     if (tn.timedOut != Time.NEVER) {
       mark(index, tn.node, tn.timedOut, op + " times out", Tone.FAILED);
     }
     if (tn.freed && tn.made.initiator() && (tn.made.type().isBulk() || tn.status != 0)) {
-      mark(index, tn.node, tn.end,
-          (tn.made.type().isHello() ? "hello for " : "") + op + (tn.status == 0 ? " succeeds" : " fails " + Errno.describe(tn.status)), tone);
+      mark(
+          index,
+          tn.node,
+          tn.end,
+          (tn.made.type().isHello() ? "hello for " : "")
+              + op
+              + (tn.status == 0 ? " succeeds" : " fails " + Errno.describe(tn.status)),
+          tone);
     }
     if (tn.sent != null) {
       addPacket(index, tn, tn.sent, op);
@@ -93,18 +139,51 @@ final class RunTimeline {
     NicFact.PacketPosted packet = sent.packet;
     boolean landed = sent.landed != Time.NEVER;
     long ended = landed ? sent.landed : Math.min(tn.end, end);
-    Tone tone = sent.misdelivered ? Tone.WRONG : !landed ? Tone.FAILED : sent.struck ? Tone.FAULT : Tone.PLAIN;
-    String label = (packet.status() == 0 ? Names.of(packet.packet()) : "status " + packet.status()) + " for " + op;
-    String delay = sent.misdelivered ? ", lands " + Durations.rough(ended - sent.posted) + " later" : "";
-    timeline.arrows().add(
-        new Timeline.Arrow(index, nodes.indexOf(tn.node), nodes.indexOf(packet.to()), sent.posted, ended, landed, label + delay, tone));
+    Tone tone =
+        sent.misdelivered
+            ? Tone.WRONG
+            : !landed ? Tone.FAILED : sent.struck ? Tone.FAULT : Tone.PLAIN;
+    String label =
+        (packet.status() == 0 ? Names.of(packet.packet()) : "status " + packet.status())
+            + " for "
+            + op;
+    String delay =
+        sent.misdelivered ? ", lands " + Durations.rough(ended - sent.posted) + " later" : "";
+    timeline
+        .arrows()
+        .add(
+            new Timeline.Arrow(
+                index,
+                nodes.indexOf(tn.node),
+                nodes.indexOf(packet.to()),
+                sent.posted,
+                ended,
+                landed,
+                label + delay,
+                tone));
     if (packet.packet().isTagged()) {
-      timeline.holds().add(
-          new Timeline.Hold(index, tag(packet.tag(), packet.to(), tn.responseEndpoint, tn.node), true, sent.posted, ended, label, tone));
+      timeline
+          .holds()
+          .add(
+              new Timeline.Hold(
+                  index,
+                  tag(packet.tag(), packet.to(), tn.responseEndpoint, tn.node),
+                  true,
+                  sent.posted,
+                  ended,
+                  label,
+                  tone));
     }
   }
 
   private String tag(int tag, int initiator, int endpoint, int target) {
-    return "tag " + Tag.format(tag) + " of " + scenario.nodes().name(initiator) + ", endpoint " + endpoint + ", for " + scenario.nodes().name(target);
+    return "tag "
+        + Tag.format(tag)
+        + " of "
+        + scenario.nodes().name(initiator)
+        + ", endpoint "
+        + endpoint
+        + ", for "
+        + scenario.nodes().name(target);
   }
 }

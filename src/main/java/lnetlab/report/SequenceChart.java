@@ -1,14 +1,14 @@
 package lnetlab.report;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** The geometry of the sequence diagram: time runs down, and each node has a lane. */
 public final class SequenceChart {
@@ -54,7 +54,8 @@ public final class SequenceChart {
             .filter(mark -> step.contains(mark.time()))
             .collect(Collectors.groupingBy(this::column, Collectors.counting()));
     long arrows = timeline.arrows().stream().filter(arrow -> step.contains(arrow.posted())).count();
-    long lines = Math.max(arrows, perLane.values().stream().mapToLong(Long::longValue).max().orElse(1));
+    long lines =
+        Math.max(arrows, perLane.values().stream().mapToLong(Long::longValue).max().orElse(1));
     return STEP + LINE * (int) (lines - 1);
   }
 
@@ -80,7 +81,9 @@ public final class SequenceChart {
   }
 
   public List<Lane> lanes() {
-    return IntStream.range(0, timeline.lanes().size()).mapToObj(lane -> new Lane(x(lane), timeline.lanes().get(lane))).toList();
+    return IntStream.range(0, timeline.lanes().size())
+        .mapToObj(lane -> new Lane(x(lane), timeline.lanes().get(lane)))
+        .toList();
   }
 
   /** Transactions that overlap stand side by side, away from the arrows. */
@@ -88,7 +91,11 @@ public final class SequenceChart {
     List<Timeline.Tn> all = timeline.transactions();
     Map<Integer, int[]> bottoms = new HashMap<>();
     List<Bar> bars = new ArrayList<>();
-    for (int index : IntStream.range(0, all.size()).boxed().sorted(Comparator.comparingLong(i -> all.get(i).start())).toList()) {
+    for (int index :
+        IntStream.range(0, all.size())
+            .boxed()
+            .sorted(Comparator.comparingLong(i -> all.get(i).start()))
+            .toList()) {
       Timeline.Tn tn = all.get(index);
       int top = axis.at(tn.start()) - 5;
       int bottom = axis.at(tn.end()) + 5;
@@ -98,7 +105,14 @@ public final class SequenceChart {
         place++;
       }
       used[place] = bottom;
-      bars.add(new Bar(index, x(tn.lane()) - BAR / 2 + outward(tn.lane()) * place * (BAR + 2), top, bottom - top, tn.title(), tn.tone()));
+      bars.add(
+          new Bar(
+              index,
+              x(tn.lane()) - BAR / 2 + outward(tn.lane()) * place * (BAR + 2),
+              top,
+              bottom - top,
+              tn.title(),
+              tn.tone()));
     }
     return bars;
   }
@@ -119,10 +133,19 @@ public final class SequenceChart {
       int y1 = step + LINE * (stacked.merge(List.of(arrow.from(), step), 1, Integer::sum) - 1);
       int y2 = Math.max(y1, axis.at(arrow.ended()));
       // Along its arrow, and short of the middle, where arrows cross.
-      int degrees = (int) Math.round(direction * Math.toDegrees(Math.atan2(y2 - y1, Math.abs(x2 - x1))));
-      Label label = new Label(arrow.tn(), x1 + (x2 - x1) * 2 / 5, y1 + (y2 - y1) * 2 / 5 - 5, degrees, "middle", arrow.label(), arrow.tone());
+      int degrees =
+          (int) Math.round(direction * Math.toDegrees(Math.atan2(y2 - y1, Math.abs(x2 - x1))));
+      Label label =
+          new Label(
+              arrow.tn(),
+              x1 + (x2 - x1) / 3,
+              y1 + (y2 - y1) / 3 - 5,
+              degrees,
+              "middle",
+              arrow.label(),
+              arrow.tone());
       lines.add(new Line(arrow.tn(), x1, y1, x2, y2, arrow.landed(), label));
-}
+    }
     lines.sort(Comparator.comparing(line -> line.label().tone()));
     return lines;
   }
@@ -137,17 +160,32 @@ public final class SequenceChart {
       int y = step + 4 + LINE * (stacked.merge(List.of(lane, step), 1, Integer::sum) - 1);
       int clear =
           bars.stream()
-              .filter(bar -> timeline.transactions().get(bar.tn()).lane() == lane && bar.y() <= y && y - LINE <= bar.y() + bar.height())
+              .filter(
+                  bar ->
+                      timeline.transactions().get(bar.tn()).lane() == lane
+                          && bar.y() <= y
+                          && y - LINE <= bar.y() + bar.height())
               .mapToInt(bar -> Math.abs(bar.x() + BAR / 2 - x(lane)))
               .max()
               .orElse(0);
-      labels.add(new Label(mark.tn(), x(lane) + outward(lane) * (clear + 12), y, 0, lane == 0 ? "end" : "start", mark.label(), mark.tone()));
+      labels.add(
+          new Label(
+              mark.tn(),
+              x(lane) + outward(lane) * (clear + 12),
+              y,
+              0,
+              lane == 0 ? "end" : "start",
+              mark.label(),
+              mark.tone()));
     }
     return labels;
   }
 
   /** Where faults that concern every node cross the chart. */
   public List<Integer> rules() {
-    return timeline.marks().stream().filter(mark -> mark.lane() == Timeline.ALL_LANES).map(mark -> axis.at(mark.time())).toList();
+    return timeline.marks().stream()
+        .filter(mark -> mark.lane() == Timeline.ALL_LANES)
+        .map(mark -> axis.at(mark.time()))
+        .toList();
   }
 }

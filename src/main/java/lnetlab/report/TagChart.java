@@ -1,11 +1,11 @@
 package lnetlab.report;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** The geometry of the chart of who held each tag: time runs right, and each holder has a row. */
 public final class TagChart {
@@ -56,9 +56,16 @@ public final class TagChart {
     // A receive that was posted after a response set out cannot be the one that asked for it.
     for (Bar response : rows) {
       for (Bar receive : rows) {
-        if (response.hold().response() && !receive.hold().response() && isPostedDuring(receive.hold(), response.hold())) {
+        if (response.hold().response()
+            && !receive.hold().response()
+            && isPostedDuring(receive.hold(), response.hold())) {
           int right = Math.min(response.x() + response.width(), receive.x() + receive.width());
-          overlaps.add(new Overlap(receive.x(), response.y() - 2, right - receive.x(), receive.y() - response.y() + ROW - 2));
+          overlaps.add(
+              new Overlap(
+                  receive.x(),
+                  response.y() - 2,
+                  right - receive.x(),
+                  receive.y() - response.y() + ROW - 2));
         }
       }
     }

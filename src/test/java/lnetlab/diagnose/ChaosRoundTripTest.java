@@ -1,14 +1,18 @@
 package lnetlab.diagnose;
 
-import java.util.ArrayList;
-import lnetlab.input.Document;
-import java.util.List;
-import lnetlab.kfilnd.Release;
-import lnetlab.scenario.Scenario;
-import java.util.SplittableRandom;
-import org.junit.jupiter.api.Test;
-import lnetlab.result.ViolationKind;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import lnetlab.input.Document;
+import lnetlab.kfilnd.Release;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Scenario;
+import org.junit.jupiter.api.Test;
 
 /** The checker knows which operation caused each packet; the diagnosis has only the log. */
 class ChaosRoundTripTest {
@@ -42,7 +46,7 @@ class ChaosRoundTripTest {
             random.nextBoolean() ? "0us" : "8us",
             4 + random.nextInt(9) + "s",
             List.of("write", "write", "read", "tagged-send").get(random.nextInt(4)),
- random.nextBoolean() ? "0.02" : "0.4",
+            random.nextBoolean() ? "0.02" : "0.4",
             8 + random.nextInt(22));
     return Scenario.of(Document.parse("chaos-" + seed, text));
   }
@@ -54,6 +58,7 @@ class ChaosRoundTripTest {
     int safe = 0;
     int bad = 0;
     int reproduced = 0;
+int lostStatuses = 0;
     for (int seed = 1; seed <= RUNS; seed++) {
       LogFixtures.Logged logged = LogFixtures.run(generate(seed));
       Diagnosis diagnosis = LogFixtures.diagnose(logged.mixed());
@@ -65,16 +70,19 @@ class ChaosRoundTripTest {
         }
       } else if (truth.contains(ViolationKind.MISDELIVERY) || truth.contains(ViolationKind.LBUG)) {
         bad++;
-        if (diagnosis.findings().stream().noneMatch(each -> truth.stream().anyMatch(kind -> kind.name().equals(each.kind().name())))) {
+        if (diagnosis.findings().stream()
+            .noneMatch(
+                each -> truth.stream().anyMatch(kind -> kind.name().equals(each.kind().name())))) {
           missed.add(seed);
         } else if (Replay.of(diagnosis).filter(Replay::reproduces).isPresent()) {
-          reproduced++;
-        }
+          reproduced++; } } else if (truth.contains(ViolationKind.CORRUPTION)) {
+        lostStatuses++;
+        assertThat(diagnosis.findings()).as("seed %d", seed).extracting(Finding::kind).containsOnly(Finding.Kind.LOST_STATUS);
       }
     }
     System.out.printf(
-        "%d chaos runs: %d safe, flagged %s; %d with a misdelivery or an LBUG, missed %s; %d replays reproduce%n",
-        RUNS, safe, falselyFlagged, bad, missed, reproduced);
+        "%d chaos runs: %d safe, flagged %s; %d with a misdelivery or an LBUG, missed %s; %d replays reproduce; %d with a lost status%n",
+        RUNS, safe, falselyFlagged, bad, missed, reproduced, lostStatuses);
     assertThat(safe).isGreaterThanOrEqualTo(200);
     assertThat(bad).isGreaterThanOrEqualTo(50);
     assertThat(falselyFlagged).isEmpty();

@@ -1,17 +1,23 @@
 package lnetlab.diagnose;
 
+import org.junit.jupiter.params.provider.EnumSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import lnetlab.dk.DkLines;
-import lnetlab.input.Document;
 import java.util.List;
-import lnetlab.dk.Logs;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import lnetlab.dk.DkLines;
+import lnetlab.dk.Logs;
+import lnetlab.input.Document;
 import lnetlab.kfilnd.Release;
 import lnetlab.scenario.Scenario;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DiagnosisTest {
   private static List<String> without(List<String> lines, String text) {
@@ -29,7 +35,8 @@ class DiagnosisTest {
     "data-then-lost-ack, V2_15_57, LBUG, LU-16989, V2_15_60",
     "lost-ack-then-data, V2_15_57, LBUG, LU-16995, V2_15_60"
   })
-  void namesTheTicketAndWritesAReplayThatItsFixMakesSafe(String name, Release release, Finding.Kind kind, String ticket, Release fixed) {
+  void namesTheTicketAndWritesAReplayThatItsFixMakesSafe(
+      String name, Release release, Finding.Kind kind, String ticket, Release fixed) {
     Diagnosis diagnosis = LogFixtures.diagnose(LogFixtures.run(name, release).mixed());
 
     assertThat(diagnosis.findings()).hasSize(1);
@@ -44,11 +51,16 @@ class DiagnosisTest {
   @Test
   void oneNodesLogAloneGivesOnlyAHazard() {
     LogFixtures.Logged logged = LogFixtures.run("late-write", Release.V2_15_60);
-    List<Diagnosis> alone = logged.linesByNode().values().stream().map(LogFixtures::diagnose).toList();
+    List<Diagnosis> alone =
+        logged.linesByNode().values().stream().map(LogFixtures::diagnose).toList();
 
     assertThat(alone).allMatch(each -> each.findings().isEmpty());
-    assertThat(alone.get(0).hazards()).extracting(Finding::kind).containsExactly(Finding.Kind.TAG_REUSED);
-    assertThat(alone.get(1).hazards()).extracting(Finding::kind).containsExactly(Finding.Kind.LATE_RESPONSE);
+    assertThat(alone.get(0).hazards())
+        .extracting(Finding::kind)
+        .containsExactly(Finding.Kind.TAG_REUSED);
+    assertThat(alone.get(1).hazards())
+        .extracting(Finding::kind)
+        .containsExactly(Finding.Kind.LATE_RESPONSE);
   }
 
   @Test
@@ -57,7 +69,9 @@ class DiagnosisTest {
         LogFixtures.run("late-write", Release.V2_15_60).mixed().stream()
             .filter(line -> !line.contains(":" + (DkLines.EPOCH_SECONDS + 10) + ".000000:"))
             .toList();
-    assertThat(LogFixtures.diagnose(fromTheWrite).findings()).extracting(Finding::ticket).containsExactly("LU-17271");
+    assertThat(LogFixtures.diagnose(fromTheWrite).findings())
+        .extracting(Finding::ticket)
+        .containsExactly("LU-17271");
   }
 
   @Test
@@ -68,23 +82,34 @@ class DiagnosisTest {
             .toList();
 
     assertThat(LogFixtures.gist(LogFixtures.diagnose(lines)))
-        .singleElement().asString().contains("ILLEGAL_TRANSITION LIKELY null", "TX_OK in WAIT_TIMEOUT_TAG_COMP");
+        .singleElement()
+        .asString()
+        .contains("ILLEGAL_TRANSITION LIKELY null", "TX_OK in WAIT_TIMEOUT_TAG_COMP");
   }
 
   @Test
   void anLbugWithNoExplanationHasNoTicket() {
-    List<String> lines = without(LogFixtures.run("data-then-lost-ack", Release.V2_15_57).mixed(), "Invalid");
+    List<String> lines =
+        without(LogFixtures.run("data-then-lost-ack", Release.V2_15_57).mixed(), "Invalid");
 
-    assertThat(LogFixtures.gist(LogFixtures.diagnose(lines))).singleElement().asString().startsWith("LBUG PROVEN null");
+    assertThat(LogFixtures.gist(LogFixtures.diagnose(lines)))
+        .singleElement()
+        .asString()
+        .startsWith("LBUG PROVEN null");
   }
 
   @Test
   void sumsUpEachPeer() {
-    List<Peers.Summary> peers = LogFixtures.diagnose(LogFixtures.run("rolling-window", Release.V2_15_60).mixed()).peers();
-    Peers.Summary server = peers.stream().filter(each -> each.node().equals("17@kfi")).findFirst().orElseThrow();
+    List<Peers.Summary> peers =
+        LogFixtures.diagnose(LogFixtures.run("rolling-window", Release.V2_15_60).mixed()).peers();
+    Peers.Summary server =
+        peers.stream().filter(each -> each.node().equals("17@kfi")).findFirst().orElseThrow();
 
-    assertThat(List.of(server.transfers(), server.timeouts(), server.errors(), server.unfinished())).containsExactly(5L, 2L, 1L, 0L);
-    assertThat(server.slowest()).extracting(each -> each.seconds().intValue()).containsExactly(125, 125, 0);
+    assertThat(List.of(server.transfers(), server.timeouts(), server.errors(), server.unfinished()))
+        .containsExactly(5L, 2L, 1L, 0L);
+    assertThat(server.slowest())
+        .extracting(each -> each.seconds().intValue())
+        .containsExactly(125, 125, 0);
   }
 
   @Test
@@ -114,5 +139,18 @@ class DiagnosisTest {
       assertThat(cramped.peers()).isEqualTo(roomy.peers());
       assertThat(cramped.warnings()).isEmpty();
     }
+  }
+
+
+  @ParameterizedTest
+  @EnumSource(Release.class)
+  void findsSomethingInJustTheRecordedCasesThatAreViolated(Release release) throws IOException {
+    List<String> rows = Files.readAllLines(Path.of("test/resources/cases/outcomes.tsv"));
+    List<List<String>> cases =
+        rows.stream().map(row -> List.of(row.split("\t", -1))).filter(cells -> cells.get(1).equals(release.toString())).toList();
+
+    assertThat(cases).isNotEmpty().allSatisfy(cells ->
+        assertThat(LogFixtures.diagnose(LogFixtures.run(cells.get(0), release).mixed()).findings().isEmpty())
+            .as(cells.get(0)).isEqualTo(cells.get(2).equals("safe")));
   }
 }

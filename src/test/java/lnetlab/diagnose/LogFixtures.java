@@ -1,23 +1,24 @@
 package lnetlab.diagnose;
 
-import java.util.ArrayList;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.ByteArrayInputStream;
-import lnetlab.dk.DkLines;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import lnetlab.dk.Logs;
 import java.util.Map;
+import java.util.TreeMap;
+import lnetlab.dk.DkLines;
+import lnetlab.dk.Logs;
+import lnetlab.kfilnd.Release;
 import lnetlab.packet.Nid;
 import lnetlab.run.Outcome;
-import lnetlab.scenario.Overrides;
-import java.nio.file.Path;
 import lnetlab.run.Progress;
-import lnetlab.kfilnd.Release;
+import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.sim.Sim;
-import java.nio.charset.StandardCharsets;
-import java.util.TreeMap;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** Logs for tests: those that the emulator writes, and the real ones where they are at hand. */
 final class LogFixtures {
@@ -33,12 +34,17 @@ final class LogFixtures {
 
   static Logged run(Scenario scenario) {
     Map<Integer, List<String>> lines = new TreeMap<>();
-    DkLines log = new DkLines(scenario, (node, tn, text) -> lines.computeIfAbsent(node, unused -> new ArrayList<>()).add(text));
+    DkLines log =
+        new DkLines(
+            scenario,
+            (node, tn, text) -> lines.computeIfAbsent(node, unused -> new ArrayList<>()).add(text));
     return new Logged(Sim.run(scenario, List.of(log), Progress.NONE), lines);
   }
 
   static Logged run(String recordedCase, Release release) {
-    return run(Scenario.load(Path.of("test/resources/cases", recordedCase + ".yaml")).with(Overrides.release(release)));
+    return run(
+        Scenario.load(Path.of("test/resources/cases", recordedCase + ".yaml"))
+            .with(Overrides.release(release)));
   }
 
   static Path shared(String name) {
@@ -66,7 +72,9 @@ final class LogFixtures {
   /** What a diagnosis says, without the places that it says it of. */
   static List<String> gist(Diagnosis diagnosis) {
     return diagnosis.findings().stream()
-        .map(each -> each.kind() + " " + each.confidence() + " " + each.ticket() + " " + each.message())
+        .map(
+            each ->
+                each.kind() + " " + each.confidence() + " " + each.ticket() + " " + each.message())
         .toList();
   }
 }

@@ -1,24 +1,24 @@
 package lnetlab.diagnose;
 
-import java.util.ArrayList;
-import lnetlab.input.BadInput;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
-import lnetlab.output.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import lnetlab.kfilnd.Release;
 import java.util.SplittableRandom;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Assertions;
-import net.jqwik.api.ShrinkingMode;
 import java.util.regex.MatchResult;
-
+import java.util.regex.Pattern;
+import lnetlab.input.BadInput;
+import lnetlab.kfilnd.Release;
+import lnetlab.output.Json;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Assertions;
 
 /** Whatever a log holds, the answer is a diagnosis or a refusal that names the file, and soon. */
 class LogFuzzTest {
@@ -31,8 +31,27 @@ class LogFuzzTest {
           LogFixtures.run("lost-ack-then-data", Release.V2_15_57).mixed());
 
   private static final List<String> ODD_WORDS =
-      List.of("", "0", "-1", "4000000000", "99999999999999999999", "0xffffffffffffffff", "1@kfi", "17@kfi", "->", "<-", "())", "(", ":",
-          "TN", "LBUG", "TN_EVENT_TAG_RX_OK", "TN_EVENT_TAG_RX_FAIL", "TN_STATE_IDLE", "\u001b[2J", "9".repeat(20_000));
+      List.of(
+          "",
+          "0",
+          "-1",
+          "4000000000",
+          "99999999999999999999",
+          "0xffffffffffffffff",
+          "1@kfi",
+          "17@kfi",
+          "->",
+          "<-",
+          "())",
+          "(",
+          ":",
+          "TN",
+          "LBUG",
+          "TN_EVENT_TAG_RX_OK",
+          "TN_EVENT_TAG_RX_FAIL",
+          "TN_STATE_IDLE",
+          "\u001b[2J",
+          "9".repeat(20_000));
 
   private static void survives(byte[] log) {
     Assertions.assertTimeoutPreemptively(
@@ -46,8 +65,13 @@ class LogFuzzTest {
             return;
           }
           Replay replay = Replay.of(diagnosis).orElse(null);
-          assertThat(DiagnosisOutput.text(diagnosis, replay, Path.of("s"))).doesNotContain("\u001b");
-          assertThat(Json.MAPPER.readTree(DiagnosisOutput.json(diagnosis, replay, Path.of("s"))).has("findings")).isTrue();
+          assertThat(DiagnosisOutput.text(diagnosis, replay, Path.of("s")))
+              .doesNotContain("\u001b");
+          assertThat(
+                  Json.MAPPER
+                      .readTree(DiagnosisOutput.json(diagnosis, replay, Path.of("s")))
+                      .has("findings"))
+              .isTrue();
           assertThat(LogReport.of("fuzz", diagnosis, replay).html()).contains("</html>");
         });
   }
@@ -55,7 +79,8 @@ class LogFuzzTest {
   @Property(tries = 200, seed = "17271")
   void anyBytes(@ForAll @Size(max = 400) byte[] bytes, @ForAll boolean likeGzip) {
     ByteBuffer log = ByteBuffer.allocate(bytes.length + 3);
-    survives(log.put(likeGzip ? new byte[] {0x1f, (byte) 0x8b, 8} : new byte[3]).put(bytes).array());
+    survives(
+        log.put(likeGzip ? new byte[] {0x1f, (byte) 0x8b, 8} : new byte[3]).put(bytes).array());
   }
 
   @Property(tries = 300, seed = "17271", shrinking = ShrinkingMode.OFF)
@@ -74,8 +99,12 @@ class LogFuzzTest {
             case 0 -> "";
             case 1 -> other;
             case 2 -> line.substring(0, word.start());
-            case 3 -> other.substring(0, other.indexOf('(') + 1) + line.substring(line.indexOf('(') + 1);
-            default -> line.substring(0, word.start()) + ODD_WORDS.get(random.nextInt(ODD_WORDS.size())) + line.substring(word.end());
+            case 3 ->
+                other.substring(0, other.indexOf('(') + 1) + line.substring(line.indexOf('(') + 1);
+            default ->
+                line.substring(0, word.start())
+                    + ODD_WORDS.get(random.nextInt(ODD_WORDS.size()))
+                    + line.substring(word.end());
           });
     }
     survives(LogFixtures.bytes(lines));

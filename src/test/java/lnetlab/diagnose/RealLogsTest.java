@@ -1,20 +1,21 @@
 package lnetlab.diagnose;
 
-import lnetlab.input.Document;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import lnetlab.dk.LogLine;
-import java.util.Map;
-import lnetlab.scenario.Overrides;
-import java.nio.file.Path;
-import lnetlab.kfilnd.Release;
-import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
-import lnetlab.scenario.Software;
-import org.junit.jupiter.api.Test;
-import lnetlab.result.ViolationKind;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import lnetlab.dk.LogLine;
+import lnetlab.input.Document;
+import lnetlab.kfilnd.Release;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import lnetlab.scenario.Software;
+import lnetlab.sim.Sim;
+import org.junit.jupiter.api.Test;
 
 /** The logs of the real driver. These skip where the logs are absent. */
 class RealLogsTest {
@@ -26,16 +27,26 @@ class RealLogsTest {
   void theTicketsLogGivesBothMisappliedResponses() throws IOException {
     List<Finding> findings = diagnose(LogFixtures.shared("logs/lu-17271.log")).findings();
 
-    assertThat(findings).hasSize(2).allMatch(each -> each.confidence() == Finding.Confidence.PROVEN);
-    assertThat(findings).extracting(Finding::remedy).containsOnly("LU-17271, first fixed in 2.15.61");
-    assertThat(findings.get(0).message()).containsSubsequence("write posted at 1699200385.", "GET posted at 1699200871.116");
+    assertThat(findings)
+        .hasSize(2)
+        .allMatch(each -> each.confidence() == Finding.Confidence.PROVEN);
+    assertThat(findings)
+        .extracting(Finding::remedy)
+        .containsOnly("LU-17271, first fixed in 2.15.61");
+    assertThat(findings.get(0).message())
+        .containsSubsequence("write posted at 1699200385.", "GET posted at 1699200871.116");
     assertThat(findings.get(0).lines()).extracting(LogLine::number).contains(5L, 20L, 23L, 25L);
-    assertThat(findings.get(1).message()).containsSubsequence("status -61", "GET posted at 1699200871.828");
+    assertThat(findings.get(1).message())
+        .containsSubsequence("status -61", "GET posted at 1699200871.828");
   }
 
   @Test
   void theTicketsReplayIsViolatedBeforeTheFixAndSafeAfter() throws IOException {
-    String yaml = Replay.of(diagnose(LogFixtures.shared("logs/lu-17271.log"))).orElseThrow().scenario().toYaml();
+    String yaml =
+        Replay.of(diagnose(LogFixtures.shared("logs/lu-17271.log")))
+            .orElseThrow()
+            .scenario()
+            .toYaml();
     Scenario scenario = Scenario.of(Document.parse("incident", yaml));
 
     assertThat(Sim.run(scenario.with(Overrides.release(Release.V2_15_60))).violations())
@@ -54,11 +65,17 @@ class RealLogsTest {
         compared++;
         Diagnosis diagnosis = diagnose(log);
         String verdict =
-            diagnosis.findings().isEmpty() ? "safe" : diagnosis.findings().get(0).kind() == Finding.Kind.LBUG ? "lbug" : "corruption";
+            diagnosis.findings().isEmpty()
+                ? "safe"
+                : diagnosis.findings().get(0).kind() == Finding.Kind.LBUG ? "lbug" : "corruption";
         assertThat(verdict).as(row).isEqualTo(cells.get(2));
         assertThat(diagnosis.warnings()).as(row).isEmpty();
-        assertThat(diagnosis.releases()).as(row).containsEntry("17@kfi", Software.parseRelease(cells.get(1)));
-        assertThat(Replay.of(diagnosis).filter(Replay::reproduces).isPresent()).as(row).isEqualTo(!verdict.equals("safe"));
+        assertThat(diagnosis.releases())
+            .as(row)
+            .containsEntry("17@kfi", Software.parseRelease(cells.get(1)));
+        assertThat(Replay.of(diagnosis).filter(Replay::reproduces).isPresent())
+            .as(row)
+            .isEqualTo(!verdict.equals("safe"));
       }
     }
     assertThat(compared).isGreaterThanOrEqualTo(7);

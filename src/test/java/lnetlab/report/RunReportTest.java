@@ -1,17 +1,18 @@
 package lnetlab.report;
 
-import lnetlab.input.Document;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 import java.util.List;
+import lnetlab.explain.Story;
+import lnetlab.input.Document;
+import lnetlab.kfilnd.Release;
 import lnetlab.run.Outcome;
 import lnetlab.scenario.Overrides;
-import java.nio.file.Path;
-import lnetlab.kfilnd.Release;
 import lnetlab.scenario.Scenario;
 import lnetlab.sim.Sim;
-import lnetlab.explain.Story;
-import org.junit.jupiter.api.Test;
 import lnetlab.time.Time;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.Test;
 
 class RunReportTest {
   private static Report reportOf(Scenario scenario) {
@@ -28,14 +29,18 @@ class RunReportTest {
         .filteredOn(arrow -> arrow.tone() == Tone.WRONG)
         .extracting(arrow -> List.of(arrow.posted() / Time.SECOND, arrow.ended() / Time.SECOND))
         .containsExactly(List.of(10L, 141L));
-    assertThat(report.timeline().marks()).anyMatch(mark -> mark.tone() == Tone.FAULT && mark.label().equals("write held up"));
+    assertThat(report.timeline().marks())
+        .anyMatch(mark -> mark.tone() == Tone.FAULT && mark.label().equals("write held up"));
     assertThat(sequence.axis().folds()).anyMatch(fold -> fold.label().startsWith("2min"));
     assertThat(new TagChart(report.timeline()).overlaps()).hasSize(1);
   }
 
   @Test
   void aNewSessionKeyLeavesNoOverlap() {
-    Report report = reportOf(Scenario.load(Path.of("test/resources/cases/late-write.yaml")).with(Overrides.release(Release.V2_16_0)));
+    Report report =
+        reportOf(
+            Scenario.load(Path.of("test/resources/cases/late-write.yaml"))
+                .with(Overrides.release(Release.V2_16_0)));
     TagChart tags = new TagChart(report.timeline());
 
     assertThat(tags.headings()).hasSize(2);
@@ -72,6 +77,8 @@ class RunReportTest {
     String html = RunReport.html(outcome);
 
     assertThat(outcome.facts()).isGreaterThan(1_000_000);
-    assertThat(html).hasSizeLessThan(300_000).contains("write for first, lands 31s later", "Throughput", "Worst latency");
+    assertThat(html)
+        .hasSizeLessThan(300_000)
+        .contains("write for first, lands 31s later", "Throughput", "Worst latency");
   }
 }
