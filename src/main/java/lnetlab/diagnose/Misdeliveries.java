@@ -24,6 +24,13 @@ final class Misdeliveries {
   private final Landings landings;
   private final Hosts hosts;
   private final boolean exactTimes;
+
+  /**
+   * Whether the clocks differ, and a response was delivered that no receive seems to have taken.
+   * Then the pairing has slipped, and that a receive lacks its own response proves nothing.
+   */
+  private final boolean inDoubt;
+
   private final List<Finding> findings = new ArrayList<>();
 
   /** A receive that took another's response leaves its own astray, for the same root cause. */
@@ -33,6 +40,7 @@ final class Misdeliveries {
     this.landings = landings;
     this.hosts = hosts;
     this.exactTimes = exactTimes;
+    inDoubt = landings.pairing.showsSkew() && landings.answers.stream().anyMatch(answer -> answer.isDelivered() && landings.matchOf(answer) == null);
   }
 
   static List<Finding> in(Landings landings, Hosts hosts, boolean exactTimes) {
@@ -114,7 +122,7 @@ final class Misdeliveries {
             || culprit.isDelivered()
             || hosts.loggedSince(culprit.local, victim.requestedAt())
             || (victim.acknowledged != null && victim.acknowledged.status() != 0);
-    if (!watched || !landings.pairing.rulesOut(victim, culprit)) {
+    if (!watched || (inDoubt && !culprit.isDelivered()) || !landings.pairing.rulesOut(victim, culprit)) {
       return Finding.Confidence.POSSIBLE;
     }
     boolean older = culprit.first.time() < victim.requestedAt() - Pairing.SLACK;
@@ -125,7 +133,7 @@ final class Misdeliveries {
   }
 
   private void fromUnseenResponse(LoggedTn victim, LoggedTn opening, String objection) {
-    boolean firm = exactTimes && landings.pairing.isFirm(victim);
+    boolean firm = exactTimes && !inDoubt &&  landings.pairing.isFirm(victim);
     add(
         firm ? Finding.Kind.MISDELIVERY : Finding.Kind.UNCLEAR_RESPONSE,
         firm ? Finding.Confidence.LIKELY : Finding.Confidence.POSSIBLE,

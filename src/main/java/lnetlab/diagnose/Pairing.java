@@ -24,6 +24,8 @@ final class Pairing {
   /** Both sides of the pairs that rest on more than a guess. */
   private final Set<LoggedTn> firm = new HashSet<>();
 
+private boolean skewed;
+
   /**
    * The requests are in the order sent, and the answers in the order of their requests' arrival.
    */
@@ -66,6 +68,7 @@ final class Pairing {
     for (Candidate candidate : candidates) {
       if (!partners.containsKey(candidate.request()) && !partners.containsKey(candidate.answer())) {
         pair(candidate.request(), candidate.answer(), true);
+ skewed |= candidate.distance() > SLACK;
       }
     }
   }
@@ -134,5 +137,11 @@ final class Pairing {
 
   boolean isFirm(LoggedTn tn) {
     return firm.contains(tn);
+  }
+
+
+  /** Whether some request seems to arrive before it was sent, or after it was acknowledged. */
+  boolean showsSkew() {
+    return skewed;
   }
 }

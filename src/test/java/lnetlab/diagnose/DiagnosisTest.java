@@ -1,5 +1,8 @@
 package lnetlab.diagnose;
 
+import lnetlab.packet.Nid;
+import lnetlab.time.Time;
+
 import org.junit.jupiter.params.provider.EnumSource;
 import java.nio.file.Files;
 import java.io.IOException;
@@ -152,5 +155,37 @@ class DiagnosisTest {
     assertThat(cases).isNotEmpty().allSatisfy(cells ->
         assertThat(LogFixtures.diagnose(LogFixtures.run(cells.get(0), release).mixed()).findings().isEmpty())
             .as(cells.get(0)).isEqualTo(cells.get(2).equals("safe")));
+  }
+
+
+  @Test
+  void clocksThatDifferByMoreThanATransferBlameNobody() {
+    Scenario burst =
+        Scenario.of(
+            Document.parse(
+                "burst",
+                """
+                driver: {release: 2.15.60, timeout: 20s}
+                nodes: {server: {nid: 17@kfi}, client: {nid: 1@kfi}}
+                workload:
+                  - {id: first, op: get, from: server, to: client, size: 1MiB}
+                  - {id: burst, at: 30s, op: get, from: server, to: client, size: 1MiB, count: 8}
+                faults:
+                  - {kind: drop, op: first, packet: write, fail_at: 100s}
+                """));
+    byte[] log = LogFixtures.bytes(LogFixtures.run(burst).mixed());
+    Diagnosis diagnosis = LogFixtures.diagnose(Map.of(Nid.parse("1@kfi"), 700 * Time.MICROSECOND), log);
+
+    assertThat(diagnosis.findings()).isEmpty();
+    assertThat(diagnosis.hazards()).extracting(Finding::kind).contains(Finding.Kind.UNCLEAR_RESPONSE);
+  }
+
+  @Test
+  void saysSoWhenTooMuchIsInDoubtToKeep() {
+    try (Logs logs = new Logs(Map.of())) {
+      logs.read("log", new ByteArrayInputStream(LogFixtures.bytes(LogFixtures.run("rolling-window", Release.V2_15_60).mixed())));
+
+      assertThat(Diagnosis.of(logs, null, 4_000).warnings()).anyMatch(each -> each.startsWith("too many transfers were in doubt"));
+    }
   }
 }
