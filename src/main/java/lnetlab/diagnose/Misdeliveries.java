@@ -40,7 +40,10 @@ final class Misdeliveries {
     this.landings = landings;
     this.hosts = hosts;
     this.exactTimes = exactTimes;
-    inDoubt = landings.pairing.showsSkew() && landings.answers.stream().anyMatch(answer -> answer.isDelivered() && landings.matchOf(answer) == null);
+    inDoubt =
+        landings.pairing.showsSkew()
+            && landings.answers.stream()
+                .anyMatch(answer -> answer.isDelivered() && landings.matchOf(answer) == null);
   }
 
   static List<Finding> in(Landings landings, Hosts hosts, boolean exactTimes) {
@@ -122,7 +125,9 @@ final class Misdeliveries {
             || culprit.isDelivered()
             || hosts.loggedSince(culprit.local, victim.requestedAt())
             || (victim.acknowledged != null && victim.acknowledged.status() != 0);
-    if (!watched || (inDoubt && !culprit.isDelivered()) || !landings.pairing.rulesOut(victim, culprit)) {
+    if (!watched
+        || (inDoubt && !culprit.isDelivered())
+        || !landings.pairing.rulesOut(victim, culprit)) {
       return Finding.Confidence.POSSIBLE;
     }
     boolean older = culprit.first.time() < victim.requestedAt() - Pairing.SLACK;
@@ -133,7 +138,7 @@ final class Misdeliveries {
   }
 
   private void fromUnseenResponse(LoggedTn victim, LoggedTn opening, String objection) {
-    boolean firm = exactTimes && !inDoubt &&  landings.pairing.isFirm(victim);
+    boolean firm = exactTimes && !inDoubt && landings.pairing.isFirm(victim);
     add(
         firm ? Finding.Kind.MISDELIVERY : Finding.Kind.UNCLEAR_RESPONSE,
         firm ? Finding.Confidence.LIKELY : Finding.Confidence.POSSIBLE,

@@ -24,7 +24,7 @@ final class Pairing {
   /** Both sides of the pairs that rest on more than a guess. */
   private final Set<LoggedTn> firm = new HashSet<>();
 
-private boolean skewed;
+  private boolean skewed;
 
   /**
    * The requests are in the order sent, and the answers in the order of their requests' arrival.
@@ -68,7 +68,7 @@ private boolean skewed;
     for (Candidate candidate : candidates) {
       if (!partners.containsKey(candidate.request()) && !partners.containsKey(candidate.answer())) {
         pair(candidate.request(), candidate.answer(), true);
- skewed |= candidate.distance() > SLACK;
+        skewed |= candidate.distance() > SLACK;
       }
     }
   }
@@ -138,7 +138,6 @@ private boolean skewed;
   boolean isFirm(LoggedTn tn) {
     return firm.contains(tn);
   }
-
 
   /** Whether some request seems to arrive before it was sent, or after it was acknowledged. */
   boolean showsSkew() {

@@ -1,8 +1,5 @@
 package lnetlab.diagnose;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
@@ -58,7 +55,7 @@ class ChaosRoundTripTest {
     int safe = 0;
     int bad = 0;
     int reproduced = 0;
-int lostStatuses = 0;
+    int lostStatuses = 0;
     for (int seed = 1; seed <= RUNS; seed++) {
       LogFixtures.Logged logged = LogFixtures.run(generate(seed));
       Diagnosis diagnosis = LogFixtures.diagnose(logged.mixed());
@@ -75,9 +72,14 @@ int lostStatuses = 0;
                 each -> truth.stream().anyMatch(kind -> kind.name().equals(each.kind().name())))) {
           missed.add(seed);
         } else if (Replay.of(diagnosis).filter(Replay::reproduces).isPresent()) {
-          reproduced++; } } else if (truth.contains(ViolationKind.CORRUPTION)) {
+          reproduced++;
+        }
+      } else if (truth.contains(ViolationKind.CORRUPTION)) {
         lostStatuses++;
-        assertThat(diagnosis.findings()).as("seed %d", seed).extracting(Finding::kind).containsOnly(Finding.Kind.LOST_STATUS);
+        assertThat(diagnosis.findings())
+            .as("seed %d", seed)
+            .extracting(Finding::kind)
+            .containsOnly(Finding.Kind.LOST_STATUS);
       }
     }
     System.out.printf(

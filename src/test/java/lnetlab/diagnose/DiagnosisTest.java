@@ -1,26 +1,24 @@
 package lnetlab.diagnose;
 
-import lnetlab.packet.Nid;
-import lnetlab.time.Time;
-
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import lnetlab.dk.DkLines;
 import lnetlab.dk.Logs;
 import lnetlab.input.Document;
 import lnetlab.kfilnd.Release;
+import lnetlab.packet.Nid;
 import lnetlab.scenario.Scenario;
+import lnetlab.time.Time;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DiagnosisTest {
   private static List<String> without(List<String> lines, String text) {
@@ -144,19 +142,27 @@ class DiagnosisTest {
     }
   }
 
-
   @ParameterizedTest
   @EnumSource(Release.class)
   void findsSomethingInJustTheRecordedCasesThatAreViolated(Release release) throws IOException {
     List<String> rows = Files.readAllLines(Path.of("test/resources/cases/outcomes.tsv"));
     List<List<String>> cases =
-        rows.stream().map(row -> List.of(row.split("\t", -1))).filter(cells -> cells.get(1).equals(release.toString())).toList();
+        rows.stream()
+            .map(row -> List.of(row.split("\t", -1)))
+            .filter(cells -> cells.get(1).equals(release.toString()))
+            .toList();
 
-    assertThat(cases).isNotEmpty().allSatisfy(cells ->
-        assertThat(LogFixtures.diagnose(LogFixtures.run(cells.get(0), release).mixed()).findings().isEmpty())
-            .as(cells.get(0)).isEqualTo(cells.get(2).equals("safe")));
+    assertThat(cases)
+        .isNotEmpty()
+        .allSatisfy(
+            cells ->
+                assertThat(
+                        LogFixtures.diagnose(LogFixtures.run(cells.get(0), release).mixed())
+                            .findings()
+                            .isEmpty())
+                    .as(cells.get(0))
+                    .isEqualTo(cells.get(2).equals("safe")));
   }
-
 
   @Test
   void clocksThatDifferByMoreThanATransferBlameNobody() {
@@ -174,18 +180,25 @@ class DiagnosisTest {
                   - {kind: drop, op: first, packet: write, fail_at: 100s}
                 """));
     byte[] log = LogFixtures.bytes(LogFixtures.run(burst).mixed());
-    Diagnosis diagnosis = LogFixtures.diagnose(Map.of(Nid.parse("1@kfi"), 700 * Time.MICROSECOND), log);
+    Diagnosis diagnosis =
+        LogFixtures.diagnose(Map.of(Nid.parse("1@kfi"), 700 * Time.MICROSECOND), log);
 
     assertThat(diagnosis.findings()).isEmpty();
-    assertThat(diagnosis.hazards()).extracting(Finding::kind).contains(Finding.Kind.UNCLEAR_RESPONSE);
+    assertThat(diagnosis.hazards())
+        .extracting(Finding::kind)
+        .contains(Finding.Kind.UNCLEAR_RESPONSE);
   }
 
   @Test
   void saysSoWhenTooMuchIsInDoubtToKeep() {
     try (Logs logs = new Logs(Map.of())) {
-      logs.read("log", new ByteArrayInputStream(LogFixtures.bytes(LogFixtures.run("rolling-window", Release.V2_15_60).mixed())));
+      logs.read(
+          "log",
+          new ByteArrayInputStream(
+              LogFixtures.bytes(LogFixtures.run("rolling-window", Release.V2_15_60).mixed())));
 
-      assertThat(Diagnosis.of(logs, null, 4_000).warnings()).anyMatch(each -> each.startsWith("too many transfers were in doubt"));
+      assertThat(Diagnosis.of(logs, null, 4_000).warnings())
+          .anyMatch(each -> each.startsWith("too many transfers were in doubt"));
     }
   }
 }
