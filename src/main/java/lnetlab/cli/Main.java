@@ -46,6 +46,7 @@ import picocli.CommandLine.Command;
       MatrixCommand.class,
       ExploreCommand.class,
       MergeCommand.class,
+      DiagnoseCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {

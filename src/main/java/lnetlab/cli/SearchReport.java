@@ -13,6 +13,7 @@ import lnetlab.output.JunitReport;
 import lnetlab.output.OutFolder;
 import lnetlab.output.RunSummary;
 import lnetlab.output.Table;
+import lnetlab.report.RunReport;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Chaos;
 import lnetlab.scenario.FaultKind;
@@ -117,7 +118,9 @@ record SearchReport(
     Scenario scenario = finding.outcome().scenario();
     String text = scenario.document().toYaml();
     Path file = folder.write("findings/" + scenario.name() + "/scenario.yaml", text);
-    Path report = file.resolveSibling("report.html");
+    Path report =
+        folder.write(
+            "findings/" + scenario.name() + "/report.html", RunReport.html(finding.outcome()));
     return new Row(
         finding.kind(),
         finding.message(),

@@ -80,13 +80,13 @@ final class Shrinker {
   /** Whether anything went. */
   private boolean removeWhilePossible() {
     boolean any = false;
-    while (removeOne("faults") | removeOne("workload") | removeOne("order")) {
+    while (removeEach("faults") || removeEach("workload") || removeEach("order")) {
       any = true;
     }
     return any;
   }
 
-  private boolean removeOne(String list) {
+  private boolean removeEach(String list) {
     boolean any = false;
     for (int index = size(list) - 1; index >= 0; index--) {
       any |=

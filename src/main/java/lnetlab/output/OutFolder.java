@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.PathMatcher;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDateTime;
@@ -19,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import lnetlab.input.BadInput;
 import lnetlab.input.Names;
 import lnetlab.run.EmulatorFailure;
@@ -39,6 +41,9 @@ public final class OutFolder implements AutoCloseable {
           "history.jsonl",
           "scenario.yaml",
           "report.html");
+
+  private static final String NESTED_RESULTS =
+      "glob:{dk/*.log,findings/*/scenario.yaml,findings/*/report.html}";
 
   private final Path folder;
   private final FileChannel claim;
@@ -148,15 +153,28 @@ public final class OutFolder implements AutoCloseable {
       throw new EmulatorFailure("the run is being stopped");
     }
     try {
-      for (String result : RESULTS) {
-        Files.deleteIfExists(folder.resolve(result));
-      }
+      removeEarlierResults();
       for (Map.Entry<Path, Path> file : partials.entrySet()) {
         Files.move(file.getKey(), file.getValue(), StandardCopyOption.ATOMIC_MOVE);
       }
       partials.clear();
     } catch (IOException failure) {
       throw EmulatorFailure.writing(folder, failure);
+    }
+  }
+
+  private void removeEarlierResults() throws IOException {
+    boolean any = false;
+    for (String result : RESULTS) {
+      any |= Files.deleteIfExists(folder.resolve(result));
+    }
+    if (any) {
+      PathMatcher nested = folder.getFileSystem().getPathMatcher(NESTED_RESULTS);
+      try (Stream<Path> files = Files.walk(folder, 3)) {
+        for (Path file : files.filter(each -> nested.matches(folder.relativize(each))).toList()) {
+          Files.delete(file);
+        }
+      }
     }
   }
 

@@ -113,6 +113,16 @@ class CommandLineTest {
   }
 
   @Test
+  void forceLeavesNothingOfTheEarlierRunAndAllOfTheUsers() throws IOException {
+    run(TICKET, "--dk");
+    Path notes = Files.writeString(folder.resolve("out/dk/notes.txt"), "mine");
+    assertThat(run(TICKET, "--force", "--trace", "none")).isZero();
+    assertThat(folder.resolve("out/dk")).isDirectoryNotContaining("glob:**.log");
+    assertThat(folder.resolve("out/history.jsonl")).doesNotExist();
+    assertThat(notes).hasContent("mine");
+  }
+
+  @Test
   void anUnwritableFolderIsRefusedBeforeTheRun() throws IOException {
     Files.writeString(folder.resolve("out"), "a file");
     assertThat(run(TICKET)).isEqualTo(2);
@@ -184,6 +194,7 @@ class CommandLineTest {
     JsonNode whole = Json.MAPPER.readTree(out);
     assertThat(whole.get("complete").asBoolean()).isFalse();
     assertThat(run(whole.at("/findings/0/scenario").asText())).isZero();
+    assertThat(Path.of(whole.at("/findings/0/report").asText())).isNotEmptyFile();
     lnetlab("explore", file, "--runs", "1000", "--shard", "1/2", "--out", in("a"));
     assertThat(lnetlab("merge", in("a"), "--out", in("merged"))).isEqualTo(2);
     lnetlab("explore", file, "--runs", "1000", "--shard", "2/2", "--out", in("b"));
