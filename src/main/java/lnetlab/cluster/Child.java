@@ -3,13 +3,17 @@ package lnetlab.cluster;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.util.List;
 import lnetlab.cluster.actor.Roles;
 import lnetlab.cluster.actor.Switchboard;
 import lnetlab.fabric.actor.Attachment;
 import lnetlab.wire.Role;
 import org.slf4j.LoggerFactory;
 
-/** The main class of a JVM that a local run starts: {@code ROLE INDEX CONDUCTOR}. */
+/**
+ * The main class of a JVM that another starts: {@code ROLE INDEX CONDUCTOR}. A {@link Supervisor}
+ * adds the patience and the {@link Network}.
+ */
 public final class Child {
   private Child() {}
 
@@ -19,15 +23,21 @@ public final class Child {
     watcher.start();
     try {
       Logging.sendTo(System.err);
-      // The pipe from the parent says when that is gone, so its silence need not.
+      boolean supervised = args.length > 3;
+      // In a local run, the pipe from the conductor says when that is gone, so its silence need
+      // not.
       Attachment attachment =
           new Attachment(
               args[2],
               Role.valueOf(args[0]),
               Integer.parseInt(args[1]),
-              Duration.ofDays(365),
+              supervised ? Duration.parse(args[3]) : Duration.ofDays(365),
               Runtime.getRuntime()::halt);
-      Roles.serve(attachment, Switchboard.loopback());
+      Roles.serve(
+          attachment,
+          supervised
+              ? Network.fromArguments(List.of(args).subList(4, args.length)).settings()
+              : Switchboard.loopback());
     } catch (RuntimeException failure) {
       LoggerFactory.getLogger(Child.class).error("Cannot go on", failure);
     } finally {

@@ -1,5 +1,7 @@
 package lnetlab.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,13 +11,13 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import lnetlab.conduct.Director;
 import lnetlab.conduct.Machinery;
 import lnetlab.history.Fact;
 import lnetlab.history.HistoryEntry;
 import lnetlab.host.NodeMessage;
 import lnetlab.host.NodePlan;
+import lnetlab.kfilnd.DriverView;
 import lnetlab.link.Delivery;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.run.Outcome;
@@ -29,12 +31,19 @@ import lnetlab.wire.Control;
 import lnetlab.wire.RecordCodec;
 import lnetlab.wire.Role;
 import lnetlab.wire.Window;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a scenario on a {@link Fleet}. It finds the earliest pending event, grants a window as long
  * as the least latency, and waits for every fabric member to close it.
  */
 public final class Conductor implements Machinery {
+  /** Says how the scenario goes on when a node's JVM is lost in mid-window. */
+  public interface Losses {
+    /** The scenario with a power-off of the node at this time. */
+    Scenario withPowerOff(int node, long at);
+  }
+
   private final Fleet fleet;
   private final Referee referee;
   private final Director director;
@@ -50,7 +59,10 @@ public final class Conductor implements Machinery {
   private final List<Window.Power> power = new ArrayList<>();
   private final List<Window.Briefing> briefings = new ArrayList<>();
   private boolean momentsChanged = true;
+  private boolean planChanged;
   private long fabricNext = Time.NEVER;
+  private @Nullable Losses losses;
+  private @Nullable DriverView lastView;
 
   public Conductor(Scenario scenario, Fleet fleet, Referee referee) {
     this.fleet = fleet;
@@ -61,11 +73,7 @@ public final class Conductor implements Machinery {
   /** Gets every JVM started, and the fabric's cluster formed. */
   public void assemble(Progress progress) {
     Scenario scenario = director.scenario();
-    List<Launcher.Seat> seats =
-        Stream.concat(
-                IntStream.range(0, scenario.members()).mapToObj(i -> fleet.seat(Role.FABRIC, i)),
-                IntStream.range(0, scenario.nodes().size()).mapToObj(i -> fleet.seat(Role.NODE, i)))
-            .toList();
+    List<Launcher.Seat> seats = fleet.allSeats();
     seats.forEach(fleet::fill);
     for (int i = 0; i < seats.size(); i++) {
       progress.report("Starting JVMs", i, seats.size());
@@ -90,31 +98,79 @@ public final class Conductor implements Machinery {
   public Outcome runToEnd(Progress progress) {
     do {
       for (long start = nextTime(); start != Time.NEVER; start = nextTime()) {
-        runWindow(start);
+        runWindow(start, Time.NEVER);
         referee.report(progress);
       }
     } while (director.abandonTrigger());
+    return conclude();
+  }
+
+  /** Ends the run where it stands. */
+  public Outcome conclude() {
+    spreadNews();
     if (director.isSettled(nextEvent())) {
       briefEveryNode(node -> new NodeMessage.Audit(director.lastFact()));
-      exchange(0);
+      exchange(0, 0);
+      if (!fleet.lostNodes().isEmpty()) {
+        throw new EmulatorFailure("a node's JVM was lost while the run was ending");
+      }
     }
     return referee.conclude(director, "cluster", fleet.processes());
   }
 
-  /** A newly known moment can make a parked event the next one, so everyone must hear it first. */
+  public Director director() {
+    return director;
+  }
+
+  /** From now on, losing a node's JVM is a power-off, and not a failure. */
+  public void outliveNodes(Losses handler) {
+    losses = handler;
+    fleet.outliveNodes();
+  }
+
+  /** Takes on a scenario that differs only from the end of the last window on. */
+  public void replan(Scenario longer) {
+    planChanged = true;
+    referee.checker().replan(longer);
+    director.replan(longer);
+  }
+
+  /** The driver of a node between two windows, or null if the node is off or lost. */
+  public @Nullable DriverView inspect(int node) {
+    spreadNews();
+    lastView = null;
+    briefings.add(new Window.Briefing(node, new NodeMessage.Inspect()));
+    exchange(0, 0);
+    return lastView;
+  }
+
+  /** The time of the next edge or event, even if a scripted run would be over before it. */
+  public long nextStart() {
+    spreadNews();
+    return Math.min(nextEvent(), director.nextEdge());
+  }
+
   private long nextTime() {
-    if (momentsChanged) {
-      briefEveryNode(node -> new NodeMessage.Update(director.moments(), null));
-      exchange(0);
-    }
+    spreadNews();
     return director.nextTime(nextEvent());
+  }
+
+  /** A newly known moment can make a parked event the next one, so everyone must hear it first. */
+  private void spreadNews() {
+    if (momentsChanged) {
+      List<NodePlan> plans = director.scenario().plans();
+      briefEveryNode(
+          node -> new NodeMessage.Update(director.moments(), planChanged ? plans.get(node) : null));
+      exchange(0, 0);
+    }
   }
 
   private long nextEvent() {
     return Math.min(fabricNext, mail.nextTime());
   }
 
-  private void runWindow(long start) {
+  /** Runs one window, which ends no later than the limit, and gives its end. */
+  public long runWindow(long start, long limit) {
     if (director.nextEdge() == start) {
       director.advance(start);
     }
@@ -124,7 +180,10 @@ public final class Conductor implements Machinery {
           briefings.add(new Window.Briefing(node, boot));
         });
     boots.clear();
-    exchange(Math.min(start + director.lookahead(), Math.min(director.nextEdge(), director.end())));
+    long end =
+        Math.min(start + director.lookahead(), Math.min(director.nextEdge(), director.end()));
+    exchange(start, Math.min(end, limit));
+    return Math.min(end, limit);
   }
 
   private void briefEveryNode(IntFunction<NodeMessage> message) {
@@ -136,19 +195,37 @@ public final class Conductor implements Machinery {
   /**
    * Grants a window and takes in its history. One that ends at 0 runs nothing, and only informs.
    */
-  private void exchange(long end) {
+  private void exchange(long start, long end) {
     grant(end);
     List<Window.Report> reports = new ArrayList<>();
     List<HistoryEntry> ofPorts = new ArrayList<>();
+    List<Integer> lost = new ArrayList<>();
     fabricNext = Time.NEVER;
     for (int left = members.size(); left > 0; left--) {
-      Window.Closed closed = (Window.Closed) fleet.receive();
+      Window.Closed closed = awaitClosed();
       fabricNext = Math.min(fabricNext, closed.next());
       reports.addAll(closed.reports());
       ofPorts.addAll(closed.history());
+      lost.addAll(closed.lost());
       closed.mail().forEach(this::schedule);
     }
+    // The fabric ran this window as if these nodes had been off, so the scenario must say so too.
+    if (end > 0 && !lost.isEmpty()) {
+      lost.forEach(node -> replan(requireNonNull(losses).withPowerOff(node, start)));
+      director.advance(start);
+    }
     merge(reports, ofPorts).forEach(entry -> add(entry.time(), entry.node(), entry.fact()));
+  }
+
+  private Window.Closed awaitClosed() {
+    while (true) {
+      for (int node : fleet.lostNodes()) {
+        fleet.send(members.get(node % members.size()), new Window.Lost(node));
+      }
+      if (fleet.receive() instanceof Window.Closed closed) {
+        return closed;
+      }
+    }
   }
 
   private void grant(long end) {
@@ -162,7 +239,7 @@ public final class Conductor implements Machinery {
           new Window.Grant(
               end,
               momentsChanged ? director.moments() : null,
-              null,
+              planChanged ? director.scenario().fabric() : null,
               shareOf(member, power, Window.Power::node),
               shareOf(member, briefings, Window.Briefing::node),
               shareOf(member, due, Event::node)));
@@ -170,6 +247,7 @@ public final class Conductor implements Machinery {
     power.clear();
     briefings.clear();
     momentsChanged = false;
+    planChanged = false;
   }
 
   private <T> List<T> shareOf(int member, List<T> all, Function<T, Integer> node) {
@@ -186,6 +264,9 @@ public final class Conductor implements Machinery {
       NodeMessage.Report report = (NodeMessage.Report) RecordCodec.decode(encoded.bytes());
       durables.put(encoded.node(), report.durable());
       entries.addAll(report.history());
+      if (report.view() != null) {
+        lastView = report.view();
+      }
     }
     ofPorts.sort(Comparator.comparingInt(HistoryEntry::node));
     entries.addAll(ofPorts);

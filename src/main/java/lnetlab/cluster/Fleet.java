@@ -12,15 +12,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.cluster.actor.Switchboard;
+import lnetlab.fabric.actor.Attachment;
 import lnetlab.result.Result;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.scenario.Scenario;
 import lnetlab.wire.Control;
 import lnetlab.wire.Role;
+import lnetlab.wire.Window;
 import lnetlab.wire.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +34,22 @@ import org.jspecify.annotations.Nullable;
 public final class Fleet implements AutoCloseable {
   private static final long TICK_MILLIS = 500;
 
-  /** A JVM may take this many times the usual patience to start. */
-  private static final int START_FACTOR = 10;
+  /** How long nobody must have said hello before all are taken to have left. */
+  private static final Duration FAREWELL_QUIET = Duration.ofMillis(2500);
+
+  private static final int MOST_STARTS = 3;
 
   /** The launcher's word that a JVM died. It never crosses the network. */
-  private record Death(Launcher.Seat seat, String how) implements Wire {}
+  private record Death(Launcher.Seat seat, Occupant occupant, String how) implements Wire {}
+
+  /** Ends a wait early. It never crosses the network either. */
+  private record Nudge() implements Wire {}
 
   private static final class Occupant {
     @Nullable String address;
+    long pid;
     long silentTicks;
+    int starts;
   }
 
   private final Scenario scenario;
@@ -48,6 +61,9 @@ public final class Fleet implements AutoCloseable {
   private final Map<String, Launcher.Seat> byAddress = new HashMap<>();
   private final Set<String> retired = new HashSet<>();
   private final List<Result.Jvm> processes = new ArrayList<>();
+  private final SortedSet<Integer> lostNodes = new TreeSet<>();
+  private final Set<Launcher.Seat> failed = new HashSet<>();
+  private boolean outlivesNodes;
   private long nextTick = System.nanoTime();
 
   /** A JVM that is silent for longer than the patience is taken to be stuck. */
@@ -65,27 +81,68 @@ public final class Fleet implements AutoCloseable {
         role, index, role == Role.FABRIC ? "fabric-" + index : scenario.nodes().name(index));
   }
 
+  /** Every seat of the scenario, the fabric's first. */
+  List<Launcher.Seat> allSeats() {
+    return Stream.concat(
+            IntStream.range(0, scenario.members()).mapToObj(i -> seat(Role.FABRIC, i)),
+            IntStream.range(0, scenario.nodes().size()).mapToObj(i -> seat(Role.NODE, i)))
+        .toList();
+  }
+
+  /** From now on, a node whose JVM goes is listed in {@link #lostNodes}, and is no failure. */
+  void outliveNodes() {
+    outlivesNodes = true;
+  }
+
+  /** The nodes whose JVMs have gone, and which have not been powered off since. */
+  public List<Integer> lostNodes() {
+    return List.copyOf(lostNodes);
+  }
+
+  /** The process id of a node's JVM on its own host, if it has one. */
+  public @Nullable Long pidOf(int node) {
+    Occupant occupant = seats.get(seat(Role.NODE, node));
+    return occupant == null || occupant.address == null ? null : occupant.pid;
+  }
+
   /** Asks for a JVM for the seat, unless it has one. */
   public void fill(Launcher.Seat seat) {
-    if (seats.putIfAbsent(seat, new Occupant()) == null) {
-      launcher.start(
-          seat,
-          switchboard.address(),
-          how -> inbox.add(new Switchboard.Letter("", new Death(seat, how))));
+    if (!seats.containsKey(seat)) {
+      Occupant occupant = new Occupant();
+      seats.put(seat, occupant);
+      launch(seat, occupant);
     }
+  }
+
+  private void launch(Launcher.Seat seat, Occupant occupant) {
+    occupant.starts++;
+    launcher.start(
+        seat,
+        switchboard.address(),
+        how -> inbox.add(new Switchboard.Letter("", new Death(seat, occupant, how))));
   }
 
   /** The address of the seat's JVM. Between windows, this waits for it to say hello. */
   public String awaitAddress(Launcher.Seat seat) {
     Occupant occupant = requireNonNull(seats.get(seat));
     while (occupant.address == null) {
-      Wire stray = poll();
-      if (stray != null) {
-        throw new EmulatorFailure(
-            "a " + stray.getClass().getSimpleName() + " came while no window was open");
-      }
+      idle(Duration.ofMillis(TICK_MILLIS));
     }
     return occupant.address;
+  }
+
+  /** Between windows, watches the JVMs until there is any news, or for at most this long. */
+  public void idle(Duration most) {
+    Wire stray = poll(most);
+    if (stray != null) {
+      throw new EmulatorFailure(
+          "a " + stray.getClass().getSimpleName() + " came while no window was open");
+    }
+  }
+
+  /** Ends an {@link #idle}. Any thread may call it. */
+  public void nudge() {
+    inbox.add(new Switchboard.Letter("", new Nudge()));
   }
 
   /** Ends the seat's JVM at once. */
@@ -94,6 +151,7 @@ public final class Fleet implements AutoCloseable {
     seats.remove(seat);
     byAddress.remove(address);
     retired.add(address);
+    lostNodes.remove(seat.index());
     launcher.kill(seat, () -> switchboard.send(address, new Control.Halt(true)));
   }
 
@@ -101,24 +159,33 @@ public final class Fleet implements AutoCloseable {
     switchboard.send(address, message);
   }
 
-  /** Waits for the next message that is not about the JVMs themselves. */
+  /** Waits for the next message that is not about the JVMs, or for the news of a lost node. */
   public Wire receive() {
-    Wire message = poll();
-    while (message == null) {
-      message = poll();
+    List<Integer> known = lostNodes();
+    while (true) {
+      Wire message = poll(Duration.ofMillis(TICK_MILLIS));
+      if (message != null) {
+        return message;
+      }
+      if (lostNodes.size() > known.size()) {
+        return new Window.Lost(
+            lostNodes.stream().filter(node -> !known.contains(node)).findFirst().orElseThrow());
+      }
     }
-    return message;
   }
 
-  private @Nullable Wire poll() {
-    Switchboard.Letter letter;
+  private Switchboard.@Nullable Letter nextLetter(Duration most) {
     try {
-      letter = inbox.poll(TICK_MILLIS, TimeUnit.MILLISECONDS);
+      return inbox.poll(most.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new EmulatorFailure("the run was interrupted", interrupted);
     }
-    Wire message = letter == null || retired.contains(letter.from()) ? null : take(letter);
+  }
+
+  private @Nullable Wire poll(Duration most) {
+    Switchboard.Letter letter = nextLetter(most);
+    Wire message = letter == null ? null : take(letter);
     // Silence is counted in ticks, so that a conductor that was itself suspended blames nobody.
     if (System.nanoTime() - nextTick >= 0) {
       nextTick = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
@@ -129,39 +196,70 @@ public final class Fleet implements AutoCloseable {
 
   private @Nullable Wire take(Switchboard.Letter letter) {
     Wire message = letter.message();
+    if (retired.contains(letter.from())) {
+      // A halt can get lost, and then the JVM goes on saying hello.
+      switchboard.send(letter.from(), new Control.Halt(true));
+      return null;
+    }
     Launcher.Seat sender = byAddress.get(letter.from());
     if (sender != null) {
       requireNonNull(seats.get(sender)).silentTicks = 0;
     }
     if (message instanceof Death death) {
-      throw failure(death.seat(), death.how());
+      onDeath(death);
     } else if (message instanceof Control.Failure failure) {
-      throw sender == null
-          ? new EmulatorFailure("the conductor failed: " + failure.reason())
-          : failure(sender, failure.reason());
+      if (sender != null) {
+        throw failure(sender, failure.reason());
+      } else if (letter.from().isEmpty()) {
+        throw new EmulatorFailure("the conductor failed: " + failure.reason());
+      }
     } else if (message instanceof Control.Hello hello) {
       if (sender == null) {
         welcome(letter.from(), hello);
       }
-      return null;
+    } else if (sender != null) {
+      return message;
     }
-    return message;
+    return null;
+  }
+
+  private void onDeath(Death death) {
+    Occupant occupant = death.occupant();
+    if (!occupant.equals(seats.get(death.seat()))) {
+      return;
+    }
+    if (mayLose(death.seat()) && occupant.address == null && occupant.starts < MOST_STARTS) {
+      // Virtual time was waiting for this JVM, so nothing is lost with it.
+      launch(death.seat(), occupant);
+    } else {
+      lose(death.seat(), occupant, death.how());
+    }
+  }
+
+  private boolean mayLose(Launcher.Seat seat) {
+    return outlivesNodes && seat.role() == Role.NODE;
+  }
+
+  private void lose(Launcher.Seat seat, Occupant occupant, String how) {
+    if (!mayLose(seat) || occupant.address == null) {
+      throw failure(seat, how);
+    }
+    lostNodes.add(seat.index());
   }
 
   private void welcome(String address, Control.Hello hello) {
     Launcher.Seat seat =
-        seats.keySet().stream()
-            .filter(each -> each.role() == hello.role() && each.index() == hello.index())
-            .findFirst()
-            .orElse(null);
+        seats.keySet().stream().filter(each -> each.isClaimedBy(hello)).findFirst().orElse(null);
     if (seat == null) {
       return;
     }
     Occupant occupant = requireNonNull(seats.get(seat));
     if (occupant.address != null) {
-      throw failure(seat, "its JVM was replaced by another in mid-run");
+      lose(seat, occupant, "its JVM was replaced by another in mid-run, or two claim its number");
+      return;
     }
     occupant.address = address;
+    occupant.pid = hello.pid();
     occupant.silentTicks = 0;
     byAddress.put(address, seat);
     processes.add(new Result.Jvm(seat.role().toString(), seat.name(), hello.pid()));
@@ -169,10 +267,11 @@ public final class Fleet implements AutoCloseable {
 
   private void checkSilence(Launcher.Seat seat, Occupant occupant) {
     boolean starting = occupant.address == null;
-    if (++occupant.silentTicks > patienceTicks * (starting ? START_FACTOR : 1)) {
+    if (++occupant.silentTicks > patienceTicks * (starting ? Attachment.START_FACTOR : 1)) {
       long seconds = occupant.silentTicks * TICK_MILLIS / 1000;
-      throw failure(
+      lose(
           seat,
+          occupant,
           starting
               ? "its JVM did not show up within " + seconds + " s"
               : "its JVM has been silent for " + seconds + " s, so it is stopped, stuck or gone");
@@ -180,7 +279,31 @@ public final class Fleet implements AutoCloseable {
   }
 
   private EmulatorFailure failure(Launcher.Seat seat, String reason) {
+    failed.add(seat);
     return new EmulatorFailure(seat + " failed: " + reason + "; see " + launcher.logOf(seat));
+  }
+
+  /**
+   * Tells the JVMs that others started that the run is over. A node that was powered off has a new
+   * JVM on the way, so this waits for that one too, though for no longer than the patience.
+   */
+  private void dismiss() {
+    Set<Launcher.Seat> awaited = new HashSet<>(allSeats());
+    awaited.removeAll(failed);
+    awaited.removeAll(byAddress.values());
+    byAddress.keySet().forEach(address -> switchboard.send(address, new Control.Halt(false)));
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceTicks * TICK_MILLIS);
+    while (System.nanoTime() - deadline < 0) {
+      Switchboard.Letter letter = nextLetter(FAREWELL_QUIET);
+      if (letter == null && awaited.isEmpty()) {
+        return;
+      }
+      if (letter != null && letter.message() instanceof Control.Hello hello) {
+        boolean poweredOff = retired.contains(letter.from());
+        switchboard.send(letter.from(), new Control.Halt(poweredOff));
+        awaited.removeIf(seat -> !poweredOff && seat.isClaimedBy(hello));
+      }
+    }
   }
 
   /** Every JVM that has taken part. */
@@ -192,6 +315,12 @@ public final class Fleet implements AutoCloseable {
 
   @Override
   public void close() {
-    switchboard.close();
+    try {
+      if (!launcher.endsItsJvms()) {
+        dismiss();
+      }
+    } finally {
+      switchboard.close();
+    }
   }
 }

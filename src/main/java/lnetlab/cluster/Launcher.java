@@ -1,12 +1,17 @@
 package lnetlab.cluster;
 
 import java.util.function.Consumer;
+import lnetlab.wire.Control;
 import lnetlab.wire.Role;
 
 /** Provides the JVMs of a cluster run. Each finds the conductor and says hello by itself. */
 public interface Launcher extends AutoCloseable {
   /** A place in the run for one JVM at a time. */
   record Seat(Role role, int index, String name) {
+    boolean isClaimedBy(Control.Hello hello) {
+      return role == hello.role() && index == hello.index();
+    }
+
     @Override
     public String toString() {
       return role == Role.FABRIC ? name : "node " + name;
@@ -21,6 +26,11 @@ public interface Launcher extends AutoCloseable {
 
   /** Where a person can read more about the seat's JVM. */
   String logOf(Seat seat);
+
+  /** Whether {@link #close} ends the JVMs. If not, they must be told that the run is over. */
+  default boolean endsItsJvms() {
+    return true;
+  }
 
   @Override
   void close();

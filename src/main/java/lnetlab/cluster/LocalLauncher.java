@@ -132,7 +132,7 @@ public final class LocalLauncher implements Launcher {
     return process.equals(running.get(seat));
   }
 
-  private static String howItEnded(int code) {
+  static String howItEnded(int code) {
     return code > 128 ? "was killed by signal " + (code - 128) : "ended with exit code " + code;
   }
 

@@ -1,13 +1,23 @@
 package lnetlab.cluster.actor;
 
+import akka.actor.typed.ActorSystem;
 import akka.actor.typed.Behavior;
+import akka.cluster.MemberStatus;
+import akka.cluster.typed.Cluster;
 import com.typesafe.config.Config;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import lnetlab.cluster.Network;
+import lnetlab.fabric.actor.AttachedActor;
 import lnetlab.fabric.actor.Attachment;
 import lnetlab.fabric.actor.FabricActor;
 import lnetlab.fabric.actor.Signal;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.node.actor.NodeActor;
 import lnetlab.wire.Role;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a fabric member or a node in this JVM. */
 public final class Roles {
@@ -23,5 +33,36 @@ public final class Roles {
         .getWhenTerminated()
         .toCompletableFuture()
         .join();
+  }
+
+  /**
+   * Runs a fabric member that was started by hand or as a pod, and returns as {@link #serve} does.
+   * With a discovery, it finds the other members by itself. It offers a test of whether it is up.
+   */
+  public static void serveMember(
+      Attachment attachment,
+      Network network,
+      @Nullable Discovery discovery,
+      Consumer<BooleanSupplier> readiness) {
+    Config settings = network.settings();
+    ActorSystem<Signal> system =
+        Systems.start(
+            Role.FABRIC,
+            discovery == null ? settings : discovery.settings(network).withFallback(settings),
+            FabricActor.create(attachment, discovery != null));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> takeLeave(system), "take-leave"));
+    if (discovery != null) {
+      discovery.start(system, network);
+    }
+    readiness.accept(() -> Cluster.get(system).selfMember().status().equals(MemberStatus.up()));
+    system.getWhenTerminated().toCompletableFuture().join();
+  }
+
+  /** The conductor answers with a halt, which ends this JVM before the pause is over. */
+  private static void takeLeave(ActorSystem<Signal> system) {
+    system.tell(
+        new AttachedActor.Leaving(
+            "its JVM was told to stop in mid-run, as when its pod is deleted"));
+    LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(2));
   }
 }

@@ -16,6 +16,9 @@ import lnetlab.wire.Wire;
 public abstract class AttachedActor extends AbstractBehavior<Signal> {
   private static final Duration BEAT = Duration.ofSeconds(1);
 
+  /** This JVM is about to end unasked, so the conductor need not wait to notice its silence. */
+  public record Leaving(String reason) implements Signal {}
+
   private enum Beat implements Signal {
     INSTANCE
   }
@@ -52,6 +55,8 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
     try {
       if (signal instanceof Frame frame) {
         onFrame(frame);
+      } else if (signal instanceof Leaving leaving) {
+        fail(leaving.reason());
       } else if (signal instanceof Beat) {
         onBeat();
       } else if (!failed) {
@@ -67,6 +72,9 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
   private void onFrame(Frame frame) {
     Wire message = post.receive(frame);
     if (message instanceof Control.Hello) {
+      if (!heard) {
+        getContext().getLog().info("The conductor has answered");
+      }
       heard = true;
       silentBeats = 0;
     } else if (message instanceof Control.Halt halt) {
@@ -80,8 +88,16 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
   }
 
   private void onBeat() {
-    if (heard && ++silentBeats > attachment.patience().dividedBy(BEAT)) {
-      getContext().getLog().error("The conductor has been silent for {} s", silentBeats);
+    long allowed = attachment.patience().dividedBy(BEAT) * (heard ? 1 : Attachment.START_FACTOR);
+    if (++silentBeats > allowed) {
+      getContext()
+          .getLog()
+          .error(
+              heard
+                  ? "The conductor at {} has been silent for {} s"
+                  : "No conductor answered at {} within {} s; check the address and the certificates",
+              attachment.conductor(),
+              silentBeats);
       attachment.exit().accept(Attachment.EXIT_FAILED);
     }
     send(

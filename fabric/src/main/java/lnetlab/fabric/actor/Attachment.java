@@ -14,6 +14,9 @@ import lnetlab.wire.Role;
  */
 public record Attachment(
     String conductor, Role role, int index, Duration patience, IntConsumer exit) {
+  /** A JVM may take this many times the usual patience to start. */
+  public static final int START_FACTOR = 10;
+
   public static final int EXIT_DONE = 0;
   public static final int EXIT_FAILED = 3;
   public static final int EXIT_POWERED_OFF = 9;

@@ -1,0 +1,9 @@
+{{- $_ := include "lnetlab.sizes" . -}}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: {{ include "lnetlab.name" . }}-scenario
+  labels:
+    {{- include "lnetlab.labels" . | nindent 4 }}
+data:
+  scenario.yaml: {{ toJson .Values.scenario }}

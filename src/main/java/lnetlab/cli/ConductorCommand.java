@@ -1,0 +1,82 @@
+package lnetlab.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import lnetlab.cluster.Conductor;
+import lnetlab.cluster.Fleet;
+import lnetlab.cluster.Network;
+import lnetlab.cluster.Probes;
+import lnetlab.cluster.RemoteLauncher;
+import lnetlab.input.Names;
+import lnetlab.output.HistoryWriter;
+import lnetlab.output.OutFolder;
+import lnetlab.run.Outcome;
+import lnetlab.run.Referee;
+import lnetlab.scenario.Scenario;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "conductor",
+    description = "Runs a scenario on fabric members and nodes that are started elsewhere.")
+final class ConductorCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "SCENARIO", description = "A YAML or JSON file.")
+  private Path file;
+
+  @Mixin private NetworkOptions hosts;
+  @Mixin private OverrideOptions overrides;
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--trace",
+      paramLabel = "full|none",
+      description = "Whether to write history.jsonl. Default: full.")
+  private RunCommand.Trace trace = RunCommand.Trace.FULL;
+
+  @Override
+  public Integer call() {
+    Scenario scenario = overrides.load(file);
+    Network network = hosts.conductorNetwork();
+    Duration patience = hosts.patience();
+    PrintWriter err = spec.commandLine().getErr();
+    try (Probes probes = hosts.openProbes();
+        OutFolder folder = output.claim(scenario.name());
+        ProgressDisplay progress = new ProgressDisplay(err)) {
+      Conclusion.logsIn(folder);
+      Outcome outcome;
+      try (HistoryWriter history =
+              trace == RunCommand.Trace.FULL ? new HistoryWriter(() -> scenario, folder) : null;
+          Fleet fleet = new Fleet(scenario, new RemoteLauncher(), network.settings(), patience)) {
+        err.println(
+            "Waiting at "
+                + network.address()
+                + " for "
+                + Names.count(scenario.members(), "fabric member")
+                + " and "
+                + Names.count(scenario.nodes().size(), "node")
+                + ".");
+        Conductor conductor =
+            new Conductor(
+                scenario,
+                fleet,
+                new Referee(scenario, history == null ? List.of() : List.of(history)));
+        conductor.assemble(progress);
+        progress.close();
+        probes.readyWhen(() -> true);
+        err.println("All are here, and the run begins.");
+        outcome = conductor.runToEnd(progress);
+      }
+      return new Conclusion(spec.commandLine(), folder, progress)
+          .conclude(outcome, output.json(), null);
+    }
+  }
+}

@@ -1,0 +1,162 @@
+package lnetlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.Config;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicReference;
+import lnetlab.cluster.Fleet;
+import lnetlab.cluster.HostPort;
+import lnetlab.cluster.Launcher;
+import lnetlab.cluster.LocalLauncher;
+import lnetlab.cluster.Probes;
+import lnetlab.cluster.RemoteLauncher;
+import lnetlab.cluster.actor.Switchboard;
+import lnetlab.input.BadInput;
+import lnetlab.live.LiveCluster;
+import lnetlab.live.Pace;
+import lnetlab.live.api.Access;
+import lnetlab.live.api.ControlServer;
+import lnetlab.output.HistoryWriter;
+import lnetlab.output.OutFolder;
+import lnetlab.run.Outcome;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "up",
+    description = {
+      "Starts a live cluster, which 'lnetlab ctl' steers, and records it as a scenario.",
+      "With --listen, it starts no JVMs, and waits for those of 'lnetlab role'."
+    })
+final class UpCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "SCENARIO", description = "A YAML or JSON file.")
+  private Path file;
+
+  @Option(
+      names = "--speed",
+      paramLabel = "N",
+      description = "Virtual seconds in a second of the wall clock; 0 pauses. Default: 1.")
+  private String speed = "1";
+
+  @Option(
+      names = "--api",
+      paramLabel = "HOST[:PORT]",
+      converter = NetworkOptions.Address.class,
+      description = "Where the control API listens. Default: a free port on loopback.")
+  private HostPort api = NetworkOptions.LOOPBACK;
+
+  @Option(
+      names = "--token-file",
+      paramLabel = "FILE",
+      description = "The API's token. Default: a new one.")
+  private @Nullable Path tokenFile;
+
+  @Mixin private AccessOption access;
+  @Mixin private OverrideOptions overrides;
+  @Mixin private OutputOptions output;
+
+  @Option(
+      names = "--trace",
+      paramLabel = "full|none",
+      description = "Whether to write history.jsonl. Default: full.")
+  private RunCommand.Trace trace = RunCommand.Trace.FULL;
+
+  @Mixin private NetworkOptions hosts;
+
+  @Override
+  public Integer call() {
+    Scenario scenario = overrides.load(file);
+    double firstSpeed = parseSpeed();
+    String token = tokenFile == null ? Access.newToken() : Access.tokenIn(tokenFile);
+    Config settings =
+        hosts.listens() ? hosts.conductorNetwork().settings() : Switchboard.loopback();
+    Duration patience = hosts.patience();
+    hosts.checkUsable(api);
+    Access.makeRoom(access.file());
+    if (!hosts.listens()) {
+      LocalLauncher.checkRoomFor(scenario);
+    }
+    try (Probes probes = hosts.openProbes();
+        OutFolder folder = output.claim(scenario.name());
+        ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      Path logs = Conclusion.logsIn(folder);
+      AtomicReference<LiveCluster> cluster = new AtomicReference<>();
+      Outcome outcome;
+      try (HistoryWriter history =
+              trace == RunCommand.Trace.FULL
+                  ? new HistoryWriter(
+                      () ->
+                          cluster.get() == null
+                              ? scenario
+                              : requireNonNull(cluster.get()).scenario(),
+                      folder)
+                  : null;
+          Launcher launcher =
+              hosts.listens() ? new RemoteLauncher() : new LocalLauncher(scenario, logs);
+          Fleet fleet = new Fleet(scenario, launcher, settings, patience)) {
+        LiveCluster live =
+            new LiveCluster(
+                scenario,
+                fleet,
+                folder.path(),
+                history == null ? List.of() : List.of(history),
+                this::announce);
+        cluster.set(live);
+        outcome = serve(live, token, firstSpeed, probes, progress);
+      }
+      return new Conclusion(spec.commandLine(), folder, progress)
+          .conclude(outcome, output.json(), null);
+    }
+  }
+
+  private Outcome serve(
+      LiveCluster live, String token, double firstSpeed, Probes probes, ProgressDisplay progress) {
+    // A cluster's certificates need not name loopback, where a port-forward or a tunnel ends.
+    boolean local = api.resolve().isLoopbackAddress() && hosts.listens();
+    try (ControlServer server =
+        new ControlServer(live, api, local ? null : hosts.certificates(), token)) {
+      Access.ofThisProcess(server.url(), token).write(access.file());
+      try {
+        live.start(firstSpeed, progress);
+        progress.close();
+        probes.readyWhen(() -> true);
+        announce(
+            "The cluster is up, with its control API at "
+                + server.url()
+                + ". Steer it with 'lnetlab ctl'.");
+        announce(
+            "It is being recorded in " + live.recordingFile() + ", which 'lnetlab run' replays.");
+        return live.run();
+      } finally {
+        access.file().toFile().delete();
+      }
+    }
+  }
+
+  private double parseSpeed() {
+    try {
+      return Pace.parseSpeed(speed);
+    } catch (IllegalArgumentException bad) {
+      throw new BadInput("--speed: " + bad.getMessage());
+    }
+  }
+
+  private void announce(String line) {
+    PrintWriter out = output.json() ? spec.commandLine().getErr() : spec.commandLine().getOut();
+    out.println(line);
+    out.flush();
+  }
+}
