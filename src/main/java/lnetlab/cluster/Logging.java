@@ -9,9 +9,16 @@ import java.io.OutputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Points this JVM's Logback at one stream. Only a main method's code may call it. */
+/** Points this JVM's Logback at one stream. Only a main method's code may do that. */
 public final class Logging {
   private Logging() {}
+
+  /** Turns a library's logging off, whether or not {@link #sendTo} has been called yet. */
+  public static void silence(String library) {
+    if (LoggerFactory.getILoggerFactory() instanceof LoggerContext context) {
+      context.getLogger(library).setLevel(Level.OFF);
+    }
+  }
 
   public static void sendTo(OutputStream out) {
     if (!(LoggerFactory.getILoggerFactory() instanceof LoggerContext context)) {

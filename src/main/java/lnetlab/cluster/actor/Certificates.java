@@ -16,10 +16,16 @@ import java.security.interfaces.RSAKey;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import lnetlab.cluster.Logging;
 import lnetlab.input.BadInput;
 
 /** Reads {@code ca.crt}, {@code tls.crt} and {@code tls.key}, as a Kubernetes Secret holds them. */
 public final class Certificates {
+  static {
+    // At its debug level, which is Logback's default, Akka's key parser prints the private key.
+    Logging.silence("com.hierynomus");
+  }
+
   private Certificates() {}
 
   /** A context that shows the certificate, and trusts that CA and no other. */

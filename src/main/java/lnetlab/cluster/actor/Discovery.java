@@ -27,12 +27,20 @@ public record Discovery(String selector, int members) {
   Config settings(Network network) {
     return ConfigFactory.parseMap(
         Map.of(
-            "akka.management.http.hostname", network.address().host(),
-            "akka.management.http.bind-hostname", network.bindHost(),
-            "akka.management.http.port", PORT,
+            // The bootstrap blocks one thread while it waits for another, so the usual one is too
+            // few.
+            "akka.actor.default-dispatcher.thread-pool-executor.fixed-pool-size",
+            3,
+            "akka.management.http.hostname",
+            network.address().host(),
+            "akka.management.http.bind-hostname",
+            network.bindHost(),
+            "akka.management.http.port",
+            PORT,
             "akka.management.cluster.bootstrap.contact-point-discovery.required-contact-point-nr",
-                members,
-            "akka.discovery.kubernetes-api.pod-label-selector", selector.replace("%", "%%")));
+            members,
+            "akka.discovery.kubernetes-api.pod-label-selector",
+            selector.replace("%", "%%")));
   }
 
   void start(ActorSystem<?> system, Network network) {
@@ -59,6 +67,8 @@ public record Discovery(String selector, int members) {
   /** No certificate can name a pod's address, so each side asks only that the CA has signed it. */
   private static SSLEngine engine(SSLContext context, boolean client) {
     SSLEngine engine = context.createSSLEngine();
+    // Akka's client never completes a TLS 1.3 handshake in which it must show a certificate.
+    engine.setEnabledProtocols(new String[] {"TLSv1.2"});
     engine.setUseClientMode(client);
     engine.setNeedClientAuth(!client);
     return engine;
