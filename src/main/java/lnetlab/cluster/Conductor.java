@@ -89,9 +89,7 @@ public final class Conductor implements Machinery {
     }
     for (int ready = 0; ready < members.size(); ready++) {
       progress.report("Forming the fabric", ready, members.size());
-      if (!(fleet.receive() instanceof Control.FabricReady)) {
-        throw new EmulatorFailure("a fabric member spoke before its cluster had formed");
-      }
+      fleet.awaitFabricReady();
     }
   }
 

@@ -64,6 +64,7 @@ public final class Fleet implements AutoCloseable {
   private final SortedSet<Integer> lostNodes = new TreeSet<>();
   private final Set<Launcher.Seat> failed = new HashSet<>();
   private boolean outlivesNodes;
+  private long ticks;
   private long nextTick = System.nanoTime();
 
   /** A JVM that is silent for longer than the patience is taken to be stuck. */
@@ -131,6 +132,21 @@ public final class Fleet implements AutoCloseable {
     return occupant.address;
   }
 
+  /** Waits for one member to see the others. They can all be alive, and yet never meet. */
+  void awaitFabricReady() {
+    long allowed = patienceTicks * Attachment.START_FACTOR;
+    for (long last = ticks + allowed; ticks <= last; ) {
+      if (poll(Duration.ofMillis(TICK_MILLIS)) instanceof Control.FabricReady) {
+        return;
+      }
+    }
+    throw failure(
+        seat(Role.FABRIC, 0),
+        "the fabric's members did not find each other within "
+            + allowed * TICK_MILLIS / 1000
+            + " s");
+  }
+
   /** Between windows, watches the JVMs until there is any news, or for at most this long. */
   public void idle(Duration most) {
     Wire stray = poll(most);
@@ -189,6 +205,7 @@ public final class Fleet implements AutoCloseable {
     // Silence is counted in ticks, so that a conductor that was itself suspended blames nobody.
     if (System.nanoTime() - nextTick >= 0) {
       nextTick = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
+      ticks++;
       seats.forEach(this::checkSilence);
     }
     return message;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -238,7 +239,7 @@ public final class LiveCluster {
     }
     // A survey is allowed its usual age before the difference counts as lag.
     long lag = latest.pace().lagOf(latest.time(), System.nanoTime()) - 2 * SURVEY_EVERY;
-    return latest.status().withLag(Math.max(0, lag) / Time.MILLISECOND / 1000.0);
+    return latest.status().withLag(TimeUnit.NANOSECONDS.toMillis(Math.max(0, lag)) / 1000.0);
   }
 
   /** Has an order carried out between two windows, and waits for the answer. */

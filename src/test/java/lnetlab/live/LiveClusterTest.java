@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import lnetlab.cli.Exit;
 import lnetlab.live.api.Access;
@@ -168,12 +169,13 @@ class LiveClusterTest {
   @Order(6)
   void killingANodeInMidWindowIsAPowerOff() throws Exception {
     ctl("speed 1");
-    ctl("inject drop packet=write probability=0.05");
+    ctl("inject delay packet=write probability=0.2 by=35us");
     ctl("start get id=load from=server to=client count=100000 concurrency=4");
     long before = status().count(Counter.SUCCEEDED);
     Program.waitUntil("the load flows", () -> status().count(Counter.SUCCEEDED) > before + 10);
     ctl("inject pause node=client until=+50us");
-    kill(0);
+    freezeInMidWindow(0);
+kill(0);
     ctl("power-off client");
     assertThat(status().nodes()).noneMatch(Status.NodeState::on);
     assertThat(up.children()).as("only the fabric is left").hasSize(2);
@@ -199,6 +201,19 @@ class LiveClusterTest {
     Result live = Program.resultIn(folder.resolve("out"));
     assertThat(live.count(Counter.REBOOTS)).isEqualTo(2);
     assertThat(Program.resultIn(folder.resolve("replay")).digest()).isEqualTo(live.digest());
+  }
+
+  /** A busy node that is stopped holds the window open, so virtual time stands while lag grows. */
+  private static void freezeInMidWindow(int node) throws Exception {
+    assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + status().nodes().get(node).pid()).start().waitFor()).isZero();
+    AtomicReference<Status> lastMove = new AtomicReference<>(status());
+    Program.waitUntil("virtual time stands", () -> {
+      Status now = status();
+      if (!now.virtualSeconds().equals(lastMove.get().virtualSeconds())) {
+        lastMove.set(now);
+      }
+      return now.lagSeconds() > lastMove.get().lagSeconds() + 0.5;
+    });
   }
 
   private static long kill(int node) {
