@@ -175,7 +175,7 @@ class LiveClusterTest {
     Program.waitUntil("the load flows", () -> status().count(Counter.SUCCEEDED) > before + 10);
     ctl("inject pause node=client until=+50us");
     freezeInMidWindow(0);
-kill(0);
+    kill(0);
     ctl("power-off client");
     assertThat(status().nodes()).noneMatch(Status.NodeState::on);
     assertThat(up.children()).as("only the fabric is left").hasSize(2);
@@ -205,15 +205,21 @@ kill(0);
 
   /** A busy node that is stopped holds the window open, so virtual time stands while lag grows. */
   private static void freezeInMidWindow(int node) throws Exception {
-    assertThat(new ProcessBuilder("sh", "-c", "kill -STOP " + status().nodes().get(node).pid()).start().waitFor()).isZero();
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -STOP " + status().nodes().get(node).pid())
+                .start()
+                .waitFor())
+        .isZero();
     AtomicReference<Status> lastMove = new AtomicReference<>(status());
-    Program.waitUntil("virtual time stands", () -> {
-      Status now = status();
-      if (!now.virtualSeconds().equals(lastMove.get().virtualSeconds())) {
-        lastMove.set(now);
-      }
-      return now.lagSeconds() > lastMove.get().lagSeconds() + 0.5;
-    });
+    Program.waitUntil(
+        "virtual time stands",
+        () -> {
+          Status now = status();
+          if (!now.virtualSeconds().equals(lastMove.get().virtualSeconds())) {
+            lastMove.set(now);
+          }
+          return now.lagSeconds() > lastMove.get().lagSeconds() + 0.5;
+        });
   }
 
   private static long kill(int node) {
