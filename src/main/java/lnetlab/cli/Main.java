@@ -47,6 +47,9 @@ import picocli.CommandLine.Command;
       ExploreCommand.class,
       MergeCommand.class,
       DiagnoseCommand.class,
+      UpCommand.class,
+      CtlCommand.class,
+      RoleCommand.class,
       AutoComplete.GenerateCompletion.class
     })
 public final class Main {
@@ -81,6 +84,11 @@ public final class Main {
     if (!ENDING.getAndSet(true)) {
       System.exit(code);
     }
+  }
+
+  /** For a command to which a signal is the usual end, and no interruption. */
+  static void endQuietly() {
+    ENDING.set(true);
   }
 
   /** Runs a command, and gives its exit code. */
