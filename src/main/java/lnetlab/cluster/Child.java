@@ -1,44 +1,61 @@
 package lnetlab.cluster;
 
+import static java.util.Objects.requireNonNull;
+
+import com.typesafe.config.Config;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import lnetlab.cluster.actor.Roles;
 import lnetlab.cluster.actor.Switchboard;
 import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.Systems;
 import lnetlab.wire.Role;
 import org.slf4j.LoggerFactory;
 
 /**
- * The main class of a JVM that another starts: {@code ROLE INDEX CONDUCTOR}. A {@link Supervisor}
- * adds the patience and the {@link Network}.
+ * The main class of a JVM that another starts: {@code ROLE INDEX}, with the conductor's address on
+ * standard input. A {@link Supervisor} gives that as an argument, and adds the patience and the
+ * {@link Network}.
  */
 public final class Child {
   private Child() {}
 
   public static void main(String[] args) {
-    Thread watcher = new Thread(Child::endWithParent, "parent-watcher");
-    watcher.setDaemon(true);
-    watcher.start();
     try {
       Logging.sendTo(System.err);
-      boolean supervised = args.length > 3;
-      // In a local run, the pipe from the conductor says when that is gone, so its silence need
-      // not.
-      Attachment attachment =
-          new Attachment(
-              args[2],
-              Role.valueOf(args[0]),
-              Integer.parseInt(args[1]),
-              supervised ? Duration.parse(args[3]) : Duration.ofDays(365),
-              Runtime.getRuntime()::halt);
-      Roles.serve(
-          attachment,
+      boolean supervised = args.length > 2;
+      Config settings =
           supervised
               ? Network.fromArguments(List.of(args).subList(4, args.length)).settings()
-              : Switchboard.loopback());
-    } catch (RuntimeException failure) {
+              : Switchboard.loopback();
+      Systems.preload();
+      // A local conductor is still starting too, and sends its address when it has one.
+      String conductor =
+          supervised
+              ? args[2]
+              : requireNonNull(
+                  new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
+                      .readLine(),
+                  "the conductor is gone");
+      Thread watcher = new Thread(Child::endWithParent, "parent-watcher");
+      watcher.setDaemon(true);
+      watcher.start();
+      // The pipe from a local conductor says when that is gone, so its silence need not.
+      Duration patience = supervised ? Duration.parse(args[3]) : Duration.ofDays(365);
+      Roles.serve(
+          new Attachment(
+              conductor,
+              Role.valueOf(args[0]),
+              Integer.parseInt(args[1]),
+              patience,
+              Runtime.getRuntime()::halt),
+          settings);
+    } catch (IOException | RuntimeException failure) {
       LoggerFactory.getLogger(Child.class).error("Cannot go on", failure);
     } finally {
       Runtime.getRuntime().halt(Attachment.EXIT_FAILED);

@@ -72,6 +72,10 @@ public final class Fleet implements AutoCloseable {
     this.scenario = scenario;
     this.launcher = launcher;
     patienceTicks = Math.max(1, patience.toMillis() / TICK_MILLIS);
+    IntStream.range(0, scenario.members())
+        .forEach(member -> launcher.prepare(seat(Role.FABRIC, member)));
+    IntStream.range(0, scenario.nodes().size())
+        .forEach(node -> launcher.prepare(seat(Role.NODE, node)));
     switchboard = new Switchboard(settings, inbox::add);
     processes.add(
         new Result.Jvm(Role.CONDUCTOR.toString(), "conductor", ProcessHandle.current().pid()));

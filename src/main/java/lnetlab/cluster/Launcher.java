@@ -18,6 +18,9 @@ public interface Launcher extends AutoCloseable {
     }
   }
 
+  /** Gets a JVM going for a seat that will soon be started, while the conductor is starting too. */
+  default void prepare(Seat seat) {}
+
   /** Sees to it that a JVM comes for the seat. If it sees that JVM die unasked, it says how. */
   void start(Seat seat, String conductor, Consumer<String> onDeath);
 

@@ -1,8 +1,12 @@
 package lnetlab.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -97,35 +101,44 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public synchronized void start(Seat seat, String conductor, Consumer<String> onDeath) {
+  public synchronized void prepare(Seat seat) {
     if (closed) {
       throw new EmulatorFailure("the run is being stopped");
     }
     List<String> command = new ArrayList<>(java);
     command.addAll(
-        List.of(
-            Child.class.getName(), seat.role().name(), Integer.toString(seat.index()), conductor));
+        List.of(Child.class.getName(), seat.role().name(), Integer.toString(seat.index())));
     try {
-      Process process =
+      running.put(
+          seat,
           new ProcessBuilder(command)
               .redirectErrorStream(true)
               .redirectOutput(ProcessBuilder.Redirect.appendTo(new File(logOf(seat))))
-              .start();
-      running.put(seat, process);
-      var unused =
-          process
-              .onExit()
-              .thenRun(
-                  () -> {
-                    if (isWanted(seat, process)) {
-                      onDeath.accept(
-                          "its JVM (pid " + process.pid() + ") " + howItEnded(process.exitValue()));
-                    }
-                  });
+              .start());
     } catch (IOException failure) {
       throw new EmulatorFailure(
           "cannot start a JVM for " + seat + ": " + BadInput.reason(failure), failure);
     }
+  }
+
+  @Override
+  public synchronized void start(Seat seat, String conductor, Consumer<String> onDeath) {
+    if (!running.containsKey(seat)) {
+      prepare(seat);
+    }
+    Process process = requireNonNull(running.get(seat));
+    // A write fails only if the JVM has died, and that is reported below.
+    new PrintWriter(process.getOutputStream(), true, StandardCharsets.UTF_8).println(conductor);
+    var unused =
+        process
+            .onExit()
+            .thenRun(
+                () -> {
+                  if (isWanted(seat, process)) {
+                    onDeath.accept(
+                        "its JVM (pid " + process.pid() + ") " + howItEnded(process.exitValue()));
+                  }
+                });
   }
 
   private synchronized boolean isWanted(Seat seat, Process process) {

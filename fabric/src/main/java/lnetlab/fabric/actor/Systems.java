@@ -24,6 +24,11 @@ public final class Systems {
             port));
   }
 
+  /** Reads Akka's own settings, which is a good part of a start, ahead of {@link #start}. */
+  public static void preload() {
+    ConfigFactory.defaultReferenceUnresolved();
+  }
+
   public static ActorSystem<Signal> start(Role role, Config settings, Behavior<Signal> top) {
     Config provider =
         ConfigFactory.parseMap(
