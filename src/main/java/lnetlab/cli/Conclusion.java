@@ -14,7 +14,6 @@ import lnetlab.output.RunSummary;
 import lnetlab.report.RunReport;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.run.Outcome;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** The end of any run: it explains the outcome, saves it, prints it, and gives the exit code. */
@@ -30,7 +29,7 @@ record Conclusion(CommandLine command, OutFolder folder, ProgressDisplay progres
     return logs;
   }
 
-  int conclude(Outcome outcome, boolean json, @Nullable Path junit) {
+  int conclude(Outcome outcome, boolean json, JunitOption junit) {
     Story story = Story.of(outcome);
     Remedies remedies = Remedies.apply(outcome) ? Remedies.find(outcome, progress) : null;
     String summary = RunSummary.of(outcome, story, remedies);
@@ -40,17 +39,14 @@ record Conclusion(CommandLine command, OutFolder folder, ProgressDisplay progres
     folder.write("report.html", RunReport.of(outcome, story, remedies).html());
     folder.write("result.json", result);
     folder.commit();
-    if (junit != null) {
-      JunitReport.write(
-          junit,
-          "lnetlab run",
-          List.of(
-              new JunitReport.Case(
-                  "run",
-                  outcome.result().scenario(),
-                  unmet.isEmpty() ? null : String.join("; ", unmet),
-                  summary)));
-    }
+    junit.write(
+        "lnetlab run",
+        List.of(
+            new JunitReport.Case(
+                "run",
+                outcome.result().scenario(),
+                unmet.isEmpty() ? null : String.join("; ", unmet),
+                summary)));
     progress.close();
     command.getOut().print(json ? result : summary);
     if (outcome.scenario().expectation() != null) {

@@ -19,7 +19,6 @@ import lnetlab.scenario.Scenario;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -36,11 +35,7 @@ final class ConductorCommand implements Callable<Integer> {
   @Mixin private OverrideOptions overrides;
   @Mixin private OutputOptions output;
 
-  @Option(
-      names = "--trace",
-      paramLabel = "full|none",
-      description = "Whether to write history.jsonl. Default: full.")
-  private RunCommand.Trace trace = RunCommand.Trace.FULL;
+  @Mixin private TraceOption trace;
 
   @Override
   public Integer call() {
@@ -53,8 +48,7 @@ final class ConductorCommand implements Callable<Integer> {
         ProgressDisplay progress = new ProgressDisplay(err)) {
       Conclusion.logsIn(folder);
       Outcome outcome;
-      try (HistoryWriter history =
-              trace == RunCommand.Trace.FULL ? new HistoryWriter(() -> scenario, folder) : null;
+      try (HistoryWriter history = trace.open(() -> scenario, folder);
           Fleet fleet = new Fleet(scenario, new RemoteLauncher(), network.settings(), patience)) {
         err.println(
             "Waiting at "
@@ -76,7 +70,7 @@ final class ConductorCommand implements Callable<Integer> {
         outcome = conductor.runToEnd(progress);
       }
       return new Conclusion(spec.commandLine(), folder, progress)
-          .conclude(outcome, output.json(), null);
+          .conclude(outcome, output.json(), new JunitOption());
     }
   }
 }

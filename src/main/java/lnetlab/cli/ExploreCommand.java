@@ -67,11 +67,7 @@ final class ExploreCommand implements Callable<Integer> {
 
   @Mixin private OutputOptions output;
 
-  @Option(
-      names = "--junit",
-      paramLabel = "FILE",
-      description = "Also writes each finding as a failed JUnit test.")
-  private @Nullable Path junit;
+  @Mixin private JunitOption junit;
 
   @Override
   public Integer call() {

@@ -17,11 +17,9 @@ import lnetlab.output.OutFolder;
 import lnetlab.output.Table;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -41,11 +39,7 @@ final class MatrixCommand implements Callable<Integer> {
 
   @Mixin private OutputOptions output;
 
-  @Option(
-      names = "--junit",
-      paramLabel = "FILE",
-      description = "Also writes each cell as a JUnit test.")
-  private @Nullable Path junit;
+  @Mixin private JunitOption junit;
 
   @Override
   public Integer call() {
@@ -61,30 +55,23 @@ final class MatrixCommand implements Callable<Integer> {
         folder.commit();
       }
     }
-    if (junit != null) {
-      JunitReport.write(
-          junit,
-          "lnetlab matrix",
-          rows.stream()
-              .flatMap(
-                  row ->
-                      row.releases().stream()
-                          .map(
-                              cell ->
-                                  new JunitReport.Case(
-                                      row.scenario(),
-                                      cell.release(),
-                                      cell.unmet().isEmpty()
-                                          ? null
-                                          : String.join("; ", cell.unmet()),
-                                      word(cell))))
-              .toList());
-    }
+    junit.write("lnetlab matrix", rows.stream().flatMap(MatrixCommand::asTests).toList());
     spec.commandLine().getOut().print(output.json() ? json : table(rows) + "\n" + notes(rows));
     return Exit.expected(
         rows.stream()
             .flatMap(row -> row.releases().stream())
             .allMatch(cell -> cell.unmet().isEmpty()));
+  }
+
+  private static Stream<JunitReport.Case> asTests(Matrix row) {
+    return row.releases().stream()
+        .map(
+            cell ->
+                new JunitReport.Case(
+                    row.scenario(),
+                    cell.release(),
+                    cell.unmet().isEmpty() ? null : String.join("; ", cell.unmet()),
+                    word(cell)));
   }
 
   private static Table table(List<Matrix> rows) {

@@ -20,11 +20,9 @@ import lnetlab.input.Names;
 import lnetlab.output.Json;
 import lnetlab.output.OutFolder;
 import lnetlab.scenario.Scenario;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
@@ -43,11 +41,7 @@ final class MergeCommand implements Callable<Integer> {
 
   @Mixin private OutputOptions output;
 
-  @Option(
-      names = "--junit",
-      paramLabel = "FILE",
-      description = "Also writes each finding as a failed JUnit test.")
-  private @Nullable Path junit;
+  @Mixin private JunitOption junit;
 
   @Override
   public Integer call() {

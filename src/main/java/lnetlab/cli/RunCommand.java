@@ -15,7 +15,6 @@ import lnetlab.output.OutFolder;
 import lnetlab.run.Outcome;
 import lnetlab.scenario.Scenario;
 import lnetlab.sim.Sim;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -28,11 +27,6 @@ final class RunCommand implements Callable<Integer> {
   enum Engine {
     CLUSTER,
     SIM
-  }
-
-  enum Trace {
-    FULL,
-    NONE
   }
 
   @Spec private CommandSpec spec;
@@ -50,22 +44,14 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private OutputOptions output;
 
-  @Option(
-      names = "--trace",
-      paramLabel = "full|none",
-      description = "Whether to write history.jsonl. Default: full.")
-  private Trace trace = Trace.FULL;
+  @Mixin private TraceOption trace;
 
   @Option(
       names = "--dk",
       description = "Also writes each node's history as 'lctl dk' would, under dk/.")
   private boolean dk;
 
-  @Option(
-      names = "--junit",
-      paramLabel = "FILE",
-      description = "Also writes the result as JUnit XML.")
-  private @Nullable Path junit;
+  @Mixin private JunitOption junit;
 
   @Option(
       names = "--patience",
@@ -82,8 +68,7 @@ final class RunCommand implements Callable<Integer> {
     try (OutFolder folder = output.claim(scenario.name());
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Outcome outcome;
-      try (HistoryWriter history =
-              trace == Trace.FULL ? new HistoryWriter(() -> scenario, folder) : null;
+      try (HistoryWriter history = trace.open(() -> scenario, folder);
           DkWriter logs = dk ? new DkWriter(scenario, folder) : null) {
         List<History> listeners =
             Stream.<History>of(history, logs).filter(Objects::nonNull).toList();

@@ -65,7 +65,7 @@ record SearchReport(
       int threads,
       Conclusion end,
       boolean json,
-      @Nullable Path junit) {
+      JunitOption junit) {
     List<Finding> findings = Findings.of(scenario, search.candidates(), threads, end.progress());
     Chaos chaos = scenario.chaos() != null ? scenario.chaos() : Chaos.usual(scenario);
     SearchReport report =
@@ -86,25 +86,7 @@ record SearchReport(
     end.folder().write("scenario.yaml", scenario.document().toYaml());
     end.folder().write("findings.json", Json.pretty(report));
     end.folder().commit();
-    if (junit != null) {
-      List<JunitReport.Case> cases =
-          report.findings().stream()
-              .map(
-                  row ->
-                      new JunitReport.Case(
-                          scenario.name(),
-                          row.scenario(),
-                          Names.of(row.kind()) + ": " + row.message(),
-                          row.text()))
-              .toList();
-      JunitReport.write(
-          junit,
-          "lnetlab explore",
-          cases.isEmpty()
-              ? List.of(
-                  new JunitReport.Case(scenario.name(), "no findings", null, report.effort(search)))
-              : cases);
-    }
+    junit.write("lnetlab explore", report.asTests(scenario, search));
     end.progress().close();
     end.command()
         .getOut()
@@ -112,6 +94,22 @@ record SearchReport(
     end.command().getOut().flush();
     end.command().getErr().println("Results are in " + end.folder().path());
     return Exit.expected(findings.isEmpty());
+  }
+
+  /** A failed test for each finding, or one that passed. */
+  private List<JunitReport.Case> asTests(Scenario scenario, Search search) {
+    if (findings.isEmpty()) {
+      return List.of(new JunitReport.Case(scenario.name(), "no findings", null, effort(search)));
+    }
+    return findings.stream()
+        .map(
+            row ->
+                new JunitReport.Case(
+                    scenario.name(),
+                    row.scenario(),
+                    Names.of(row.kind()) + ": " + row.message(),
+                    row.text()))
+        .toList();
   }
 
   private static Row save(Finding finding, OutFolder folder) {

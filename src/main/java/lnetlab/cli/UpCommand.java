@@ -68,11 +68,7 @@ final class UpCommand implements Callable<Integer> {
   @Mixin private OverrideOptions overrides;
   @Mixin private OutputOptions output;
 
-  @Option(
-      names = "--trace",
-      paramLabel = "full|none",
-      description = "Whether to write history.jsonl. Default: full.")
-  private RunCommand.Trace trace = RunCommand.Trace.FULL;
+  @Mixin private TraceOption trace;
 
   @Mixin private NetworkOptions hosts;
 
@@ -96,14 +92,9 @@ final class UpCommand implements Callable<Integer> {
       AtomicReference<LiveCluster> cluster = new AtomicReference<>();
       Outcome outcome;
       try (HistoryWriter history =
-              trace == RunCommand.Trace.FULL
-                  ? new HistoryWriter(
-                      () ->
-                          cluster.get() == null
-                              ? scenario
-                              : requireNonNull(cluster.get()).scenario(),
-                      folder)
-                  : null;
+              trace.open(
+                  () -> cluster.get() == null ? scenario : requireNonNull(cluster.get()).scenario(),
+                  folder);
           Launcher launcher =
               hosts.listens() ? new RemoteLauncher() : new LocalLauncher(scenario, logs);
           Fleet fleet = new Fleet(scenario, launcher, settings, patience)) {
@@ -118,7 +109,7 @@ final class UpCommand implements Callable<Integer> {
         outcome = serve(live, token, firstSpeed, probes, progress);
       }
       return new Conclusion(spec.commandLine(), folder, progress)
-          .conclude(outcome, output.json(), null);
+          .conclude(outcome, output.json(), new JunitOption());
     }
   }
 

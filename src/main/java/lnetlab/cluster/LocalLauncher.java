@@ -10,9 +10,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lnetlab.input.BadInput;
@@ -32,6 +34,7 @@ public final class LocalLauncher implements Launcher {
   private final Path logs;
   private final List<String> java;
   private final Map<Seat, Process> running = new LinkedHashMap<>();
+  private final Set<Seat> logged = new HashSet<>();
   private final Thread onExit = new Thread(this::killAll, "kill-children");
   private boolean closed;
 
@@ -108,13 +111,14 @@ public final class LocalLauncher implements Launcher {
     List<String> command = new ArrayList<>(java);
     command.addAll(
         List.of(Child.class.getName(), seat.role().name(), Integer.toString(seat.index())));
+    // A node's later boots add to its log, but an earlier run's log is replaced.
+    File log = new File(logOf(seat));
+    ProcessBuilder.Redirect output =
+        logged.add(seat) ? ProcessBuilder.Redirect.to(log) : ProcessBuilder.Redirect.appendTo(log);
     try {
       running.put(
           seat,
-          new ProcessBuilder(command)
-              .redirectErrorStream(true)
-              .redirectOutput(ProcessBuilder.Redirect.appendTo(new File(logOf(seat))))
-              .start());
+          new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output).start());
     } catch (IOException failure) {
       throw new EmulatorFailure(
           "cannot start a JVM for " + seat + ": " + BadInput.reason(failure), failure);

@@ -49,6 +49,9 @@ class ClusterEngineTest {
   void theTicketRunsOnSixJvmsWhileAnotherRunGoesOn() throws Exception {
     Lab ticket = Lab.file("lu-17271");
     Lab reboot = Lab.file("reboot-under-load");
+    Files.writeString(
+        Files.createDirectories(folder.resolve("out/logs")).resolve("fabric-1.log"),
+        "an earlier run");
     try (Launch other = Launch.run(folder.resolve("other"), reboot.scenario(), Map.of())) {
       Result result = assertSameAsSim(Launch.run(folder, ticket.scenario(), Map.of()), ticket);
       assertThat(result.processes())
@@ -56,7 +59,8 @@ class ClusterEngineTest {
           .containsExactly("conductor", "fabric", "fabric", "node", "node", "node");
       assertThat(folder.resolve("out/logs/fabric-1.log"))
           .content()
-          .contains("Welcome from", "@127.0.0.1:");
+          .contains("Welcome from", "@127.0.0.1:")
+          .doesNotContain("an earlier run");
       assertThat(assertSameAsSim(other, reboot).processes())
           .extracting(Result.Jvm::name)
           .containsExactly("conductor", "fabric-0", "client", "client", "server");

@@ -13,10 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import lnetlab.check.Digest;
 import lnetlab.history.Fact;
 import lnetlab.history.HistoryEntry;
-import lnetlab.host.NodeMessage;
-import lnetlab.host.WindowedHost;
 import lnetlab.kernel.HostFact;
-import lnetlab.kfilnd.Job;
 import lnetlab.kfilnd.Release;
 import lnetlab.lnet.Header;
 import lnetlab.memory.PageValues;
@@ -27,8 +24,6 @@ import lnetlab.sim.Sim;
 import lnetlab.sim.World;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
-import lnetlab.time.Time;
-import lnetlab.wire.Window;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -155,27 +150,5 @@ class DeterminismTest {
     Digest digest = new Digest(3);
     history.forEach(entry -> digest.add(entry.time(), entry.node(), entry.fact()));
     return digest.value();
-  }
-
-  /** A node on the cluster asks for its next job at the start of every window, too. */
-  @Test
-  void askingAnIdleNodeForAJobDoesNotWakeItsReplayQueue() {
-    Scenario scenario = Lab.of("workload: [{op: get, from: server, to: client}]").scenario();
-    WindowedHost node = new WindowedHost();
-    node.open(
-        new Window.Work(
-            Time.SECOND,
-            List.of(
-                new NodeMessage.Boot(
-                    scenario.plans().get(0), 0, 0, new long[0], scenario.moments())),
-            List.of()));
-    for (Job job = node.nextJob(); job != null; job = node.nextJob()) {
-      node.host().run(job);
-    }
-    long asleepUntil = node.close().next();
-
-    assertThat(node.nextJob()).isNull();
-
-    assertThat(node.close().next()).isEqualTo(asleepUntil).isGreaterThan(Time.MINUTE);
   }
 }

@@ -1,0 +1,26 @@
+package lnetlab.cli;
+
+import java.util.function.Supplier;
+import lnetlab.output.HistoryWriter;
+import lnetlab.output.OutFolder;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The option of the commands that can keep a run's history. */
+final class TraceOption {
+  enum Trace {
+    FULL,
+    NONE
+  }
+
+  @Option(
+      names = "--trace",
+      paramLabel = "full|none",
+      description = "Whether to write history.jsonl. Default: full.")
+  private Trace trace = Trace.FULL;
+
+  @Nullable HistoryWriter open(Supplier<Scenario> scenario, OutFolder folder) {
+    return trace == Trace.FULL ? new HistoryWriter(scenario, folder) : null;
+  }
+}
