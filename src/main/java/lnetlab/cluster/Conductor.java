@@ -3,8 +3,6 @@ package lnetlab.cluster;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +12,6 @@ import java.util.stream.IntStream;
 import lnetlab.conduct.Director;
 import lnetlab.conduct.Machinery;
 import lnetlab.history.Fact;
-import lnetlab.history.HistoryEntry;
 import lnetlab.host.NodeMessage;
 import lnetlab.host.NodePlan;
 import lnetlab.kfilnd.DriverView;
@@ -28,7 +25,6 @@ import lnetlab.time.Agenda;
 import lnetlab.time.Event;
 import lnetlab.time.Time;
 import lnetlab.wire.Control;
-import lnetlab.wire.RecordCodec;
 import lnetlab.wire.Role;
 import lnetlab.wire.Window;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +48,8 @@ public final class Conductor implements Machinery {
   /** Events for nodes that began here or on a member other than the node's own. */
   private final Agenda mail = new Agenda();
 
-  private final Map<Integer, long[]> durables = new HashMap<>();
+  private final Backlog backlog = new Backlog();
+  private final boolean hasFileIo;
 
   // What the next grant must say.
   private final Map<Integer, NodeMessage.Boot> boots = new TreeMap<>();
@@ -62,12 +59,13 @@ public final class Conductor implements Machinery {
   private boolean planChanged;
   private long fabricNext = Time.NEVER;
   private @Nullable Losses losses;
-  private @Nullable DriverView lastView;
 
   public Conductor(Scenario scenario, Fleet fleet, Referee referee) {
     this.fleet = fleet;
     this.referee = referee;
     director = new Director(scenario, this);
+    hasFileIo =
+        scenario.ops().sources().stream().anyMatch(source -> source.plan().kind().isFileIo());
   }
 
   /** Gets every JVM started, and the fabric's cluster formed. */
@@ -106,9 +104,11 @@ public final class Conductor implements Machinery {
   /** Ends the run where it stands. */
   public Outcome conclude() {
     spreadNews();
+    backlog.readInto(this);
     if (director.isSettled(nextEvent())) {
       briefEveryNode(node -> new NodeMessage.Audit(director.lastFact()));
       exchange(0, 0);
+      backlog.readInto(this);
       if (!fleet.lostNodes().isEmpty()) {
         throw new EmulatorFailure("a node's JVM was lost while the run was ending");
       }
@@ -136,10 +136,10 @@ public final class Conductor implements Machinery {
   /** The driver of a node between two windows, or null if the node is off or lost. */
   public @Nullable DriverView inspect(int node) {
     spreadNews();
-    lastView = null;
+
     briefings.add(new Window.Briefing(node, new NodeMessage.Inspect()));
     exchange(0, 0);
-    return lastView;
+    return backlog.view();
   }
 
   /** The time of the next edge or event, even if a scripted run would be over before it. */
@@ -170,6 +170,7 @@ public final class Conductor implements Machinery {
   /** Runs one window, which ends no later than the limit, and gives its end. */
   public long runWindow(long start, long limit) {
     if (director.nextEdge() == start) {
+      backlog.readInto(this);
       director.advance(start);
     }
     boots.forEach(
@@ -195,15 +196,13 @@ public final class Conductor implements Machinery {
    */
   private void exchange(long start, long end) {
     grant(end);
-    List<Window.Report> reports = new ArrayList<>();
-    List<HistoryEntry> ofPorts = new ArrayList<>();
+    backlog.readInto(this);
     List<Integer> lost = new ArrayList<>();
     fabricNext = Time.NEVER;
     for (int left = members.size(); left > 0; left--) {
       Window.Closed closed = awaitClosed();
       fabricNext = Math.min(fabricNext, closed.next());
-      reports.addAll(closed.reports());
-      ofPorts.addAll(closed.history());
+      backlog.add(closed);
       lost.addAll(closed.lost());
       closed.mail().forEach(this::schedule);
     }
@@ -212,7 +211,17 @@ public final class Conductor implements Machinery {
       lost.forEach(node -> replan(requireNonNull(losses).withPowerOff(node, start)));
       director.advance(start);
     }
-    merge(reports, ofPorts).forEach(entry -> add(entry.time(), entry.node(), entry.fact()));
+    if (historySteers()) {
+      backlog.readInto(this);
+    }
+  }
+
+  /**
+   * Whether a window's facts can change the next window, through a trigger, the store or a live
+   * cluster's user. If not, they are read while the next one runs.
+   */
+  private boolean historySteers() {
+    return losses != null || hasFileIo || !director.unresolvedTriggers().isEmpty();
   }
 
   private Window.Closed awaitClosed() {
@@ -254,24 +263,6 @@ public final class Conductor implements Machinery {
         : all.stream().filter(item -> node.apply(item) % members.size() == member).toList();
   }
 
-  /** Puts a window's facts in the order of sim: by time, nodes before ports, and then by node. */
-  private List<HistoryEntry> merge(List<Window.Report> reports, List<HistoryEntry> ofPorts) {
-    List<HistoryEntry> entries = new ArrayList<>();
-    reports.sort(Comparator.comparingInt(Window.Report::node));
-    for (Window.Report encoded : reports) {
-      NodeMessage.Report report = (NodeMessage.Report) RecordCodec.decode(encoded.bytes());
-      durables.put(encoded.node(), report.durable());
-      entries.addAll(report.history());
-      if (report.view() != null) {
-        lastView = report.view();
-      }
-    }
-    ofPorts.sort(Comparator.comparingInt(HistoryEntry::node));
-    entries.addAll(ofPorts);
-    entries.sort(Comparator.comparingLong(HistoryEntry::time));
-    return entries;
-  }
-
   @Override
   public void add(long time, int node, Fact fact) {
     referee.add(time, node, fact);
@@ -283,8 +274,7 @@ public final class Conductor implements Machinery {
     fleet.fill(fleet.seat(Role.NODE, plan.node()));
     boots.put(
         plan.node(),
-        new NodeMessage.Boot(
-            plan, boot, now, durables.getOrDefault(plan.node(), new long[0]), director.moments()));
+        new NodeMessage.Boot(plan, boot, now, backlog.durableOf(plan.node()), director.moments()));
   }
 
   @Override

@@ -83,12 +83,11 @@ public final class LocalLauncher implements Launcher {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:+UseSerialGC",
                 "-Xss512k",
-                "-Xms48m",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError"));
-    if (!optimising) {
-      command.add("-XX:TieredStopAtLevel=1");
-    }
+    // Actors outlive a small young generation, and a long run would keep copying them.
+    command.addAll(
+        optimising ? List.of("-Xms80m", "-Xmn56m") : List.of("-Xms48m", "-XX:TieredStopAtLevel=1"));
     if (Runtime.version().feature() >= 23) {
       command.add("--sun-misc-unsafe-memory-access=allow");
     }

@@ -178,12 +178,14 @@ public final class Director implements Cloneable {
   }
 
   private Optional<Trigger> holdingTrigger() {
-    return waiting.stream()
-        .filter(
-            trigger ->
-                trigger.releases() >= 0
-                    && (fired.get(trigger.releases()) || active.get(trigger.releases())))
-        .findFirst();
+    return waiting.isEmpty()
+        ? Optional.empty()
+        : waiting.stream()
+            .filter(
+                trigger ->
+                    trigger.releases() >= 0
+                        && (fired.get(trigger.releases()) || active.get(trigger.releases())))
+            .findFirst();
   }
 
   /** Whether a run that is over had nothing left to do, so that what is unfinished is stuck. */

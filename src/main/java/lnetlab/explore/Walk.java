@@ -2,6 +2,7 @@ package lnetlab.explore;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -156,11 +157,12 @@ final class Walk implements History, PacketChooser, HostChooser {
   }
 
   private boolean releaseAtLast() {
-    List<Taken> holding = taken.stream().filter(fault -> isHolding(fault, Time.NEVER)).toList();
-    long time = Math.max(now, world.director().lastFact()) + space.chaos().maxDelay();
+    List<Taken> holding = new ArrayList<>(taken);
+    holding.removeIf(fault -> !isHolding(fault, Time.NEVER));
     if (holding.isEmpty()) {
       return false;
     }
+    long time = Math.max(now, world.director().lastFact()) + space.chaos().maxDelay();
     world.director().resolve(holding.get(next(holding.size())).moment(), time);
     return true;
   }

@@ -6,10 +6,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
-import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,20 +37,20 @@ public final class RecordCodec {
   /** The record types that this message has named so far. */
   private final List<Class<?>> named = new ArrayList<>();
 
-  private ByteBuffer buffer;
+  private final Tape tape;
 
-  private RecordCodec(ByteBuffer buffer) {
-    this.buffer = buffer;
+  private RecordCodec(byte[] bytes) {
+    tape = new Tape(bytes);
   }
 
   public static byte[] encode(Wire message) {
-    RecordCodec codec = new RecordCodec(ByteBuffer.allocate(256));
+    RecordCodec codec = new RecordCodec(new byte[256]);
     codec.writeNamed(message);
-    return Arrays.copyOf(codec.buffer.array(), codec.buffer.position());
+    return codec.tape.written();
   }
 
   public static Wire decode(byte[] bytes) {
-    return (Wire) new RecordCodec(ByteBuffer.wrap(bytes)).readNamed(Wire.class);
+    return (Wire) new RecordCodec(bytes).readNamed(Wire.class);
   }
 
   private static Form formOf(Type type) {
@@ -69,16 +66,18 @@ public final class RecordCodec {
       Form number = primitiveForm(plain == Long.class ? long.class : int.class);
       return nullable(number.write(), number.read());
     } else if (plain == String.class) {
-      return nullable((codec, text) -> codec.writeText((String) text), RecordCodec::readText);
+      return nullable(
+          (codec, text) -> codec.tape.writeText((String) text), codec -> codec.tape.readText());
     } else if (plain == byte[].class) {
-      return nullable((codec, bytes) -> codec.writeBytes((byte[]) bytes), RecordCodec::readBytes);
+      return nullable(
+          (codec, bytes) -> codec.tape.writeBytes((byte[]) bytes), codec -> codec.tape.readBytes());
     } else if (plain.isArray()) {
       return arrayForm(plain.getComponentType());
     } else if (plain.isEnum()) {
       Object[] constants = plain.getEnumConstants();
       return nullable(
-          (codec, constant) -> codec.writeNumber(((Enum<?>) constant).ordinal()),
-          codec -> constants[(int) codec.readNumber()]);
+          (codec, constant) -> codec.tape.writeNumber(((Enum<?>) constant).ordinal()),
+          codec -> constants[(int) codec.tape.readNumber()]);
     } else if (plain.isRecord()) {
       Form record = FORMS.get(plain);
       return nullable(record.write(), record.read());
@@ -89,18 +88,19 @@ public final class RecordCodec {
   private static Form primitiveForm(Class<?> type) {
     if (type == boolean.class) {
       return new Form(
-          (codec, flag) -> codec.writeNumber((Boolean) flag ? 1 : 0),
-          codec -> codec.readNumber() == 1);
+          (codec, flag) -> codec.tape.writeNumber((Boolean) flag ? 1 : 0),
+          codec -> codec.tape.readNumber() == 1);
     } else if (type == double.class) {
       return new Form(
-          (codec, real) -> codec.writeNumber(Double.doubleToLongBits((Double) real)),
-          codec -> Double.longBitsToDouble(codec.readNumber()));
+          (codec, real) -> codec.tape.writeNumber(Double.doubleToLongBits((Double) real)),
+          codec -> Double.longBitsToDouble(codec.tape.readNumber()));
     } else if (type == int.class) {
       return new Form(
-          (codec, number) -> codec.writeNumber((Integer) number),
-          codec -> (int) codec.readNumber());
+          (codec, number) -> codec.tape.writeNumber((Integer) number),
+          codec -> (int) codec.tape.readNumber());
     }
-    return new Form((codec, number) -> codec.writeNumber((Long) number), RecordCodec::readNumber);
+    return new Form(
+        (codec, number) -> codec.tape.writeNumber((Long) number), codec -> codec.tape.readNumber());
   }
 
   private static Form arrayForm(Class<?> itemType) {
@@ -149,22 +149,31 @@ public final class RecordCodec {
       BiConsumer<RecordCodec, Object> write, Function<RecordCodec, Object> read) {
     return new Form(
         (codec, value) -> {
-          codec.writeNumber(value == null ? 0 : 1);
+          codec.tape.writeNumber(value == null ? 0 : 1);
           if (value != null) {
             write.accept(codec, value);
           }
         },
-        codec -> codec.readNumber() == 0 ? null : read.apply(codec));
+        codec -> codec.tape.readNumber() == 0 ? null : read.apply(codec));
   }
 
   private void writeRecord(Object record, Field[] fields, Form[] forms) {
     try {
       for (int i = 0; i < fields.length; i++) {
-        forms[i].write().accept(this, fields[i].get(record));
+        // Most components are numbers, which this spares a box and a call through their form.
+        if (isWhole(fields[i])) {
+          tape.writeNumber(fields[i].getLong(record));
+        } else {
+          forms[i].write().accept(this, fields[i].get(record));
+        }
       }
     } catch (IllegalAccessException failure) {
       throw new IllegalArgumentException("cannot read " + record.getClass(), failure);
     }
+  }
+
+  private static boolean isWhole(Field field) {
+    return field.getType() == int.class || field.getType() == long.class;
   }
 
   private Object readRecord(Constructor<?> constructor, Form[] forms) {
@@ -182,19 +191,19 @@ public final class RecordCodec {
 
   private void writeNamed(Object record) {
     int index = named.indexOf(record.getClass());
-    writeNumber(index);
+    tape.writeNumber(index);
     if (index < 0) {
       named.add(record.getClass());
-      writeText(record.getClass().getName());
+      tape.writeText(record.getClass().getName());
     }
     FORMS.get(record.getClass()).write().accept(this, record);
   }
 
   private Object readNamed(Class<?> expected) {
-    int index = (int) readNumber();
+    int index = (int) tape.readNumber();
     if (index < 0) {
       index = named.size();
-      named.add(BY_NAME.computeIfAbsent(readText(), RecordCodec::ownRecord));
+      named.add(BY_NAME.computeIfAbsent(tape.readText(), RecordCodec::ownRecord));
     }
     return FORMS.get(named.get(index).asSubclass(expected)).read().apply(this);
   }
@@ -216,7 +225,7 @@ public final class RecordCodec {
   }
 
   private void writeAll(List<?> items, Form item) {
-    writeNumber(items.size());
+    tape.writeNumber(items.size());
     for (Object each : items) {
       item.write().accept(this, each);
     }
@@ -224,51 +233,9 @@ public final class RecordCodec {
 
   private List<Object> readAll(Form item) {
     List<Object> items = new ArrayList<>();
-    for (long left = readNumber(); left > 0; left--) {
+    for (long left = tape.readNumber(); left > 0; left--) {
       items.add(item.read().apply(this));
     }
     return items;
-  }
-
-  private void writeText(String text) {
-    writeBytes(text.getBytes(StandardCharsets.UTF_8));
-  }
-
-  private String readText() {
-    return new String(readBytes(), StandardCharsets.UTF_8);
-  }
-
-  private void writeBytes(byte[] bytes) {
-    writeNumber(bytes.length);
-    room(bytes.length).put(bytes);
-  }
-
-  private byte[] readBytes() {
-    byte[] bytes = new byte[Math.min((int) readNumber(), buffer.remaining() + 1)];
-    buffer.get(bytes);
-    return bytes;
-  }
-
-  /** Most numbers are small, and take one byte. */
-  private void writeNumber(long number) {
-    if (number == (byte) number && number != Byte.MIN_VALUE) {
-      room(1).put((byte) number);
-    } else {
-      room(1 + Long.BYTES).put(Byte.MIN_VALUE).putLong(number);
-    }
-  }
-
-  private long readNumber() {
-    byte first = buffer.get();
-    return first == Byte.MIN_VALUE ? buffer.getLong() : first;
-  }
-
-  private ByteBuffer room(int bytes) {
-    if (buffer.remaining() < bytes) {
-      buffer =
-          ByteBuffer.allocate(Math.max(2 * buffer.capacity(), buffer.position() + bytes + 256))
-              .put(buffer.flip());
-    }
-    return buffer;
   }
 }

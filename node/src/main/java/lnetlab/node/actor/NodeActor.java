@@ -29,7 +29,7 @@ public final class NodeActor extends AttachedActor {
   record Broken(String reason) implements Signal {}
 
   private final WindowedHost node = new WindowedHost();
-  private final Map<Integer, ActorRef<EndpointActor.Command>> endpoints = new HashMap<>();
+  private final Map<Integer, ActorRef<EndpointActor.Turn>> endpoints = new HashMap<>();
   private String member = "";
 
   public static Behavior<Signal> create(Attachment attachment) {
@@ -69,8 +69,8 @@ public final class NodeActor extends AttachedActor {
     }
   }
 
-  private ActorRef<EndpointActor.Command> spawnEndpoint(int number) {
-    ActorRef<EndpointActor.Command> endpoint =
+  private ActorRef<EndpointActor.Turn> spawnEndpoint(int number) {
+    ActorRef<EndpointActor.Turn> endpoint =
         getContext().spawn(EndpointActor.create(getContext().getSelf()), "endpoint-" + number);
     getContext().watchWith(endpoint, new Broken("the actor of endpoint " + number + " stopped"));
     return endpoint;
