@@ -41,16 +41,15 @@ public final class Model {
                               threeGets, true, () -> false, Long.MAX_VALUE, Progress.NONE)
                           .run()
                           .transitions()));
-      default -> {
-        double operations =
-            perCpuSecond(
-                () ->
-                    new RandomSearch(RUNS, 0, 1, 1)
-                        .run(threeGets, () -> false, Progress.NONE)
-                        .operations());
-        System.out.println(
-            operations + " " + runsASecond(threeGets, 1) + " " + runsASecond(threeGets, 2));
-      }
+      case "random" ->
+          System.out.println(
+              perCpuSecond(
+                  () ->
+                      new RandomSearch(RUNS, 0, 1, 1)
+                          .run(threeGets, () -> false, Progress.NONE)
+                          .operations()));
+      case "threads" -> System.out.println(runsASecond(threeGets, Integer.parseInt(args[1])));
+      default -> throw new IllegalArgumentException("there is no benchmark " + args[0]);
     }
   }
 

@@ -19,7 +19,7 @@ import lnetlab.fabric.actor.FrameSerializer;
 public final class Relay extends AbstractActor {
   static final int IN_FLIGHT = 256;
   static final Duration WARM_UP = Duration.ofSeconds(40);
-  static final Duration MEASURED = Duration.ofSeconds(10);
+  static final Duration MEASURED = Duration.ofSeconds(20);
 
   private static final int ENDS = 4;
   private static final String SERIALIZER =
