@@ -31,6 +31,8 @@
     <build.folder>target</build.folder>
     <!-- 2.6 is the last Apache-licensed line of Akka. -->
     <akka.version>2.6.21</akka.version>
+    <!-- The last google-java-format that runs on Java 17. -->
+    <formatter.version>1.28.0</formatter.version>
   </properties>
 
   <dependencyManagement>
@@ -117,7 +119,7 @@
           <configuration>
             <java>
               <googleJavaFormat>
-                <version>1.28.0</version>
+                <version>${formatter.version}</version>
               </googleJavaFormat>
               <removeUnusedImports/>
             </java>
@@ -142,6 +144,16 @@
   </build>
 
   <profiles>
+    <!-- Java 25 needs a later formatter, which lays this code out the same way. -->
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
     <profile>
       <id>checks</id>
       <activation>
