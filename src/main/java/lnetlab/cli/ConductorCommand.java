@@ -44,7 +44,7 @@ final class ConductorCommand implements Callable<Integer> {
     Duration patience = hosts.patience();
     PrintWriter err = spec.commandLine().getErr();
     try (Probes probes = hosts.openProbes();
-        OutFolder folder = output.claim(scenario.name());
+        OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(err)) {
       Conclusion.logsIn(folder);
       Outcome outcome;

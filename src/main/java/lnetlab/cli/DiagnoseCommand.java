@@ -64,7 +64,7 @@ final class DiagnoseCommand implements Callable<Integer> {
           logs.read(file);
         }
       }
-      try (OutFolder folder = output.claim("diagnosis")) {
+      try (OutFolder folder = output.claim("diagnosis", files)) {
         return conclude(Diagnosis.of(logs, release), folder);
       }
     }

@@ -2,6 +2,7 @@ package lnetlab.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
@@ -76,7 +77,7 @@ final class ExploreCommand implements Callable<Integer> {
     long started = System.nanoTime();
     BooleanSupplier outOfTime =
         () -> limit != null && System.nanoTime() - started > limit.toNanos();
-    try (OutFolder folder = output.claim(scenario.name() + "-explore");
+    try (OutFolder folder = output.claim(scenario.name() + "-explore", List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search search =
           exhaustive

@@ -1,18 +1,33 @@
 package lnetlab.cli;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import lnetlab.output.JunitReport;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 /** The option of the commands whose outcome a CI server can show. */
 final class JunitOption {
+  @Spec(Spec.Target.MIXEE)
+  private CommandSpec spec;
+
+  private @Nullable Path file;
+
   @Option(
       names = "--junit",
       paramLabel = "FILE",
       description = "Also writes the outcome as JUnit XML, for CI.")
-  private @Nullable Path file;
+  void setFile(Path asked) {
+    if (Files.isDirectory(asked)) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(), "--junit needs a file, and " + asked + " is a folder");
+    }
+    file = asked;
+  }
 
   /** Writes the tests, if a file was asked for. */
   void write(String suite, List<JunitReport.Case> cases) {

@@ -50,7 +50,8 @@ import picocli.CommandLine.Command;
       UpCommand.class,
       CtlCommand.class,
       RoleCommand.class,
-      AutoComplete.GenerateCompletion.class
+      AutoComplete.GenerateCompletion.class,
+      CommandLine.HelpCommand.class
     })
 public final class Main {
   /** Whether the JVM is on its way out, by Ctrl-C or because the command is done. */

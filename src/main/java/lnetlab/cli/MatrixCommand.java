@@ -46,7 +46,7 @@ final class MatrixCommand implements Callable<Integer> {
     List<Scenario> scenarios = overrides.loadAll(files);
     List<Matrix> rows;
     String json;
-    try (OutFolder folder = output.hasFolder() ? output.claim("matrix") : null;
+    try (OutFolder folder = output.hasFolder() ? output.claim("matrix", files) : null;
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       rows = scenarios.stream().map(scenario -> Matrix.of(scenario, progress)).toList();
       json = Json.pretty(Map.of("scenarios", rows));

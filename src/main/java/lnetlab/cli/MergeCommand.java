@@ -57,18 +57,24 @@ final class MergeCommand implements Callable<Integer> {
       }
       searches.put(shard.index(), shard.search());
     }
-    List<Integer> missing =
-        IntStream.range(0, first.of())
-            .filter(index -> !searches.containsKey(index))
+    List<String> missing =
+        IntStream.rangeClosed(1, first.of())
+            .filter(number -> !searches.containsKey(number % first.of()))
             .limit(10)
-            .boxed()
+            .mapToObj(
+                number ->
+                    number
+                        + "/"
+                        + first.of()
+                        + (number == first.of() ? " (or 0/" + number + ")" : ""))
             .toList();
     if (!missing.isEmpty()) {
-      throw new BadInput(
-          "of " + first.of() + " shards, counted from 0, these are missing: " + missing);
+      throw new BadInput("these shards are missing: " + String.join(", ", missing));
     }
     Scenario scenario = Scenario.of(Document.parse(first.source(), first.scenario()));
-    try (OutFolder folder = output.claim(scenario.name() + "-explore");
+    try (OutFolder folder =
+            output.claim(
+                scenario.name() + "-explore", inputs.stream().map(MergeCommand::fileOf).toList());
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search whole = searches.values().stream().reduce(Search::and).orElseThrow();
       return SearchReport.publish(
@@ -82,8 +88,12 @@ final class MergeCommand implements Callable<Integer> {
     }
   }
 
+  private static Path fileOf(Path input) {
+    return Files.isDirectory(input) ? input.resolve("findings.json") : input;
+  }
+
   private static List<SearchReport.Shard> read(Path input) {
-    Path file = Files.isDirectory(input) ? input.resolve("findings.json") : input;
+    Path file = fileOf(input);
     try (InputStream in = input.toString().equals("-") ? System.in : Files.newInputStream(file);
         MappingIterator<SearchReport> reports =
             Json.MAPPER.readerFor(SearchReport.class).readValues(in)) {

@@ -1,6 +1,7 @@
 package lnetlab.cli;
 
 import java.nio.file.Path;
+import java.util.List;
 import lnetlab.output.OutFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -19,8 +20,8 @@ final class OutputOptions {
   @Option(names = "--json", description = "Makes standard output one JSON document.")
   private boolean json;
 
-  OutFolder claim(String name) {
-    return OutFolder.claim(out, name, force);
+  OutFolder claim(String name, List<Path> inputs) {
+    return OutFolder.claim(out, name, force, inputs);
   }
 
   boolean hasFolder() {

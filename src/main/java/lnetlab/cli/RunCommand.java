@@ -65,7 +65,7 @@ final class RunCommand implements Callable<Integer> {
     if (engine == Engine.CLUSTER) {
       LocalLauncher.checkRoomFor(scenario);
     }
-    try (OutFolder folder = output.claim(scenario.name());
+    try (OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Outcome outcome;
       try (HistoryWriter history = trace.open(() -> scenario, folder);

@@ -137,6 +137,7 @@ record SearchReport(
             RunSummary.subject(scenario)
                 + ": "
                 + (all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"))
+                + (search.exhaustive() && !complete ? ", but the search is NOT complete" : "")
                 + "\n\n");
     for (int i = 0; i < all.size(); i++) {
       Finding finding = all.get(i);
@@ -184,7 +185,7 @@ record SearchReport(
                 + Names.count(transitions, "transition")
                 + (complete
                     ? ". The search is complete."
-                    : ". The search is NOT complete: " + stopped + ".");
+                    : ". The search stopped early: " + stopped + ".");
     return "Bounds: "
         + Names.count(bounds.operations(), "operation")
         + ", "

@@ -86,7 +86,7 @@ final class UpCommand implements Callable<Integer> {
       LocalLauncher.checkRoomFor(scenario);
     }
     try (Probes probes = hosts.openProbes();
-        OutFolder folder = output.claim(scenario.name());
+        OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Path logs = Conclusion.logsIn(folder);
       AtomicReference<LiveCluster> cluster = new AtomicReference<>();

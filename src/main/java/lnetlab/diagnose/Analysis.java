@@ -220,7 +220,7 @@ final class Analysis {
     conclude();
     List<String> all = new ArrayList<>(logs.warnings());
     all.addAll(warnings);
-    all.addAll(clocks.warnings());
+    all.addAll(clocks.warnings(logs));
     return new Diagnosis(
         complete(findings),
         complete(hazards),

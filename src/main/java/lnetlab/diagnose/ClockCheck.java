@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import lnetlab.dk.Logs;
 import lnetlab.packet.Nid;
 import lnetlab.time.Time;
 
@@ -40,7 +41,7 @@ final class ClockCheck {
     }
   }
 
-  List<String> warnings() {
+  List<String> warnings(Logs logs) {
     List<String> warnings = new ArrayList<>();
     pairs.forEach(
         (pair, seen) -> {
@@ -54,7 +55,9 @@ final class ClockCheck {
                     + " if both logs begin with the same transfer, try --skew "
                     + pair.target()
                     + "="
-                    + Time.seconds(seen.firstAnswer - seen.firstRequest).toPlainString()
+                    + Time.seconds(
+                            logs.skewOf(pair.target()) + seen.firstAnswer - seen.firstRequest)
+                        .toPlainString()
                     + "s");
           }
         });

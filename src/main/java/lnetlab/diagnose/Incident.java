@@ -173,23 +173,15 @@ final class Incident {
             ? answer.response != PacketKind.TAGGED_SEND
             : known.received == null || known.received.status() == 0 || tookAnother(known);
     if (request != null) {
-      disturbRequest(id, put ? "put-request" : "get-request", request, answer, next);
+      disturbRequest(id, put ? "put-request" : "get-request", transfer, next);
     }
     String response = matched ? (put ? "read" : "write") : "tagged-send";
     if (answer != null && answer.postedAt() - answer.first.time() > NOTICEABLE) {
-      String busy = "FAIL_" + response.toUpperCase(Locale.ROOT).replace('-', '_') + "_EAGAIN";
-      faults.add(
-          Document.map(
-              "kind",
-              "fail-loc",
-              "node",
-              "target",
-              "fail_loc",
-              busy,
-              "at",
-              at(answer.first.time() - NOTICEABLE),
-              "until",
-              at(answer.postedAt())));
+      busy(
+          "target",
+          "FAIL_" + response.toUpperCase(Locale.ROOT).replace('-', '_') + "_EAGAIN",
+          answer.first.time() - NOTICEABLE,
+          answer.postedAt());
     }
     long landing = landing(transfer);
     boolean overtakesAck =
@@ -203,6 +195,21 @@ final class Incident {
     int size =
         known.size > Kfilnd.MAX_IMMEDIATE ? Math.min(known.size, Header.MAX_SIZE) : Header.MAX_SIZE;
     return operation(id, known.first.time(), put ? "put" : "get", size, matched);
+  }
+
+  private void busy(String node, String failLoc, long from, long until) {
+    faults.add(
+        Document.map(
+            "kind",
+            "fail-loc",
+            "node",
+            node,
+            "fail_loc",
+            failLoc,
+            "at",
+            at(from),
+            "until",
+            at(until)));
   }
 
   private boolean tookAnother(LoggedTn request) {
@@ -236,11 +243,9 @@ final class Incident {
   }
 
   private void disturbRequest(
-      String id,
-      String packet,
-      LoggedTn request,
-      @Nullable LoggedTn answer,
-      @Nullable Transfer next) {
+      String id, String packet, Transfer transfer, @Nullable Transfer next) {
+    LoggedTn request = requireNonNull(transfer.request());
+    LoggedTn answer = transfer.answer();
     LoggedTn.Step acknowledged = request.acknowledged;
     long arrival = answer == null ? request.requestedAt() : answer.first.time();
     if (arrival - request.requestedAt() > NOTICEABLE) {
@@ -272,7 +277,7 @@ final class Incident {
               "errno",
               acknowledged.status(),
               "fail_at",
-              at(acknowledged.time() - HOST_DELAY)));
+              at(completionOf(acknowledged, transfer))));
     } else if (acknowledged != null
         && (acknowledged.state() != TnState.WAIT_COMP
             || acknowledged.time() - arrival > NOTICEABLE)) {
@@ -280,12 +285,16 @@ final class Incident {
       // response.
       long after =
           Math.max(
-              acknowledged.time() - HOST_DELAY, request.requestedAt() + 100 * Time.MICROSECOND);
+              completionOf(acknowledged, transfer), request.requestedAt() + 100 * Time.MICROSECOND);
       faults.add(
           Document.map(
               "kind", "delay", "op", id, "packet", packet, "stage", "ack", "arrive_at", at(after)));
     }
     LoggedTn.Step withdrawn = request.withdrawn;
+    if (withdrawn != null && withdrawn.state() == TnState.TAGGED_RECV_POSTED) {
+      // Only a post that is being replayed keeps a transaction there.
+      busy("initiator", "FAIL_SEND_EAGAIN", request.first.time(), withdrawn.time());
+    }
     if (withdrawn != null && withdrawn.event() == TnEvent.TAG_RX_FAIL) {
       faults.add(
           Document.map(
@@ -311,6 +320,16 @@ final class Incident {
               "until",
               at(next.either().first.time())));
     }
+  }
+
+  /**
+   * When a request's completion comes. Two lines of one microsecond keep the order of their states.
+   */
+  private long completionOf(LoggedTn.Step acknowledged, Transfer transfer) {
+    long logged = acknowledged.time() - HOST_DELAY;
+    return acknowledged.state() == TnState.WAIT_SEND_COMP
+        ? Math.max(logged, landing(transfer) + HOST_DELAY + Time.MICROSECOND)
+        : logged;
   }
 
   private Map<String, Object> operation(

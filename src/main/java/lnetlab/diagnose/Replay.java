@@ -44,7 +44,7 @@ public record Replay(Document scenario, boolean reproduces, @Nullable Release fi
 
   public String describe() {
     if (!reproduces) {
-      return "The replay is safe on the logged driver, so the incident needs something that the logs do not show.";
+      return "The replay is safe on the logged driver, so it lacks something that the incident needed.";
     }
     return "The replay reproduces it, and is "
         + (firstSafe == null

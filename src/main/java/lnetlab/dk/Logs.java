@@ -62,6 +62,10 @@ public final class Logs implements AutoCloseable {
     try {
       readLines(file, new LineReader(file, in));
     } catch (EOFException cutShort) {
+      if (used == usedBefore) {
+        throw new BadInput(
+            file + ": the gzip data is cut short before any kfilnd line; copy it again");
+      }
       warnings.put(file, file + ": the gzip data is cut short, so only its beginning was read");
     } catch (IOException failure) {
       throw unreadable(file, failure);
@@ -108,7 +112,7 @@ public final class Logs implements AutoCloseable {
       }
       Statement.Subject subject = statement.subject();
       if (subject != null) {
-        skew = skews.getOrDefault(subject.local(), 0L);
+        skew = skewOf(subject.local());
         if (skews.containsKey(subject.local())) {
           skewed.add(subject.local());
         }
@@ -147,6 +151,11 @@ public final class Logs implements AutoCloseable {
   /** The limit on size is for logs with no times, which are all one instant. */
   private static boolean isOver(Map<String, LogLine> instant, LogLine next) {
     return instant.size() > 1_000 || instant.values().iterator().next().time() != next.time();
+  }
+
+  /** How far the user said that this node's clock is ahead. */
+  public long skewOf(Nid node) {
+    return skews.getOrDefault(node, 0L);
   }
 
   public long lines() {

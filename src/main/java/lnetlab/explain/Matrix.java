@@ -3,6 +3,7 @@ package lnetlab.explain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import lnetlab.kfilnd.Fix;
 import lnetlab.kfilnd.Release;
 import lnetlab.result.Result;
@@ -34,7 +35,8 @@ public record Matrix(
   /**
    * The outcome on one release.
    *
-   * @param unfired the faults that never fired, which can make a verdict say less than it seems to
+   * @param unfired the faults and the starts of operations that never fired, which can make a
+   *     verdict say less than it seems to
    * @param unmet how it differs from what the file expects of this release
    */
   public record Cell(
@@ -63,7 +65,10 @@ public record Matrix(
               result.verdict(),
               result.digest(),
               result.kinds(),
-              outcome.unfired().stream().map(FaultInfo::summary).toList(),
+              Stream.concat(
+                      outcome.unfired().stream().map(FaultInfo::summary),
+                      outcome.untriggered().stream().map(op -> "start of " + op))
+                  .toList(),
               expectation != null,
               expectation == null
                   ? List.of()

@@ -100,14 +100,18 @@ public final class Document {
     return new Document(source, asMap(copyOf(copy)), places, flaws);
   }
 
-  /** Applies {@code PATH=VALUE}. A list's items go by their number, from 0, or by their id. */
+  /**
+   * Applies {@code PATH=VALUE}. A list's items go by their number, from 0, or by their id. With no
+   * value, the part is removed.
+   */
   public Document set(String assignment) {
     String option = "--set " + Names.quote(assignment);
     int equals = assignment.indexOf('=');
     if (equals <= 0) {
       throw new BadInput(option + ": write PATH=VALUE, as in fabric.latency=5us");
     }
-    Object value = parse(option, "value: " + assignment.substring(equals + 1)).root.get("value");
+    Object given = parse(option, "value: " + assignment.substring(equals + 1)).root.get("value");
+    Object value = "".equals(given) ? null : given;
     String[] steps =
         assignment.substring(0, equals).strip().replace('[', '.').replace("]", "").split("\\.", -1);
     if (steps.length > YamlReader.MAX_DEPTH) {

@@ -56,8 +56,7 @@ final class Recording {
         timed.put(key, Time.format(futureTime(key, text, now)));
       }
     }
-    Scenario longer =
-        Scenario.of(scenario.document().edit(root -> Document.listAt(root, list).add(timed)));
+    Scenario longer = withItem(list, timed);
     Set<Integer> known =
         scenario.triggers().stream().map(Trigger::moment).collect(Collectors.toSet());
     for (Trigger trigger : longer.triggers()) {
@@ -68,6 +67,17 @@ final class Recording {
     }
     scenario = longer;
     return scenario;
+  }
+
+  private Scenario withItem(String list, Map<String, Object> item) {
+    try {
+      return Scenario.of(scenario.document().edit(root -> Document.listAt(root, list).add(item)));
+    } catch (BadInput bad) {
+      // The user wrote one entry, and knows nothing of its place in the recording.
+      throw new BadInput(
+          String.valueOf(bad.getMessage())
+              .replaceAll("(?m)^" + FILE + ": " + list + "\\.\\d+(\\.|: )", ""));
+    }
   }
 
   private static long futureTime(String key, String text, long now) {

@@ -10,7 +10,6 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.LocalDateTime;
@@ -20,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import lnetlab.input.BadInput;
 import lnetlab.input.Names;
@@ -31,7 +31,7 @@ public final class OutFolder implements AutoCloseable {
   private static final String PARTIAL = ".partial";
   private static final String CLAIM = ".lnetlab-running";
 
-  /** What any of the commands leaves behind. */
+  /** The names that make a folder one of results, whoever wrote them. */
   private static final List<String> RESULTS =
       List.of(
           "result.json",
@@ -40,38 +40,38 @@ public final class OutFolder implements AutoCloseable {
           "matrix.json",
           "history.jsonl",
           "scenario.yaml",
+          "recording.yaml",
           "report.html");
-
-  private static final String NESTED_RESULTS =
-      "glob:{dk/*.log,findings/*/scenario.yaml,findings/*/report.html}";
 
   private final Path folder;
   private final FileChannel claim;
+
+  /** The files of an earlier run that go, if replacing them was asked for. */
+  private final Set<Path> earlier;
+
   private final Map<Path, Path> partials = new LinkedHashMap<>();
   private final Thread onExit = new Thread(this::discard, "discard-partial-results");
   private boolean discarded;
 
-  private OutFolder(Path folder, FileChannel claim) {
+  private OutFolder(Path folder, FileChannel claim, Set<Path> earlier) {
+    this.earlier = earlier;
     this.folder = folder;
     this.claim = claim;
     Runtime.getRuntime().addShutdownHook(onExit);
   }
 
-  /** Takes the folder that was asked for, or with none a new one under {@code runs/}. */
-  public static OutFolder claim(@Nullable Path asked, String name, boolean overwrite) {
+  /**
+   * Takes the folder that was asked for, or with none a new one under {@code runs/}. It refuses one
+   * where the command would replace its own inputs.
+   */
+  public static OutFolder claim(
+      @Nullable Path asked, String name, boolean overwrite, List<Path> inputs) {
     Path folder = asked == null ? Path.of("runs") : asked;
     try {
       Files.createDirectories(folder);
       folder = asked == null ? createNew(folder, name) : folder;
-      for (String result : RESULTS) {
-        if (!overwrite && Files.exists(folder.resolve(result))) {
-          throw new BadInput(
-              folder
-                  + " already holds "
-                  + result
-                  + "; choose another --out, or add --force to replace it");
-        }
-      }
+      Set<Path> earlier = Inventory.read(folder);
+      checkMayReplace(folder, earlier, overwrite, inputs);
       // The system drops the lock however this process ends, so a crash leaves no stale claim.
       FileChannel claim =
           FileChannel.open(
@@ -80,7 +80,7 @@ public final class OutFolder implements AutoCloseable {
         claim.close();
         throw new BadInput(folder + " is in use by another run; choose another --out");
       }
-      return new OutFolder(folder, claim);
+      return new OutFolder(folder, claim, earlier);
     } catch (IOException failure) {
       throw new BadInput(
           "cannot write to "
@@ -88,6 +88,32 @@ public final class OutFolder implements AutoCloseable {
               + ": "
               + BadInput.reason(failure)
               + "; choose another folder with --out");
+    }
+  }
+
+  private static void checkMayReplace(
+      Path folder, Set<Path> earlier, boolean overwrite, List<Path> inputs) throws IOException {
+    List<Path> atRisk =
+        Stream.concat(RESULTS.stream().map(folder::resolve).filter(Files::exists), earlier.stream())
+            .toList();
+    for (Path file : atRisk) {
+      for (Path input : inputs) {
+        if (Files.exists(input) && Files.isSameFile(file, input)) {
+          throw new BadInput(
+              "results in "
+                  + folder
+                  + " would replace the input "
+                  + input
+                  + "; choose another --out");
+        }
+      }
+    }
+    if (!overwrite && !atRisk.isEmpty()) {
+      throw new BadInput(
+          folder
+              + " already holds "
+              + folder.relativize(atRisk.get(0))
+              + "; choose another --out, or add --force to replace it");
     }
   }
 
@@ -125,6 +151,11 @@ public final class OutFolder implements AutoCloseable {
     if (discarded) {
       throw new EmulatorFailure("the run is being stopped");
     }
+    if (Files.exists(target) && !earlier.contains(target) && !RESULTS.contains(name)) {
+      throw new BadInput(
+          target
+              + " is in the way, and is not from an earlier run; move it, or choose another --out");
+    }
     try {
       Files.createDirectories(requireNonNull(target.toAbsolutePath().getParent()));
       Path partial = folder.resolve(name + PARTIAL);
@@ -153,28 +184,16 @@ public final class OutFolder implements AutoCloseable {
       throw new EmulatorFailure("the run is being stopped");
     }
     try {
-      removeEarlierResults();
+      for (Path file : earlier) {
+        Files.deleteIfExists(file);
+      }
+      Inventory.write(folder, partials.values(), PARTIAL);
       for (Map.Entry<Path, Path> file : partials.entrySet()) {
         Files.move(file.getKey(), file.getValue(), StandardCopyOption.ATOMIC_MOVE);
       }
       partials.clear();
     } catch (IOException failure) {
       throw EmulatorFailure.writing(folder, failure);
-    }
-  }
-
-  private void removeEarlierResults() throws IOException {
-    boolean any = false;
-    for (String result : RESULTS) {
-      any |= Files.deleteIfExists(folder.resolve(result));
-    }
-    if (any) {
-      PathMatcher nested = folder.getFileSystem().getPathMatcher(NESTED_RESULTS);
-      try (Stream<Path> files = Files.walk(folder, 3)) {
-        for (Path file : files.filter(each -> nested.matches(folder.relativize(each))).toList()) {
-          Files.delete(file);
-        }
-      }
     }
   }
 

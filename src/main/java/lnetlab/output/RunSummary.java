@@ -28,15 +28,10 @@ public final class RunSummary {
   public static String of(Outcome outcome, Story story, @Nullable Remedies remedies) {
     Result result = outcome.result();
     List<String> parts = new ArrayList<>(List.of(headline(outcome) + "\n"));
-    parts.add(result.isSafe() ? operations(result) : story(story, outcome.scenario()));
+    parts.add(result.isSafe() ? operations(outcome) : story(story, outcome.scenario()));
     parts.add(violations(result));
     if (remedies != null) {
-      parts.add(
-          remedies.describeFixes()
-              + (remedies.firstSafe() == null
-                  ? ""
-                  : " The first safe release is " + remedies.firstSafe() + ".")
-              + "\n");
+      parts.add(remedies.describeWithRelease() + "\n");
     }
     parts.add(
         result.warnings().stream()
@@ -81,7 +76,8 @@ public final class RunSummary {
     return table.toString();
   }
 
-  private static String operations(Result result) {
+  private static String operations(Outcome outcome) {
+    Result result = outcome.result();
     Table table = new Table();
     result.operations().stream()
         .limit(MOST_ROWS)
@@ -90,7 +86,7 @@ public final class RunSummary {
                 table.row(
                     op.id(),
                     op.status() == null
-                        ? "never ended"
+                        ? outcome.untriggered().contains(op.id()) ? "never started" : "never ended"
                         : op.status() == 0
                             ? "succeeded"
                             : "failed with " + Errno.describe(op.status()),

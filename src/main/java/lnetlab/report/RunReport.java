@@ -73,11 +73,7 @@ public final class RunReport {
     Result result = outcome.result();
     List<String> sentences = new ArrayList<>(List.of(outcome.scenario().description()));
     if (remedies != null) {
-      sentences.add(
-          remedies.describeFixes()
-              + (remedies.firstSafe() == null
-                  ? ""
-                  : " The first safe release is " + remedies.firstSafe() + "."));
+      sentences.add(remedies.describeWithRelease());
     }
     sentences.add(
         String.format(

@@ -12,6 +12,7 @@ import lnetlab.scenario.Scenario;
  * A finished run, with more than its {@link Result} keeps.
  *
  * @param unfired the faults of the file that never took effect
+ * @param untriggered the single operations that never started, where some trigger never came
  * @param facts the length of the history
  */
 public record Outcome(
@@ -19,6 +20,7 @@ public record Outcome(
     Result result,
     List<Violation> violations,
     List<FaultInfo> unfired,
+    List<String> untriggered,
     Load load,
     long facts) {
   /** How the result differs from the scenario's {@code expect} or, with none, from safe. */

@@ -121,7 +121,26 @@ public final class Referee implements History {
             counters,
             processes,
             warnings);
-    return new Outcome(scenario, result, List.copyOf(checker.violations()), unfired, load, facts);
+    return new Outcome(
+        scenario,
+        result,
+        List.copyOf(checker.violations()),
+        unfired,
+        untriggered(director),
+        load,
+        facts);
+  }
+
+  private List<String> untriggered(Director director) {
+    OpTable ops = director.scenario().ops();
+    return director.unresolvedTriggers().isEmpty()
+        ? List.of()
+        : ops.sources().stream()
+            .filter(source -> !source.entry().repeated())
+            .map(source -> new OpId(source.plan().number(), 1))
+            .filter(op -> checker.operations().find(op) == null)
+            .map(ops::name)
+            .toList();
   }
 
   public static Result.Finding describe(Violation violation, Scenario scenario) {

@@ -73,8 +73,12 @@ public record Expectation(
     }
     Verdict implied =
         !kinds.isEmpty() ? Verdict.VIOLATED : releases.isEmpty() ? Verdict.SAFE : null;
+    Verdict verdict = field.get("verdict").choice(Verdict.class, "verdict").orElse(implied);
+    if (verdict == Verdict.SAFE && !kinds.isEmpty()) {
+      field.get("verdict").problem("a safe run has no violations; say 'violated', or list none");
+    }
     return new Expectation(
-        field.get("verdict").choice(Verdict.class, "verdict").orElse(implied),
+        verdict,
         kinds,
         field.get("operations").entries().entrySet().stream()
             .map(entry -> readOperation(entry.getKey(), entry.getValue(), ops))

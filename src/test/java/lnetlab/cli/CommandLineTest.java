@@ -123,6 +123,99 @@ class CommandLineTest {
   }
 
   @Test
+  void aUsersOwnLogIsNeitherReplacedNorRemoved() throws IOException {
+    run(TICKET, "--dk");
+    Path log = Files.writeString(folder.resolve("out/dk/server.log"), "from production");
+    assertThat(run(TICKET, "--force", "--dk")).isEqualTo(2);
+    assertThat(err).contains("server.log is in the way");
+    assertThat(run(TICKET, "--force")).isZero();
+    assertThat(log).hasContent("from production");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "run, scenario.yaml",
+    "matrix, scenario.yaml",
+    "explore, scenario.yaml",
+    "up, scenario.yaml",
+    "diagnose, dk/server.log"
+  })
+  void evenForceNeverReplacesAnInput(String command, String input) {
+    run(TICKET, "--dk");
+    assertThat(lnetlab(command, in("out/" + input), "--out", in("out"), "--force")).isEqualTo(2);
+    assertThat(err).contains("would replace the input");
+    assertThat(folder.resolve("out/" + input)).isNotEmptyFile();
+  }
+
+  @Test
+  void aSettingWithNoValueRemovesThatPart() throws IOException {
+    assertThat(run(TICKET, "--set", "driver.release=")).isZero();
+    assertThat(out).startsWith("lu-17271 on 2.17.0");
+    run(TICKET, "--force", "--set", "faults.0=");
+    assertThat(Files.readString(folder.resolve("out/scenario.yaml")))
+        .doesNotContain("kind: power-off")
+        .contains("kind: delay");
+  }
+
+  @Test
+  void aFixThatOnlyKeepsAFaultFromFiringIsSaidTo() {
+    run("../scenarios/lu-17840-peer-delete.yaml");
+    assertThat(out).contains("atomic-peer-delete keeps a fault from firing");
+  }
+
+  @Test
+  void anOperationWhoseTriggerNeverComesIsMarked() throws IOException {
+    String file =
+        Files.writeString(
+                folder.resolve("s.yaml"),
+                Lab.PAIR
+                    + """
+        workload:
+          - {id: a, op: get, from: server, to: client}
+          - {id: b, op: get, from: server, to: client, at: {op: a, event: timed-out}}
+        """)
+            .toString();
+    run(file);
+    assertThat(out).containsPattern("b +never started");
+    lnetlab("matrix", file);
+    assertThat(out).contains("safe*", "the start of b never fired");
+  }
+
+  @Test
+  void anExpectationThatContradictsItselfIsRefused() throws IOException {
+    String text = Lab.PAIR + "expect: {verdict: safe, violations: [corruption]}";
+    assertThat(run(Files.writeString(folder.resolve("s.yaml"), text).toString())).isEqualTo(2);
+    assertThat(err).contains("expect.verdict: a safe run has no violations");
+  }
+
+  @Test
+  void aDeadlockIsNotBlamedOnTheDriver() throws IOException {
+    assertThat(
+            run(
+                Files.writeString(
+                        folder.resolve("s.yaml"),
+                        Lab.PAIR + "processes: {p: {node: server, steps: [{lock: m}, {lock: m}]}}")
+                    .toString()))
+        .isOne();
+    assertThat(out).contains("blocked for good").doesNotContain("fix");
+  }
+
+  @Test
+  void aSearchThatStopsEarlySaysSoInItsFirstLine() {
+    lnetlab(
+        "explore",
+        "../scenarios/search/three-gets.yaml",
+        "--exhaustive",
+        "--driver",
+        "2.16",
+        "--for",
+        "1ns",
+        "--out",
+        in("out"));
+    assertThat(out.lines().findFirst().orElseThrow()).endsWith("NOT complete");
+  }
+
+  @Test
   void anUnwritableFolderIsRefusedBeforeTheRun() throws IOException {
     Files.writeString(folder.resolve("out"), "a file");
     assertThat(run(TICKET)).isEqualTo(2);
@@ -171,6 +264,7 @@ class CommandLineTest {
       run ../scenarios/lu-17271.yaml --set faults.9.by=1s     | faults has no part '9'
       validate ../scenarios/lu-17271.yaml pom.xml             | pom.xml:
       explore ../scenarios/lu-17271.yaml --shard 3/2          | --shard is I/N
+      run ../scenarios/lu-17271.yaml --junit main             | main is a folder
       merge pom.xml                                           | pom.xml:1: this is not the JSON
       """)
   void badUsageIsExitTwoWithACause(String command, String cause) {
@@ -197,6 +291,7 @@ class CommandLineTest {
     assertThat(Path.of(whole.at("/findings/0/report").asText())).isNotEmptyFile();
     lnetlab("explore", file, "--runs", "1000", "--shard", "1/2", "--out", in("a"));
     assertThat(lnetlab("merge", in("a"), "--out", in("merged"))).isEqualTo(2);
+    assertThat(err).contains("missing: 2/2");
     lnetlab("explore", file, "--runs", "1000", "--shard", "2/2", "--out", in("b"));
     assertThat(lnetlab("merge", in("a"), in("b"), "--json", "--out", in("merged"))).isOne();
     assertThat(Json.MAPPER.readTree(out).findValuesAsText("text"))

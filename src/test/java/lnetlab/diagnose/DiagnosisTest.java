@@ -14,6 +14,7 @@ import lnetlab.input.Document;
 import lnetlab.kfilnd.Release;
 import lnetlab.packet.Nid;
 import lnetlab.scenario.Scenario;
+import lnetlab.testing.Lab;
 import lnetlab.time.Time;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,29 @@ class DiagnosisTest {
     Replay replay = Replay.of(diagnosis).orElseThrow();
     assertThat(replay.reproduces()).isTrue();
     assertThat(replay.firstSafe()).isEqualTo(fixed);
+  }
+
+  @Test
+  void aReplayKeepsTheOrderOfTwoLinesOfOneMicrosecond() {
+    assertReplayReproduces(
+        Lab.of(
+            """
+        driver: 2.15.60
+        workload: [{id: a, op: get, from: server, to: client, match: false}]
+        faults:
+          - {kind: delay, packet: tagged-send, arrive_at: 1s}
+          - {kind: delay, packet: get-request, stage: ack, arrive_at: 1.0000025s}
+        """));
+  }
+
+  @Test
+  void aReplayHoldsBackARequestWhoseReceiveFailedBeforeItWentOut() {
+    assertReplayReproduces(Lab.file("findings/receive-error-before-request"));
+  }
+
+  private static void assertReplayReproduces(Lab lab) {
+    assertThat(Replay.of(LogFixtures.diagnose(LogFixtures.run(lab.scenario()).mixed())))
+        .hasValueSatisfying(replay -> assertThat(replay.reproduces()).isTrue());
   }
 
   @Test

@@ -73,6 +73,14 @@ class LogFormsTest {
   }
 
   @Test
+  void gzipThatEndsBeforeItsFirstLineIsNotTakenForALogWithoutKfilnd() throws IOException {
+    byte[] stub = Arrays.copyOf(gzip(LogFixtures.bytes(LINES)), 40);
+    assertThatThrownBy(() -> LogFixtures.diagnose(Map.of(), stub))
+        .isInstanceOf(BadInput.class)
+        .hasMessageContaining("cut short");
+  }
+
+  @Test
   void linesMayBeUnsortedAcrossCpus() {
     List<String> byCpu = new ArrayList<>(LINES);
     byCpu.sort(
@@ -137,6 +145,11 @@ class LogFormsTest {
                 .toList());
 
     assertThat(LogFixtures.diagnose(Map.of(), behind).warnings())
+        .singleElement()
+        .asString()
+        .contains("--skew 1@kfi=-999.9999");
+    assertThat(
+            LogFixtures.diagnose(Map.of(Nid.parse("1@kfi"), -400 * Time.SECOND), behind).warnings())
         .singleElement()
         .asString()
         .contains("--skew 1@kfi=-999.9999");

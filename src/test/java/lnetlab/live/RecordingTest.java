@@ -27,6 +27,13 @@ class RecordingTest {
           """)));
 
   @Test
+  void aRefusalNamesOnlyTheKeyThatTheUserWrote() {
+    assertThatThrownBy(
+            () -> recording.append("faults", Document.map("kind", "pause", "node", "clint"), NOW))
+        .hasMessageStartingWith("node: ");
+  }
+
+  @Test
   void aTriggerMayNameOnlyAnOperationThatIsStillToStart() {
     recording.noteStarted(new OpId(0, 3));
     assertThatThrownBy(() -> pauseUntilTheEndOf("load#3"))

@@ -154,6 +154,9 @@ public final class ControlServer implements AutoCloseable {
   }
 
   private static Map<String, Object> bodyOf(Context context) {
+    if (context.body().isBlank()) {
+      throw new BadInput("the request is empty; send one entry, in JSON or YAML");
+    }
     Document body =
         Document.parse("the request", new String(context.bodyAsBytes(), StandardCharsets.UTF_8));
     body.open().throwIfBad();
