@@ -17,7 +17,7 @@ import lnetlab.sim.Sim;
 /** The speed of sim and of the two searches. */
 public final class Model {
   private static final int GETS = 1 << 20;
-  private static final int RUNS = 200_000;
+  private static final int RUNS = 500_000;
   private static final OperatingSystemMXBean SYSTEM =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
 

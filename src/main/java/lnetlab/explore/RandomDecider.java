@@ -8,7 +8,7 @@ import lnetlab.hash.Dice;
 import lnetlab.time.Time;
 
 /**
- * The answers for one random run. It can begin as an earlier run did.
+ * The answers for one random run. It can go on from the answers that an earlier run began with.
  *
  * <p>It first picks a kind of place for each fault, so that a rare place is struck as often as a
  * common one. It holds things for some long silences and then some steps, since the windows that
@@ -41,14 +41,15 @@ final class RandomDecider implements Decider {
 
   final IntArrayList answers = new IntArrayList(64);
   private final Dice dice;
-  private final int[] prefix;
+  private final boolean resumed;
   private final Places places;
   private final List<Aim> aims = new ArrayList<>();
   private final Int2ObjectOpenHashMap<Patience> holds = new Int2ObjectOpenHashMap<>(4);
 
   RandomDecider(Dice dice, int[] prefix, Places places, int faults) {
     this.dice = dice;
-    this.prefix = prefix;
+    resumed = prefix.length > 0;
+    answers.addElements(0, prefix);
     this.places = places;
     // Some aims are at places that this run never passes, so there are more aims than faults.
     for (int left = Math.min(MOST_AIMS, faults + dice.below(faults + 1));
@@ -65,13 +66,11 @@ final class RandomDecider implements Decider {
       places.pass(topic, subject);
     }
     int answer =
-        answers.size() < prefix.length
-            ? prefix[answers.size()]
-            : switch (topic) {
-              case STRIKE, OUTAGE -> strike(topic, subject, options);
-              case RELEASE -> release(subject, now);
-              case PICK -> dice.below(options);
-            };
+        switch (topic) {
+          case STRIKE, OUTAGE -> strike(topic, subject, options);
+          case RELEASE -> release(subject, now);
+          case PICK -> dice.below(options);
+        };
     answers.add(answer);
     return answer;
   }
@@ -93,8 +92,7 @@ final class RandomDecider implements Decider {
     Patience patience = holds.get(fault);
     if (patience == null) {
       patience = new Patience();
-      patience.silences =
-          prefix.length > 0 && dice.chance(0.5) ? 0 : SILENCES[dice.below(SILENCES.length)];
+      patience.silences = resumed && dice.chance(0.5) ? 0 : SILENCES[dice.below(SILENCES.length)];
       patience.steps = dice.below(dice.chance(0.6) ? 7 : 20);
       holds.put(fault, patience);
     } else if (now - patience.lastAsked >= Time.SECOND) {

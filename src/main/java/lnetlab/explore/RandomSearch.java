@@ -27,13 +27,16 @@ public record RandomSearch(long runs, int shard, int shards, int threads) {
           for (long group = nextGroup.getAndAdd(shards);
               group * RunGroup.SIZE < runs && !outOfTime.getAsBoolean();
               group = nextGroup.getAndAdd(shards)) {
-            RunGroup members = new RunGroup(space, group, coverage);
+            // Long-lived counters of two threads can end up on one cache line.
+            Coverage ofGroup = new Coverage();
+            RunGroup members = new RunGroup(space, group, ofGroup);
             long total =
                 done.addAndGet(
                     members.run(
                         (int) Math.min(RunGroup.SIZE, runs - group * RunGroup.SIZE),
                         outOfTime,
                         candidates));
+            coverage.addAll(ofGroup);
             steps.addAndGet(members.steps());
             progress.report(
                 "Runs", total, runs == Long.MAX_VALUE ? -1 : Math.max(total, runs / shards));

@@ -20,12 +20,15 @@ final class RunGroup implements History {
 
   private static final int CONTEXTS = 8;
 
+  /** A point that runs go on from, with the answers and the number of operations that led there. */
+  private record Start(Walk.Saved state, int[] answers, int operations) {}
+
   private final Space space;
   private final long number;
   private final Coverage coverage;
   private final Places places = new Places();
   private final BitSet features = new BitSet();
-  private final List<int[]> starts = new ArrayList<>();
+  private final List<Start> starts = new ArrayList<>();
   private final Walk walk;
   private boolean novel;
   private int operations;
@@ -39,25 +42,27 @@ final class RunGroup implements History {
 
   /** Takes the group's first runs, while there is time, and gives how many that was. */
   int run(int runs, BooleanSupplier outOfTime, Candidates candidates) {
-    Walk.Saved start = walk.save();
+    Start beginning = new Start(walk.save(), new int[0], 0);
     int run = 0;
     for (; run < runs && !outOfTime.getAsBoolean(); run++) {
-      walk.restore(start);
-      runOne(number * SIZE + run, candidates);
+      runOne(number * SIZE + run, beginning, candidates);
     }
     return run;
   }
 
-  private void runOne(long rank, Candidates candidates) {
+  private void runOne(long rank, Start beginning, Candidates candidates) {
     Dice dice = new Dice(Draw.bits(space.scenario().seed(), SIZE, 0, rank));
     // Later starts lie deeper, and get more of the runs.
-    int[] prefix =
+    Start start =
         starts.isEmpty() || dice.chance(0.4)
-            ? new int[0]
+            ? beginning
             : starts.get(Math.max(dice.below(starts.size()), dice.below(starts.size())));
-    RandomDecider decider = new RandomDecider(dice, prefix, places, space.chaos().maxFaults());
+    RandomDecider decider =
+        new RandomDecider(dice, start.answers(), places, space.chaos().maxFaults());
     places.startRun();
-    operations = 0;
+    operations = start.operations();
+    coverage.operations += operations;
+    walk.restore(start.state());
     walk.follow(decider);
     boolean going = true;
     while (going && walk.violation() == null) {
@@ -68,7 +73,7 @@ final class RunGroup implements History {
           && walk.violation() == null
           && !walk.taken().isEmpty()
           && (walk.isPending() || walk.faultsLeft() > 0)) {
-        starts.add(decider.answers.toIntArray());
+        starts.add(new Start(walk.save(), decider.answers.toIntArray(), operations));
       }
     }
     if (walk.violation() != null) {
