@@ -136,7 +136,6 @@ public final class Conductor implements Machinery {
   /** The driver of a node between two windows, or null if the node is off or lost. */
   public @Nullable DriverView inspect(int node) {
     spreadNews();
-
     briefings.add(new Window.Briefing(node, new NodeMessage.Inspect()));
     exchange(0, 0);
     return backlog.view();

@@ -145,7 +145,7 @@ public final class Findings {
         kind,
         replay.main().message(),
         cause.transitions(),
-        kind.isAboutMemory() ? null : Remedies.find(outcome, Progress.NONE),
+        Remedies.apply(outcome) ? Remedies.find(outcome, Progress.NONE) : null,
         outcome,
         schedules);
   }

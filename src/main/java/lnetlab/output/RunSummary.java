@@ -86,12 +86,16 @@ public final class RunSummary {
                 table.row(
                     op.id(),
                     op.status() == null
-                        ? outcome.untriggered().contains(op.id()) ? "never started" : "never ended"
+                        ? whyNoStatus(op, outcome)
                         : op.status() == 0
                             ? "succeeded"
                             : "failed with " + Errno.describe(op.status()),
                     "data " + Names.of(op.data())));
     return table + more(result.operations().size(), "operation");
+  }
+
+  public static String whyNoStatus(Result.Operation op, Outcome outcome) {
+    return outcome.untriggered().contains(op.id()) ? "never started" : "never ended";
   }
 
   private static String violations(Result result) {

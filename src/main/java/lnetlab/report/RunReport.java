@@ -65,7 +65,7 @@ public final class RunReport {
         focus.describe(),
         List.copyOf(recorder.frames.values()),
         isLoad ? LoadChart.of(outcome.load()) : List.of(),
-        List.of(operations(result), faults(outcome)));
+        List.of(operations(outcome), faults(outcome)));
   }
 
   private static List<String> summary(
@@ -116,16 +116,18 @@ public final class RunReport {
                         line.text())));
   }
 
-  private static Report.Grid operations(Result result) {
+  private static Report.Grid operations(Outcome outcome) {
     return grid(
         "Single operations",
         List.of("operation", "status", "data"),
-        result.operations().stream()
+        outcome.result().operations().stream()
             .map(
                 op ->
                     List.of(
                         op.id(),
-                        op.status() == null ? "never ended" : Errno.describe(op.status()),
+                        op.status() == null
+                            ? RunSummary.whyNoStatus(op, outcome)
+                            : Errno.describe(op.status()),
                         Names.of(op.data()))));
   }
 

@@ -177,6 +177,7 @@ class CommandLineTest {
             .toString();
     run(file);
     assertThat(out).containsPattern("b +never started");
+    assertThat(folder.resolve("out/report.html")).content().contains("never started");
     lnetlab("matrix", file);
     assertThat(out).contains("safe*", "the start of b never fired");
   }
@@ -197,6 +198,8 @@ class CommandLineTest {
                         Lab.PAIR + "processes: {p: {node: server, steps: [{lock: m}, {lock: m}]}}")
                     .toString()))
         .isOne();
+    assertThat(out).contains("blocked for good").doesNotContain("fix");
+    assertThat(lnetlab("explore", in("s.yaml"), "--exhaustive", "--out", in("search"))).isOne();
     assertThat(out).contains("blocked for good").doesNotContain("fix");
   }
 

@@ -54,7 +54,6 @@ final class EndpointActor extends AbstractBehavior<EndpointActor.Turn> {
               transaction,
               getContext()
                   .spawn(TransactionActor.create(transaction, node), "transaction-" + ++spawned));
-
       live.put(transaction.number(), entry);
     }
     entry.actor().tell(turn);

@@ -12,7 +12,7 @@ import lnetlab.node.actor.EndpointActor.Turn;
 
 /**
  * Owns one transaction, takes each of its transitions, and stops when it is freed. If it stops any
- * sooner it says so itself, since a death watch would cost more than the transitions do.
+ * sooner it says so itself, which spares a death watch for every transaction.
  */
 final class TransactionActor extends ExtensibleBehavior<Turn> {
   private final Transaction transaction;
