@@ -3,8 +3,8 @@ package lnetlab.check;
 import java.util.List;
 import lnetlab.conduct.RunFact;
 import lnetlab.files.FileFact;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
 import lnetlab.history.Fact;
 import lnetlab.history.History;
 import lnetlab.kernel.HostFact;
@@ -17,25 +17,22 @@ import lnetlab.workload.OpFact;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each fact of the history to the checks that it concerns. */
-public final class Checker implements History, Hashable {
+public final class Checker implements History, State {
+  private final boolean listing;
+
+  @NotHashed("a search ends a run at its first violation")
   private final Inquest inquest;
+
   private final Operations operations;
   private @Nullable StoredBlocks blocks;
   private @Nullable StaleDma dma;
   private @Nullable StaleRead reads;
 
-  public Checker(Scenario scenario) {
+  /** A search lists no operations, and so needs none that have ended. */
+  public Checker(Scenario scenario, boolean listing) {
+    this.listing = listing;
     inquest = new Inquest(scenario);
     operations = new Operations();
-  }
-
-  /** A copy for a search, which goes on from here with nothing found yet. */
-  public Checker(Checker original) {
-    inquest = new Inquest(original.inquest.scenario);
-    operations = new Operations(original.operations);
-    blocks = original.blocks == null ? null : original.blocks.copy();
-    dma = original.dma == null ? null : original.dma.copy();
-    reads = original.reads == null ? null : original.reads.copy();
   }
 
   /** Learns the names of the operations that were added to a live run. */
@@ -110,7 +107,7 @@ public final class Checker implements History, Hashable {
   }
 
   private boolean isListed(OpId op) {
-    return !inquest.scenario.ops().sourceOf(op).entry().repeated();
+    return listing && !inquest.scenario.ops().sourceOf(op).entry().repeated();
   }
 
   private StoredBlocks blocks() {
@@ -138,10 +135,5 @@ public final class Checker implements History, Hashable {
 
   public Operations operations() {
     return operations;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(operations).add(blocks).add(dma).add(reads);
   }
 }

@@ -32,7 +32,7 @@ final class Corruption {
     }
   }
 
-  static void check(OpFact.OpEnded ended, Operations.State state, Inquest inquest) {
+  static void check(OpFact.OpEnded ended, Operations.Entry state, Inquest inquest) {
     if (ended.status() == 0
         && state.promisesData()
         && state.data() != SinkData.RIGHT

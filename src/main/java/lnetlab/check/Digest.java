@@ -18,9 +18,7 @@ public final class Digest implements History {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    hasher.resume(chains[node + 1]).add(time).add(fact.getClass().getName().hashCode());
-    fact.hashInto(hasher);
-    chains[node + 1] = hasher.value();
+    chains[node + 1] = hasher.resume(chains[node + 1]).add(time).addWhole(fact).value();
   }
 
   public String value() {

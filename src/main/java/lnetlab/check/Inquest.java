@@ -2,13 +2,14 @@ package lnetlab.check;
 
 import java.util.ArrayList;
 import java.util.List;
+import lnetlab.hash.State;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.packet.OpId;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 
 /** Collects what the checks find, and gives them the names that their messages need. */
-final class Inquest {
+final class Inquest implements State {
   private static final int MOST_KEPT = 1_000;
 
   Scenario scenario;

@@ -10,7 +10,7 @@ final class Leftovers {
   private Leftovers() {}
 
   static void check(HostFact.Audited audit, Operations operations, Inquest inquest) {
-    for (Operations.State state : operations.openOn(inquest.node)) {
+    for (Operations.Entry state : operations.openOn(inquest.node)) {
       inquest.violation(
           ViolationKind.HANG,
           state.op(),

@@ -6,9 +6,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import lnetlab.hash.Draw;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
 import lnetlab.kernel.Health;
 import lnetlab.packet.OpId;
 import lnetlab.result.SinkData;
@@ -17,7 +16,7 @@ import lnetlab.workload.OpKind;
 import org.jspecify.annotations.Nullable;
 
 /** What the checker knows of operations. It forgets a repeated one once that has ended. */
-public final class Operations implements Hashable {
+public final class Operations implements State {
   /**
    * An operation so far.
    *
@@ -25,18 +24,18 @@ public final class Operations implements Hashable {
    * @param explained whether a violation already accounts for its missing data
    * @param health null until it ends
    */
-  public record State(
+  public record Entry(
       OpId op,
       int initiator,
-      long started,
+      @NotHashed("no check reads it") long started,
       int size,
       boolean promisesData,
       SinkData data,
       boolean explained,
       int status,
       @Nullable Health health) {
-    State holding(SinkData newData, boolean nowExplained) {
-      return new State(
+    Entry holding(SinkData newData, boolean nowExplained) {
+      return new Entry(
           op,
           initiator,
           started,
@@ -49,22 +48,16 @@ public final class Operations implements Hashable {
     }
   }
 
-  private final Long2ObjectOpenHashMap<State> open;
-  private final Map<OpId, State> closed;
+  private final Long2ObjectOpenHashMap<Entry> open;
+  private final Map<OpId, Entry> closed;
 
   Operations() {
     open = new Long2ObjectOpenHashMap<>(4);
     closed = new TreeMap<>();
   }
 
-  /** A copy for a search, which lists no operations, and so needs none that have ended. */
-  Operations(Operations original) {
-    open = original.open.clone();
-    closed = new TreeMap<>();
-  }
-
-  public @Nullable State find(OpId op) {
-    State state = open.get(op.bits());
+  public @Nullable Entry find(OpId op) {
+    Entry state = open.get(op.bits());
     return state != null ? state : closed.get(op);
   }
 
@@ -76,7 +69,7 @@ public final class Operations implements Hashable {
     boolean promisesData = started.kind() != OpKind.PUT || started.ack();
     open.put(
         started.op().bits(),
-        new State(
+        new Entry(
             started.op(),
             node,
             time,
@@ -89,7 +82,7 @@ public final class Operations implements Hashable {
   }
 
   void fill(OpId op, SinkData data, boolean explained) {
-    State state = open.get(op.bits());
+    Entry state = open.get(op.bits());
     if (state != null) {
       open.put(op.bits(), state.holding(data, explained));
     } else {
@@ -97,12 +90,12 @@ public final class Operations implements Hashable {
     }
   }
 
-  State end(OpFact.OpEnded ended, boolean listed) {
-    State state = open.remove(ended.op().bits());
+  Entry end(OpFact.OpEnded ended, boolean listed) {
+    Entry state = open.remove(ended.op().bits());
     if (listed) {
       closed.put(
           ended.op(),
-          new State(
+          new Entry(
               state.op(),
               state.initiator(),
               state.started(),
@@ -118,7 +111,7 @@ public final class Operations implements Hashable {
 
   /** The operations of a node that lost its power never end. */
   void abandon(int node, Predicate<OpId> listed) {
-    for (State state : openOn(node)) {
+    for (Entry state : openOn(node)) {
       open.remove(state.op().bits());
       if (listed.test(state.op())) {
         closed.put(state.op(), state);
@@ -126,20 +119,10 @@ public final class Operations implements Hashable {
     }
   }
 
-  List<State> openOn(int node) {
+  List<Entry> openOn(int node) {
     return open.values().stream()
         .filter(state -> state.initiator() == node)
-        .sorted(Comparator.comparing(State::op))
+        .sorted(Comparator.comparing(Entry::op))
         .toList();
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    // A sum, so that the map's order does not matter.
-    long sum = 0;
-    for (State state : open.values()) {
-      sum += Draw.mix(state.op().bits() * 4 + state.data().ordinal());
-    }
-    hasher.add(sum);
   }
 }

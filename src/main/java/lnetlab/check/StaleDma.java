@@ -6,8 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.PageValues;
@@ -17,19 +16,12 @@ import lnetlab.result.ViolationKind;
 import lnetlab.workload.OpFact;
 
 /** The NIC uses the frame that a buffer's owner maps, and writes to no private frame of another. */
-final class StaleDma implements Hashable {
+final class StaleDma implements State {
   /** For each transfer out of a process, what its owner had in the buffer when the NIC read it. */
   private final Map<OpId, int[]> meant = new TreeMap<>();
 
   /** Transfers into a process whose data its owner cannot see, on some pages or on all. */
   private final Map<OpId, SinkData> unseen = new TreeMap<>();
-
-  StaleDma copy() {
-    StaleDma copy = new StaleDma();
-    copy.meant.putAll(meant);
-    copy.unseen.putAll(unseen);
-    return copy;
-  }
 
   void check(MemoryFact.DeviceAccessed access, Inquest inquest) {
     MemoryPlan plan = inquest.memory();
@@ -103,10 +95,5 @@ final class StaleDma implements Hashable {
         && !Arrays.equals(got.values(), expected)) {
       operations.fill(landed.op(), SinkData.WRONG, true);
     }
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    meant.forEach((op, values) -> hasher.add(op).add(values));
   }
 }

@@ -4,8 +4,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.packet.OpId;
@@ -13,21 +12,15 @@ import lnetlab.result.ViolationKind;
 import lnetlab.scenario.OpTable;
 
 /** A thread reads the latest write to that address in its process. */
-final class StaleRead implements Hashable {
+final class StaleRead implements State {
   /** A cell that a stale DMA has hit, which is that check's to report. */
   private static final int UNKNOWN = Integer.MIN_VALUE;
 
-  /** By node and process, the latest value of each cell. An update replaces the array. */
+  /** By node and process, the latest value of each cell. */
   private final Map<Long, int[]> latest = new TreeMap<>();
 
-  StaleRead copy() {
-    StaleRead copy = new StaleRead();
-    copy.latest.putAll(latest);
-    return copy;
-  }
-
   void note(MemoryFact.Forked fork, Inquest inquest) {
-    latest.put(key(inquest, fork.child()), cellsOf(fork.parent(), inquest));
+    latest.put(key(inquest, fork.child()), cellsOf(fork.parent(), inquest).clone());
   }
 
   void note(MemoryFact.DeviceAccessed access, Inquest inquest) {
@@ -104,9 +97,7 @@ final class StaleRead implements Hashable {
   }
 
   private void set(int process, int cell, int value, Inquest inquest) {
-    int[] cells = cellsOf(process, inquest).clone();
-    cells[cell] = value;
-    latest.put(key(inquest, process), cells);
+    cellsOf(process, inquest)[cell] = value;
   }
 
   private int[] cellsOf(int process, Inquest inquest) {
@@ -120,10 +111,5 @@ final class StaleRead implements Hashable {
 
   private static long key(Inquest inquest, int process) {
     return (long) inquest.node << 32 | process;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    latest.forEach((key, cells) -> hasher.add(key).add(cells));
   }
 }

@@ -7,8 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import lnetlab.files.FileFact;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.packet.OpId;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
@@ -18,7 +17,7 @@ import lnetlab.workload.StreamPlan;
 import org.jspecify.annotations.Nullable;
 
 /** The stored objects hold what was written to them, and a read gives what they held. */
-final class StoredBlocks implements Hashable {
+final class StoredBlocks implements State {
   private record Block(int file, int number) implements Comparable<Block> {
     @Override
     public int compareTo(Block other) {
@@ -33,13 +32,6 @@ final class StoredBlocks implements Hashable {
 
   /** For each read under way, what the store gave its attempts. */
   private final Map<OpId, List<OpId>> loaded = new TreeMap<>();
-
-  StoredBlocks copy() {
-    StoredBlocks copy = new StoredBlocks();
-    copy.acknowledged.putAll(acknowledged);
-    copy.loaded.putAll(loaded);
-    return copy;
-  }
 
   void check(FileFact.BlockStored stored, Operations operations, Inquest inquest) {
     Block block = new Block(stored.file(), stored.block());
@@ -118,11 +110,5 @@ final class StoredBlocks implements Hashable {
     return home.file() == place.file()
         ? "block " + home.number() + "'s data"
         : "the data of " + describe(home, inquest);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    acknowledged.values().forEach(hasher::add);
-    loaded.forEach((op, owners) -> hasher.add(op).addAll(owners));
   }
 }

@@ -33,7 +33,9 @@ record Conclusion(CommandLine command, OutFolder folder, ProgressDisplay progres
     Story story = Story.of(outcome);
     Remedies remedies = Remedies.apply(outcome) ? Remedies.find(outcome, progress) : null;
     String summary = RunSummary.of(outcome, story, remedies);
-    String result = Json.pretty(outcome.result());
+    String result =
+        Json.pretty(
+            outcome.result().withRemedies(remedies == null ? List.of() : remedies.asResult()));
     List<String> unmet = outcome.unmet();
     folder.write("scenario.yaml", outcome.scenario().document().toYaml());
     folder.write("report.html", RunReport.of(outcome, story, remedies).html());

@@ -19,7 +19,11 @@ final class DriversCommand implements Callable<Integer> {
   private record ReleaseRow(String release, int timeoutSeconds, int credits, List<String> fixes) {}
 
   private record FixRow(
-      String fix, @Nullable String ticket, @Nullable String since, String summary) {}
+      String fix,
+      @Nullable String ticket,
+      @Nullable String since,
+      @Nullable String firstTag,
+      String summary) {}
 
   private record Listing(List<ReleaseRow> releases, List<FixRow> fixes) {}
 
@@ -48,6 +52,7 @@ final class DriversCommand implements Callable<Integer> {
                             fix.toString(),
                             fix.ticket().orElse(null),
                             fix.since().map(Release::toString).orElse(null),
+                            fix.firstTag().orElse(null),
                             fix.summary()))
                 .toList());
     Table releases = new Table().row("RELEASE", "TIMEOUT", "CREDITS", "FIXES");
@@ -57,7 +62,7 @@ final class DriversCommand implements Callable<Integer> {
             row ->
                 releases.row(
                     row.release(), row.timeoutSeconds() + "s", row.credits(), row.fixes().size()));
-    Table fixes = new Table().row("FIX", "TICKET", "FROM", "WITH IT");
+    Table fixes = new Table().row("FIX", "TICKET", "FIRST TAG", "MODELLED FROM", "WITH IT");
     listing
         .fixes()
         .forEach(
@@ -65,6 +70,7 @@ final class DriversCommand implements Callable<Integer> {
                 fixes.row(
                     row.fix(),
                     Objects.toString(row.ticket(), "-"),
+                    Objects.toString(row.firstTag(), "-"),
                     Objects.toString(row.since(), "candidate"),
                     row.summary()));
     spec.commandLine().getOut().print(json ? Json.pretty(listing) : releases + "\n" + fixes);

@@ -102,6 +102,7 @@ final class ExploreCommand implements Callable<Integer> {
       return SearchReport.publish(
           scenario,
           search,
+          List.of(),
           part,
           threads,
           new Conclusion(spec.commandLine(), folder, progress),

@@ -8,11 +8,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import lnetlab.explore.Findings;
 import lnetlab.explore.Search;
 import lnetlab.input.BadInput;
 import lnetlab.input.Document;
@@ -20,6 +22,7 @@ import lnetlab.input.Names;
 import lnetlab.output.Json;
 import lnetlab.output.OutFolder;
 import lnetlab.scenario.Scenario;
+import lnetlab.sim.Sim;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,7 +48,9 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<SearchReport.Shard> all = inputs.stream().flatMap(input -> read(input).stream()).toList();
+    List<SearchReport> reports = inputs.stream().flatMap(input -> read(input).stream()).toList();
+    List<SearchReport.Shard> all =
+        reports.stream().map(report -> requireNonNull(report.shard())).toList();
     SearchReport.Shard first = all.get(0);
     Map<Integer, Search> searches = new TreeMap<>();
     for (SearchReport.Shard shard : all) {
@@ -77,9 +82,11 @@ final class MergeCommand implements Callable<Integer> {
                 scenario.name() + "-explore", inputs.stream().map(MergeCommand::fileOf).toList());
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search whole = searches.values().stream().reduce(Search::and).orElseThrow();
+      boolean current = Findings.canReplay(scenario, whole.candidates());
       return SearchReport.publish(
           scenario,
-          whole,
+          current ? whole : whole.withoutCandidates(),
+          current ? List.of() : findingsOf(reports, scenario),
           null,
           Runtime.getRuntime().availableProcessors(),
           new Conclusion(spec.commandLine(), folder, progress),
@@ -88,11 +95,37 @@ final class MergeCommand implements Callable<Integer> {
     }
   }
 
+  /** A schedule means something only to the model that made it, but a finding is a scenario. */
+  private List<Document> findingsOf(List<SearchReport> reports, Scenario scenario) {
+    List<Document> found = new ArrayList<>();
+    for (SearchReport.Row row :
+        reports.stream().flatMap(each -> each.findings().stream()).toList()) {
+      Document document =
+          Document.parse(row.scenario(), row.text())
+              .edit(
+                  root -> {
+                    root.remove("expect");
+                    root.put("name", scenario.name());
+                  });
+      if (Sim.run(Scenario.of(document)).result().isSafe()) {
+        spec.commandLine()
+            .getErr()
+            .println(
+                "Warning: left out "
+                    + Names.printable(row.scenario())
+                    + ", which is safe in this version's model");
+      } else {
+        found.add(document);
+      }
+    }
+    return found;
+  }
+
   private static Path fileOf(Path input) {
     return Files.isDirectory(input) ? input.resolve("findings.json") : input;
   }
 
-  private static List<SearchReport.Shard> read(Path input) {
+  private static List<SearchReport> read(Path input) {
     Path file = fileOf(input);
     try (InputStream in = input.toString().equals("-") ? System.in : Files.newInputStream(file);
         MappingIterator<SearchReport> reports =
@@ -102,7 +135,7 @@ final class MergeCommand implements Callable<Integer> {
           || all.stream().anyMatch(report -> report == null || report.shard() == null)) {
         throw new BadInput(file + ": this is not the result of explore --shard");
       }
-      return all.stream().map(report -> requireNonNull(report.shard())).toList();
+      return all;
     } catch (JacksonException bad) {
       throw new BadInput(
           file

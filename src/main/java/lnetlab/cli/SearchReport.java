@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import lnetlab.explore.Finding;
 import lnetlab.explore.Findings;
 import lnetlab.explore.Search;
+import lnetlab.input.Document;
 import lnetlab.input.Names;
 import lnetlab.kfilnd.Fix;
 import lnetlab.output.Json;
@@ -61,12 +62,14 @@ record SearchReport(
   static int publish(
       Scenario scenario,
       Search search,
+      List<Document> earlier,
       @Nullable Shard shard,
       int threads,
       Conclusion end,
       boolean json,
       JunitOption junit) {
-    List<Finding> findings = Findings.of(scenario, search.candidates(), threads, end.progress());
+    List<Finding> findings =
+        Findings.of(scenario, search.candidates(), earlier, threads, end.progress());
     Chaos chaos = scenario.chaos() != null ? scenario.chaos() : Chaos.usual(scenario);
     SearchReport report =
         new SearchReport(

@@ -1,18 +1,20 @@
 package lnetlab.conduct;
 
+import java.math.BigInteger;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.IntStream;
 import lnetlab.files.FileFact;
+import lnetlab.hash.Cache;
 import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
+import lnetlab.hash.Summarised;
 import lnetlab.history.Fact;
 import lnetlab.history.FaultFired;
 import lnetlab.history.History;
 import lnetlab.host.NodePlan;
 import lnetlab.kernel.FaultEdge;
-import lnetlab.kernel.HostFault;
 import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.FaultKind;
 import lnetlab.scenario.MomentSlot;
@@ -25,48 +27,83 @@ import lnetlab.time.Hold;
 import lnetlab.time.Moments;
 import lnetlab.time.Span;
 import lnetlab.time.Time;
+import lnetlab.time.Timetable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what comes next in a run, and when it is over. It begins and ends faults, switches the
  * power, and resolves triggers from the history.
  *
- * <p>A search copies it at every branch. So it never changes an array or a list in place, and a
- * copy can share them.
+ * <p>A search copies it at every branch, so its sets of numbers are immutable and can be shared.
  */
-public final class Director implements Cloneable {
-  /** Whether a node has power, and what it last booted into. */
-  private record Power(int outages, int boot, @Nullable Software software) {}
+public final class Director implements State, Summarised {
+  private static final int NO_FAULT = -1;
+
+  /**
+   * What the director knows of a node.
+   *
+   * @param software what it last booted into, if a fault changed that
+   * @param failLoc the fail-loc fault that began last, and so replaced all others
+   * @param failLocTold whether the node has heard of that one
+   */
+  private record Power(
+      int outages,
+      int boot,
+      @NotHashed("it follows from the boots") @Nullable Software software,
+      @NotHashed("a search hashes the faults that it has begun") int failLoc,
+      boolean failLocTold) {
+    Power withFailLoc(int fault, boolean told) {
+      return new Power(outages, boot, software, fault, told);
+    }
+  }
 
   private final Machinery machinery;
+
+  @NotHashed("it never changes")
   private final long lookahead;
+
   private Scenario scenario;
+  private Triggers triggers;
+
+  @NotHashed("only the times of triggers vary, and the summary has those")
   private Moments moments;
-  private List<Trigger> waiting;
+
   private Power[] power = new Power[0];
-  private BitSet active = new BitSet();
-  private BitSet fired = new BitSet();
   private @Nullable ObjectStore store;
+
+  @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
+  private BigInteger active = BigInteger.ZERO;
+
+  @NotHashed("holding has all of it that matters")
+  private BigInteger fired = BigInteger.ZERO;
+
+  /** The triggers whose faults have begun or fired, and which have not been abandoned. */
+  private BigInteger holding = BigInteger.ZERO;
+
+  @NotHashed("it follows from the moments")
+  private BigInteger metGroups = BigInteger.ZERO;
+
+  @NotHashed("it follows from the moments")
+  private int unresolved;
+
+  @NotHashed("it follows from the time")
   private long lastEdge = -1;
+
+  @NotHashed("it follows from the time")
   private long nextEdge;
+
+  @NotHashed("a search compares states right after a fact")
   private long lastFact;
+
+  @Cache private @Nullable Timetable timetable;
 
   public Director(Scenario scenario, Machinery machinery) {
     this.scenario = scenario;
     this.machinery = machinery;
     lookahead = scenario.fabric().links().leastLatency();
     moments = scenario.moments();
-    waiting = scenario.triggers();
-  }
-
-  public Director copy() {
-    try {
-      Director copy = (Director) clone();
-      copy.store = store == null ? null : new ObjectStore(store);
-      return copy;
-    } catch (CloneNotSupportedException impossible) {
-      throw new AssertionError(impossible);
-    }
+    triggers = new Triggers(scenario.triggers());
+    unresolved = scenario.triggers().size();
   }
 
   public Scenario scenario() {
@@ -100,37 +137,60 @@ public final class Director implements Cloneable {
     return power.length > 0 && power[node].outages() == 0;
   }
 
-  public boolean hasFired(int fault) {
-    return fired.get(fault);
+  public boolean awaitsTriggers() {
+    return unresolved > 0;
   }
 
   public List<Trigger> unresolvedTriggers() {
-    return waiting;
+    return unresolved == 0
+        ? List.of()
+        : triggers.all().stream().filter(trigger -> !moments.isKnown(trigger.moment())).toList();
   }
 
   /** Takes on a scenario that has more faults or operations, or more times fixed, than this one. */
   public void replan(Scenario longer) {
-    scenario = longer;
     moments = moments.overlaidWith(longer.moments());
+    scenario = longer;
+    timetable = null;
+    if (!longer.triggers().equals(triggers.all())) {
+      triggers = new Triggers(longer.triggers());
+      metGroups = BigInteger.ZERO;
+      holding = BigInteger.ZERO;
+      IntStream.range(0, longer.faults().size())
+          .filter(fault -> fired.testBit(fault) || active.testBit(fault))
+          .forEach(this::hold);
+    }
+    unresolved = triggers.all().size();
+    unresolved = unresolvedTriggers().size();
     onMomentsChanged();
   }
 
   public void resolve(int moment, long time) {
+    unresolved -= triggers.sets(moment) && !moments.isKnown(moment) ? 1 : 0;
     moments = moments.with(moment, time);
     onMomentsChanged();
   }
 
   private void onMomentsChanged() {
-    waiting =
-        scenario.triggers().isEmpty()
-            ? List.of()
-            : scenario.triggers().stream()
-                .filter(trigger -> !moments.isKnown(trigger.moment()))
-                .toList();
-    if (lastEdge >= 0) {
-      findNextEdge();
+    if (lastEdge >= 0 && !scenario.faults().isEmpty()) {
+      nextEdge = timetable().nextEdge();
     }
     machinery.momentsChanged();
+  }
+
+  /** It has every fault, so that an index is a fault's number. Those with no edges never begin. */
+  private Timetable timetable() {
+    if (timetable == null) {
+      timetable =
+          new Timetable(
+              scenario.faults().stream()
+                  .map(fault -> fault.kind().hasEdges() ? fault.span() : Span.NEVER)
+                  .toList(),
+              moments,
+              lastEdge);
+    }
+    timetable.learn(moments);
+    return timetable;
   }
 
   /** The time of the next edge or event, given the next event's, or never if the run is over. */
@@ -149,16 +209,14 @@ public final class Director implements Cloneable {
     if (lastEdge < 0 || nextEdge == Time.NEVER) {
       return lastEdge < 0;
     }
-    return scenario.faults().stream()
-        .anyMatch(
+    return timetable()
+        .anyPending(
             fault -> {
-              Span span = fault.span();
-              return fault.kind().hasEdges()
-                  && span.nextChange(lastEdge, moments) != Time.NEVER
-                  && (span.every() == 0
-                      || active.get(fault.number())
-                      || moments.timeOf(span.at()) > lastEdge
-                      || moments.isKnown(span.stop()));
+              Span span = scenario.faults().get(fault).span();
+              return span.every() == 0
+                  || active.testBit(fault)
+                  || moments.timeOf(span.at()) > lastEdge
+                  || moments.isKnown(span.stop());
             });
   }
 
@@ -167,87 +225,93 @@ public final class Director implements Cloneable {
    * fix often takes that event away, and the wait must not then pass for a hang.
    */
   public boolean abandonTrigger() {
-    Optional<Trigger> holding = holdingTrigger();
-    if (holding.isEmpty() || end() != Time.NEVER) {
+    Trigger trigger = holdingTrigger();
+    if (trigger == null || end() != Time.NEVER) {
       return false;
     }
     long now = lastFact;
-    machinery.add(now, History.NO_NODE, new RunFact.TriggerAbandoned(holding.get().releases()));
-    resolve(holding.get().moment(), now + lookahead);
+    machinery.add(now, History.NO_NODE, new RunFact.TriggerAbandoned(trigger.releases()));
+    resolve(trigger.moment(), now + lookahead);
     return true;
   }
 
-  private Optional<Trigger> holdingTrigger() {
-    return waiting.isEmpty()
-        ? Optional.empty()
-        : waiting.stream()
-            .filter(
-                trigger ->
-                    trigger.releases() >= 0
-                        && (fired.get(trigger.releases()) || active.get(trigger.releases())))
-            .findFirst();
+  private @Nullable Trigger holdingTrigger() {
+    for (; holding.signum() != 0; holding = holding.clearBit(holding.getLowestSetBit())) {
+      Trigger trigger = triggers.all().get(holding.getLowestSetBit());
+      if (!moments.isKnown(trigger.moment())) {
+        return trigger;
+      }
+    }
+    return null;
   }
 
   /** Whether a run that is over had nothing left to do, so that what is unfinished is stuck. */
   public boolean isSettled(long nextEvent) {
-    return nextEvent == Time.NEVER && !hasEdgeThatMatters() && holdingTrigger().isEmpty();
+    return nextEvent == Time.NEVER && !hasEdgeThatMatters() && holdingTrigger() == null;
   }
 
   /** Carries out the edges of this instant, which come before all its events. */
   public void advance(long now) {
     if (lastEdge < 0) {
       power = new Power[scenario.nodes().size()];
-      Arrays.fill(power, new Power(0, 0, null));
+      Arrays.fill(power, new Power(0, 0, null, NO_FAULT, false));
       IntStream.range(0, power.length).forEach(node -> boot(node, now));
     }
+    // A live cluster can add a fault at an instant whose other edges are already done.
+    int[] changed =
+        now == lastEdge
+            ? IntStream.range(0, scenario.faults().size()).toArray()
+            : timetable().advanceTo(now).intStream().sorted().toArray();
     lastEdge = now;
     // Power comes last, so that a node which boots learns of each active fault exactly once.
     for (boolean powerEdges : new boolean[] {false, true}) {
-      for (FaultInfo fault : scenario.faults()) {
+      for (int number : changed) {
+        FaultInfo fault = scenario.faults().get(number);
         if (fault.kind().hasEdges()
             && (fault.kind() == FaultKind.POWER_OFF) == powerEdges
-            && fault.span().activeAt(now, moments) != active.get(fault.number())) {
+            && fault.span().activeAt(now, moments) != active.testBit(number)) {
           flip(fault, now);
         }
       }
     }
-    findNextEdge();
-  }
-
-  private void findNextEdge() {
-    nextEdge = Time.NEVER;
-    for (FaultInfo fault : scenario.faults()) {
-      if (fault.kind().hasEdges()) {
-        nextEdge = Math.min(nextEdge, fault.span().nextChange(lastEdge, moments));
-      }
-    }
+    nextEdge = timetable().nextEdge();
   }
 
   private void flip(FaultInfo fault, long now) {
-    active = flipped(active, fault.number());
-    boolean begins = active.get(fault.number());
+    active = active.flipBit(fault.number());
+    boolean begins = active.testBit(fault.number());
     machinery.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
-    if (fault.kind().firesByBeginning()) {
+    if (fault.kind() == FaultKind.POWER_OFF) {
       markFired(fault.number());
     }
-    if (fault.kind() == FaultKind.POWER_OFF) {
-      power = power.clone();
-      IntStream.of(fault.nodes()).forEach(node -> switchPower(node, begins, fault, now));
-    } else {
-      IntStream.of(fault.nodes())
-          .filter(this::isOn)
-          .forEach(node -> tell(node, now, new FaultEdge(fault.number(), begins, false)));
+    hold(fault.number());
+    for (int node : fault.nodes()) {
+      if (fault.kind() == FaultKind.POWER_OFF) {
+        switchPower(node, begins, fault, now);
+        continue;
+      }
+      if (fault.kind() == FaultKind.FAIL_LOC && begins) {
+        power[node] = power[node].withFailLoc(fault.number(), isOn(node));
+      }
+      if (isOn(node)) {
+        tell(node, now, new FaultEdge(fault.number(), begins, false));
+      }
     }
   }
 
   private void switchPower(int node, boolean off, FaultInfo fault, long now) {
     Power before = power[node];
     int outages = before.outages() + (off ? 1 : -1);
+    // An edge of this very instant is lost with the node's other events.
+    boolean told =
+        before.failLocTold() && !beginsAt(scenario.faults().get(before.failLoc()).span(), now);
     power[node] =
         new Power(
             outages,
             before.boot() + (outages == 0 ? 1 : 0),
-            fault.upgrades().getOrDefault(node, before.software()));
+            fault.upgrades().getOrDefault(node, before.software()),
+            before.failLoc(),
+            told);
     if (before.outages() == 0) {
       machinery.add(now, node, new RunFact.PoweredOff());
       machinery.powerOff(node);
@@ -256,19 +320,31 @@ public final class Director implements Cloneable {
     }
   }
 
+  private boolean beginsAt(Span span, long now) {
+    return span.activeAt(now, moments) && !span.activeAt(now - 1, moments);
+  }
+
   private void boot(int node, long now) {
     NodePlan plan = scenario.plans().get(node);
-    Software software = power[node].software();
+    Power state = power[node];
+    Software software = state.software();
     if (software != null) {
       plan = plan.running(software.driver(), software.lnet());
     }
-    machinery.add(now, node, new RunFact.Booted(power[node].boot(), plan.driver().release()));
-    machinery.powerOn(plan, power[node].boot(), now);
-    for (HostFault fault : plan.faults()) {
-      if (active.get(fault.number())) {
-        tell(node, now, new FaultEdge(fault.number(), true, true));
+    machinery.add(now, node, new RunFact.Booted(state.boot(), plan.driver().release()));
+    machinery.powerOn(plan, state.boot(), now);
+    for (BigInteger left = active;
+        left.signum() != 0;
+        left = left.clearBit(left.getLowestSetBit())) {
+      FaultInfo fault = scenario.faults().get(left.getLowestSetBit());
+      boolean failLoc = fault.kind() == FaultKind.FAIL_LOC;
+      if (failLoc
+          ? fault.number() == state.failLoc()
+          : fault.kind() != FaultKind.POWER_OFF && fault.actsOn(node)) {
+        tell(node, now, new FaultEdge(fault.number(), true, !failLoc || state.failLocTold()));
       }
     }
+    power[node] = state.withFailLoc(state.failLoc(), state.failLoc() != NO_FAULT);
   }
 
   private void tell(int node, long now, FaultEdge edge) {
@@ -284,23 +360,33 @@ public final class Director implements Cloneable {
       machinery.schedule(store().store(stored, node, diskDone(time)));
     } else if (fact instanceof FileFact.BlockRequested wanted) {
       machinery.schedule(store().load(wanted, node, diskDone(time)));
-    } else if (!waiting.isEmpty()) {
-      resolveTriggers(time, OpEvent.in(fact));
-    }
-  }
-
-  private void resolveTriggers(long time, OpEvent.@Nullable Occurrence occurrence) {
-    for (Trigger trigger : waiting) {
-      if (occurrence != null && trigger.isMetBy(occurrence)) {
-        resolve(trigger.moment(), time + Math.max(trigger.plus(), lookahead));
+    } else if (unresolved > 0) {
+      OpEvent.Occurrence occurrence = OpEvent.in(fact);
+      if (occurrence != null) {
+        triggers.forEachGroupMetBy(occurrence, group -> resolveGroup(group, time));
       }
     }
   }
 
-  private void markFired(int fault) {
-    if (!fired.get(fault)) {
-      fired = flipped(fired, fault);
+  private void resolveGroup(List<Trigger> group, long time) {
+    if (!metGroups.testBit(group.get(0).moment())) {
+      metGroups = metGroups.setBit(group.get(0).moment());
+      group.stream()
+          .filter(trigger -> !moments.isKnown(trigger.moment()))
+          .forEach(
+              trigger -> resolve(trigger.moment(), time + Math.max(trigger.plus(), lookahead)));
     }
+  }
+
+  private void markFired(int fault) {
+    if (!fired.testBit(fault)) {
+      fired = fired.setBit(fault);
+      hold(fault);
+    }
+  }
+
+  private void hold(int fault) {
+    triggers.releasing(fault).forEach(trigger -> holding = holding.setBit(trigger));
   }
 
   private long diskDone(long time) {
@@ -314,21 +400,10 @@ public final class Director implements Cloneable {
     return store;
   }
 
-  private static BitSet flipped(BitSet bits, int index) {
-    BitSet copy = (BitSet) bits.clone();
-    copy.flip(index);
-    return copy;
-  }
-
-  /** Hashes what the run has changed. The faults that a search adds are the search's to hash. */
-  public void hashInto(Hasher hasher) {
-    for (Power each : power) {
-      hasher.add(each.outages(), each.boot());
+  @Override
+  public void summarise(Hasher hasher) {
+    for (int i = 0; i < triggers.all().size(); i++) {
+      hasher.addExpiry(moments.timeOf(triggers.all().get(i).moment()));
     }
-    for (Trigger trigger : scenario.triggers()) {
-      hasher.addTime(Math.max(moments.timeOf(trigger.moment()), hasher.origin()));
-      hasher.add(trigger.releases() >= 0 && fired.get(trigger.releases()));
-    }
-    hasher.add(store);
   }
 }

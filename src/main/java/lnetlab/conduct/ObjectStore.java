@@ -4,26 +4,23 @@ import java.util.Map;
 import java.util.TreeMap;
 import lnetlab.files.FileFact;
 import lnetlab.files.StoreAnswer;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
 import lnetlab.packet.OpId;
 import lnetlab.time.Event;
 import lnetlab.time.Hold;
 
 /** The blocks that file servers share. It outlives them all. */
-final class ObjectStore implements Hashable {
+final class ObjectStore implements State {
   private static final long FIRST_ORDER = 1L << 40;
 
   private final Map<Long, OpId> blocks;
+
+  @NotHashed("only the order of pending events matters")
   private long answers;
 
   ObjectStore() {
     blocks = new TreeMap<>();
-  }
-
-  ObjectStore(ObjectStore original) {
-    blocks = new TreeMap<>(original.blocks);
-    answers = original.answers;
   }
 
   Event store(FileFact.BlockStored stored, int server, long doneAt) {
@@ -45,10 +42,5 @@ final class ObjectStore implements Hashable {
 
   private static long key(int file, int block) {
     return (long) file << 32 | block;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    blocks.forEach((key, owner) -> hasher.add(key).add(owner));
   }
 }

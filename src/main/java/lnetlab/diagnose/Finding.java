@@ -2,6 +2,7 @@ package lnetlab.diagnose;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import lnetlab.dk.LogLine;
 import lnetlab.kfilnd.Fix;
 import lnetlab.kfilnd.Release;
@@ -57,9 +58,18 @@ public record Finding(
     return fix == null ? null : fix.since().map(Release::toString).orElse(null);
   }
 
-  /** Such as {@code LU-17271, first fixed in 2.15.61}. */
+  public @Nullable String firstTag() {
+    return fix == null ? null : fix.firstTag().orElse(null);
+  }
+
+  /** Such as {@code LU-16989, first fixed in 2.15.58 (modelled from 2.15.60)}. */
   public String remedy() {
-    return ticket() == null ? "no known ticket" : ticket() + ", first fixed in " + fixedIn();
+    return ticket() == null
+        ? "no known ticket"
+        : ticket()
+            + ", first fixed in "
+            + firstTag()
+            + (Objects.equals(firstTag(), fixedIn()) ? "" : " (modelled from " + fixedIn() + ")");
   }
 
   Finding withCast(List<Transfer> others) {

@@ -49,6 +49,6 @@ public record Replay(Document scenario, boolean reproduces, @Nullable Release fi
     return "The replay reproduces it, and is "
         + (firstSafe == null
             ? "violated on the newest release too."
-            : "safe from " + firstSafe + " on.");
+            : "safe on the modelled releases from " + firstSafe + " on.");
   }
 }

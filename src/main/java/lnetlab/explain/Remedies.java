@@ -3,11 +3,13 @@ package lnetlab.explain;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.kfilnd.Driver;
 import lnetlab.kfilnd.Fix;
 import lnetlab.kfilnd.Release;
+import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
 import lnetlab.run.Outcome;
 import lnetlab.run.Progress;
@@ -57,7 +59,10 @@ public record Remedies(
             / (violated.facts() + 100L * scenario.nodes().size() + 200L * scenario.faults().size());
     Trials trials =
         new Trials(
-            scenario, violated.unfired().stream().map(FaultInfo::number).toList(), runs, progress);
+            scenario,
+            violated.unfired().stream().map(FaultInfo::number).collect(Collectors.toSet()),
+            runs,
+            progress);
     List<Fix> missing =
         Stream.of(Fix.values())
             .filter(fix -> scenario.drivers().stream().anyMatch(driver -> !driver.has(fix)))
@@ -92,11 +97,11 @@ public record Remedies(
     final List<List<Fix>> minimal = new ArrayList<>();
     final List<List<Fix>> evasive = new ArrayList<>();
     private final Scenario scenario;
-    private final List<Integer> unfired;
+    private final Set<Integer> unfired;
     private final long runs;
     private final Progress progress;
 
-    Trials(Scenario scenario, List<Integer> unfired, long runs, Progress progress) {
+    Trials(Scenario scenario, Set<Integer> unfired, long runs, Progress progress) {
       this.scenario = scenario;
       this.unfired = unfired;
       this.runs = runs;
@@ -146,10 +151,29 @@ public record Remedies(
         .map(fix -> Stream.concat(set.stream(), Stream.of(fix)).toList());
   }
 
+  /** The sets of fixes, as {@code result.json} has them. */
+  public List<List<Result.Remedy>> asResult() {
+    return minimal.stream()
+        .map(
+            set ->
+                set.stream()
+                    .map(
+                        fix ->
+                            new Result.Remedy(
+                                fix.toString(),
+                                fix.ticket().orElse(null),
+                                fix.firstTag().orElse(null),
+                                fix.since().map(Release::toString).orElse(null)))
+                    .toList())
+        .toList();
+  }
+
   /** The fixes, and the first safe release. */
   public String describeWithRelease() {
     return describeFixes()
-        + (firstSafe == null ? "" : " The first safe release is " + firstSafe + ".");
+        + (firstSafe == null
+            ? ""
+            : " The first modelled release that is safe is " + firstSafe + ".");
   }
 
   public String describeFixes() {
@@ -179,7 +203,13 @@ public record Remedies(
 
   public static String describe(List<Fix> set) {
     return set.stream()
-        .map(fix -> fix + " (" + fix.ticket().orElse("candidate") + ")")
+        .map(
+            fix ->
+                fix
+                    + " ("
+                    + fix.ticket().orElse("candidate")
+                    + fix.firstTag().map(tag -> ", first in " + tag).orElse("")
+                    + ")")
         .collect(Collectors.joining(" with "));
   }
 }

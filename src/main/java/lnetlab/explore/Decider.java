@@ -21,6 +21,6 @@ interface Decider {
   static Decider replaying(int[] answers) {
     int[] position = {0};
     return (topic, subject, options, now) ->
-        position[0] < answers.length ? answers[position[0]++] : 0;
+        position[0] < answers.length ? Math.min(answers[position[0]++], options - 1) : 0;
   }
 }

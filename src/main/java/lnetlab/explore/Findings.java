@@ -34,8 +34,40 @@ public final class Findings {
 
   private Findings() {}
 
+  /** Whether these schedules still lead where they did. Those of another release may not. */
+  public static boolean canReplay(Scenario scenario, List<Candidate> candidates) {
+    Space space = Space.of(scenario);
+    return candidates.stream()
+        .allMatch(
+            candidate -> {
+              Walk walk =
+                  new Walk(
+                      space,
+                      Decider.replaying(candidate.answers()),
+                      (time, node, fact) -> {},
+                      false);
+              walk.limitFaults(candidate.budget());
+              boolean going = true;
+              while (going && walk.violation() == null) {
+                going = walk.move();
+              }
+              return walk.violation() != null
+                  && walk.candidate(0, new int[0]).signature().equals(candidate.signature());
+            });
+  }
+
   public static List<Finding> of(
       Scenario scenario, List<Candidate> candidates, int threads, Progress progress) {
+    return of(scenario, candidates, List.of(), threads, progress);
+  }
+
+  /** Also takes violated scenarios that an earlier search found. */
+  public static List<Finding> of(
+      Scenario scenario,
+      List<Candidate> candidates,
+      List<Document> earlier,
+      int threads,
+      Progress progress) {
     Space space = Space.of(scenario);
     AtomicInteger done = new AtomicInteger();
     List<Shrinker> cut =
@@ -49,6 +81,9 @@ public final class Findings {
     // Many come down to the same few faults, and one of those is enough to polish.
     Map<String, Shrinker> distinct = new LinkedHashMap<>();
     cut.forEach(shrinker -> distinct.putIfAbsent(shapeOf(shrinker.best()), shrinker));
+    earlier.stream()
+        .flatMap(document -> Replay.of(document).stream())
+        .forEach(replay -> distinct.putIfAbsent(shapeOf(replay), new Shrinker(replay)));
     done.set(0);
     List<Shrunk> shrunk =
         Workers.map(

@@ -49,14 +49,14 @@ final class Fingerprint {
           .resume(scripted ? event.moment() : -1)
           .addTime(Math.max(event.time(), now))
           .add(event.lane())
-          .addWithType(event.action());
+          .addWhole(event.action());
       held += Draw.mix(hasher.value());
     }
     for (Walk.Taken fault : walk.taken()) {
       if (fault.injection() instanceof Injection.Outage outage
           && outage.lasts()
           && !world.moments().isKnown(fault.moment())) {
-        held += Draw.mix(hasher.resume(0).add(outage).value());
+        held += Draw.mix(hasher.resume(0).addWhole(outage).value());
       }
     }
     hasher
@@ -66,10 +66,10 @@ final class Fingerprint {
     for (Event event : world.agenda().contents().due()) {
       // An alarm says nothing that the timers' owners do not.
       if (!(event.action() instanceof Alarm)) {
-        hasher.addTime(event.time()).add(event.lane(), event.source()).addWithType(event.action());
+        hasher.addTime(event.time()).add(event.lane()).add(event.source()).addWhole(event.action());
       }
     }
     world.hashParts(hasher);
-    return Draw.mix(hasher.add(walk.checker()).value());
+    return Draw.mix(hasher.addWhole(walk.checker()).value());
   }
 }

@@ -3,8 +3,6 @@ package lnetlab.explore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
 import lnetlab.host.NodePlan;
 import lnetlab.input.Document;
 import lnetlab.input.Names;
@@ -97,8 +95,7 @@ sealed interface Injection {
    * @param other the far side of a partition
    * @param detail a {@code fail_loc}, or for a partition 1 if it is one-way
    */
-  record Outage(FaultKind kind, int node, int other, int detail, OpId op)
-      implements Injection, Hashable {
+  record Outage(FaultKind kind, int node, int other, int detail, OpId op) implements Injection {
     @Override
     public Map<String, Object> spell(Scenario scenario, long at, long released) {
       String name = scenario.nodes().name(node);
@@ -145,7 +142,7 @@ sealed interface Injection {
       }
       HostFault inside =
           switch (kind) {
-            case PAUSE -> new HostFault.Pause(number);
+            case PAUSE -> new HostFault.Pause(number, false);
             case RECEIVE_ERROR ->
                 new HostFault.ReceiveError(
                     number, new OpSelector(op.stream(), 1, op.ordinal()), Errno.EIO.status());
@@ -173,11 +170,6 @@ sealed interface Injection {
     @Override
     public String sort() {
       return kind + FailLoc.of(detail).map(point -> " " + point).orElse("");
-    }
-
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(kind).add(node, other).add(detail);
     }
   }
 

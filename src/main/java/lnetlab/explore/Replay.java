@@ -41,7 +41,7 @@ record Replay(
     } catch (BadInput broken) {
       return Optional.empty();
     }
-    Checker checker = new Checker(scenario);
+    Checker checker = new Checker(scenario, false);
     Map<OpEvent.Occurrence, Long> occurrences = new LinkedHashMap<>();
     List<HistoryEntry> turningPoints = new ArrayList<>();
     AtomicInteger abandoned = new AtomicInteger();

@@ -30,6 +30,21 @@ public record Search(
     return exhaustive && stopped == null;
   }
 
+  public Search withoutCandidates() {
+    return new Search(
+        exhaustive,
+        runs,
+        states,
+        transitions,
+        steps,
+        operations,
+        stopped,
+        reached,
+        missed,
+        List.of(),
+        violations);
+  }
+
   /** What this search and another shard of it did together. */
   public Search and(Search other) {
     Candidates both = new Candidates();

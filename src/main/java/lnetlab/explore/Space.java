@@ -91,7 +91,7 @@ record Space(
       return Time.NEVER;
     }
     return LongStream.concat(
-            LongStream.of(scenario.moments().times()), LongStream.of(chaos.at(), chaos.until()))
+            LongStream.of(scenario.moments().latest()), LongStream.of(chaos.at(), chaos.until()))
         .filter(time -> time != Time.NEVER)
         .max()
         .orElse(0);

@@ -9,8 +9,10 @@ import java.util.Map;
 import lnetlab.check.Checker;
 import lnetlab.check.Violation;
 import lnetlab.conduct.RunFact;
+import lnetlab.hash.Copier;
 import lnetlab.history.Fact;
 import lnetlab.history.FaultFired;
+import lnetlab.history.FaultHidden;
 import lnetlab.history.History;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.PreemptPoint;
@@ -60,6 +62,7 @@ final class Walk implements History, PacketChooser, HostChooser {
 
   private final Space space;
   private final World world;
+  private final Copier copier = new Copier();
   private final Trail trail = new Trail();
   private final History listener;
   private final boolean delays;
@@ -94,7 +97,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     drops = space.allows(FaultKind.DROP);
     preempts = space.allows(FaultKind.PREEMPT);
     receiveErrors = space.allows(FaultKind.RECEIVE_ERROR);
-    checker = new Checker(space.scenario());
+    checker = new Checker(space.scenario(), false);
     world = new World(space.scenario(), this, this, this);
   }
 
@@ -246,12 +249,15 @@ final class Walk implements History, PacketChooser, HostChooser {
   @Override
   public void add(long time, int node, Fact fact) {
     // An event that only goes back into the replay queue is no news, so idle replays collapse.
-    news += fact instanceof DriverFact.ReplayQueued ? -1 : fact instanceof FaultFired ? 0 : 1;
+    news +=
+        fact instanceof DriverFact.ReplayQueued
+            ? -1
+            : fact instanceof FaultFired || fact instanceof FaultHidden ? 0 : 1;
     listener.add(time, node, fact);
     if (fact instanceof DriverFact.Handling handling) {
       trail.add(handling);
     } else if (Checker.reads(fact)) {
-      checker = checkerShared ? new Checker(checker) : checker;
+      checker = checkerShared ? copier.copy(checker) : checker;
       checkerShared = false;
       checker.add(time, node, fact);
     }

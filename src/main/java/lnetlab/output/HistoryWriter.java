@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.hash.Fields;
 import lnetlab.history.Fact;
 import lnetlab.history.History;
 import lnetlab.input.Names;
@@ -49,7 +50,7 @@ public final class HistoryWriter implements History, AutoCloseable {
                   .toArray(Field[]::new);
           Field.setAccessible(fields, true);
           return new Shape(
-              separate(type.getSimpleName(), "-"),
+              Fields.idOf(type),
               Stream.of(fields).map(field -> separate(field.getName(), "_")).toArray(String[]::new),
               fields);
         }

@@ -3,6 +3,7 @@ package lnetlab.result;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest covers the whole history; it is comparable within one version of lnetlab
  * @param violations the first thousand; the {@code violations} counter has them all
  * @param operations the single operations; repeated ones count in the totals
+ * @param preventedBy each smallest set of fixes that makes the run safe, where they were tried
  */
 public record Result(
     int version,
@@ -24,7 +26,43 @@ public record Result(
     Totals totals,
     Map<String, Long> counters,
     List<Jvm> processes,
-    List<String> warnings) {
+    List<String> warnings,
+    List<List<Remedy>> preventedBy) {
+  /** A result that was stored before a part existed has none of it. */
+  public Result {
+    preventedBy = Objects.requireNonNullElse(preventedBy, List.of());
+  }
+
+  /** The constructor of the first release, which stays for programs that call it. */
+  public Result(
+      int version,
+      String scenario,
+      String engine,
+      long seed,
+      Verdict verdict,
+      String digest,
+      List<Finding> violations,
+      List<Operation> operations,
+      Totals totals,
+      Map<String, Long> counters,
+      List<Jvm> processes,
+      List<String> warnings) {
+    this(
+        version,
+        scenario,
+        engine,
+        seed,
+        verdict,
+        digest,
+        violations,
+        operations,
+        totals,
+        counters,
+        processes,
+        warnings,
+        List.of());
+  }
+
   /** The version of the format. */
   public static final int FORMAT = 1;
 
@@ -46,6 +84,27 @@ public record Result(
 
   /** A JVM that took part. */
   public record Jvm(String role, String name, long pid) {}
+
+  /** A fix, the first Lustre tag that has it, and the first modelled release that has it. */
+  public record Remedy(
+      String fix, @Nullable String ticket, @Nullable String firstTag, @Nullable String since) {}
+
+  public Result withRemedies(List<List<Remedy>> sets) {
+    return new Result(
+        version,
+        scenario,
+        engine,
+        seed,
+        verdict,
+        digest,
+        violations,
+        operations,
+        totals,
+        counters,
+        processes,
+        warnings,
+        sets);
+  }
 
   public boolean isSafe() {
     return verdict == Verdict.SAFE;

@@ -12,10 +12,8 @@ import lnetlab.check.Digest;
 import lnetlab.check.Operations;
 import lnetlab.check.Violation;
 import lnetlab.conduct.Director;
-import lnetlab.conduct.RunFact;
 import lnetlab.history.Fact;
 import lnetlab.history.History;
-import lnetlab.input.Names;
 import lnetlab.packet.OpId;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
@@ -34,12 +32,12 @@ public final class Referee implements History {
   private final Tally tally = new Tally();
   private final Load load = new Load();
   private final History[] listeners;
-  private final List<Integer> abandoned = new ArrayList<>();
+  private final IdleFaults idle = new IdleFaults();
   private final long planned;
   private long facts;
 
   public Referee(Scenario scenario, List<History> listeners) {
-    checker = new Checker(scenario);
+    checker = new Checker(scenario, true);
     digest = new Digest(scenario.nodes().size());
     planned = scenario.ops().total();
     this.listeners = listeners.toArray(History[]::new);
@@ -51,11 +49,10 @@ public final class Referee implements History {
     digest.add(time, node, fact);
     tally.add(fact);
     if (fact instanceof OpFact.OpEnded ended) {
-      Operations.State state = requireNonNull(checker.operations().find(ended.op()));
+      Operations.Entry state = requireNonNull(checker.operations().find(ended.op()));
       load.add(time, time - state.started(), state.size(), ended.status() == 0);
-    } else if (fact instanceof RunFact.TriggerAbandoned trigger) {
-      abandoned.add(trigger.fault());
     }
+    idle.add(time, node, fact);
     checker.add(time, node, fact);
     for (History listener : listeners) {
       listener.add(time, node, fact);
@@ -76,31 +73,9 @@ public final class Referee implements History {
 
   public Outcome conclude(Director director, String engine, List<Result.Jvm> processes) {
     Scenario scenario = director.scenario();
-    List<FaultInfo> unfired =
-        scenario.faults().stream()
-            .filter(fault -> !fault.drawn() && !director.hasFired(fault.number()))
-            .toList();
+    List<FaultInfo> unfired = idle.unfired(director);
     List<String> warnings = new ArrayList<>(checker.warnings());
-    unfired.forEach(
-        fault -> warnings.add(fault.place() + ": the " + fault.summary() + " never fired"));
-    abandoned.stream()
-        .map(scenario.faults()::get)
-        .forEach(
-            fault ->
-                warnings.add(
-                    fault.place()
-                        + ": the trigger of the "
-                        + fault.summary()
-                        + " never came, so it ended when nothing else was left"));
-    director.unresolvedTriggers().stream()
-        .filter(trigger -> trigger.releases() < 0)
-        .forEach(
-            trigger ->
-                warnings.add(
-                    trigger.place()
-                        + ": the event "
-                        + Names.of(trigger.event())
-                        + " that this waits for never came"));
+    warnings.addAll(idle.warnings(director, unfired));
     Map<String, Long> counters = new LinkedHashMap<>();
     Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
     Result result =
@@ -160,7 +135,7 @@ public final class Referee implements History {
         .map(
             source -> {
               OpId op = new OpId(source.plan().number(), 1);
-              Operations.State state = checker.operations().find(op);
+              Operations.Entry state = checker.operations().find(op);
               SinkData data = state == null ? SinkData.UNTOUCHED : state.data();
               return state == null || state.health() == null
                   ? new Result.Operation(scenario.ops().name(op), null, data, null)

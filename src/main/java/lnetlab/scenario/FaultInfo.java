@@ -1,6 +1,7 @@
 package lnetlab.scenario;
 
 import java.util.Map;
+import java.util.stream.IntStream;
 import lnetlab.time.Span;
 
 /**
@@ -20,4 +21,8 @@ public record FaultInfo(
     Map<Integer, Software> upgrades,
     String summary,
     String place,
-    boolean drawn) {}
+    boolean drawn) {
+  public boolean actsOn(int node) {
+    return IntStream.of(nodes).anyMatch(each -> each == node);
+  }
+}

@@ -31,9 +31,4 @@ public enum FaultKind {
   public boolean hasEdges() {
     return this != DELAY && this != DROP && this != PREEMPT;
   }
-
-  /** Whether merely beginning counts as having fired. */
-  public boolean firesByBeginning() {
-    return this == PARTITION || this == POWER_OFF || this == PAUSE;
-  }
 }

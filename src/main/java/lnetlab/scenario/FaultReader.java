@@ -111,7 +111,13 @@ final class FaultReader {
                                   defaultDriver,
                                   nodes.field(node).get("driver"),
                                   field.get("driver")))));
-      case PAUSE -> addHostFault(victims, new HostFault.Pause(number));
+      case PAUSE ->
+          addHostFault(
+              victims,
+              new HostFault.Pause(
+                  number,
+                  field.get("until").isMapping()
+                      && moments.fixedTime(MomentSlot.END.of(0)) == Time.NEVER));
       case RECEIVE_ERROR ->
           addHostFault(
               victims,

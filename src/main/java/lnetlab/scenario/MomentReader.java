@@ -41,7 +41,7 @@ final class MomentReader {
   }
 
   Moments fixed() {
-    return new Moments(times.toLongArray());
+    return Moments.of(times.toLongArray());
   }
 
   /** Triggers are read last, since one may name an operation further down the file. */

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import lnetlab.hash.Constant;
 import lnetlab.host.NodePlan;
 import lnetlab.input.Document;
 import lnetlab.kfilnd.Driver;
@@ -38,7 +39,8 @@ public record Scenario(
     long diskDelay,
     @Nullable Chaos chaos,
     List<Map<String, Object>> drawn,
-    @Nullable Expectation expectation) {
+    @Nullable Expectation expectation)
+    implements Constant {
   /** The version of the file format. */
   public static final int FORMAT = 1;
 

@@ -1,9 +1,14 @@
 package lnetlab.sim;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import lnetlab.conduct.Director;
 import lnetlab.conduct.Machinery;
+import lnetlab.hash.Copier;
 import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.history.Fact;
 import lnetlab.history.History;
 import lnetlab.host.Host;
@@ -37,7 +42,7 @@ public final class World implements Environment, Machinery {
       durables = world.durables.clone();
       ports = world.ports.clone();
       agenda = world.agenda.contents();
-      director = world.director.copy();
+      director = world.copier.copy(world.director);
     }
   }
 
@@ -49,6 +54,7 @@ public final class World implements Environment, Machinery {
   private final boolean[] portShared;
   private final History history;
   private final Agenda agenda = new Agenda();
+  private final Copier copier = new Copier();
   private Director director;
 
   public World(Scenario scenario, History history) {
@@ -163,23 +169,35 @@ public final class World implements Environment, Machinery {
     Arrays.fill(hostShared, true);
     Arrays.fill(portShared, true);
     agenda.restore(snapshot.agenda);
-    director = snapshot.director.copy();
+    director = copier.copy(snapshot.director);
+  }
+
+  /** All of the world's state but the agenda. */
+  public List<State> parts() {
+    return Stream.<State[]>of(hosts, durables, ports, new State[] {director})
+        .flatMap(Stream::of)
+        .filter(Objects::nonNull)
+        .toList();
   }
 
   /** Hashes the nodes, the ports and the conductor. The agenda is the caller's to hash. */
   public void hashParts(Hasher hasher) {
     for (int node = 0; node < hosts.length; node++) {
-      hasher.add(hosts[node]).add(durables[node]).add(ports[node]);
+      hasher
+          .relativeTo(hasher.origin())
+          .addWhole(hosts[node])
+          .addWhole(durables[node])
+          .addWhole(ports[node]);
     }
-    director.hashInto(hasher);
+    hasher.addWhole(director);
   }
 
   private @Nullable Host ownHost(int node) {
     if (hostShared[node]) {
       hostShared[node] = false;
-      durables[node] = durables[node].copy();
+      durables[node] = copier.afresh().copy(durables[node]);
       Host shared = hosts[node];
-      hosts[node] = shared == null ? null : new Host(shared, durables[node], this);
+      hosts[node] = shared == null ? null : copier.copy(shared);
     }
     return hosts[node];
   }
@@ -187,7 +205,7 @@ public final class World implements Environment, Machinery {
   private Port ownPort(int node) {
     if (portShared[node]) {
       portShared[node] = false;
-      ports[node] = new Port(ports[node], this);
+      ports[node] = copier.copy(ports[node]);
     }
     return ports[node];
   }

@@ -1,17 +1,18 @@
 package lnetlab.hash;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fast 64-bit hash over binary fields, the same on every JVM. It is not cryptographic.
+ * A fast 64-bit hash of facts and states, the same on every JVM. It is not cryptographic.
  *
  * <p>Times are taken relative to an origin, so that a search can merge states which differ only in
  * when they happen.
  */
 public final class Hasher {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+  private static final long ABSENT = 0x5BD1E9955BD1E995L;
 
+  private final Visited visited = new Visited();
   private long state;
   private long origin;
 
@@ -21,8 +22,10 @@ public final class Hasher {
     return this;
   }
 
+  /** Starts on another state of the model, whose present is this time. */
   public Hasher relativeTo(long time) {
     origin = time;
+    visited.clear();
     return this;
   }
 
@@ -36,43 +39,17 @@ public final class Hasher {
     return this;
   }
 
-  /** Adds two narrow fields for the price of one. */
-  public Hasher add(int high, int low) {
-    return add((long) high << 32 | Integer.toUnsignedLong(low));
-  }
-
   public Hasher add(boolean field) {
     return add(field ? 1 : 0);
   }
 
-  public Hasher add(@Nullable Enum<?> field) {
-    return add(field == null ? -1 : field.ordinal());
-  }
-
-  public Hasher add(int[] fields) {
-    for (int field : fields) {
-      add(field);
+  /** Adds a record, a {@link State} or a collection of them, with its type and all its fields. */
+  public Hasher addWhole(@Nullable Object value) {
+    if (value == null) {
+      return addAbsent();
     }
-    return add(fields.length);
-  }
-
-  public Hasher add(@Nullable Hashable part) {
-    if (part == null) {
-      return add(-1);
-    }
-    part.hashInto(this);
+    DerivedHash.addTo(this, value);
     return this;
-  }
-
-  public Hasher addAll(List<? extends Hashable> parts) {
-    for (int i = 0; i < parts.size(); i++) {
-      addWithType(parts.get(i));
-    }
-    return add(parts.size());
-  }
-
-  public Hasher addWithType(@Nullable Hashable part) {
-    return add(part == null ? 0 : part.getClass().getName().hashCode()).add(part);
   }
 
   public Hasher addText(String text) {
@@ -83,6 +60,22 @@ public final class Hasher {
   /** Adds a point in time. {@link Long#MAX_VALUE} is never, from any origin. */
   public Hasher addTime(long time) {
     return add(time == Long.MAX_VALUE ? time : time - origin);
+  }
+
+  /** As {@link #addTime}, where any time in the past is as good as now. */
+  public Hasher addExpiry(long time) {
+    return addTime(Math.max(time, origin));
+  }
+
+  Hasher addAbsent() {
+    return add(ABSENT);
+  }
+
+  /** Whether this shared object is new. If not, its number stands for it. */
+  boolean enter(Object shared) {
+    int number = visited.visit(shared);
+    add(number);
+    return number < 0;
   }
 
   public long value() {

@@ -1,12 +1,8 @@
 package lnetlab.history;
 
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Id;
 import lnetlab.packet.OpId;
 
 /** The fault with this number in the scenario took effect. */
-public record FaultFired(int fault, OpId op) implements Fact {
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(fault).add(op);
-  }
-}
+@Id("fault-fired")
+public record FaultFired(int fault, OpId op) implements Fact {}

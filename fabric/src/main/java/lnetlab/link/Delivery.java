@@ -1,6 +1,7 @@
 package lnetlab.link;
 
 import lnetlab.hash.Hasher;
+import lnetlab.hash.Summarised;
 import lnetlab.packet.Content;
 import lnetlab.packet.Packet;
 import lnetlab.packet.PacketKind;
@@ -24,10 +25,10 @@ public sealed interface Delivery extends Action {
    * @param delayed whether a fault held it, which leaves it one attempt to match
    * @param completion how long the receiver's completion is held
    */
-  record Arrival(Packet packet, boolean delayed, Hold completion) implements Delivery {
+  record Arrival(Packet packet, boolean delayed, Hold completion) implements Delivery, Summarised {
     @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(packet).addTime(packet.posted()).add(delayed).add(completion);
+    public void summarise(Hasher hasher) {
+      hasher.addTime(packet.posted());
     }
   }
 
@@ -39,10 +40,5 @@ public sealed interface Delivery extends Action {
    */
   record Receipt(
       PacketKind kind, int boot, int context, int status, @Nullable Content data, Hold completion)
-      implements Delivery {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(kind.ordinal(), status).add(boot, context).add(data).add(completion);
-    }
-  }
+      implements Delivery {}
 }

@@ -1,9 +1,10 @@
 package lnetlab.link;
 
 import java.util.List;
+import lnetlab.hash.Constant;
 
 /** The settings of every link: the usual ones, and exceptions, of which the last to apply wins. */
-public record Links(Link usual, List<Special> specials) {
+public record Links(Link usual, List<Special> specials) implements Constant {
   /** Settings for the links from some nodes to others. */
   public record Special(NodeSet from, NodeSet to, Link link) {}
 

@@ -32,4 +32,12 @@ public record NodeSet(int[] ranges) {
         .distinct()
         .toArray();
   }
+
+  boolean isSingle() {
+    int size = 0;
+    for (int i = 1; i < ranges.length; i += 2) {
+      size += Math.min(ranges[i], 2);
+    }
+    return size == 1;
+  }
 }

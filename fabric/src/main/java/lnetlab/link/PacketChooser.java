@@ -1,11 +1,12 @@
 package lnetlab.link;
 
+import lnetlab.hash.Constant;
 import lnetlab.packet.Packet;
 import org.jspecify.annotations.Nullable;
 
 /** Lets a search strike packets that the scenario's own faults leave alone. */
 @FunctionalInterface
-public interface PacketChooser {
+public interface PacketChooser extends Constant {
   PacketChooser NONE = (packet, stage, free) -> null;
 
   /** Sees every packet pass. It may strike only one that is free of other faults. */

@@ -21,11 +21,20 @@ public record PacketFault(
     @Nullable PacketKind kind,
     Sampling sampling,
     Stage stage,
-    Mishap mishap) {
+    Mishap mishap)
+    implements Selective {
+  /** An acknowledgement passes the sender's port, and all else the receiver's. */
+  boolean concerns(int port) {
+    return (stage == Stage.ACK ? from : to).contains(port);
+  }
+
+  boolean hasOneLinkToEachPort() {
+    return (stage == Stage.ACK ? to : from).isSingle();
+  }
+
   boolean matches(Packet packet, Stage at) {
     return stage == at
         && (kind == null || kind == packet.kind())
-        && op.selects(packet.op())
         && from.contains(packet.from())
         && to.contains(packet.to());
   }

@@ -1,10 +1,9 @@
 package lnetlab.link;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.List;
 import lnetlab.hash.Draw;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.PointInTime;
+import lnetlab.hash.State;
 import lnetlab.history.FaultFired;
 import lnetlab.packet.Content;
 import lnetlab.packet.Errno;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The fabric's end of one node's link. All that goes to the node passes through here: it queues,
  * takes its latency, meets its faults, and is retried.
  */
-public final class Port implements Hashable {
+public final class Port implements State {
   private static final long JITTER = -1;
   private static final long SHORTEST_RETRY = 100 * Time.MICROSECOND;
   private static final long MATCH_RETRY = 20 * Time.MICROSECOND;
@@ -30,22 +29,20 @@ public final class Port implements Hashable {
   private final Environment environment;
   private final PacketChooser chooser;
   private FabricPlan plan;
+  private final PortFaults faults;
+
+  @PointInTime(expires = true)
   private long busyUntil;
 
-  /** Counts by (fault or purpose, other node). Most ports never need one. */
-  private @Nullable Long2LongOpenHashMap tallies;
+  /** How many draws of jitter each other node has had. Most ports never need one. */
+  private @Nullable Long2LongOpenHashMap draws;
 
   public Port(int node, FabricPlan plan, Environment environment, PacketChooser chooser) {
     this.node = node;
     this.plan = plan;
     this.environment = environment;
     this.chooser = chooser;
-  }
-
-  public Port(Port original, Environment environment) {
-    this(original.node, original.plan, environment, original.chooser);
-    busyUntil = original.busyUntil;
-    tallies = original.tallies == null ? null : original.tallies.clone();
+    faults = new PortFaults(node, plan, environment);
   }
 
   /** What becomes of a delivery to a node that is off, or null if it just vanishes. */
@@ -58,6 +55,7 @@ public final class Port implements Hashable {
 
   public void replan(FabricPlan replacement) {
     plan = replacement;
+    faults.replan(replacement);
   }
 
   public void step(Event event) {
@@ -76,7 +74,7 @@ public final class Port implements Hashable {
   private void carry(Event event, Transit.Send send) {
     Packet packet = send.packet();
     long now = event.time();
-    if (isCut(packet.from(), now)) {
+    if (faults.cut(packet.from(), packet.op(), now)) {
       retryOrAbandon(event, send);
       return;
     }
@@ -94,7 +92,7 @@ public final class Port implements Hashable {
   private void acknowledge(Event event, Transit.Ack ack) {
     Packet packet = ack.packet();
     long now = event.time();
-    if (isCut(packet.to(), now)) {
+    if (faults.cut(packet.to(), packet.op(), now)) {
       retryOrAbandon(event, ack);
       return;
     }
@@ -131,7 +129,7 @@ public final class Port implements Hashable {
 
   private void resend(Event event, Transit.Retry retry) {
     Packet packet = retry.packet();
-    if (isCut(packet.from(), event.time())) {
+    if (faults.cut(packet.from(), packet.op(), event.time())) {
       retryOrAbandon(event, retry);
     } else {
       long due = event.time() + linkOf(packet).latency();
@@ -189,41 +187,21 @@ public final class Port implements Hashable {
       through = busyUntil;
     }
     if (link.jitter() > 0) {
-      long ordinal = tallies().addTo(key(JITTER, other), 1);
+      draws = draws == null ? new Long2LongOpenHashMap(2) : draws;
+      long ordinal = draws.addTo(other, 1);
       through +=
           Draw.below(link.jitter() + 1, Draw.bits(plan.seed(), JITTER, key(other, node), ordinal));
     }
     return through + link.latency();
   }
 
-  private boolean isCut(int other, long now) {
-    List<Partition> partitions = plan.partitions();
-    for (int i = 0; i < partitions.size(); i++) {
-      Partition partition = partitions.get(i);
-      if (partition.separates(other, node)
-          && partition.span().activeAt(now, environment.moments())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Every matching fault counts the packet, and the first that strikes decides its fate. */
   private @Nullable Mishap strike(Packet packet, Stage stage, long now) {
-    Mishap mishap = null;
-    List<PacketFault> faults = plan.packetFaults();
-    for (int i = 0; i < faults.size(); i++) {
-      PacketFault fault = faults.get(i);
-      if (fault.matches(packet, stage)
-          && fault.span().activeAt(now, environment.moments())
-          && sample(fault, packet)
-          && mishap == null) {
-        mishap = fault.mishap();
-        environment.add(now, node, new FaultFired(fault.number(), packet.op()));
-      }
+    PacketFault fault = faults.strike(packet, stage, now);
+    Mishap mishap = chooser.choose(packet, stage, fault == null);
+    if (fault != null && !isOver(fault.mishap(), now)) {
+      mishap = fault.mishap();
+      environment.add(now, node, new FaultFired(fault.number(), packet.op()));
     }
-    Mishap chosen = chooser.choose(packet, stage, mishap == null);
-    mishap = chosen == null ? mishap : chosen;
     if (mishap != null) {
       environment.add(
           now,
@@ -239,19 +217,10 @@ public final class Port implements Hashable {
     return mishap;
   }
 
-  private boolean sample(PacketFault fault, Packet packet) {
-    long key = key(fault.number(), packet.from() == node ? packet.to() : packet.from());
-    long tally = tallies().get(key);
-    boolean struck = fault.sampling().strikes(tally, plan.seed(), key(packet.from(), packet.to()));
-    tallies().put(key, fault.sampling().tally(tally, struck));
-    return struck;
-  }
-
-  private Long2LongOpenHashMap tallies() {
-    if (tallies == null) {
-      tallies = new Long2LongOpenHashMap(2);
-    }
-    return tallies;
+  /** A delay whose time has already come holds nothing. */
+  private boolean isOver(Mishap mishap, long now) {
+    return mishap instanceof Mishap.Delay delay
+        && environment.moments().timeOf(delay.hold().moment()) <= now;
   }
 
   private Link linkOf(Packet packet) {
@@ -262,19 +231,7 @@ public final class Port implements Hashable {
     return mishap instanceof Mishap.Delay delay ? delay.hold() : Hold.NONE;
   }
 
-  private static long key(long high, int low) {
+  static long key(long high, int low) {
     return high << 32 | low;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.addTime(Math.max(busyUntil, hasher.origin()));
-    if (tallies != null) {
-      // A sum, so that the map's order does not matter.
-      hasher.add(
-          tallies.long2LongEntrySet().stream()
-              .mapToLong(entry -> Draw.mix(Draw.mix(entry.getLongKey()) + entry.getLongValue()))
-              .sum());
-    }
   }
 }

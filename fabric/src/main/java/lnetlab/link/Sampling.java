@@ -23,4 +23,9 @@ public record Sampling(double probability, int nth, int count, long salt) {
   public long tally(long tally, boolean struck) {
     return tally + 1 + (struck && count > 0 ? ONE_STRIKE : 0);
   }
+
+  /** Whether nothing more will be struck. */
+  public boolean isSpent(long tally) {
+    return (nth > 0 && tally % ONE_STRIKE >= nth) || (count > 0 && tally / ONE_STRIKE >= count);
+  }
 }

@@ -1,6 +1,7 @@
 package lnetlab.link;
 
 import lnetlab.hash.Hasher;
+import lnetlab.hash.Summarised;
 import lnetlab.packet.Content;
 import lnetlab.packet.Packet;
 import lnetlab.time.Action;
@@ -11,10 +12,10 @@ public sealed interface Transit extends Action {
   Packet packet();
 
   /** Carries a packet that no fault has looked at yet. For the receiver's port. */
-  record Send(Packet packet) implements Transit {
+  record Send(Packet packet) implements Transit, Summarised {
     @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(packet).addTime(packet.posted());
+    public void summarise(Hasher hasher) {
+      hasher.addTime(packet.posted());
     }
   }
 
@@ -24,11 +25,6 @@ public sealed interface Transit extends Action {
     public Packet packet() {
       return arrival.packet();
     }
-
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(arrival).add(unmatched);
-    }
   }
 
   /** Tries a refused packet again. For the receiver's port. */
@@ -37,18 +33,13 @@ public sealed interface Transit extends Action {
     public Packet packet() {
       return arrival.packet();
     }
-
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(arrival);
-    }
   }
 
   /** The receiver took the packet, and answers a read with data. For the sender's port. */
-  record Ack(Packet packet, @Nullable Content data) implements Transit {
+  record Ack(Packet packet, @Nullable Content data) implements Transit, Summarised {
     @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(packet).addTime(packet.posted()).add(data);
+    public void summarise(Hasher hasher) {
+      hasher.addTime(packet.posted());
     }
   }
 }

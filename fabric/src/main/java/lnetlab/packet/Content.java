@@ -1,7 +1,6 @@
 package lnetlab.packet;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param bytes the data itself, when the run moves real bytes
  * @param detail what the data means to the layer above LNet
  */
-public record Content(OpId owner, int size, byte @Nullable [] bytes, @Nullable Body detail)
-    implements Hashable {
+public record Content(
+    OpId owner,
+    int size,
+    @NotHashed("they follow from the owner") byte @Nullable [] bytes,
+    @Nullable Body detail) {
   public static Content blank(int size) {
     return new Content(OpId.NONE, size, null, null);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(owner).add(size).addWithType(detail);
   }
 }

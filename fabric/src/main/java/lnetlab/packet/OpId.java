@@ -1,8 +1,5 @@
 package lnetlab.packet;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
-
 /**
  * The operation that caused something. It is for fault selection and the checker. The driver
  * carries it along and may not look inside.
@@ -10,7 +7,7 @@ import lnetlab.hash.Hasher;
  * @param stream one workload entry on one pair of nodes
  * @param ordinal the position in that stream, from 1
  */
-public record OpId(int stream, int ordinal) implements Hashable, Comparable<OpId> {
+public record OpId(int stream, int ordinal) implements Comparable<OpId> {
   public static final OpId NONE = new OpId(-1, 0);
 
   public static OpId fromBits(long bits) {
@@ -23,11 +20,6 @@ public record OpId(int stream, int ordinal) implements Hashable, Comparable<OpId
 
   public boolean isNone() {
     return stream < 0;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(bits());
   }
 
   @Override

@@ -1,7 +1,6 @@
 package lnetlab.packet;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +20,12 @@ public record Packet(
     int tag,
     int boot,
     int context,
-    long posted,
+    @NotHashed("it matters only in the fabric, whose events add it") long posted,
     int size,
     int status,
     OpId op,
     @Nullable Body message,
-    @Nullable Content data)
-    implements Hashable {
+    @Nullable Content data) {
   public int bytesOut() {
     return kind == PacketKind.READ ? 0 : size;
   }
@@ -38,18 +36,5 @@ public record Packet(
         ? this
         : new Packet(
             kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, null);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher
-        .add(kind.ordinal(), endpoint)
-        .add(from, to)
-        .add(tag, status)
-        .add(boot, context)
-        .add(size)
-        .add(op)
-        .add(message)
-        .add(data);
   }
 }

@@ -1,6 +1,4 @@
 package lnetlab.time;
 
-import lnetlab.hash.Hashable;
-
 /** What an event does. Actions are immutable, so copies of a run can share them. */
-public interface Action extends Hashable {}
+public interface Action {}

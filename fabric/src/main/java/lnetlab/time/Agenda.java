@@ -1,5 +1,6 @@
 package lnetlab.time;
 
+import it.unimi.dsi.fastutil.ints.Int2ObjectLinkedOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -8,13 +9,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Pending events in their order. One that waits for an unknown moment is parked until then. */
 public final class Agenda {
+  /** Up to this many awaited moments are looked up one by one. */
+  private static final int FEW = 8;
+
   /** An agenda's events at one time: those that are due, in order, and those that are parked. */
   public record Contents(Event[] due, List<Event> parked) {}
 
   private final EventQueue due = new EventQueue();
-  private List<Event> parked = List.of();
+  private final Int2ObjectLinkedOpenHashMap<List<Event>> parked =
+      new Int2ObjectLinkedOpenHashMap<>(4);
 
-  /** What {@link #contents} last gave, until the agenda changes. */
+  /** No parked event waits for a moment that these know. */
+  private Moments seen = Moments.EMPTY;
+
+  // What parked() and contents() last gave, until the agenda changes.
+  private @Nullable List<Event> parkedList;
   private @Nullable Contents contents;
 
   public void add(Event event, Moments moments) {
@@ -24,18 +33,31 @@ public final class Agenda {
     } else if (moments.isKnown(event.moment())) {
       due.add(event.dueAt(moments.timeOf(event.moment())));
     } else {
-      // The list may be shared with some contents, and then it must not change.
-      parked = parked instanceof ArrayList ? parked : new ArrayList<>(parked);
-      parked.add(event);
+      park(event);
     }
+  }
+
+  private void park(Event event) {
+    parkedList = null;
+    parked.computeIfAbsent(event.moment(), unused -> new ArrayList<>(1)).add(event);
   }
 
   /** Schedules the parked events whose moments have become known. */
   public void unpark(Moments moments) {
-    List<Event> waiting = parked;
-    parked = List.of();
-    for (int i = 0; i < waiting.size(); i++) {
-      add(waiting.get(i), moments);
+    if (parked.size() > FEW) {
+      moments.forEachNewSince(seen, moment -> release(moment, moments));
+    } else {
+      for (int moment : parked.keySet().toIntArray()) {
+        release(moment, moments);
+      }
+    }
+    seen = moments;
+  }
+
+  private void release(int moment, Moments moments) {
+    if (moments.isKnown(moment) && parked.containsKey(moment)) {
+      parkedList = null;
+      parked.remove(moment).forEach(event -> add(event, moments));
     }
   }
 
@@ -53,24 +75,34 @@ public final class Agenda {
     restore(
         new Contents(
             Stream.of(due.sorted()).filter(doomed.negate()).toArray(Event[]::new),
-            parked.stream().filter(doomed.negate()).toList()));
+            parked().stream().filter(doomed.negate()).toList()));
   }
 
   public List<Event> parked() {
-    return parked;
+    if (parkedList == null) {
+      List<Event> all = new ArrayList<>();
+      parked.values().forEach(all::addAll);
+      parkedList = List.copyOf(all);
+    }
+    return parkedList;
   }
 
   public Contents contents() {
     if (contents == null) {
-      parked = List.copyOf(parked);
-      contents = new Contents(due.sorted(), parked);
+      contents = new Contents(due.sorted(), parked());
     }
     return contents;
   }
 
+  @SuppressWarnings("ReferenceEquality") // The very same list means that nothing has changed.
   public void restore(Contents saved) {
     due.refill(saved.due());
-    parked = saved.parked();
+    if (parkedList != saved.parked()) {
+      parked.clear();
+      saved.parked().forEach(this::park);
+      parkedList = saved.parked();
+    }
+    seen = Moments.EMPTY;
     contents = saved;
   }
 }

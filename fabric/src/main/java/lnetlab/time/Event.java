@@ -1,5 +1,8 @@
 package lnetlab.time;
 
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.PointInTime;
+
 /**
  * An action that is due at a time, on one node or on that node's port in the fabric.
  *
@@ -10,7 +13,12 @@ package lnetlab.time;
  * @param order the source and its sequence number, from {@link #orderOf}
  * @param moment a moment that the event must also wait for, or {@link Moments#NONE}
  */
-public record Event(long time, int lane, long order, int moment, Action action)
+public record Event(
+    @PointInTime(expires = true) long time,
+    int lane,
+    @NotHashed("only its place among other events matters") long order,
+    int moment,
+    Action action)
     implements Comparable<Event> {
   public static final int MAX_NODES = 60_000;
 
@@ -49,8 +57,15 @@ public record Event(long time, int lane, long order, int moment, Action action)
     return (int) (order >>> BOOT_SHIFT);
   }
 
+  /** A moment that has passed holds nothing, so a node's event then keeps its place. */
   Event dueAt(long due) {
-    return new Event(Math.max(time, due), lane, order, Moments.NONE, action);
+    boolean fromNode = (order & ~WAITED) >>> SOURCE_SHIFT != 0;
+    return new Event(
+        Math.max(time, due),
+        lane,
+        due < time && fromNode ? order & ~WAITED : order,
+        Moments.NONE,
+        action);
   }
 
   @Override

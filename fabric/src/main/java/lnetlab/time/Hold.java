@@ -1,10 +1,13 @@
 package lnetlab.time;
 
-import lnetlab.hash.Hashable;
 import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Summarised;
 
 /** Keeps something back for a while, or until a moment. */
-public record Hold(long by, int moment) implements Hashable {
+public record Hold(
+    long by, @NotHashed("a search numbers its holds in the order of their making") int moment)
+    implements Summarised {
   public static final Hold NONE = new Hold(0, Moments.NONE);
 
   public static Hold lasting(long duration) {
@@ -20,7 +23,7 @@ public record Hold(long by, int moment) implements Hashable {
   }
 
   @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(by).add(moment == Moments.NONE);
+  public void summarise(Hasher hasher) {
+    hasher.add(moment == Moments.NONE);
   }
 }

@@ -1,6 +1,9 @@
 package lnetlab.time;
 
 import java.util.Arrays;
+import java.util.function.IntConsumer;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The times that a scenario names, by number. A fixed time is known from the start, and a trigger's
@@ -8,42 +11,77 @@ import java.util.Arrays;
  *
  * <p>A trigger resolves to at least one least latency after its event. So it makes no difference
  * whether a part learns of it at once, as on sim, or with the next window, as on the cluster.
+ *
+ * @param pages the times in pages, so that one more known moment copies only its own page
  */
-public record Moments(long[] times) {
+public record Moments(long[][] pages) {
   /** The number of a moment that never comes. */
   public static final int NONE = -1;
 
-  public static final Moments EMPTY = new Moments(new long[0]);
+  public static final Moments EMPTY = new Moments(new long[0][]);
+
+  private static final int PAGE = 256;
+  private static final long[] NO_TIMES = {};
+
+  public static Moments of(long... times) {
+    long[][] pages = new long[(times.length + PAGE - 1) / PAGE][];
+    Arrays.setAll(
+        pages,
+        page -> Arrays.copyOfRange(times, page * PAGE, Math.min(times.length, (page + 1) * PAGE)));
+    return new Moments(pages);
+  }
 
   /** The moment's time, or {@link Time#NEVER} while it is unknown. */
   public long timeOf(int moment) {
-    return moment < 0 || moment >= times.length ? Time.NEVER : times[moment];
+    long[] page = moment < 0 ? NO_TIMES : page(moment / PAGE);
+    return moment < 0 || moment % PAGE >= page.length ? Time.NEVER : page[moment % PAGE];
   }
 
   public boolean isKnown(int moment) {
     return timeOf(moment) != Time.NEVER;
   }
 
+  /** The latest time that is known, or 0. */
+  public long latest() {
+    return Stream.of(pages)
+        .flatMapToLong(LongStream::of)
+        .filter(time -> time != Time.NEVER)
+        .max()
+        .orElse(0);
+  }
+
   public Moments with(int moment, long time) {
-    long[] copy = grownTo(moment + 1);
-    copy[moment] = time;
+    long[] old = page(moment / PAGE);
+    long[] page = Arrays.copyOf(old, Math.max(old.length, moment % PAGE + 1));
+    Arrays.fill(page, old.length, page.length, Time.NEVER);
+    page[moment % PAGE] = time;
+    long[][] copy = Arrays.copyOf(pages, Math.max(pages.length, moment / PAGE + 1));
+    Arrays.fill(copy, pages.length, copy.length, NO_TIMES);
+    copy[moment / PAGE] = page;
     return new Moments(copy);
   }
 
   /** These moments, with the other's time wherever it knows one. */
   public Moments overlaidWith(Moments other) {
-    long[] copy = grownTo(other.times.length);
-    for (int moment = 0; moment < other.times.length; moment++) {
-      if (other.isKnown(moment)) {
-        copy[moment] = other.times[moment];
-      }
-    }
-    return new Moments(copy);
+    Moments[] result = {this};
+    other.forEachNewSince(this, moment -> result[0] = result[0].with(moment, other.timeOf(moment)));
+    return result[0];
   }
 
-  private long[] grownTo(int length) {
-    long[] copy = Arrays.copyOf(times, Math.max(length, times.length));
-    Arrays.fill(copy, times.length, copy.length, Time.NEVER);
-    return copy;
+  /** Names each known moment whose time is not what it was. */
+  public void forEachNewSince(Moments earlier, IntConsumer action) {
+    for (int page = 0; page < pages.length; page++) {
+      long[] times = pages[page];
+      long[] old = earlier.page(page);
+      for (int i = times == old ? times.length : 0; i < times.length; i++) {
+        if (times[i] != Time.NEVER && (i >= old.length || times[i] != old[i])) {
+          action.accept(page * PAGE + i);
+        }
+      }
+    }
+  }
+
+  private long[] page(int number) {
+    return number < pages.length ? pages[number] : NO_TIMES;
   }
 }

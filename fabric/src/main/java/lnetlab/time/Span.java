@@ -9,6 +9,8 @@ package lnetlab.time;
  * @param stop the moment from which it is over for good
  */
 public record Span(int at, int until, long every, int stop) {
+  public static final Span NEVER = new Span(Moments.NONE, Moments.NONE, 0, Moments.NONE);
+
   public boolean activeAt(long time, Moments moments) {
     long start = moments.timeOf(at);
     if (time < start || time >= moments.timeOf(stop)) {

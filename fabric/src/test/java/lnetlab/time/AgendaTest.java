@@ -5,14 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.PriorityQueue;
 import lnetlab.hash.Dice;
-import lnetlab.hash.Hasher;
 import org.junit.jupiter.api.Test;
 
 class AgendaTest {
-  private record Nothing() implements Action {
-    @Override
-    public void hashInto(Hasher hasher) {}
-  }
+  private record Nothing() implements Action {}
 
   @Test
   void eventsComeInOrderHoweverTheyAreAdded() {

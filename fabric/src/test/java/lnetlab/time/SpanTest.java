@@ -11,7 +11,7 @@ class SpanTest {
   @Test
   void nextChangeFindsExactlyTheEdgesOfARepeatingSpan() {
     Span span = new Span(0, 1, 10, 2);
-    Moments moments = new Moments(new long[] {3, 7, 25});
+    Moments moments = Moments.of(3, 7, 25);
     List<Long> edges = new ArrayList<>();
     for (long time = span.nextChange(-1, moments);
         time != Time.NEVER;

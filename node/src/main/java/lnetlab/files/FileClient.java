@@ -3,8 +3,8 @@ package lnetlab.files;
 import static java.util.Objects.requireNonNull;
 
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.PointInTime;
+import lnetlab.hash.State;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
@@ -16,6 +16,7 @@ import lnetlab.lnet.MatchEntry;
 import lnetlab.packet.Content;
 import lnetlab.packet.Errno;
 import lnetlab.packet.OpId;
+import lnetlab.time.Time;
 import lnetlab.workload.MatchBits;
 import lnetlab.workload.OpKind;
 import lnetlab.workload.Payload;
@@ -24,7 +25,7 @@ import lnetlab.workload.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** Posts a buffer, sends a request, and resends with new match bits until a server answers. */
-public final class FileClient implements BufferOwner, Hashable {
+public final class FileClient implements BufferOwner, State {
   /** What a client's buffer is for. */
   public enum Use {
     REQUEST,
@@ -33,12 +34,7 @@ public final class FileClient implements BufferOwner, Hashable {
   }
 
   /** A buffer of one attempt. */
-  public record ClientBuffer(OpId op, int size, Use use, int call, Rpc rpc) implements Buffer {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(op).add(use).add(call).add(rpc);
-    }
-  }
+  public record ClientBuffer(OpId op, int size, Use use, int call, Rpc rpc) implements Buffer {}
 
   /** An operation's current attempt, and what has come back for it. */
   private record Call(
@@ -47,26 +43,13 @@ public final class FileClient implements BufferOwner, Hashable {
       int attempt,
       int server,
       Rpc request,
-      long deadline,
+      @PointInTime long deadline,
       OpId data,
       boolean bulkDone,
-      @Nullable Rpc reply)
-      implements Hashable {
+      @Nullable Rpc reply) {
     Call with(OpId newData, boolean newBulkDone, @Nullable Rpc newReply) {
       return new Call(
           stream, op, attempt, server, request, deadline, newData, newBulkDone, newReply);
-    }
-
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher
-          .add(op)
-          .add(attempt, server)
-          .add(request)
-          .addTime(deadline)
-          .add(data)
-          .add(bulkDone)
-          .add(reply);
     }
   }
 
@@ -75,7 +58,7 @@ public final class FileClient implements BufferOwner, Hashable {
   private final Payload payload;
   private final Lnet lnet;
   private final Workload workload;
-  private Slots<Call> calls = new Slots<>();
+  private final Slots<Call> calls = new Slots<>();
   private long lastXid;
 
   /** The server that last answered, which the next operation tries first. */
@@ -89,13 +72,6 @@ public final class FileClient implements BufferOwner, Hashable {
     this.lnet = lnet;
     this.workload = workload;
     lastXid = MatchBits.FILE_IO | (long) kernel.boot() << 36;
-  }
-
-  public FileClient(FileClient original, Kernel kernel, Lnet lnet, Workload workload) {
-    this(kernel, original.settings, original.payload, lnet, workload);
-    calls = original.calls.copy(call -> call);
-    lastXid = original.lastXid;
-    lastServer = original.lastServer;
   }
 
   public void begin(int stream, OpId op, int size) {
@@ -127,13 +103,15 @@ public final class FileClient implements BufferOwner, Hashable {
         false);
   }
 
+  public long nextTimer() {
+    return calls.toList().stream().mapToLong(Call::deadline).min().orElse(Time.NEVER);
+  }
+
   public void onAlarm() {
     for (int number = 0; number < calls.limit(); number++) {
       Call call = calls.find(number);
       if (call != null && call.deadline() <= kernel.now()) {
         resend(number, call, false);
-      } else if (call != null) {
-        kernel.wakeAt(call.deadline());
       }
     }
   }
@@ -224,11 +202,5 @@ public final class FileClient implements BufferOwner, Hashable {
 
   private StreamPlan.FileTarget fileOf(int stream) {
     return requireNonNull(workload.stream(stream).file());
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    calls.hashInto(hasher);
-    hasher.add(lastXid).add(lastServer);
   }
 }

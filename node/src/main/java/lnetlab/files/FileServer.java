@@ -1,7 +1,6 @@
 package lnetlab.files;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
@@ -19,50 +18,30 @@ import lnetlab.workload.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a request, GETs or PUTs the bulk, stores or loads the block, and replies. */
-public final class FileServer implements BufferOwner, Hashable {
+public final class FileServer implements BufferOwner, State {
   /** A buffer for requests or, with an {@code rpc}, a reply. */
   public record Message(OpId op, @Nullable Rpc rpc) implements Buffer {
     @Override
     public int size() {
       return Rpc.SIZE;
     }
-
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(op).add(rpc);
-    }
   }
 
   /** The bulk buffer of the request with this number. */
-  public record Bulk(OpId op, int size, int request) implements Buffer {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(op).add(size, request);
-    }
-  }
+  public record Bulk(OpId op, int size, int request) implements Buffer {}
 
   /** A request being served, and whose data its bulk buffer holds. */
-  private record Request(OpId op, Rpc rpc, OpId data) implements Hashable {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(op).add(rpc).add(data);
-    }
-  }
+  private record Request(OpId op, Rpc rpc, OpId data) {}
 
   private final Kernel kernel;
   private final Payload payload;
   private final Lnet lnet;
-  private Slots<Request> requests = new Slots<>();
+  private final Slots<Request> requests = new Slots<>();
 
   public FileServer(Kernel kernel, Payload payload, Lnet lnet) {
     this.kernel = kernel;
     this.payload = payload;
     this.lnet = lnet;
-  }
-
-  public FileServer(FileServer original, Kernel kernel, Lnet lnet) {
-    this(kernel, original.payload, lnet);
-    requests = original.requests.copy(request -> request);
   }
 
   public static MatchEntry requestBuffers() {
@@ -150,10 +129,5 @@ public final class FileServer implements BufferOwner, Hashable {
 
   private static Destination toClient(Rpc rpc, int portal) {
     return new Destination(rpc.client(), portal, rpc.xid(), 0);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    requests.hashInto(hasher);
   }
 }

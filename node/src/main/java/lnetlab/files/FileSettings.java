@@ -1,5 +1,6 @@
 package lnetlab.files;
 
+import lnetlab.hash.Constant;
 import lnetlab.time.Time;
 
 /**
@@ -8,6 +9,6 @@ import lnetlab.time.Time;
  * @param timeout how long a client waits for a reply before it resends
  * @param resends how often it resends before it gives up
  */
-public record FileSettings(boolean checksums, long timeout, int resends) {
+public record FileSettings(boolean checksums, long timeout, int resends) implements Constant {
   public static final FileSettings DEFAULT = new FileSettings(false, 100 * Time.SECOND, 10);
 }

@@ -1,7 +1,7 @@
 package lnetlab.files;
 
 import lnetlab.hash.Draw;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Id;
 import lnetlab.packet.Body;
 import lnetlab.packet.OpId;
 import lnetlab.workload.StreamPlan;
@@ -12,6 +12,7 @@ import lnetlab.workload.StreamPlan;
  * @param xid the match bits of this attempt's bulk and reply
  * @param checksum of the data as its sender had it, or 0 with checksums off
  */
+@Id("rpc")
 public record Rpc(
     long xid, int client, boolean write, int file, int block, int size, long checksum, int status)
     implements Body {
@@ -30,10 +31,5 @@ public record Rpc(
 
   Rpc reply(long replyChecksum, int replyStatus) {
     return new Rpc(xid, client, write, file, block, size, replyChecksum, replyStatus);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(xid).add(write).add(file, block).add(size, status).add(client).add(checksum);
   }
 }

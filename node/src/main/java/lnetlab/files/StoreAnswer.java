@@ -1,13 +1,7 @@
 package lnetlab.files;
 
-import lnetlab.hash.Hasher;
 import lnetlab.packet.OpId;
 import lnetlab.time.Action;
 
 /** The store has written a block, or has read one and found the data of {@code owner}. */
-public record StoreAnswer(int request, OpId owner) implements Action {
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(request).add(owner);
-  }
-}
+public record StoreAnswer(int request, OpId owner) implements Action {}

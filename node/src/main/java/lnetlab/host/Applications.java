@@ -6,8 +6,7 @@ import java.util.List;
 import lnetlab.files.FileClient;
 import lnetlab.files.FileServer;
 import lnetlab.files.StoreAnswer;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Shared;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
@@ -20,12 +19,13 @@ import lnetlab.memory.UserBuffer;
 import lnetlab.packet.Content;
 import lnetlab.packet.OpId;
 import lnetlab.time.Action;
+import lnetlab.time.Time;
 import lnetlab.workload.StreamPlan;
 import lnetlab.workload.Workload;
 import org.jspecify.annotations.Nullable;
 
 /** LNet's users on one node. It hands each buffer to the one that owns it. */
-final class Applications implements BufferOwner, BufferSource, Workload.Issuer, Hashable {
+final class Applications implements BufferOwner, BufferSource, Workload.Issuer, Shared {
   private final Kernel kernel;
   private final NodePlan plan;
   private final Workload workload;
@@ -36,13 +36,10 @@ final class Applications implements BufferOwner, BufferSource, Workload.Issuer, 
   private @Nullable FileServer server;
   private @Nullable HostMemory memory;
 
-  Applications(Kernel kernel, NodePlan plan, @Nullable Applications original) {
+  Applications(Kernel kernel, NodePlan plan) {
     this.kernel = kernel;
     this.plan = plan;
-    workload =
-        original == null
-            ? new Workload(kernel, plan.payload(), this)
-            : new Workload(original.workload, kernel, this);
+    workload = new Workload(kernel, plan.payload(), this);
   }
 
   void start(Lnet below) {
@@ -52,14 +49,6 @@ final class Applications implements BufferOwner, BufferSource, Workload.Issuer, 
     plan.buffers().forEach(below::attach);
     memory =
         plan.memory() == null ? null : new HostMemory(kernel, plan.memory(), plan.payload(), below);
-  }
-
-  void resume(Lnet below, Applications original) {
-    lnet = below;
-    client =
-        original.client == null ? null : new FileClient(original.client, kernel, below, workload);
-    server = original.server == null ? null : new FileServer(original.server, kernel, below);
-    memory = original.memory == null ? null : new HostMemory(original.memory, kernel, below);
   }
 
   void plan(List<StreamPlan> streams) {
@@ -80,6 +69,10 @@ final class Applications implements BufferOwner, BufferSource, Workload.Issuer, 
     if (client != null) {
       client.onAlarm();
     }
+  }
+
+  long nextTimer() {
+    return client == null ? Time.NEVER : client.nextTimer();
   }
 
   int blockedThreads() {
@@ -157,10 +150,5 @@ final class Applications implements BufferOwner, BufferSource, Workload.Issuer, 
 
   private Lnet lnet() {
     return requireNonNull(lnet);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(client).add(server).add(memory);
   }
 }

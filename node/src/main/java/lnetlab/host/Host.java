@@ -3,8 +3,10 @@ package lnetlab.host;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import java.util.function.Predicate;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
+import lnetlab.history.FaultFired;
 import lnetlab.kernel.Alarm;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.FaultEdge;
@@ -20,10 +22,11 @@ import lnetlab.link.Delivery;
 import lnetlab.lnet.Lnet;
 import lnetlab.nic.Completion;
 import lnetlab.nic.Nic;
+import lnetlab.nic.ReceiveBuffers;
+import lnetlab.packet.OpId;
 import lnetlab.time.Action;
 import lnetlab.time.Environment;
 import lnetlab.time.Event;
-import lnetlab.time.Hold;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,15 +35,20 @@ import org.jspecify.annotations.Nullable;
  * <p>A step is {@link #begin} and then every job that {@link #nextJob} gives. {@link #step} does
  * both on the spot, and the cluster engine passes each job to its transaction's actor.
  */
-public final class Host implements Hashable {
+public final class Host implements State {
   private final Kernel kernel;
   private final Applications applications;
   private final Nic nic;
   private final Kfilnd driver;
   private final Lnet lnet;
-  private final NodePlan plan;
-  private List<Action> deferred = List.of();
+
+  private final List<Event> deferred = new ArrayList<>();
+
+  /** The pauses that are active, and those of them that have yet to hold anything up. */
   private int pauses;
+
+  @NotHashed("it only decides what to say of a pause")
+  private final List<HostFault.Pause> idlePauses = new ArrayList<>();
 
   public Host(
       NodePlan plan,
@@ -49,31 +57,24 @@ public final class Host implements Hashable {
       Durable durable,
       Environment environment,
       HostChooser chooser) {
-    this.plan = plan;
+
     kernel =
         new Kernel(plan.node(), boot, plan.seed(), plan.workDelay(), durable, environment, chooser);
     kernel.advanceTo(now);
-    applications = new Applications(kernel, plan, null);
-    nic = new Nic(kernel, applications, plan.links(), plan.cancelDelay(), plan.endpoints());
+    applications = new Applications(kernel, plan);
+    nic =
+        new Nic(
+            kernel,
+            applications,
+            plan.links(),
+            plan.cancelDelay(),
+            plan.endpoints(),
+            ReceiveBuffers.sizeFor(plan.lnet().credits()));
     driver = new Kfilnd(kernel, plan.driver(), plan.endpoints(), nic, applications);
     lnet = new Lnet(kernel, plan.lnet(), driver, applications, applications);
     driver.register(lnet);
     applications.start(lnet);
     replan(plan);
-  }
-
-  /** A copy between steps, which shares nothing that can change. */
-  public Host(Host original, Durable durable, Environment environment) {
-    plan = original.plan;
-    kernel = new Kernel(original.kernel, durable, environment);
-    applications = new Applications(kernel, plan, original.applications);
-    nic = new Nic(original.nic, kernel, applications);
-    driver = original.driver.copy(kernel, nic, applications);
-    lnet = new Lnet(original.lnet, kernel, driver, applications, applications);
-    driver.register(lnet);
-    applications.resume(lnet, original.applications);
-    deferred = original.deferred.isEmpty() ? List.of() : new ArrayList<>(original.deferred);
-    pauses = original.pauses;
   }
 
   /** Takes on the streams and faults that were added to the scenario while it runs. */
@@ -84,7 +85,7 @@ public final class Host implements Hashable {
 
   public void step(Event event) {
     begin(event);
-    for (Job job = driver.nextJob(); job != null; job = driver.nextJob()) {
+    for (Job job = nextJob(); job != null; job = nextJob()) {
       driver.run(job);
     }
   }
@@ -105,14 +106,22 @@ public final class Host implements Hashable {
     } else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge);
     } else if (pauses > 0) {
-      defer(action);
+      defer(event);
     } else {
       work(action);
     }
   }
 
   public @Nullable Job nextJob() {
-    return driver.nextJob();
+    Job job = driver.nextJob();
+    if (job == null && !driver.isHalted()) {
+      kernel.setAlarm(this::nextTimer);
+    }
+    return job;
+  }
+
+  private long nextTimer() {
+    return Math.min(driver.nextTimer(), Math.min(lnet.nextTimer(), applications.nextTimer()));
   }
 
   public void run(Job job) {
@@ -123,7 +132,7 @@ public final class Host implements Hashable {
     if (action instanceof Completion.Done done) {
       driver.onDone(done);
     } else if (action instanceof Completion.Received received) {
-      driver.onReceived(received.packet());
+      driver.onReceived(received);
     } else if (action instanceof DriverTask task) {
       driver.onTask(task);
     } else if (action instanceof Alarm) {
@@ -134,38 +143,62 @@ public final class Host implements Hashable {
   }
 
   private void onAlarm() {
-    boolean due = kernel.takeAlarm();
-    driver.onAlarm(due);
-    if (due) {
-      lnet.onAlarm();
-      applications.onAlarm();
+    if (kernel.takeAlarm()) {
+      driver.onAlarm(
+          () -> {
+            lnet.onAlarm();
+            applications.onAlarm();
+          });
     }
   }
 
   private void onFaultEdge(FaultEdge edge) {
-    HostFault fault =
-        kernel.faults().stream()
-            .filter(candidate -> candidate.number() == edge.fault())
-            .findFirst()
-            .orElseThrow();
+    HostFault fault = kernel.fault(edge.fault());
+    driver.wake();
     if (fault instanceof HostFault.SetFailLoc failLoc) {
       driver.onFailLoc(failLoc, edge);
     } else if (fault instanceof HostFault.ReceiveError error && edge.active()) {
       nic.failReceives(error);
-    } else if (fault instanceof HostFault.Pause) {
-      pauses += edge.active() ? 1 : -1;
-      if (pauses == 0) {
-        deferred.forEach(action -> kernel.after(0, Hold.NONE, action));
-        deferred = List.of();
-      }
+    } else if (fault instanceof HostFault.Pause pause) {
+      onPause(pause, edge.active());
     }
   }
 
-  private void defer(Action action) {
-    if (deferred.isEmpty()) {
-      deferred = new ArrayList<>();
+  private void onPause(HostFault.Pause pause, boolean begins) {
+    pauses += begins ? 1 : -1;
+    if (begins) {
+      idlePauses.add(pause);
     }
-    deferred.add(action);
+    if (!deferred.isEmpty() && deferred.get(0).time() < kernel.now()) {
+      announcePauses(each -> each.equals(pause));
+    }
+    if (!begins) {
+      idlePauses.remove(pause);
+    }
+    if (pauses == 0) {
+      deferred.forEach(kernel::resume);
+      deferred.clear();
+    }
+  }
+
+  /**
+   * An alarm for a timer that is gone holds nothing up, and gives way to one for the next timer.
+   */
+  private void defer(Event event) {
+    if (event.action() instanceof Alarm && nextTimer() > kernel.now()) {
+      kernel.takeAlarm();
+    } else {
+      deferred.add(event);
+      // A pause that is abandoned may turn out to have ended before this event.
+      announcePauses(pause -> !pause.abandonable());
+    }
+  }
+
+  private void announcePauses(Predicate<HostFault.Pause> which) {
+    idlePauses.stream()
+        .filter(which)
+        .forEach(pause -> kernel.note(new FaultFired(pause.number(), OpId.NONE)));
+    idlePauses.removeIf(which);
   }
 
   /** What the node still holds, if it is running. */
@@ -183,17 +216,5 @@ public final class Host implements Hashable {
 
   public DriverView view() {
     return driver.view();
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher
-        .add(kernel)
-        .add(applications)
-        .add(nic)
-        .add(driver)
-        .add(lnet)
-        .addAll(deferred)
-        .add(pauses);
   }
 }

@@ -2,6 +2,7 @@ package lnetlab.host;
 
 import java.util.List;
 import lnetlab.files.FileSettings;
+import lnetlab.hash.Constant;
 import lnetlab.kernel.HostFault;
 import lnetlab.kfilnd.Driver;
 import lnetlab.link.Links;
@@ -34,7 +35,8 @@ public record NodePlan(
     List<MatchEntry> buffers,
     List<StreamPlan> streams,
     List<HostFault> faults,
-    @Nullable MemoryPlan memory) {
+    @Nullable MemoryPlan memory)
+    implements Constant {
   /** The same node with other software. */
   public NodePlan running(Driver other, LnetSettings otherLnet) {
     return new NodePlan(

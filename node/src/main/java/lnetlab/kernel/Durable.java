@@ -1,15 +1,20 @@
 package lnetlab.kernel;
 
 import java.util.Arrays;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Shared;
 
 /**
  * The numbers that outlive a power-off: each stream's position and each fault's tally. An engine
  * keeps them outside the node. Their places interleave, so that a live run can add to either list.
  */
-public final class Durable implements Hashable {
+public final class Durable implements Shared {
   public static final int PROCESSES_STARTED = 0;
+
+  /** The value of {@code fail_loc}, its count of hits, and how often it has drawn lots. */
+  public static final int FAIL_LOC = 1;
+
+  public static final int FAIL_LOC_HITS = 2;
+  public static final int FAIL_LOC_DRAWS = 3;
 
   private long[] values;
 
@@ -18,15 +23,15 @@ public final class Durable implements Hashable {
   }
 
   public static int streamPosition(int stream) {
-    return 3 * stream + 1;
+    return 3 * stream + 4;
   }
 
   public static int streamNextDue(int stream) {
-    return 3 * stream + 2;
+    return 3 * stream + 5;
   }
 
   public static int faultTally(int fault) {
-    return 3 * fault + 3;
+    return 3 * fault + 6;
   }
 
   public long get(int place) {
@@ -35,25 +40,12 @@ public final class Durable implements Hashable {
 
   public void set(int place, long value) {
     if (place >= values.length) {
-      values = Arrays.copyOf(values, place + 1);
+      values = Arrays.copyOf(values, Math.max(place + 1, 2 * values.length));
     }
     values[place] = value;
   }
 
   public long[] values() {
     return values.clone();
-  }
-
-  public Durable copy() {
-    return new Durable(values);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    for (int place = 0; place < values.length; place++) {
-      if (values[place] != 0) {
-        hasher.add(place).add(values[place]);
-      }
-    }
   }
 }

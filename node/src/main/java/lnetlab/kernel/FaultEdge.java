@@ -1,6 +1,5 @@
 package lnetlab.kernel;
 
-import lnetlab.hash.Hasher;
 import lnetlab.time.Action;
 
 /**
@@ -8,9 +7,4 @@ import lnetlab.time.Action;
  *
  * @param carriedOver whether it began before this boot
  */
-public record FaultEdge(int fault, boolean active, boolean carriedOver) implements Action {
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(fault).add(active).add(carriedOver);
-  }
-}
+public record FaultEdge(int fault, boolean active, boolean carriedOver) implements Action {}

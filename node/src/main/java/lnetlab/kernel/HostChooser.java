@@ -1,10 +1,11 @@
 package lnetlab.kernel;
 
+import lnetlab.hash.Constant;
 import lnetlab.packet.OpId;
 import lnetlab.time.Hold;
 
 /** Lets a search make the choices inside a node that the scenario leaves open. */
-public interface HostChooser {
+public interface HostChooser extends Constant {
   HostChooser NONE = new HostChooser() {};
 
   /** Sees every thread pass. It may stall only one that is free of other faults. */

@@ -1,25 +1,17 @@
 package lnetlab.kernel;
 
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Id;
 import lnetlab.history.Fact;
 import lnetlab.packet.OpId;
 
 /** Facts about a node as a whole. */
 public sealed interface HostFact extends Fact {
   /** A thread was preempted. */
-  record Stalled(PreemptPoint point, OpId op) implements HostFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(point).add(op);
-    }
-  }
+  @Id("stalled")
+  record Stalled(PreemptPoint point, OpId op) implements HostFact {}
 
   /** What a running node still holds when nothing is left to do. */
+  @Id("audited")
   record Audited(int transactions, int keys, int receives, int credits, int threads)
-      implements HostFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(transactions, keys).add(receives, credits).add(threads);
-    }
-  }
+      implements HostFact {}
 }

@@ -1,6 +1,7 @@
 package lnetlab.kernel;
 
 import lnetlab.link.Sampling;
+import lnetlab.link.Selective;
 import lnetlab.packet.OpSelector;
 import lnetlab.time.Hold;
 import lnetlab.time.Span;
@@ -13,10 +14,14 @@ public sealed interface HostFault {
   /** Stalls the threads that pass a point. */
   record Preempt(
       int number, Span span, OpSelector op, PreemptPoint point, Sampling sampling, Hold hold)
-      implements HostFault {}
+      implements HostFault, Selective {}
 
-  /** Stops the host. Its NIC goes on. */
-  record Pause(int number) implements HostFault {}
+  /**
+   * Stops the host. Its NIC goes on.
+   *
+   * @param abandonable whether it ends by a trigger, which a run gives up on if it never comes
+   */
+  record Pause(int number, boolean abandonable) implements HostFault {}
 
   /** Fails the tagged receives that the operations have posted when it begins. */
   record ReceiveError(int number, OpSelector op, int status) implements HostFault {}

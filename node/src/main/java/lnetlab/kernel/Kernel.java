@@ -1,10 +1,16 @@
 package lnetlab.kernel;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import java.util.function.LongSupplier;
+import lnetlab.hash.Cache;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Shared;
 import lnetlab.history.Fact;
 import lnetlab.history.FaultFired;
+import lnetlab.history.FaultHidden;
+import lnetlab.link.ActiveFaults;
 import lnetlab.link.Sampling;
 import lnetlab.link.Transit;
 import lnetlab.packet.OpId;
@@ -13,25 +19,45 @@ import lnetlab.time.Environment;
 import lnetlab.time.Event;
 import lnetlab.time.Hold;
 import lnetlab.time.Time;
+import org.jspecify.annotations.Nullable;
 
 /** One boot of a node, as its layers see it: the time, and ways to record facts and queue work. */
-public final class Kernel implements Hashable {
+public final class Kernel implements Shared {
   /** Orders from here on are free for events whose place must not depend on when they were made. */
   private static final long FIRST_FIXED_ORDER = 1L << 30;
 
   private static final Alarm ALARM = new Alarm();
 
+  @NotHashed("its place in the world says it")
   private final int node;
+
   private final int boot;
+
+  @NotHashed("it never changes")
   private final long seed;
+
+  @NotHashed("it never changes")
   private final long workDelay;
+
   private final Durable durable;
   private final Environment environment;
   private final HostChooser chooser;
+
+  @NotHashed("a search hashes the faults that it has begun")
   private List<HostFault> faults = List.of();
+
+  @NotHashed("all times are taken relative to it")
   private long now;
+
+  @NotHashed("only the order of pending events matters")
   private long nextOrder;
+
+  @NotHashed("an alarm says nothing that the owners of timers do not")
   private long alarmAt = Time.NEVER;
+
+  private boolean alarmIsLate;
+
+  @Cache private @Nullable ActiveFaults<HostFault.Preempt> preempts;
 
   public Kernel(
       int node,
@@ -49,21 +75,6 @@ public final class Kernel implements Hashable {
     this.environment = environment;
     this.chooser = chooser;
     nextOrder = Event.orderOf(node, boot, 0);
-  }
-
-  public Kernel(Kernel original, Durable durable, Environment environment) {
-    this(
-        original.node,
-        original.boot,
-        original.seed,
-        original.workDelay,
-        durable,
-        environment,
-        original.chooser);
-    faults = original.faults;
-    now = original.now;
-    nextOrder = original.nextOrder;
-    alarmAt = original.alarmAt;
   }
 
   public int node() {
@@ -95,12 +106,19 @@ public final class Kernel implements Hashable {
     return chooser;
   }
 
-  public List<HostFault> faults() {
-    return faults;
+  /** The fault with this number in the scenario. */
+  public HostFault fault(int number) {
+    return faults.get(indexOf(number));
+  }
+
+  private int indexOf(int number) {
+    return Collections.binarySearch(
+        faults, new HostFault.Pause(number, false), Comparator.comparingInt(HostFault::number));
   }
 
   public void setFaults(List<HostFault> faults) {
     this.faults = faults;
+    preempts = null;
   }
 
   public void advanceTo(long time) {
@@ -113,6 +131,15 @@ public final class Kernel implements Hashable {
 
   public void after(long delay, Hold hold, Action action) {
     environment.schedule(Event.onNode(node, now + delay, nextOrder++, hold, action));
+  }
+
+  /** Takes up an event that was put off. One that is not yet due keeps its time and place. */
+  public void resume(Event event) {
+    if (event.time() >= now) {
+      environment.schedule(event);
+    } else {
+      after(0, Hold.NONE, event.action());
+    }
   }
 
   /** Queues work for the host, which takes a moment to get to it. */
@@ -134,54 +161,78 @@ public final class Kernel implements Hashable {
     environment.schedule(Event.onPort(port, time, nextOrder++, transit));
   }
 
-  /** Makes sure of an alarm at or before this time. */
+  /** Says that a timer was set, so that the alarm is looked at when the step ends. */
   public void wakeAt(long time) {
+    alarmIsLate |= time < alarmAt;
+  }
+
+  /** Makes sure of an alarm at or before the earliest timer. */
+  public void setAlarm(LongSupplier earliest) {
+    long time = alarmIsLate ? earliest.getAsLong() : Time.NEVER;
+    alarmIsLate = false;
     if (time < alarmAt) {
       alarmAt = time;
       environment.schedule(Event.onNode(node, time, FIRST_FIXED_ORDER, Hold.NONE, ALARM));
     }
   }
 
-  /** Whether the alarm is due. If so, the owners of timers must call {@link #wakeAt} again. */
+  /** Whether the alarm is due. */
   public boolean takeAlarm() {
     if (now < alarmAt) {
       return false;
     }
     alarmAt = Time.NEVER;
+    alarmIsLate = true;
     return true;
   }
 
   /** How long the thread that is passing this point stalls. */
   public Hold stallAt(PreemptPoint point, OpId op) {
-    Hold hold = Hold.NONE;
-    for (int i = 0; i < faults.size(); i++) {
-      if (faults.get(i) instanceof HostFault.Preempt fault
-          && fault.point() == point
-          && fault.op().selects(op)
-          && fault.span().activeAt(now, environment.moments())
-          && sample(fault.sampling(), i)
-          && hold.isNone()) {
-        hold = fault.hold();
-        note(new FaultFired(fault.number(), op));
-      }
+    HostFault.Preempt fault = faults.isEmpty() ? null : preemptAt(point, op);
+    Hold hold = chooser.stall(node, point, op, fault == null);
+    if (fault != null) {
+      hold = fault.hold();
     }
-    Hold chosen = chooser.stall(node, point, op, hold.isNone());
-    hold = chosen.isNone() ? hold : chosen;
     if (!hold.isNone()) {
       note(new HostFact.Stalled(point, op));
     }
     return hold;
   }
 
-  private boolean sample(Sampling sampling, int fault) {
-    long tally = durable.get(Durable.faultTally(fault));
-    boolean struck = sampling.strikes(tally, seed, node);
-    durable.set(Durable.faultTally(fault), sampling.tally(tally, struck));
-    return struck;
+  /** Every matching fault counts the thread, and the first that strikes stalls it. */
+  private HostFault.@Nullable Preempt preemptAt(PreemptPoint point, OpId op) {
+    if (preempts == null || !preempts.reaches(now)) {
+      preempts =
+          new ActiveFaults<>(
+              faults.stream()
+                  .filter(HostFault.Preempt.class::isInstance)
+                  .map(HostFault.Preempt.class::cast)
+                  .toList(),
+              environment.moments());
+    }
+    HostFault.Preempt first = null;
+    for (HostFault.Preempt fault : preempts.selecting(op, now, environment.moments())) {
+      if (fault.point() == point && sample(fault, preempts)) {
+        note(
+            first == null
+                ? new FaultFired(fault.number(), op)
+                : new FaultHidden(fault.number(), first.number(), op));
+        first = first == null ? fault : first;
+      }
+    }
+    return first;
   }
 
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(boot);
+  private boolean sample(HostFault.Preempt fault, ActiveFaults<HostFault.Preempt> active) {
+    Sampling sampling = fault.sampling();
+    int place = Durable.faultTally(indexOf(fault.number()));
+    long tally = durable.get(place);
+    if (sampling.isSpent(tally)) {
+      active.retire(fault);
+      return false;
+    }
+    boolean struck = sampling.strikes(tally, seed, node);
+    durable.set(place, sampling.tally(tally, struck));
+    return struck;
   }
 }

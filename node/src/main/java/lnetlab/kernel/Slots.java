@@ -5,18 +5,20 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
 import org.jspecify.annotations.Nullable;
 
 /** Things by number, where a new one takes the lowest free number, as a slab allocator would. */
-public final class Slots<T> {
+public final class Slots<T> implements State {
   private static final Object[] NO_ITEMS = new Object[0];
 
   private @Nullable Object[] items = NO_ITEMS;
+
+  @NotHashed("it only shortens the search for a free number")
   private int firstFree;
+
   private int size;
 
   /** The number that the next {@link #add} will use. */
@@ -66,28 +68,5 @@ public final class Slots<T> {
 
   public List<T> toList() {
     return IntStream.range(0, limit()).mapToObj(this::find).filter(Objects::nonNull).toList();
-  }
-
-  public Slots<T> copy(UnaryOperator<T> copier) {
-    Slots<T> copy = new Slots<>();
-    if (size > 0) {
-      copy.items = new Object[items.length];
-      copy.size = size;
-      for (int number = 0; number < items.length; number++) {
-        T item = find(number);
-        copy.items[number] = item == null ? null : copier.apply(item);
-      }
-    }
-    return copy;
-  }
-
-  /** Hashes the items, which must be {@link Hashable}. */
-  public void hashInto(Hasher hasher) {
-    for (int number = 0; number < items.length; number++) {
-      if (items[number] instanceof Hashable item) {
-        hasher.add(number).add(item);
-      }
-    }
-    hasher.add(size);
   }
 }

@@ -2,6 +2,7 @@ package lnetlab.kfilnd;
 
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.hash.Constant;
 
 /**
  * One build of the driver.
@@ -9,7 +10,7 @@ import java.util.stream.Stream;
  * @param fixBits the fixes that it has, one bit each
  * @param timeoutSeconds the transaction timeout
  */
-public record Driver(Release release, long fixBits, int timeoutSeconds) {
+public record Driver(Release release, long fixBits, int timeoutSeconds) implements Constant {
   public static Driver of(Release release) {
     return new Driver(
         release,

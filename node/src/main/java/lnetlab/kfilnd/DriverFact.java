@@ -1,6 +1,6 @@
 package lnetlab.kfilnd;
 
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Id;
 import lnetlab.history.Fact;
 import lnetlab.kernel.Health;
 import lnetlab.packet.OpId;
@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed interface DriverFact extends Fact {
   /** A transaction has its peer and, if it is a bulk initiator, its key. */
+  @Id("allocated")
   record Allocated(
       int tn,
       int endpoint,
@@ -22,114 +23,56 @@ public sealed interface DriverFact extends Fact {
       int mrKey,
       int size,
       OpId op)
-      implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher
-          .add(tn, endpoint)
-          .add(remote, size)
-          .add(initiator ? 1 : 0, type.ordinal())
-          .add(sessionKey, mrKey)
-          .add(op);
-    }
-  }
+      implements DriverFact {}
 
   /** A transaction is about to take an event in this state. */
+  @Id("handling")
   record Handling(int tn, MessageType type, TnState state, TnEvent event, int status, OpId op)
-      implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn, status).add(type.ordinal() << 8 | state.ordinal(), event.ordinal()).add(op);
-    }
-  }
+      implements DriverFact {}
 
   /** A transaction moved to this state. */
-  record Entered(int tn, TnState state) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn, state.ordinal());
-    }
-  }
+  @Id("entered")
+  record Entered(int tn, TnState state) implements DriverFact {}
 
   /** A transaction's status and health are now these. */
-  record StatusChanged(int tn, int status, Health health) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn, status).add(health);
-    }
-  }
+  @Id("status-changed")
+  record StatusChanged(int tn, int status, Health health) implements DriverFact {}
 
   /** A target took these from a bulk request, and LNet found it a buffer or did not. */
+  @Id("answering")
   record Answering(int tn, int endpoint, int sessionKey, int mrKey, boolean matched)
-      implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn, endpoint).add(sessionKey, mrKey).add(matched);
-    }
-  }
+      implements DriverFact {}
 
   /** The event waits in the endpoint's replay queue, for a hello or after -EAGAIN. */
-  record ReplayQueued(int tn, boolean forHello) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn).add(forHello);
-    }
-  }
+  @Id("replay-queued")
+  record ReplayQueued(int tn, boolean forHello) implements DriverFact {}
 
   /** A transaction's timer fired, and queued the work that delivers TIMEOUT. */
-  record TimerFired(int tn) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn);
-    }
-  }
+  @Id("timer-fired")
+  record TimerFired(int tn) implements DriverFact {}
 
   /** A transaction ended. */
-  record Freed(int tn, int status, Health health) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn, status).add(health);
-    }
-  }
+  @Id("freed")
+  record Freed(int tn, int status, Health health) implements DriverFact {}
 
   /** The state does not allow the event, so the node halts. A null state is a freed transaction. */
-  record Lbug(int tn, @Nullable TnState state, TnEvent event, OpId op) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(tn).add(state).add(event).add(op);
-    }
-  }
+  @Id("lbug")
+  record Lbug(int tn, @Nullable TnState state, TnEvent event, OpId op) implements DriverFact {}
 
   /** A received message was thrown away before LNet saw it. */
-  record MessageDropped(int from, MessageType type, OpId op) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(from).add(type).add(op);
-    }
-  }
+  @Id("message-dropped")
+  record MessageDropped(int from, MessageType type, OpId op) implements DriverFact {}
 
   /** A peer entry was made, in state NEW, or changed its state. */
-  record PeerChanged(int remote, int sessionKey, PeerState state) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(remote, sessionKey).add(state);
-    }
-  }
+  @Id("peer-changed")
+  record PeerChanged(int remote, int sessionKey, PeerState state) implements DriverFact {}
 
   /** A peer entry took in a hello. */
+  @Id("hello-taken")
   record HelloTaken(int remote, int sessionKey, int remoteSessionKey, int version, int endpoint)
-      implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(remote, sessionKey).add(remoteSessionKey, version).add(endpoint);
-    }
-  }
+      implements DriverFact {}
 
   /** A peer entry was marked as deleted or, with {@code removed}, left the cache. */
-  record PeerDeleted(int remote, int sessionKey, boolean removed) implements DriverFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(remote, sessionKey).add(removed);
-    }
-  }
+  @Id("peer-deleted")
+  record PeerDeleted(int remote, int sessionKey, boolean removed) implements DriverFact {}
 }

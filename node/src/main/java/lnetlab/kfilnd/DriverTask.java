@@ -1,13 +1,7 @@
 package lnetlab.kfilnd;
 
-import lnetlab.hash.Hasher;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.time.Action;
 
 /** Work that the driver queued for itself: a timer's work, or the rest of a preempted thread. */
-public record DriverTask(PreemptPoint point, int transaction) implements Action {
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(point.ordinal(), transaction);
-  }
-}
+public record DriverTask(PreemptPoint point, int transaction) implements Action {}

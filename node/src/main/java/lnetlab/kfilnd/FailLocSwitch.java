@@ -2,9 +2,10 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
 import lnetlab.hash.Draw;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Shared;
 import lnetlab.history.FaultFired;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.HostFault;
@@ -12,113 +13,154 @@ import lnetlab.kernel.Kernel;
 import lnetlab.packet.OpId;
 import org.jspecify.annotations.Nullable;
 
-/** A node's one {@code fail_loc}, and the count of its hits, which outlives a power-off. */
-final class FailLocSwitch implements Hashable {
-  private static final long ONE_FIRING = 1L << 40;
+/**
+ * A node's one {@code fail_loc}, as libcfs keeps it. Its value and its one count of hits outlive a
+ * power-off, and the count also outlives a change of the value.
+ */
+final class FailLocSwitch implements Shared {
+  /** Marks a value that has fired since it was written. */
+  private static final int FIRED = 0x4000_0000;
 
   private final Kernel kernel;
+
+  @NotHashed("it follows from the boot")
   private final Release release;
+
+  @NotHashed("its number only names it in facts, and the rest is in value and durable")
   private HostFault.@Nullable SetFailLoc fault;
+
   private @Nullable FailLoc armed;
-  private int flags;
-  private int tallyPlace;
-  private int countedHits;
+  private int value;
 
   FailLocSwitch(Kernel kernel, Release release) {
     this.kernel = kernel;
     this.release = release;
   }
 
-  FailLocSwitch(FailLocSwitch original, Kernel kernel) {
-    this(kernel, original.release);
-    fault = original.fault;
-    armed = original.armed;
-    flags = original.flags;
-    tallyPlace = original.tallyPlace;
-  }
-
+  /** Writes the fault's value or, after a boot, goes on from what had become of it. */
   void set(HostFault.SetFailLoc replacement, boolean afresh) {
     fault = replacement;
-    armed =
-        FailLoc.of(replacement.failLoc())
-            .filter(point -> release.isAtLeast(point.since()))
-            .orElse(null);
-    flags = replacement.failLoc() & FailLoc.FLAGS;
-    tallyPlace = Durable.faultTally(kernel.faults().indexOf(replacement));
+    value = replacement.failVal();
     if (afresh) {
-      kernel.durable().set(tallyPlace, 0);
+      kernel.durable().set(Durable.FAIL_LOC_DRAWS, 0);
     }
+    write(afresh ? replacement.failLoc() : word());
   }
 
   void clear(HostFault.SetFailLoc ended) {
     if (ended.equals(fault)) {
       fault = null;
-      armed = null;
+      value = 0;
+      write(0);
     }
   }
 
   /** One injection point hands over to another, which fires once. */
   void rearmOnce(FailLoc next) {
-    armed = next;
-    flags = FailLoc.ONCE;
-    kernel.durable().set(tallyPlace, 0);
+    write(next.code() | FailLoc.ONCE);
+    setCount(0);
+  }
+
+  boolean fires(FailLoc point, OpId op) {
+    return armed == point && hit(true, op);
   }
 
   /** As {@link #fires}, where {@code fail_val} selects by a number or, with -1, selects all. */
   boolean firesFor(FailLoc point, int number, OpId op) {
-    return armed == point && (value() == -1 || value() == number) && fires(point, op);
+    return armed == point && hit(value == -1 || value == number, op);
   }
 
-  boolean fires(FailLoc point, OpId op) {
-    if (armed != point || (flags != 0 && !flagsAllow())) {
-      return false;
-    }
-    kernel.note(new FaultFired(requireNonNull(fault).number(), op));
-    return true;
-  }
-
-  private boolean flagsAllow() {
-    long tally = kernel.durable().get(tallyPlace);
-    long hits = tally % ONE_FIRING;
-    long firings = tally / ONE_FIRING;
-    int value = value();
-    if ((has(FailLoc.ONCE) && firings > 0)
-        || (has(FailLoc.SOME) && firings >= (value == 1 ? 1 : value - 1))
-        || (has(FailLoc.RAND) && value < 2)) {
+  /** A hit that is not selected still uses up a skip. */
+  private boolean hit(boolean selected, OpId op) {
+    if (isSpent()) {
+      setCount(0);
       return false;
     }
     boolean fires =
-        (!has(FailLoc.SKIP) || hits >= value)
-            && (!has(FailLoc.RAND)
-                || Draw.below(
-                        value,
-                        Draw.bits(
-                            kernel.seed(), requireNonNull(fault).failLoc(), kernel.node(), hits))
-                    == 0);
-    // Once it has skipped its hits, a plain SKIP fires for good, and there is nothing left to
-    // count.
-    if (flags != FailLoc.SKIP || !fires) {
-      kernel.durable().set(tallyPlace, tally + 1 + (fires ? ONE_FIRING : 0));
-      countedHits++;
+        (!has(FailLoc.RAND) || isLucky())
+            && (!has(FailLoc.SKIP) || countHit() > limit())
+            && selected
+            && (!isRationed() || takeRation())
+            && !isSpent();
+    if (fires) {
+      write(word() | (has(FailLoc.FLAGS) ? FIRED : 0));
+      kernel.note(new FaultFired(requireNonNull(fault).number(), op));
     }
     return fires;
   }
 
-  /** Changes whenever a hit may have altered what the next one does. */
-  int countedHits() {
-    return countedHits;
+  private boolean isSpent() {
+    return has(FailLoc.ONCE) && has(FIRED);
   }
 
-  private boolean has(int flag) {
-    return (flags & flag) != 0;
+  private boolean isLucky() {
+    long draws = kernel.durable().get(Durable.FAIL_LOC_DRAWS);
+    kernel.durable().set(Durable.FAIL_LOC_DRAWS, draws + 1);
+    long bits = Draw.bits(kernel.seed(), requireNonNull(fault).failLoc(), kernel.node(), draws);
+    return limit() > 1 && Draw.below(limit(), bits) == 0;
   }
 
-  private int value() {
-    return requireNonNull(fault).failVal();
+  private boolean isRationed() {
+    return has(FailLoc.SOME) && (!has(FailLoc.ONCE) || limit() <= 1);
   }
 
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(armed).add(armed == null ? 0 : flags, armed == null ? 0 : value());
+  /** The hit that reaches the limit turns SOME into ONCE, so it fires only if none has before. */
+  private boolean takeRation() {
+    long hits = countHit();
+    if (hits >= limit()) {
+      write(word() | FailLoc.ONCE);
+      setCount(0);
+    }
+    return hits <= limit();
+  }
+
+  /** Whether every further hit will go as the last one did. */
+  boolean isSteady() {
+    return armed == null
+        || isSpent()
+        || value == -1
+        || !(has(FailLoc.ONCE | FailLoc.SOME | FailLoc.RAND)
+            || (has(FailLoc.SKIP) && count() <= limit()));
+  }
+
+  List<Long> counters() {
+    return List.of((long) word(), count(), kernel.durable().get(Durable.FAIL_LOC_DRAWS));
+  }
+
+  long count() {
+    return kernel.durable().get(Durable.FAIL_LOC_HITS);
+  }
+
+  /** Counts the hits of replays that were left out because they could change nothing else. */
+  void addHits(long hits) {
+    setCount(count() + hits);
+  }
+
+  private long countHit() {
+    addHits(1);
+    return count();
+  }
+
+  private void setCount(long hits) {
+    kernel.durable().set(Durable.FAIL_LOC_HITS, hits);
+  }
+
+  /** libcfs keeps {@code fail_val} unsigned. */
+  private long limit() {
+    return Integer.toUnsignedLong(value);
+  }
+
+  private boolean has(int flags) {
+    return (word() & flags) != 0;
+  }
+
+  private int word() {
+    return (int) kernel.durable().get(Durable.FAIL_LOC);
+  }
+
+  private void write(int word) {
+    kernel.durable().set(Durable.FAIL_LOC, word);
+    armed =
+        FailLoc.of(word & ~FIRED).filter(point -> release.isAtLeast(point.since())).orElse(null);
   }
 }

@@ -1,9 +1,10 @@
 package lnetlab.kfilnd;
 
+import lnetlab.hash.State;
 import lnetlab.kernel.Kernel;
 
 /** The hello: when a peer needs one, what it carries, and what it changes. */
-final class Handshake {
+final class Handshake implements State {
   private final Kernel kernel;
   private final Driver driver;
   private final PeerCache peers;

@@ -1,6 +1,6 @@
 package lnetlab.kfilnd;
 
-/** An event for a transaction. A step of a node is a run of these, one at a time. */
+/** An event for a transaction. */
 public record Job(Transaction transaction, TnEvent event, int status, Phase phase) {
   /** Where the handling starts. */
   public enum Phase {

@@ -2,11 +2,15 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Shared;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.FaultEdge;
 import lnetlab.kernel.HostFault;
@@ -19,6 +23,7 @@ import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LnetMessage;
 import lnetlab.nic.Completion;
 import lnetlab.nic.Nic;
+import lnetlab.nic.ReceiveBuffers;
 import lnetlab.packet.OpId;
 import lnetlab.packet.Packet;
 import lnetlab.time.Time;
@@ -28,11 +33,9 @@ import org.jspecify.annotations.Nullable;
  * One node's driver. An input turns into {@link Job}s, which the engine takes with {@link #nextJob}
  * and runs one at a time, on whichever thread or actor it likes.
  */
-public final class Kfilnd implements Lnd, Hashable {
+public final class Kfilnd implements Lnd, Shared {
   /** The largest payload of an IMMEDIATE message. */
   public static final int MAX_IMMEDIATE = 3_996;
-
-  private static final int NO_ENDPOINT = -1;
 
   final Kernel kernel;
   final Driver driver;
@@ -40,76 +43,35 @@ public final class Kfilnd implements Lnd, Hashable {
   final BufferOwner memory;
   final PeerCache peers;
   final Endpoint[] endpoints;
-  final Slots<Transaction> transactions;
+  final Slots<Transaction> transactions = new Slots<>();
   final FailLocSwitch failLoc;
   final Handshake handshake;
   final Lifecycle lifecycle;
   private final Transitions transitions;
   private @Nullable Lnet lnet;
   private boolean halted;
-  private boolean anyReplays;
 
-  // The rest lives only within one step.
-  private final ArrayDeque<Job> jobs = new ArrayDeque<>(4);
-  private int replayAfterJobs = NO_ENDPOINT;
-  private boolean stepping;
-  private boolean onlyTicked;
+  @NotHashed("it follows from the endpoints")
+  private boolean anyAsleep;
 
-  /** Counts what replays achieve, to tell a futile round from a useful one. */
-  int changes;
+  /** Jobs and other pieces of this step, the next one last. It is empty between steps. */
+  private final List<Object> pieces = new ArrayList<>();
+
+  /** How many of them were there before the piece that is running. */
+  private int older;
 
   public Kfilnd(Kernel kernel, Driver driver, int endpointCount, Nic nic, BufferOwner memory) {
-    this(
-        kernel,
-        driver,
-        nic,
-        memory,
-        new PeerCache(kernel, driver),
-        new Slots<>(),
-        new FailLocSwitch(kernel, driver.release()),
-        new Endpoint[endpointCount]);
-    Arrays.setAll(endpoints, unused -> new Endpoint(kernel.workDelay()));
-  }
-
-  private Kfilnd(
-      Kernel kernel,
-      Driver driver,
-      Nic nic,
-      BufferOwner memory,
-      PeerCache peers,
-      Slots<Transaction> transactions,
-      FailLocSwitch failLoc,
-      Endpoint[] endpoints) {
     this.kernel = kernel;
     this.driver = driver;
     this.nic = nic;
     this.memory = memory;
-    this.peers = peers;
-    this.transactions = transactions;
-    this.failLoc = failLoc;
-    this.endpoints = endpoints;
+    peers = new PeerCache(kernel, driver);
+    failLoc = new FailLocSwitch(kernel, driver.release());
+    endpoints = new Endpoint[endpointCount];
+    Arrays.setAll(endpoints, unused -> new Endpoint(kernel.workDelay()));
     handshake = new Handshake(kernel, driver, peers, endpoints.length);
     lifecycle = new Lifecycle(this);
     transitions = new Transitions(this);
-  }
-
-  /** A copy between steps, on the copies of its neighbours. */
-  public Kfilnd copy(Kernel newKernel, Nic newNic, BufferOwner newMemory) {
-    PeerCache newPeers = new PeerCache(peers, newKernel);
-    Kfilnd copy =
-        new Kfilnd(
-            newKernel,
-            driver,
-            newNic,
-            newMemory,
-            newPeers,
-            transactions.copy(tn -> tn.copy(newPeers)),
-            new FailLocSwitch(failLoc, newKernel),
-            new Endpoint[endpoints.length]);
-    Arrays.setAll(copy.endpoints, i -> new Endpoint(endpoints[i]));
-    copy.halted = halted;
-    copy.anyReplays = anyReplays;
-    return copy;
   }
 
   public void register(Lnet above) {
@@ -127,15 +89,18 @@ public final class Kfilnd implements Lnd, Hashable {
 
   @Override
   public void send(LnetMessage message) {
-    stepping = true;
     Header header = message.header();
     MessageType bulk =
         header.type() == Header.Type.GET ? MessageType.BULK_GET_REQ : MessageType.BULK_PUT_REQ;
-    lifecycle.beginSend(message, isBulk(header.size()) ? bulk : MessageType.IMMEDIATE);
+    then(
+        () -> {
+          wake();
+          lifecycle.beginSend(message, isBulk(header.size()) ? bulk : MessageType.IMMEDIATE);
+        });
   }
 
   public void onDone(Completion.Done done) {
-    stepping = true;
+    wake();
     boolean ok = done.status() == 0;
     TnEvent event =
         switch (done.kind()) {
@@ -148,72 +113,119 @@ public final class Kfilnd implements Lnd, Hashable {
     Transaction tn = findOrHalt(done.context(), event);
     if (tn != null) {
       enqueue(Job.of(tn, event, done.status()));
-      replayAfterJobs = tn.endpoint;
+      // An injected error does not come from the completion queue, which is what replays.
+      if (!done.injected()) {
+        then(() -> replay(tn.endpoint));
+      }
     }
   }
 
-  public void onReceived(Packet packet) {
-    stepping = true;
+  public void onReceived(Completion.Received received) {
+    wake();
+    Packet packet = received.packet();
     WireMessage message = (WireMessage) requireNonNull(packet.message());
     boolean unreadable = !message.type().isHello() && message.version() > driver.protocolVersion();
     if (unreadable || failLoc.fires(FailLoc.FAIL_MSG_UNPACK, packet.op())) {
       kernel.note(new DriverFact.MessageDropped(packet.from(), message.type(), packet.op()));
+      release(packet.endpoint(), received.share(), packet.op());
     } else {
-      lifecycle.beginReceive(packet, message);
+      lifecycle.beginReceive(packet, message, received.share());
     }
-    repostBuffer(packet.endpoint(), packet.op());
-    replayAfterJobs = packet.endpoint();
+    then(() -> replay(packet.endpoint()));
   }
 
-  private void repostBuffer(int endpoint, OpId op) {
-    if (failLoc.fires(FailLoc.FAIL_RECV, op)) {
-      nic.addMissingBuffers(endpoint, 1);
-    } else if (failLoc.fires(FailLoc.FAIL_RECV_EAGAIN, op)) {
-      nic.addMissingBuffers(endpoint, 1);
-      endpoints[endpoint].queueBuffer();
-      anyReplays = true;
+  /** Lets go of a received message. The last to leave a full buffer posts it again. */
+  void release(int endpoint, ReceiveBuffers.Share share, OpId op) {
+    if (endpoints[endpoint].release(share, nic.bufferSize())) {
+      repostBuffer(endpoint, share.buffer(), op);
+    }
+  }
+
+  private void repostBuffer(int endpoint, int buffer, OpId op) {
+    if (failLoc.fires(FailLoc.FAIL_RECV_EAGAIN, op)) {
+      endpoints[endpoint].queueBuffer(buffer, kernel.now());
+      kernel.wakeAt(endpoints[endpoint].dueAt());
+    } else if (!failLoc.fires(FailLoc.FAIL_RECV, op)) {
+      nic.postBuffer(endpoint, buffer);
     }
   }
 
   public void onTask(DriverTask task) {
-    stepping = true;
-    Transaction tn = findOrHalt(task.transaction(), TnEvent.TIMEOUT);
+    wake();
+    Transaction tn =
+        task.point() == PreemptPoint.ALLOCATE
+            ? transactions.get(task.transaction())
+            : findOrHalt(task.transaction(), TnEvent.TIMEOUT);
     if (tn != null) {
       lifecycle.resume(tn, task.point());
     }
   }
 
-  /** Fires the timers that are due. An alarm that another has overtaken does nothing. */
-  public void onAlarm(boolean due) {
-    stepping = true;
-    onlyTicked = true;
-    changes = -failLoc.countedHits();
-    if (!due) {
-      return;
-    }
-    long now = kernel.now();
+  /** Fires the timers that are due, and then lets the layers above fire theirs. */
+  public void onAlarm(Runnable above) {
     for (int number = 0; number < transactions.limit(); number++) {
       Transaction tn = transactions.find(number);
-      if (tn != null && tn.timerAt <= now) {
+      if (tn != null && tn.timerAt <= kernel.now()) {
         tn.timerAt = Time.NEVER;
         kernel.note(new DriverFact.TimerFired(number));
         kernel.queueWork(
             kernel.stallAt(PreemptPoint.TIMEOUT, tn.op),
             new DriverTask(PreemptPoint.TIMEOUT, number));
-      } else if (tn != null) {
-        kernel.wakeAt(tn.timerAt);
       }
     }
-    for (int endpoint = 0; endpoint < endpoints.length; endpoint++) {
-      if (endpoints[endpoint].dueAt() <= now) {
-        endpoints[endpoint].onTick(now);
-        replay(endpoint);
+    for (int number = 0; number < endpoints.length; number++) {
+      int endpoint = number;
+      if (endpoints[endpoint].dueAt() <= kernel.now()) {
+        then(() -> tick(endpoint));
       }
     }
+    then(above);
+  }
+
+  public long nextTimer() {
+    return LongStream.concat(
+            transactions.toList().stream().mapToLong(tn -> tn.timerAt),
+            Stream.of(endpoints).mapToLong(Endpoint::dueAt))
+        .min()
+        .orElse(Time.NEVER);
+  }
+
+  private void tick(int number) {
+    Endpoint endpoint = endpoints[number];
+    failLoc.addHits(endpoint.wake(kernel.now()));
+    endpoint.onTick();
+    List<Endpoint.Replay> before = endpoint.replays();
+    int buffers = endpoint.waitingBuffers();
+    boolean steady = failLoc.isSteady();
+    long hits = failLoc.count();
+    List<Long> counters = failLoc.counters();
+    replay(number);
+    then(
+        () -> {
+          if ((steady || counters.equals(failLoc.counters()))
+              && endpoint.hasReplays()
+              && before.equals(endpoint.replays())
+              && buffers == endpoint.waitingBuffers()) {
+            endpoint.sleepUntil(
+                before.stream().mapToLong(Endpoint.Replay::changesAt).min().orElse(Time.NEVER),
+                failLoc.count() - hits);
+            anyAsleep = true;
+          } else {
+            wake();
+          }
+        });
+  }
+
+  /** Anything that happens may change what a replay would do. */
+  public void wake() {
+    for (int number = 0; anyAsleep && number < endpoints.length; number++) {
+      failLoc.addHits(endpoints[number].wake(kernel.now()));
+      kernel.wakeAt(endpoints[number].dueAt());
+    }
+    anyAsleep = false;
   }
 
   public void onFailLoc(HostFault.SetFailLoc fault, FaultEdge edge) {
-    stepping = true;
     if (edge.active()) {
       failLoc.set(fault, !edge.carriedOver());
     } else {
@@ -222,28 +234,29 @@ public final class Kfilnd implements Lnd, Hashable {
   }
 
   void enqueue(Job job) {
-    jobs.add(job);
+    pieces.add(job);
+  }
+
+  /** Does this after the jobs that the running piece has queued so far, and all that they cause. */
+  void then(Runnable piece) {
+    pieces.add(piece);
   }
 
   /** The next job of this step, or null once the step is over. Asking again changes nothing. */
   public @Nullable Job nextJob() {
-    if (halted || !stepping) {
-      return null;
-    }
-    if (jobs.isEmpty() && anyReplays && replayAfterJobs != NO_ENDPOINT) {
-      replay(replayAfterJobs);
-      replayAfterJobs = NO_ENDPOINT;
-    }
-    Job job = jobs.poll();
-    if (job == null) {
-      if (anyReplays) {
-        setReplayTimers();
+    while (!halted && !pieces.isEmpty()) {
+      // What a piece asks for comes first, as nested calls do in the real driver.
+      Collections.reverse(pieces.subList(older, pieces.size()));
+      older = pieces.size() - 1;
+      Object piece = pieces.remove(older);
+      if (piece instanceof Job job) {
+        return job;
       }
-      replayAfterJobs = NO_ENDPOINT;
-      onlyTicked = false;
-      stepping = false;
+      ((Runnable) piece).run();
     }
-    return job;
+    pieces.clear();
+    older = 0;
+    return null;
   }
 
   public void run(Job job) {
@@ -261,8 +274,11 @@ public final class Kfilnd implements Lnd, Hashable {
 
   void replayLater(Job job, boolean forHello) {
     Transaction tn = job.transaction();
-    endpoints[tn.endpoint].queue(new Endpoint.Replay(tn.number, job.event(), job.status()));
-    anyReplays = true;
+    Endpoint endpoint = endpoints[tn.endpoint];
+    endpoint.queue(
+        new Endpoint.Replay(tn.number, tn.state, job.event(), job.status(), nextDeadline(tn)),
+        kernel.now());
+    kernel.wakeAt(endpoint.dueAt());
     kernel.note(new DriverFact.ReplayQueued(tn.number, forHello));
   }
 
@@ -271,53 +287,45 @@ public final class Kfilnd implements Lnd, Hashable {
   }
 
   private void replay(int endpoint) {
+    if (!endpoints[endpoint].hasReplays()) {
+      return;
+    }
     for (Endpoint.Replay replay : endpoints[endpoint].takeReplays()) {
-      Transaction tn = findOrHalt(replay.transaction(), replay.event());
-      if (tn != null) {
-        enqueue(Job.of(tn, replay.event(), replay.status()));
-      }
+      then(
+          () -> {
+            Transaction tn = findOrHalt(replay.transaction(), replay.event());
+            if (tn != null) {
+              enqueue(Job.of(tn, replay.event(), replay.status()));
+            }
+          });
     }
-    for (int buffers = endpoints[endpoint].takeBuffers(); buffers > 0; buffers--) {
-      nic.addMissingBuffers(endpoint, -1);
-      repostBuffer(endpoint, OpId.NONE);
-    }
-  }
-
-  private void setReplayTimers() {
-    boolean futile = onlyTicked && changes + failLoc.countedHits() == 0;
-    anyReplays = false;
-    for (Endpoint endpoint : endpoints) {
-      if (!futile || !endpoint.hasReplays()) {
-        endpoint.keepTime(kernel.now());
-      } else if (endpoint.hasJustTicked(kernel.now())) {
-        endpoint.sleepUntil(nextDeadline(endpoint));
-      }
-      anyReplays |= endpoint.hasReplays();
-      kernel.wakeAt(endpoint.dueAt());
-    }
+    int waiting = endpoints[endpoint].takeBuffers();
+    then(
+        () ->
+            IntStream.range(0, ReceiveBuffers.COUNT)
+                .filter(buffer -> (waiting >> buffer & 1) == 1)
+                .forEach(buffer -> repostBuffer(endpoint, buffer, OpId.NONE)));
   }
 
   /** The next time at which a replay could go differently just because time has passed. */
-  private long nextDeadline(Endpoint endpoint) {
-    long second = Long.MAX_VALUE;
-    for (Endpoint.Replay replay : endpoint.replays()) {
-      Transaction tn = transactions.find(replay.transaction());
-      if (tn != null && tn.state == TnState.IDLE) {
-        for (long deadline :
-            new long[] {
-              replayDeadline(tn), replayDeadline(tn) + 1, handshake.overdueSecond(tn.peer())
-            }) {
-          second = deadline > kernel.seconds() ? Math.min(second, deadline) : second;
-        }
-      }
-    }
-    return second == Long.MAX_VALUE ? Time.NEVER : second * Time.SECOND;
+  private long nextDeadline(Transaction tn) {
+    LongStream seconds =
+        tn.state == TnState.IDLE
+            ? LongStream.of(
+                replayDeadline(tn), replayDeadline(tn) + 1, handshake.overdueSecond(tn.peer()))
+            : LongStream.of(
+                tn.peer().heardSecond + PeerCache.SILENT_TIMEOUTS * driver.timeoutSeconds() + 1);
+    return seconds
+        .filter(second -> second > kernel.seconds())
+        .map(second -> second * Time.SECOND)
+        .min()
+        .orElse(Time.NEVER);
   }
 
   /** An event for a freed transaction is a use after free, which the model takes as an LBUG. */
   private @Nullable Transaction findOrHalt(int number, TnEvent event) {
     Transaction tn = transactions.find(number);
-    if (tn == null || (tn.peer == null && event != TnEvent.TIMEOUT)) {
+    if (tn == null || tn.deadlineSecond == 0) {
       halt(new DriverFact.Lbug(number, null, event, OpId.NONE));
       return null;
     }
@@ -343,14 +351,5 @@ public final class Kfilnd implements Lnd, Hashable {
 
   public DriverView view() {
     return DriverView.of(this);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(peers).add(failLoc).add(halted);
-    transactions.hashInto(hasher);
-    for (Endpoint endpoint : endpoints) {
-      hasher.add(endpoint);
-    }
   }
 }

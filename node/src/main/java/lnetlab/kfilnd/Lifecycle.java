@@ -1,9 +1,11 @@
 package lnetlab.kfilnd;
 
+import lnetlab.hash.State;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.lnet.Header;
 import lnetlab.lnet.LnetMessage;
+import lnetlab.nic.ReceiveBuffers;
 import lnetlab.packet.OpId;
 import lnetlab.packet.Packet;
 import lnetlab.time.Hold;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A transaction's life around its state machine: allocation, the hello that goes before it, and its
  * end. The driver's races between threads are all here, each at a {@link PreemptPoint}.
  */
-final class Lifecycle {
+final class Lifecycle implements State {
   private final Kfilnd lnd;
   private final Kernel kernel;
   private final Driver driver;
@@ -47,7 +49,7 @@ final class Lifecycle {
     }
     allocated(tn, tn.message().header().size());
     if (greet(tn)) {
-      submit(tn);
+      lnd.then(() -> submit(tn));
     }
   }
 
@@ -67,8 +69,9 @@ final class Lifecycle {
     lnd.enqueue(Job.of(tn, tn.type.isBulk() ? TnEvent.INIT_BULK : TnEvent.INIT_IMMEDIATE, 0));
   }
 
-  void beginReceive(Packet packet, WireMessage message) {
+  void beginReceive(Packet packet, WireMessage message, ReceiveBuffers.Share share) {
     Transaction tn = create(packet.endpoint(), packet.from(), message.type(), packet.op(), packet);
+    tn.share = share;
     tn.peer = peers.acquire(tn.remote);
     allocated(tn, message.header() == null ? 0 : message.header().size());
     lnd.enqueue(Job.of(tn, tn.type.isHello() ? TnEvent.RX_HELLO : TnEvent.RX_OK, 0));
@@ -106,19 +109,32 @@ final class Lifecycle {
       beginHello(tn);
     }
     if (tn.isInitiator()) {
-      submit(tn);
+      lnd.then(() -> submit(tn));
     } else {
       lnd.enqueue(new Job(tn, TnEvent.RX_OK, 0, Job.Phase.AFTER_HELLO));
     }
   }
 
+  /** Lets go of the message that began a target's transaction. */
+  void releaseRequest(Transaction tn) {
+    if (tn.share != null) {
+      lnd.release(tn.endpoint, tn.share, tn.op);
+      tn.share = null;
+    }
+  }
+
   /** Tells LNet, releases the peer, and frees the key, in that order. */
   void end(Transaction tn) {
+    releaseRequest(tn);
     if (tn.message != null && tn.isInitiator()) {
       lnd.lnet().finalizeSend(tn.message, tn.status, tn.health);
-    } else if (tn.message != null) {
+    } else if (tn.message != null && !tn.isSmallGet()) {
       lnd.lnet().finalizeReceive(tn.message, tn.status);
     }
+    lnd.then(() -> releasePeer(tn));
+  }
+
+  private void releasePeer(Transaction tn) {
     if (!peers.claim(tn.peer())) {
       free(tn);
     } else if (!stalls(tn, PreemptPoint.PEER_REMOVE)) {
@@ -138,8 +154,11 @@ final class Lifecycle {
     }
     tn.freed = true;
     lnd.transactions.remove(tn.number);
-    lnd.changes++;
     kernel.note(new DriverFact.Freed(tn.number, tn.status, tn.health));
+    // LNet lets the driver finish with a small GET before it sends the REPLY.
+    if (tn.isSmallGet()) {
+      lnd.lnet().finalizeReceive(tn.message(), tn.status);
+    }
   }
 
   void resume(Transaction tn, PreemptPoint point) {
@@ -164,7 +183,6 @@ final class Lifecycle {
     Transaction tn =
         new Transaction(lnd.transactions.nextNumber(), endpoint, remote, type, op, request);
     lnd.transactions.add(tn);
-    lnd.changes++;
     return tn;
   }
 

@@ -1,10 +1,13 @@
 package lnetlab.kfilnd;
 
 import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Shared;
+import lnetlab.hash.Summarised;
 import lnetlab.time.Time;
 
 /** An entry of the peer cache. A transaction keeps the one that it got, even once it is deleted. */
-final class Peer implements Cloneable {
+final class Peer implements Shared, Summarised {
   /** How far its deletion has got. */
   enum Deletion {
     NONE,
@@ -23,10 +26,17 @@ final class Peer implements Cloneable {
   int remoteSessionKey;
   int remoteEndpoint;
   boolean helloInFlight;
+
+  @NotHashed("the summary has its age")
   long helloSecond;
+
+  @NotHashed("the summary has its age")
   long heardSecond;
 
-  Peer(int number, int remote, int sessionKey, long second) {
+  private final int timeout;
+
+  Peer(int number, int remote, int sessionKey, long second, int timeout) {
+    this.timeout = timeout;
     this.number = number;
     this.remote = remote;
     this.sessionKey = sessionKey;
@@ -37,22 +47,11 @@ final class Peer implements Cloneable {
     return deletion != Deletion.NONE;
   }
 
-  Peer copy() {
-    try {
-      return (Peer) clone();
-    } catch (CloneNotSupportedException impossible) {
-      throw new AssertionError(impossible);
-    }
-  }
-
   /** Ages stop counting where the driver stops telling them apart. */
-  void hashInto(Hasher hasher, int timeout) {
+  @Override
+  public void summarise(Hasher hasher) {
     long second = hasher.origin() / Time.SECOND;
     hasher
-        .add(remote, sessionKey)
-        .add(state.ordinal(), deletion.ordinal())
-        .add(version, remoteSessionKey)
-        .add(remoteEndpoint, number)
         .add(helloInFlight ? Math.min(second - helloSecond, timeout + 1L) : -1)
         .add(Math.min(second - heardSecond, PeerCache.SILENT_TIMEOUTS * timeout + 1));
   }

@@ -3,21 +3,26 @@ package lnetlab.kfilnd;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.List;
 import lnetlab.hash.Draw;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Shared;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.Slots;
 import lnetlab.packet.Errno;
 
 /** A node's peer entries: one current entry for each remote node, and deleted ones still in use. */
-final class PeerCache implements Hashable {
+final class PeerCache implements Shared {
   /** A failure deletes an entry that has been silent for more than this many timeouts. */
   static final long SILENT_TIMEOUTS = 5;
+
+  private static final long SESSION_KEY_DRAW = 14;
 
   private final Kernel kernel;
   private final Driver driver;
   private final Slots<Peer> entries;
+
+  @NotHashed("it follows from the entries")
   private final Int2IntOpenHashMap current;
+
   private int lastSessionKey;
 
   PeerCache(Kernel kernel, Driver driver) {
@@ -31,20 +36,8 @@ final class PeerCache implements Hashable {
           (int)
               Draw.below(
                   1 << 16,
-                  Draw.bits(
-                      kernel.seed(),
-                      Fix.RANDOM_SESSION_KEY.ordinal(),
-                      kernel.node(),
-                      kernel.boot()));
+                  Draw.bits(kernel.seed(), SESSION_KEY_DRAW, kernel.node(), kernel.boot()));
     }
-  }
-
-  PeerCache(PeerCache original, Kernel kernel) {
-    this.kernel = kernel;
-    driver = original.driver;
-    entries = original.entries.copy(Peer::copy);
-    current = original.current.clone();
-    lastSessionKey = original.lastSessionKey;
   }
 
   /** Takes a reference on the entry for a node, which is made on first use. */
@@ -56,15 +49,17 @@ final class PeerCache implements Hashable {
   }
 
   private Peer create(int remote) {
-    Peer peer = new Peer(entries.nextNumber(), remote, ++lastSessionKey, kernel.seconds());
+    Peer peer =
+        new Peer(
+            entries.nextNumber(),
+            remote,
+            ++lastSessionKey,
+            kernel.seconds(),
+            driver.timeoutSeconds());
     entries.add(peer);
     current.put(remote, peer.number);
     kernel.note(new DriverFact.PeerChanged(remote, peer.sessionKey, PeerState.NEW));
     return peer;
-  }
-
-  Peer entry(int number) {
-    return entries.get(number);
   }
 
   List<Peer> all() {
@@ -129,16 +124,5 @@ final class PeerCache implements Hashable {
     if (--peer.references == 0 && peer.deletion == Peer.Deletion.REMOVED) {
       entries.remove(peer.number);
     }
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    for (int number = 0; number < entries.limit(); number++) {
-      Peer peer = entries.find(number);
-      if (peer != null) {
-        peer.hashInto(hasher, driver.timeoutSeconds());
-      }
-    }
-    hasher.add(lastSessionKey);
   }
 }

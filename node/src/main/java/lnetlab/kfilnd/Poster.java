@@ -2,6 +2,7 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
+import lnetlab.hash.State;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Kernel;
@@ -13,10 +14,11 @@ import lnetlab.packet.Content;
 import lnetlab.packet.Errno;
 import lnetlab.packet.Packet;
 import lnetlab.packet.PacketKind;
+import lnetlab.time.Hold;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a transaction's posts to the NIC. Each returns 0, -EAGAIN or another error. */
-final class Poster {
+final class Poster implements State {
   static final int EAGAIN = Errno.EAGAIN.status();
 
   private static final int EIO = Errno.EIO.status();
@@ -158,7 +160,7 @@ final class Poster {
   }
 
   void failLater(Transaction tn, Completion.Kind kind) {
-    nic.raise(kind, tn.number, EIO);
+    kernel.queueWork(Hold.NONE, new Completion.Done(kind, tn.number, EIO, true));
   }
 
   private int checkResponse(Post post, Transaction tn) {

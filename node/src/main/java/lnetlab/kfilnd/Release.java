@@ -1,6 +1,8 @@
 package lnetlab.kfilnd;
 
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The Lustre releases that are modelled, oldest first. */
@@ -33,6 +35,17 @@ public enum Release {
 
   public boolean isAtLeast(Release other) {
     return compareTo(other) >= 0;
+  }
+
+  /** The oldest modelled release that has all that a tag of the main branch has. */
+  static Optional<Release> firstFrom(String tag) {
+    return Stream.of(values())
+        .filter(release -> Arrays.compare(numbers(release.label), numbers(tag)) >= 0)
+        .findFirst();
+  }
+
+  private static int[] numbers(String tag) {
+    return Stream.of(tag.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
   }
 
   public List<Fix> fixes() {

@@ -2,10 +2,15 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
-import lnetlab.hash.Hashable;
 import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.PointInTime;
+import lnetlab.hash.State;
+import lnetlab.hash.Summarised;
 import lnetlab.kernel.Health;
+import lnetlab.lnet.Header;
 import lnetlab.lnet.LnetMessage;
+import lnetlab.nic.ReceiveBuffers;
 import lnetlab.packet.Content;
 import lnetlab.packet.OpId;
 import lnetlab.packet.Packet;
@@ -13,7 +18,7 @@ import lnetlab.time.Time;
 import org.jspecify.annotations.Nullable;
 
 /** One side of one transfer. Outside the driver it is only a thing to address. */
-public final class Transaction implements Hashable, Cloneable {
+public final class Transaction implements State, Summarised {
   final int number;
   final int endpoint;
   final int remote;
@@ -28,12 +33,18 @@ public final class Transaction implements Hashable, Cloneable {
   Health health = Health.OK;
   @Nullable Peer peer;
   int mrKey;
+
+  @NotHashed("the summary has what is left of it")
   long deadlineSecond;
-  long timerAt = Time.NEVER;
+
+  @PointInTime long timerAt = Time.NEVER;
   @Nullable LnetMessage message;
 
   /** An immediate message's payload, copied when it is submitted. */
   @Nullable Content payload;
+
+  /** Where that packet lies in a receive buffer, until the transaction lets go of it. */
+  ReceiveBuffers.@Nullable Share share;
 
   int responseSessionKey;
   boolean receivedEarly;
@@ -65,6 +76,13 @@ public final class Transaction implements Hashable, Cloneable {
     return request == null;
   }
 
+  boolean isSmallGet() {
+    return !isInitiator()
+        && type == MessageType.IMMEDIATE
+        && message != null
+        && message.header().type() == Header.Type.GET;
+  }
+
   Peer peer() {
     return requireNonNull(peer);
   }
@@ -77,32 +95,11 @@ public final class Transaction implements Hashable, Cloneable {
     return (WireMessage) requireNonNull(requireNonNull(request).message());
   }
 
-  Transaction copy(PeerCache peers) {
-    try {
-      Transaction copy = (Transaction) clone();
-      copy.peer = peer == null ? null : peers.entry(peer.number);
-      return copy;
-    } catch (CloneNotSupportedException impossible) {
-      throw new AssertionError(impossible);
-    }
-  }
-
+  /** The deadline is read only until the timer is set, and a past one is as good as any other. */
   @Override
-  public void hashInto(Hasher hasher) {
-    hasher
-        .add(endpoint, remote)
-        .add(type.ordinal(), state.ordinal())
-        .add(status, health.ordinal())
-        .add(peer == null ? -1 : peer.number, mrKey)
-        .add(responseSessionKey, receivedEarly ? 1 : 0)
-        .add(op)
-        .add(request)
-        .add(message)
-        .add(payload)
-        .addTime(timerAt);
-    // The deadline is read only until the timer is set, and a past one is as good as any other.
-    boolean deadlineAhead =
+  public void summarise(Hasher hasher) {
+    boolean ahead =
         state == TnState.IDLE || state == TnState.TAGGED_RECV_POSTED || state == TnState.WAIT_COMP;
-    hasher.add(deadlineAhead ? Math.max(-1, deadlineSecond - hasher.origin() / Time.SECOND) : -1);
+    hasher.add(ahead ? Math.max(-1, deadlineSecond - hasher.origin() / Time.SECOND) : -1);
   }
 }

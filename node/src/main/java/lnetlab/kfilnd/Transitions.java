@@ -2,6 +2,7 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
+import lnetlab.hash.State;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
@@ -19,7 +20,7 @@ import lnetlab.time.Time;
  * target     IDLE, IMM_RECV, WAIT_TAG_RMA_COMP or, with no buffer, WAIT_TAG_COMP
  * </pre>
  */
-final class Transitions {
+final class Transitions implements State {
   private static final int EIO = Errno.EIO.status();
   private static final int ETIMEDOUT = Errno.ETIMEDOUT.status();
 
@@ -75,8 +76,10 @@ final class Transitions {
         }
       }
       case RX_OK -> {
-        if (!fresh || lnd.lifecycle.greet(tn)) {
+        if (!fresh) {
           receive(tn, job);
+        } else if (lnd.lifecycle.greet(tn)) {
+          lnd.then(() -> receive(tn, job));
         }
       }
       case RX_HELLO -> receiveHello(tn, job);
@@ -186,8 +189,12 @@ final class Transitions {
   }
 
   private void immSend(Transaction tn, Job job) {
-    if (job.event() == TnEvent.TX_FAIL) {
-      forgetFailedHello(tn);
+    // From 2.16.0 a response has its request's type, so its failure passes for that of our own
+    // hello.
+    if (job.event() == TnEvent.TX_FAIL
+        && tn.type == MessageType.HELLO_REQ
+        && (tn.isInitiator() || driver.release().isAtLeast(Release.V2_16_0))) {
+      tn.peer().helloInFlight = false;
     }
     endSend(
         tn, job, job.status() == EIO ? Health.NETWORK_TIMEOUT : healthOfFailedSend(job.status()));
@@ -340,6 +347,7 @@ final class Transitions {
   }
 
   private void immRecv(Transaction tn, Job job) {
+    lnd.lifecycle.releaseRequest(tn);
     switch (job.event()) {
       case RX_OK -> end(tn);
       case INIT_TAG_RMA -> posted(tn, job, poster.transfer(tn), TnState.WAIT_TAG_RMA_COMP);
@@ -358,16 +366,12 @@ final class Transitions {
     } else if (result == Poster.EAGAIN) {
       lnd.replayLater(job, false);
     } else {
-      forgetFailedHello(tn);
+      if (job.event() == TnEvent.TX_HELLO) {
+        tn.peer().helloInFlight = false;
+      }
       endWith(tn, result, Health.LOCAL_ERROR);
     }
     return result == 0;
-  }
-
-  private void forgetFailedHello(Transaction tn) {
-    if (tn.type == MessageType.HELLO_REQ && tn.isInitiator()) {
-      tn.peer().helloInFlight = false;
-    }
   }
 
   private void cancelThenEnter(Transaction tn, Job job, TnState next) {
@@ -424,7 +428,7 @@ final class Transitions {
 
   private void enter(Transaction tn, TnState state) {
     tn.state = state;
-    lnd.changes++;
+
     kernel.note(new DriverFact.Entered(tn.number, state));
   }
 

@@ -1,6 +1,5 @@
 package lnetlab.kfilnd;
 
-import lnetlab.hash.Hasher;
 import lnetlab.lnet.Header;
 import lnetlab.packet.Body;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +17,5 @@ public record WireMessage(
   /** The bytes of the message itself, without an immediate payload. */
   int size() {
     return type.isHello() ? 38 : type == MessageType.IMMEDIATE ? 100 : version == 1 ? 106 : 110;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(type.ordinal(), version).add(endpoint, sessionKey).add(mrKey).add(header);
   }
 }

@@ -3,16 +3,17 @@ package lnetlab.lnet;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.State;
 import org.jspecify.annotations.Nullable;
 
 /** A send takes a credit of its peer and then one of the interface, and queues for each in turn. */
-final class Credits implements Hashable {
+final class Credits implements State {
   private final int perInterface;
   private final int perPeer;
 
   /** By peer, the messages that hold or wait for one of its credits. */
+  @NotHashed("it follows from the queues and the transactions")
   private final Int2IntOpenHashMap demand;
 
   private final List<LnetMessage> waitingForPeer;
@@ -25,15 +26,6 @@ final class Credits implements Hashable {
     demand = new Int2IntOpenHashMap(2);
     waitingForPeer = new ArrayList<>();
     waitingForInterface = new ArrayList<>();
-  }
-
-  Credits(Credits original) {
-    perInterface = original.perInterface;
-    perPeer = original.perPeer;
-    demand = original.demand.clone();
-    waitingForPeer = new ArrayList<>(original.waitingForPeer);
-    waitingForInterface = new ArrayList<>(original.waitingForInterface);
-    taken = original.taken;
   }
 
   /** Whether the message got both credits. If not, a later release returns it. */
@@ -78,11 +70,5 @@ final class Credits implements Hashable {
 
   int taken() {
     return taken;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    // The counts follow from these queues and the driver's transactions.
-    hasher.addAll(waitingForPeer).addAll(waitingForInterface);
   }
 }

@@ -1,16 +1,12 @@
 package lnetlab.lnet;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
-
 /**
  * An LNet message's header.
  *
  * @param size the bytes carried, or for a GET the bytes wanted
  * @param cookie pairs an ACK or a REPLY with its request; 0 where none is wanted
  */
-public record Header(Type type, int portal, long matchBits, int size, long cookie)
-    implements Hashable {
+public record Header(Type type, int portal, long matchBits, int size, long cookie) {
   public static final int MAX_SIZE = 1 << 20;
 
   /** The four kinds of LNet message. */
@@ -19,10 +15,5 @@ public record Header(Type type, int portal, long matchBits, int size, long cooki
     GET,
     ACK,
     REPLY
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(type.ordinal(), portal).add(matchBits).add(size).add(cookie);
   }
 }

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.PointInTime;
+import lnetlab.hash.Shared;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
@@ -16,22 +17,23 @@ import lnetlab.time.Time;
 import org.jspecify.annotations.Nullable;
 
 /** One node's LNet. With one interface a node it never resends, so each message has one outcome. */
-public final class Lnet implements Hashable {
+public final class Lnet implements Shared {
   /** A request that wants an ACK or a REPLY. It ends once it is both sent and answered. */
   private record Request(
-      LnetMessage message, long deadline, boolean sent, boolean answered, int status)
-      implements Hashable {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(message).addTime(deadline).add(sent).add(answered).add(status);
-    }
-  }
+      LnetMessage message,
+      @PointInTime long deadline,
+      boolean sent,
+      boolean answered,
+      int status) {}
 
   private final Kernel kernel;
   private final Lnd driver;
   private final BufferOwner owner;
   private final BufferSource source;
+
+  @NotHashed("it follows from the boot")
   private final long responseTimeout;
+
   private final Credits credits;
   private final List<MatchEntry> entries;
   private final List<Request> requests;
@@ -49,18 +51,6 @@ public final class Lnet implements Hashable {
     requests = new ArrayList<>();
     // A response to an earlier boot must match nothing in this one.
     lastCookie = (long) kernel.boot() << 40;
-  }
-
-  public Lnet(Lnet original, Kernel kernel, Lnd driver, BufferOwner owner, BufferSource source) {
-    this.kernel = kernel;
-    this.driver = driver;
-    this.owner = owner;
-    this.source = source;
-    responseTimeout = original.responseTimeout;
-    credits = new Credits(original.credits);
-    entries = new ArrayList<>(original.entries);
-    requests = new ArrayList<>(original.requests);
-    lastCookie = original.lastCookie;
   }
 
   public void attach(MatchEntry entry) {
@@ -111,13 +101,16 @@ public final class Lnet implements Hashable {
     } else if (header.type() != Header.Type.ACK) {
       onRequestSent(indexOfRequest(header.cookie()), status, health);
     }
-    sendIfAny(credits.releaseInterface());
-    sendIfAny(credits.releasePeer(message.remote()));
+    sendFrom(message.endpoint(), credits.releaseInterface());
+    sendFrom(message.endpoint(), credits.releasePeer(message.remote()));
   }
 
-  private void sendIfAny(@Nullable LnetMessage message) {
+  /** The thread that frees a credit sends what waited for it, and so from its own endpoint. */
+  private void sendFrom(int endpoint, @Nullable LnetMessage message) {
     if (message != null) {
-      driver.send(message);
+      driver.send(
+          new LnetMessage(
+              message.header(), message.remote(), endpoint, message.op(), message.buffer()));
     }
   }
 
@@ -218,11 +211,13 @@ public final class Lnet implements Hashable {
     return -1;
   }
 
+  public long nextTimer() {
+    return requests.stream().mapToLong(Request::deadline).min().orElse(Time.NEVER);
+  }
+
   public void onAlarm() {
     for (Request request : List.copyOf(requests)) {
-      if (request.deadline() > kernel.now()) {
-        kernel.wakeAt(request.deadline());
-      } else {
+      if (request.deadline() <= kernel.now()) {
         kernel.note(new LnetFact.ResponseTimedOut(request.message().op()));
         answer(indexOfRequest(request.message().header().cookie()), Errno.ETIMEDOUT.status());
       }
@@ -231,10 +226,5 @@ public final class Lnet implements Hashable {
 
   public int creditsTaken() {
     return credits.taken();
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(credits).addAll(entries).addAll(requests).add(lastCookie);
   }
 }

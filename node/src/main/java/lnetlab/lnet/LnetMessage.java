@@ -1,7 +1,5 @@
 package lnetlab.lnet;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
 import lnetlab.kernel.Buffer;
 import lnetlab.packet.OpId;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param endpoint the local endpoint that carries it
  * @param buffer its data's source or sink; null for an ACK, and for a message that matched nothing
  */
-public record LnetMessage(Header header, int remote, int endpoint, OpId op, @Nullable Buffer buffer)
-    implements Hashable {
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(header).add(remote, endpoint).add(op).add(buffer);
-  }
-}
+public record LnetMessage(
+    Header header, int remote, int endpoint, OpId op, @Nullable Buffer buffer) {}

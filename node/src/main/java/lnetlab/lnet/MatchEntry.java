@@ -1,7 +1,5 @@
 package lnetlab.lnet;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
 import lnetlab.kernel.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param buffer the buffer, or null if a {@link BufferSource} makes one for each message
  */
 public record MatchEntry(
-    int portal, long matchBits, long ignoreBits, int size, int uses, @Nullable Buffer buffer)
-    implements Hashable {
+    int portal, long matchBits, long ignoreBits, int size, int uses, @Nullable Buffer buffer) {
   public static final int ANY_PORTAL = -1;
 
   public static MatchEntry once(int portal, long matchBits, Buffer buffer) {
@@ -34,10 +31,5 @@ public record MatchEntry(
 
   MatchEntry afterOneUse() {
     return new MatchEntry(portal, matchBits, ignoreBits, size, uses - 1, buffer);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(portal, uses).add(matchBits).add(buffer);
   }
 }

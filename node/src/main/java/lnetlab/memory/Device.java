@@ -3,10 +3,11 @@ package lnetlab.memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import lnetlab.hash.State;
 import lnetlab.kernel.Kernel;
 
 /** The NIC's reads and writes of registered buffers, through whatever translation it has. */
-final class Device {
+final class Device implements State {
   private final Kernel kernel;
   private final MemoryPlan plan;
   private final Translations memory;

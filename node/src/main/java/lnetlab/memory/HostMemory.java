@@ -4,8 +4,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Durable;
@@ -20,23 +19,17 @@ import lnetlab.time.Moments;
 import lnetlab.time.Time;
 import lnetlab.workload.OpFact;
 import lnetlab.workload.Payload;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A node's processes. Each microsecond, one thread or one CPU with a flush pending takes a step:
  * the first in the scenario's order that is not blocked, or else the chooser's pick.
  */
-public final class HostMemory implements BufferOwner, Hashable {
+public final class HostMemory implements BufferOwner, State {
   private static final long STEP_TIME = Time.MICROSECOND;
   private static final int NO_THREAD = -1;
 
   /** Time for the next step, after starting the thread if one is named. */
-  public record Tick(int starting) implements Action {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(starting);
-    }
-  }
+  public record Tick(int starting) implements Action {}
 
   private final Kernel kernel;
   private final MemoryPlan plan;
@@ -49,7 +42,13 @@ public final class HostMemory implements BufferOwner, Hashable {
   private boolean ticking;
 
   public HostMemory(Kernel kernel, MemoryPlan plan, Payload payload, Lnet lnet) {
-    this(kernel, plan, payload, lnet, null);
+    this.kernel = kernel;
+    this.plan = plan;
+    this.payload = payload;
+    memory = new Translations(kernel, plan);
+    pager = new Pager(plan, memory);
+    threads = new Threads(kernel, plan, memory, pager, lnet);
+    device = new Device(kernel, plan, memory, pager);
     // Processes die with the power, and nothing starts them again.
     if (kernel.durable().get(Durable.PROCESSES_STARTED) == 0) {
       for (MemoryPlan.ThreadPlan thread : plan.threads()) {
@@ -58,27 +57,6 @@ public final class HostMemory implements BufferOwner, Hashable {
         }
       }
     }
-  }
-
-  public HostMemory(HostMemory original, Kernel kernel, Lnet lnet) {
-    this(kernel, original.plan, original.payload, lnet, original);
-    turnsTaken.or(original.turnsTaken);
-    ticking = original.ticking;
-  }
-
-  private HostMemory(
-      Kernel kernel, MemoryPlan plan, Payload payload, Lnet lnet, @Nullable HostMemory original) {
-    this.kernel = kernel;
-    this.plan = plan;
-    this.payload = payload;
-    memory =
-        original == null
-            ? new Translations(kernel, plan)
-            : new Translations(original.memory, kernel);
-    pager = original == null ? new Pager(plan, memory) : new Pager(original.pager, memory);
-    threads =
-        new Threads(kernel, plan, memory, pager, lnet, original == null ? null : original.threads);
-    device = new Device(kernel, plan, memory, pager);
   }
 
   public void onTick(Tick tick) {
@@ -188,10 +166,5 @@ public final class HostMemory implements BufferOwner, Hashable {
   /** The threads that wait for something other than a transfer. */
   public int blockedThreads() {
     return threads.unfinished();
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(memory).add(pager).add(threads).add(turnsTaken.stream().toArray());
   }
 }

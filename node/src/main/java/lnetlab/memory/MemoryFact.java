@@ -1,38 +1,25 @@
 package lnetlab.memory;
 
 import java.util.List;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Id;
 import lnetlab.history.Fact;
 import lnetlab.packet.OpId;
 
 /** What threads, the kernel and the NIC did to memory. A frame of -1 is none. */
 public sealed interface MemoryFact extends Fact {
   /** A thread, or for a flush a CPU, took a step. */
-  record Stepped(int actor, StepKind step) implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(actor).add(step);
-    }
-  }
+  @Id("stepped")
+  record Stepped(int actor, StepKind step) implements MemoryFact {}
 
   /** A page table entry changed. */
+  @Id("entry-changed")
   record EntryChanged(
       int process, int page, int oldFrame, boolean wasWritable, int frame, boolean writable)
-      implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(process, page).add(oldFrame, frame).add(wasWritable).add(writable);
-    }
-  }
+      implements MemoryFact {}
 
   /** The child began as a copy of the parent. */
-  record Forked(int parent, int child) implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(parent, child);
-    }
-  }
+  @Id("forked")
+  record Forked(int parent, int child) implements MemoryFact {}
 
   /**
    * A thread read or wrote a cell through that frame.
@@ -40,6 +27,7 @@ public sealed interface MemoryFact extends Fact {
    * @param tableFrame the frame in the page table
    * @param cpuFrames the frame in each CPU's TLB
    */
+  @Id("accessed")
   record Accessed(
       int thread,
       int process,
@@ -50,50 +38,22 @@ public sealed interface MemoryFact extends Fact {
       int frame,
       int tableFrame,
       int[] cpuFrames)
-      implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher
-          .add(thread, process)
-          .add(region, page)
-          .add(write)
-          .add(value, frame)
-          .add(tableFrame)
-          .add(cpuFrames);
-    }
-  }
+      implements MemoryFact {}
 
   /** A thread touched a page that its process does not map. */
-  record Segfaulted(int thread, int region, int page, int[] processFrames) implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(thread, region).add(page).add(processFrames);
-    }
-  }
+  @Id("segfaulted")
+  record Segfaulted(int thread, int region, int page, int[] processFrames) implements MemoryFact {}
 
   /** The NIC lacked a translation, and asked the kernel for it. */
-  record DeviceFaulted(int process, int page) implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(process, page);
-    }
-  }
+  @Id("device-faulted")
+  record DeviceFaulted(int process, int page) implements MemoryFact {}
 
   /** The NIC read or wrote a process's buffer for an operation. */
+  @Id("device-accessed")
   record DeviceAccessed(OpId op, int process, int region, boolean write, List<PageView> pages)
-      implements MemoryFact {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(op).add(process, region).add(write).addAll(pages);
-    }
-  }
+      implements MemoryFact {}
 
   /** One page of a buffer after the NIC's access: who maps which frame, and what is in them. */
-  record PageView(int nicFrame, int nicValue, int ownerValue, int[] processFrames)
-      implements Hashable {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(nicFrame, nicValue).add(ownerValue).add(processFrames);
-    }
-  }
+  @Id("page-view")
+  record PageView(int nicFrame, int nicValue, int ownerValue, int[] processFrames) {}
 }

@@ -2,6 +2,7 @@ package lnetlab.memory;
 
 import java.util.List;
 import java.util.Locale;
+import lnetlab.hash.Constant;
 import lnetlab.packet.OpId;
 
 /**
@@ -17,7 +18,8 @@ public record MemoryPlan(
     List<Region> regions,
     List<String> processes,
     List<ThreadPlan> threads,
-    List<Turn> order) {
+    List<Turn> order)
+    implements Constant {
   public static final int PAGE_SIZE = 4096;
 
   /** A buffer or a variable. Its part of each page that it touches is a cell, with one value. */

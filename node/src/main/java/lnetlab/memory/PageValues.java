@@ -1,10 +1,11 @@
 package lnetlab.memory;
 
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Id;
 import lnetlab.packet.Body;
 import lnetlab.packet.OpId;
 
 /** What a transfer carries from or to a process's buffer: one value for each page. */
+@Id("page-values")
 public record PageValues(int[] values) implements Body {
   /** The value that stands for an operation's data once it is in a process's memory. */
   public static int of(OpId owner) {
@@ -13,10 +14,5 @@ public record PageValues(int[] values) implements Body {
 
   public static OpId ownerOf(int value) {
     return value == of(OpId.NONE) ? OpId.NONE : new OpId(-2 - value, 1);
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(values);
   }
 }

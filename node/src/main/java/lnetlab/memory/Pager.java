@@ -4,11 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Shared;
 
 /** The kernel's part in memory: fork, exit, and write faults, which it takes one step at a time. */
-final class Pager implements Hashable {
+final class Pager implements Shared {
   /** The handler of the faults that the NIC causes, in place of a thread. */
   private static final int DEVICE = -1;
 
@@ -19,15 +18,9 @@ final class Pager implements Hashable {
    * @param flushing the CPUs that have yet to flush, one bit each
    */
   private record Fault(
-      int thread, int process, int page, int oldFrame, int newFrame, int step, long flushing)
-      implements Hashable {
+      int thread, int process, int page, int oldFrame, int newFrame, int step, long flushing) {
     Fault at(int newStep, long newFlushing) {
       return new Fault(thread, process, page, oldFrame, newFrame, newStep, newFlushing);
-    }
-
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(thread, page).add(oldFrame, newFrame).add(step).add(flushing);
     }
   }
 
@@ -39,11 +32,6 @@ final class Pager implements Hashable {
     this.plan = plan;
     this.memory = memory;
     faults = new ArrayList<>();
-  }
-
-  Pager(Pager original, Translations memory) {
-    this(original.plan, memory);
-    faults.addAll(original.faults);
   }
 
   void map(int process, int page) {
@@ -227,10 +215,5 @@ final class Pager implements Hashable {
       }
     }
     return -1;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.addAll(faults);
   }
 }

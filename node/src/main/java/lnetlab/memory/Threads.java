@@ -3,18 +3,16 @@ package lnetlab.memory;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.State;
 import lnetlab.kernel.Kernel;
 import lnetlab.lnet.Destination;
 import lnetlab.lnet.Lnet;
 import lnetlab.workload.OpFact;
 import lnetlab.workload.OpKind;
 import lnetlab.workload.StreamPlan;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the threads' scripts, one step at a time. */
-final class Threads implements Hashable {
+final class Threads implements State {
   private static final int NOT_STARTED = 0;
   private static final int RUNNING = 1;
   private static final int IN_TRANSFER = 2;
@@ -35,22 +33,16 @@ final class Threads implements Hashable {
   /** The pages that are registered, as (process, page). */
   private final BitSet registered;
 
-  Threads(
-      Kernel kernel,
-      MemoryPlan plan,
-      Translations memory,
-      Pager pager,
-      Lnet lnet,
-      @Nullable Threads original) {
+  Threads(Kernel kernel, MemoryPlan plan, Translations memory, Pager pager, Lnet lnet) {
     this.kernel = kernel;
     this.plan = plan;
     this.memory = memory;
     this.pager = pager;
     this.lnet = lnet;
-    states = original == null ? new int[plan.threads().size()] : original.states.clone();
-    positions = original == null ? new int[states.length] : original.positions.clone();
-    locks = original == null ? new BitSet() : (BitSet) original.locks.clone();
-    registered = original == null ? new BitSet() : (BitSet) original.registered.clone();
+    states = new int[plan.threads().size()];
+    positions = new int[states.length];
+    locks = new BitSet();
+    registered = new BitSet();
   }
 
   void start(int thread) {
@@ -262,14 +254,5 @@ final class Threads implements Hashable {
 
   private int registrationBit(int process, int page) {
     return page * plan.processes().size() + process;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher
-        .add(states)
-        .add(positions)
-        .add(locks.stream().toArray())
-        .add(registered.stream().toArray());
   }
 }

@@ -4,12 +4,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.Shared;
 import lnetlab.kernel.Kernel;
 
 /** Who sees which frame for each page: the page tables, the TLBs and the NIC, and the frames. */
-final class Translations implements Hashable {
+final class Translations implements Shared {
   /** An entry is a frame number above a writable bit, or this. */
   static final int ABSENT = -1;
 
@@ -22,7 +21,7 @@ final class Translations implements Hashable {
   private final int[] tlbs;
   private final int[] nicTable;
 
-  /** Each frame's value for every cell. A write replaces the array, so copies can share it. */
+  /** Each frame's value for every cell. */
   private final List<int[]> frames;
 
   Translations(Kernel kernel, MemoryPlan plan) {
@@ -33,16 +32,6 @@ final class Translations implements Hashable {
     tlbs = absent(plan.cpus() * pageTables.length);
     nicTable = absent(pageTables.length);
     frames = new ArrayList<>();
-  }
-
-  Translations(Translations original, Kernel kernel) {
-    this.kernel = kernel;
-    plan = original.plan;
-    pages = original.pages;
-    pageTables = original.pageTables.clone();
-    tlbs = original.tlbs.clone();
-    nicTable = original.nicTable.clone();
-    frames = new ArrayList<>(original.frames);
   }
 
   static int frameOf(int entry) {
@@ -123,7 +112,7 @@ final class Translations implements Hashable {
   }
 
   int copyOf(int frame) {
-    frames.add(frames.get(frame));
+    frames.add(frames.get(frame).clone());
     return frames.size() - 1;
   }
 
@@ -132,20 +121,12 @@ final class Translations implements Hashable {
   }
 
   void store(int frame, int cell, int value) {
-    int[] values = frames.get(frame).clone();
-    values[cell] = value;
-    frames.set(frame, values);
+    frames.get(frame)[cell] = value;
   }
 
   private static int[] absent(int length) {
     int[] entries = new int[length];
     Arrays.fill(entries, ABSENT);
     return entries;
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(pageTables).add(tlbs).add(nicTable);
-    frames.forEach(hasher::add);
   }
 }

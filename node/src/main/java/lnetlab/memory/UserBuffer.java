@@ -1,14 +1,8 @@
 package lnetlab.memory;
 
-import lnetlab.hash.Hasher;
 import lnetlab.kernel.Buffer;
 import lnetlab.packet.OpId;
 
 /** A process's region, as a thread hands it to a PUT or a GET. */
 public record UserBuffer(OpId op, int size, int thread, int process, int region, boolean sink)
-    implements Buffer {
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(op).add(thread, region);
-  }
-}
+    implements Buffer {}

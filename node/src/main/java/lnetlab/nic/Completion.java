@@ -1,6 +1,5 @@
 package lnetlab.nic;
 
-import lnetlab.hash.Hasher;
 import lnetlab.packet.Packet;
 import lnetlab.time.Action;
 
@@ -15,19 +14,9 @@ public sealed interface Completion extends Action {
     RECEIVE_CANCELLED
   }
 
-  /** The post that the driver named with this context is done. */
-  record Done(Kind kind, int context, int status) implements Completion {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(kind).add(context, status);
-    }
-  }
+  /** The post that the driver named with this context is done, or {@code fail_loc} pretends so. */
+  record Done(Kind kind, int context, int status, boolean injected) implements Completion {}
 
   /** An untagged message is in a receive buffer. */
-  record Received(Packet packet) implements Completion {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(packet);
-    }
-  }
+  record Received(Packet packet, ReceiveBuffers.Share share) implements Completion {}
 }

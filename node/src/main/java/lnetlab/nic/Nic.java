@@ -1,9 +1,11 @@
 package lnetlab.nic;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.PointInTime;
+import lnetlab.hash.Shared;
 import lnetlab.history.FaultFired;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
@@ -22,54 +24,47 @@ import lnetlab.time.Hold;
 import org.jspecify.annotations.Nullable;
 
 /** One node's NIC. It goes on working while the host is paused. */
-public final class Nic implements Hashable {
-  public static final int RECEIVE_BUFFERS = 8;
+public final class Nic implements Shared {
 
   /** A cancel takes effect. */
-  public record Cancel(TaggedReceive receive) implements Action {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(receive);
-    }
-  }
+  public record Cancel(int context) implements Action {}
 
-  private record Read(int context, Buffer sink) implements Hashable {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(context).add(sink);
-    }
-  }
+  private record Read(int context, Buffer sink) {}
 
   private final Kernel kernel;
   private final BufferOwner memory;
   private final Links links;
+
+  @NotHashed("it never changes")
   private final long cancelDelay;
+
+  @NotHashed("it follows from the boot")
+  private final int bufferSize;
 
   // Responses come roughly in the order of their posts, so a scan ends near the front.
   private final List<TaggedReceive> receives;
   private final List<Read> reads;
-  private final int[] missingBuffers;
+  private final ReceiveBuffers[] buffers;
+
+  @PointInTime(expires = true)
   private long busyUntil;
 
-  public Nic(Kernel kernel, BufferOwner memory, Links links, long cancelDelay, int endpoints) {
+  public Nic(
+      Kernel kernel,
+      BufferOwner memory,
+      Links links,
+      long cancelDelay,
+      int endpoints,
+      int bufferSize) {
+    this.bufferSize = bufferSize;
     this.kernel = kernel;
     this.memory = memory;
     this.links = links;
     this.cancelDelay = cancelDelay;
     receives = new ArrayList<>();
     reads = new ArrayList<>();
-    missingBuffers = new int[endpoints];
-  }
-
-  public Nic(Nic original, Kernel kernel, BufferOwner memory) {
-    this.kernel = kernel;
-    this.memory = memory;
-    links = original.links;
-    cancelDelay = original.cancelDelay;
-    receives = new ArrayList<>(original.receives);
-    reads = new ArrayList<>(original.reads);
-    missingBuffers = original.missingBuffers.clone();
-    busyUntil = original.busyUntil;
+    buffers = new ReceiveBuffers[endpoints];
+    Arrays.setAll(buffers, unused -> new ReceiveBuffers());
   }
 
   public void post(Packet packet) {
@@ -104,26 +99,37 @@ public final class Nic implements Hashable {
   /** Starts to cancel the receive, if it is still posted. A packet can yet beat the cancel. */
   public void cancel(int context) {
     kernel.note(new NicFact.CancelRequested(context));
-    for (TaggedReceive receive : receives) {
-      if (receive.context() == context) {
-        kernel.after(cancelDelay, Hold.NONE, new Cancel(receive));
+    for (int i = 0; i < receives.size(); i++) {
+      if (receives.get(i).context() == context) {
+        receives.set(i, receives.get(i).cancelledAt(kernel.now() + cancelDelay));
+        kernel.after(cancelDelay, Hold.NONE, new Cancel(context));
         return;
       }
     }
   }
 
-  /** An endpoint with none of its receive buffers posted takes no untagged packets. */
-  public void addMissingBuffers(int endpoint, int change) {
-    missingBuffers[endpoint] += change;
+  public int bufferSize() {
+    return bufferSize;
   }
 
-  public void raise(Completion.Kind kind, int context, int status) {
-    kernel.queueWork(Hold.NONE, new Completion.Done(kind, context, status));
+  public void postBuffer(int endpoint, int buffer) {
+    buffers[endpoint].post(buffer);
   }
 
+  private void raise(Completion.Kind kind, int context, int status) {
+    kernel.queueWork(Hold.NONE, new Completion.Done(kind, context, status, false));
+  }
+
+  /**
+   * If a packet beat the cancel, a new receive may have the same context, but not the same mark.
+   */
   public void onCancel(Cancel cancel) {
-    if (receives.remove(cancel.receive())) {
-      withdraw(cancel.receive(), Errno.ECANCELED.status());
+    for (int i = 0; i < receives.size(); i++) {
+      if (receives.get(i).context() == cancel.context()
+          && receives.get(i).cancelAt() == kernel.now()) {
+        withdraw(receives.remove(i), Errno.ECANCELED.status());
+        return;
+      }
     }
   }
 
@@ -152,12 +158,15 @@ public final class Nic implements Hashable {
     Packet packet = arrival.packet();
     if (packet.kind().isTagged()) {
       match(arrival);
-    } else if (missingBuffers[packet.endpoint()] >= RECEIVE_BUFFERS) {
+      return;
+    }
+    ReceiveBuffers.Share share = buffers[packet.endpoint()].take(packet.size(), bufferSize);
+    if (share == null) {
       refuse(arrival, false);
     } else {
       kernel.note(
           new NicFact.PacketArrived(packet.kind(), packet.from(), packet.posted(), packet.op()));
-      kernel.queueWork(arrival.completion(), new Completion.Received(packet));
+      kernel.queueWork(arrival.completion(), new Completion.Received(packet, share));
       acknowledge(packet, null);
     }
   }
@@ -190,7 +199,8 @@ public final class Nic implements Hashable {
     }
     kernel.queueWork(
         arrival.completion(),
-        new Completion.Done(Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status()));
+        new Completion.Done(
+            Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status(), false));
     acknowledge(packet, packet.kind() == PacketKind.READ ? memory.read(buffer) : null);
   }
 
@@ -213,7 +223,8 @@ public final class Nic implements Hashable {
     Completion.Kind kind =
         receipt.kind().isTagged() ? Completion.Kind.TAGGED_SEND : Completion.Kind.SEND;
     kernel.queueWork(
-        receipt.completion(), new Completion.Done(kind, receipt.context(), receipt.status()));
+        receipt.completion(),
+        new Completion.Done(kind, receipt.context(), receipt.status(), false));
   }
 
   private void finishRead(Delivery.Receipt receipt) {
@@ -240,14 +251,5 @@ public final class Nic implements Hashable {
 
   public int postedReceives() {
     return receives.size();
-  }
-
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher
-        .addAll(receives)
-        .addAll(reads)
-        .add(missingBuffers)
-        .addTime(Math.max(busyUntil, hasher.origin()));
   }
 }

@@ -1,19 +1,22 @@
 package lnetlab.nic;
 
-import lnetlab.hash.Hashable;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.PointInTime;
 import lnetlab.kernel.Buffer;
 import lnetlab.packet.Packet;
+import lnetlab.time.Time;
 
 /** A buffer that waits for one packet with this source, endpoint and tag. */
-public record TaggedReceive(int context, int from, int endpoint, int tag, Buffer buffer)
-    implements Hashable {
-  boolean matches(Packet packet) {
-    return tag == packet.tag() && from == packet.from() && endpoint == packet.endpoint();
+public record TaggedReceive(
+    int context, int from, int endpoint, int tag, Buffer buffer, @PointInTime long cancelAt) {
+  public TaggedReceive(int context, int from, int endpoint, int tag, Buffer buffer) {
+    this(context, from, endpoint, tag, buffer, Time.NEVER);
   }
 
-  @Override
-  public void hashInto(Hasher hasher) {
-    hasher.add(context, from).add(endpoint, tag).add(buffer);
+  TaggedReceive cancelledAt(long time) {
+    return new TaggedReceive(context, from, endpoint, tag, buffer, Math.min(cancelAt, time));
+  }
+
+  boolean matches(Packet packet) {
+    return tag == packet.tag() && from == packet.from() && endpoint == packet.endpoint();
   }
 }

@@ -1,7 +1,8 @@
 package lnetlab.workload;
 
 import java.util.List;
-import lnetlab.hash.Hasher;
+import lnetlab.hash.NotHashed;
+import lnetlab.hash.Shared;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Durable;
@@ -15,22 +16,12 @@ import lnetlab.time.Action;
 import lnetlab.time.Hold;
 
 /** Starts a node's operations when they fall due, and owns the buffers of plain PUTs and GETs. */
-public final class Workload implements BufferOwner {
+public final class Workload implements BufferOwner, Shared {
   /** Starts the next operation of the node's stream at this index. */
-  public record Start(int stream, boolean firstOfBoot) implements Action {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(stream).add(firstOfBoot);
-    }
-  }
+  public record Start(int stream, boolean firstOfBoot) implements Action {}
 
   /** An operation's source or sink. {@code stream} is its index on the initiator, or -1. */
-  public record Plain(OpId op, int size, boolean sink, int stream) implements Buffer {
-    @Override
-    public void hashInto(Hasher hasher) {
-      hasher.add(op).add(size).add(sink);
-    }
-  }
+  public record Plain(OpId op, int size, boolean sink, int stream) implements Buffer {}
 
   /** Carries out the operations that the workload starts. */
   public interface Issuer {
@@ -40,17 +31,14 @@ public final class Workload implements BufferOwner {
   private final Kernel kernel;
   private final Payload payload;
   private final Issuer issuer;
+
+  @NotHashed("it never changes in a search")
   private List<StreamPlan> streams = List.of();
 
   public Workload(Kernel kernel, Payload payload, Issuer issuer) {
     this.kernel = kernel;
     this.payload = payload;
     this.issuer = issuer;
-  }
-
-  public Workload(Workload original, Kernel kernel, Issuer issuer) {
-    this(kernel, original.payload, issuer);
-    streams = original.streams;
   }
 
   /** The entry that gives a node a buffer for every operation that should find one. */

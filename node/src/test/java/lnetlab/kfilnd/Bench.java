@@ -18,7 +18,9 @@ import lnetlab.lnet.Header;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LnetSettings;
 import lnetlab.lnet.MatchEntry;
+import lnetlab.nic.Completion;
 import lnetlab.nic.Nic;
+import lnetlab.nic.ReceiveBuffers;
 import lnetlab.packet.Content;
 import lnetlab.packet.OpId;
 import lnetlab.packet.Packet;
@@ -40,6 +42,7 @@ final class Bench implements Environment, BufferOwner, BufferSource {
   private final Kernel kernel =
       new Kernel(0, 0, 1, 0, new Durable(new long[0]), this, HostChooser.NONE);
   private final Lnet lnet;
+  private Job following;
 
   Bench(Release release) {
     lnd =
@@ -47,12 +50,13 @@ final class Bench implements Environment, BufferOwner, BufferSource {
             kernel,
             Driver.of(release),
             1,
-            new Nic(kernel, this, new Links(Link.DEFAULT, List.of()), 0, 1),
+            new Nic(kernel, this, new Links(Link.DEFAULT, List.of()), 0, 1, 1 << 20),
             this);
     lnet = new Lnet(kernel, new LnetSettings(8, 8, Time.HOUR), lnd, this, this);
     lnd.register(lnet);
     lnet.attach(MatchEntry.standing(0, 1, 0));
     lnd.run(receive(MessageType.HELLO_RSP, true));
+    lnd.nextJob();
   }
 
   /** A transaction in that state, which got there as the recorded table's setup did. */
@@ -63,6 +67,7 @@ final class Bench implements Environment, BufferOwner, BufferSource {
       return tn;
     }
     lnd.run(first);
+    following = lnd.nextJob();
     switch (setup) {
       case "bulk_get_send_eio_cancel_eagain" -> {
         // That takes two injection points at once, and a node has one.
@@ -82,12 +87,12 @@ final class Bench implements Environment, BufferOwner, BufferSource {
     if (state == TnState.WAIT_SEND_COMP) {
       take(tn, TnEvent.TAG_RX_OK, 0);
     } else if (tn.state != state && !tn.isInitiator()) {
-      lnd.run(lnd.nextJob());
+      lnd.run(following);
     } else if (tn.state != state) {
       take(tn, TnEvent.TX_OK, 0);
       if (!setup.endsWith("timer_pending")) {
         kernel.advanceTo(tn.timerAt);
-        lnd.onAlarm(true);
+        lnd.onAlarm(() -> {});
       }
       if (state != TnState.WAIT_TAG_COMP) {
         take(tn, state == TnState.WAIT_TIMEOUT_COMP ? TnEvent.TAG_RX_OK : TnEvent.TIMEOUT, 0);
@@ -118,6 +123,7 @@ final class Bench implements Environment, BufferOwner, BufferSource {
 
   void take(Transaction tn, TnEvent event, int status) {
     lnd.run(Job.of(tn, event, status));
+    following = lnd.nextJob();
   }
 
   private Job send(boolean get, int size) {
@@ -142,20 +148,22 @@ final class Bench implements Environment, BufferOwner, BufferSource {
                 type.isBulk() ? BULK : 256,
                 0);
     lnd.onReceived(
-        new Packet(
-            type.packet(),
-            PEER,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            OP,
-            new WireMessage(type, lnd.driver.protocolVersion(), 0, 1, 1, header),
-            null));
+        new Completion.Received(
+            new Packet(
+                type.packet(),
+                PEER,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0,
+                OP,
+                new WireMessage(type, lnd.driver.protocolVersion(), 0, 1, 1, header),
+                null),
+            new ReceiveBuffers.Share(0, 1)));
     return lnd.nextJob();
   }
 
