@@ -4,6 +4,7 @@ import akka.actor.AbstractActor;
 import akka.actor.ActorRef;
 import akka.actor.ActorSystem;
 import akka.actor.Props;
+import akka.actor.typed.javadsl.Receive;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

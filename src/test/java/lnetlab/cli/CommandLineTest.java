@@ -11,6 +11,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import lnetlab.api.Lnetlab;
@@ -59,7 +60,8 @@ class CommandLineTest {
             "first times out",
             "posts tag 0x10001 again",
             "the sink of third holds the data of first",
-            "Prevented by purge-peer (LU-17271). The first safe release is 2.15.61.");
+            "Prevented by purge-peer (LU-17271, first in 2.15.61).",
+            "The first modelled release that is safe is 2.15.61.");
     assertThat(out.lines().count()).isLessThan(35);
   }
 
@@ -299,6 +301,17 @@ class CommandLineTest {
     assertThat(lnetlab("merge", in("a"), in("b"), "--json", "--out", in("merged"))).isOne();
     assertThat(Json.MAPPER.readTree(out).findValuesAsText("text"))
         .isEqualTo(whole.findValuesAsText("text"));
+  }
+
+  @Test
+  void theFirstTagOfAFixStandsBesideItsFirstModelledRelease() throws IOException {
+    run("../scenarios/lu-17841-late-request.yaml", "--json");
+    JsonNode remedy = Json.MAPPER.readTree(out).at("/prevented_by/0/0");
+    lnetlab("drivers", "--json");
+    for (JsonNode row : List.of(remedy, Json.MAPPER.readTree(out).at("/fixes/10"))) {
+      assertThat(Stream.of("fix", "first_tag", "since").map(key -> row.get(key).asText()))
+          .containsExactly("session-key-in-request", "2.15.64", "2.16.0");
+    }
   }
 
   @Test

@@ -87,6 +87,7 @@ class ChaosRoundTripTest {
         RUNS, safe, falselyFlagged, bad, missed, reproduced, lostStatuses);
     assertThat(safe).isGreaterThanOrEqualTo(200);
     assertThat(bad).isGreaterThanOrEqualTo(50);
+    assertThat(lostStatuses).isPositive();
     assertThat(falselyFlagged).isEmpty();
     assertThat(missed).hasSizeLessThanOrEqualTo(bad / 10);
     assertThat(reproduced).isGreaterThanOrEqualTo((bad - missed.size()) * 8 / 10);

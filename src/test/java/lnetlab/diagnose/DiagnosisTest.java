@@ -28,23 +28,25 @@ class DiagnosisTest {
 
   @ParameterizedTest
   @CsvSource({
-    "late-write, V2_15_60, MISDELIVERY, LU-17271, V2_15_61",
-    "late-read, V2_15_57, MISDELIVERY, LU-17271, V2_15_61",
-    "lost-ack-then-next-get, V2_15_60, MISDELIVERY, LU-17271, V2_15_61",
-    "late-request, V2_15_61, MISDELIVERY, LU-17841, V2_16_0",
-    "write-eagain, V2_15_61, MISDELIVERY, LU-17841, V2_16_0",
-    "status-before-ack, V2_15_60, LOST_STATUS, LU-17270, V2_15_61",
-    "data-then-lost-ack, V2_15_57, LBUG, LU-16989, V2_15_60",
-    "lost-ack-then-data, V2_15_57, LBUG, LU-16995, V2_15_60"
+    "late-write, V2_15_60, MISDELIVERY, LU-17271, V2_15_61, 2.15.61",
+    "late-read, V2_15_57, MISDELIVERY, LU-17271, V2_15_61, 2.15.61",
+    "lost-ack-then-next-get, V2_15_60, MISDELIVERY, LU-17271, V2_15_61, 2.15.61",
+    "late-request, V2_15_61, MISDELIVERY, LU-17841, V2_16_0, 2.15.64",
+    "write-eagain, V2_15_61, MISDELIVERY, LU-17841, V2_16_0, 2.15.64",
+    "status-before-ack, V2_15_60, LOST_STATUS, LU-17270, V2_15_61, 2.15.61",
+    "data-then-lost-ack, V2_15_57, LBUG, LU-16989, V2_15_60, 2.15.58",
+    "lost-ack-then-data, V2_15_57, LBUG, LU-16995, V2_15_60, 2.15.58"
   })
   void namesTheTicketAndWritesAReplayThatItsFixMakesSafe(
-      String name, Release release, Finding.Kind kind, String ticket, Release fixed) {
+      String name, Release release, Finding.Kind kind, String ticket, Release fixed, String tag) {
     Diagnosis diagnosis = LogFixtures.diagnose(LogFixtures.run(name, release).mixed());
 
     assertThat(diagnosis.findings()).hasSize(1);
     Finding finding = diagnosis.findings().get(0);
     assertThat(finding.kind()).isEqualTo(kind);
-    assertThat(finding.remedy()).isEqualTo(ticket + ", first fixed in " + fixed);
+    assertThat(finding.remedy())
+        .startsWith(ticket + ", first fixed in " + tag)
+        .contains(fixed.toString());
     Replay replay = Replay.of(diagnosis).orElseThrow();
     assertThat(replay.reproduces()).isTrue();
     assertThat(replay.firstSafe()).isEqualTo(fixed);

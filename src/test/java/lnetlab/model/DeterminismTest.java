@@ -49,8 +49,26 @@ class DeterminismTest {
     assertThat(Generated.chaotic(seed).result().digest()).isEqualTo(digest);
     assertThat(Lab.of(lab.scenario().withChaosWrittenOut().toYaml()).result().digest())
         .isEqualTo(digest);
-    assertThat(lab.set("seed=" + (seed + 1), "fabric.jitter=1us").result().digest())
-        .isNotEqualTo(digest);
+  }
+
+  /** Each row leaves one thing to chance, and the two runs differ only in their seeds. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "fabric.jitter=5us",
+        "workload.0.size=[4KiB, 1MiB]",
+        "chaos={max_faults: 5}",
+        "faults=[{kind: delay, by: 1us, probability: 0.5}]",
+        "faults=[{kind: preempt, node: server, point: allocate, by: 1us, probability: 0.5}]",
+        "faults=[{kind: fail-loc, node: server, fail_loc: FAIL_SEND|RAND, fail_val: 2}]",
+        "driver.with=random-session-key"
+      })
+  void theSeedDecidesAllThatIsLeftToChanceAndNothingElse(String chance) {
+    Lab plain = Lab.of("workload: [{op: get, from: server, to: client, count: 40}]");
+    assertThat(plain.set("seed=1").result().digest())
+        .isEqualTo(plain.set("seed=2").result().digest());
+    assertThat(plain.set(chance, "seed=1").result().digest())
+        .isNotEqualTo(plain.set(chance, "seed=2").result().digest());
   }
 
   /** A copy that shared or forgot any state would go its own way after the detour. */

@@ -89,20 +89,52 @@ class FailLocTest {
         .endsWith("never fired");
   }
 
+  /**
+   * With 4 credits a buffer has 16 KiB, and is full after four messages of 4 KiB. The first also
+   * takes the hellos.
+   */
   @ParameterizedTest
-  @CsvSource({"FAIL_RECV, 8", "FAIL_RECV_EAGAIN, 12"})
-  void anEndpointHasEightReceiveBuffers(String failLoc, int succeeded) {
+  @CsvSource({"FAIL_RECV, 31", "FAIL_RECV_EAGAIN, 40"})
+  void anEndpointHasEightReceiveBuffersThatEachTakeSeveralMessages(String failLoc, int succeeded) {
     Result result =
         Lab.of(
                 """
-        workload:
-          - {id: warm, op: put, from: server, to: client, size: 1B}
-          - {at: 2s, op: put, from: server, to: client, size: 1B, count: 12}
-        faults: [{kind: fail-loc, node: client, at: 1s, until: 10s, fail_loc: %s}]
-        """
+                driver: {credits: 4}
+                workload: [{op: put, from: server, to: client, size: 3996B, count: 40}]
+                faults: [{kind: fail-loc, node: client, until: 10s, fail_loc: %s}]
+                """
                     .formatted(failLoc))
             .result();
-    assertThat(result.totals().succeeded()).isEqualTo(1 + succeeded);
+    assertThat(result.totals().succeeded()).isEqualTo(succeeded);
+  }
+
+  @Test
+  void replaysThatAreLeftOutStillCountAgainstTheNextSkip() {
+    Lab lab =
+        Lab.of(
+            """
+            workload: [{id: it, op: get, from: server, to: client}]
+            faults:
+              - {kind: fail-loc, node: client, until: 10s, fail_loc: FAIL_WRITE_EAGAIN|SKIP}
+              - {kind: fail-loc, node: client, at: 10s, fail_loc: FAIL_WRITE|SKIP, fail_val: 95}
+            """);
+    assertThat(lab.run().ends()).isEqualTo("it=-110/untouched");
+    assertThat(lab.set("faults.1.fail_val=105").run().ends()).isEqualTo("it=0/right");
+  }
+
+  @Test
+  void aFailLocThatBeginsWhileItsNodeIsOffIsThereAtBoot() {
+    assertThat(
+            Lab.of(
+                    """
+                    workload: [{id: it, at: 5s, op: get, from: server, to: client}]
+                    faults:
+                      - {kind: fail-loc, node: server, at: 2s, fail_loc: FAIL_TAGGED_RECV|ONCE}
+                      - {kind: power-off, node: server, at: 1s, until: 3s}
+                    """)
+                .run()
+                .ends())
+        .isEqualTo("it=-5/untouched");
   }
 
   @ParameterizedTest

@@ -260,7 +260,7 @@ class BadInputTest {
       }
       try {
         Scenario scenario = Scenario.of(Document.parse("fuzz.yaml", text));
-        new World(scenario, new Checker(scenario)).run(3000);
+        new World(scenario, new Checker(scenario, false)).run(3000);
       } catch (BadInput bad) {
         assertThat(bad.getMessage()).startsWith("fuzz.yaml");
         refused++;

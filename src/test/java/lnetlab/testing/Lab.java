@@ -51,14 +51,17 @@ public record Lab(Scenario scenario) {
           .toList();
     }
 
-    /** Each single operation as {@code id=status/data}. */
     public String ends() {
-      return result().operations().stream()
-          .map(
-              op ->
-                  op.id() + "=" + Objects.toString(op.status(), "none") + "/" + Names.of(op.data()))
-          .collect(Collectors.joining(" "));
+      return Lab.ends(result());
     }
+  }
+
+  /** Each single operation as {@code id=status/data}. */
+  public static String ends(Result result) {
+    return result.operations().stream()
+        .map(
+            op -> op.id() + "=" + Objects.toString(op.status(), "none") + "/" + Names.of(op.data()))
+        .collect(Collectors.joining(" "));
   }
 
   public static Lab of(String yaml) {
@@ -71,7 +74,11 @@ public record Lab(Scenario scenario) {
   }
 
   public static List<Path> catalogue() {
-    try (Stream<Path> files = Files.walk(CATALOGUE)) {
+    return scenariosIn(CATALOGUE);
+  }
+
+  public static List<Path> scenariosIn(Path folder) {
+    try (Stream<Path> files = Files.walk(folder)) {
       return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);

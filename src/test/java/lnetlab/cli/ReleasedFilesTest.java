@@ -1,0 +1,131 @@
+package lnetlab.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import lnetlab.api.Lnetlab;
+import lnetlab.output.Json;
+import lnetlab.result.Result;
+import lnetlab.result.ViolationKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Files that the release f77b4a3 wrote, and a program for its Java API. They are never renewed. */
+class ReleasedFilesTest {
+  private static final Path RELEASED = Path.of("test/resources/released/f77b4a3");
+
+  @TempDir Path folder;
+
+  private JsonNode lnetlab(int exit, Object... args) throws IOException {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    String[] line =
+        Stream.concat(Stream.of(args), Stream.of("--json", "--force", "--out", folder))
+            .map(Object::toString)
+            .toArray(String[]::new);
+    assertThat(Main.execute(new PrintWriter(out), new PrintWriter(err), line))
+        .as(err.toString())
+        .isEqualTo(exit);
+    return Json.MAPPER.readTree(out.toString());
+  }
+
+  private static JsonNode stored(String name) throws IOException {
+    return Json.MAPPER.readTree(RELEASED.resolve(name).toFile());
+  }
+
+  /** A later release may add keys, but must keep each old one with its value. */
+  private static void assertKeeps(JsonNode old, JsonNode now, String path, Set<String> varying) {
+    if (old.isObject()) {
+      old.properties().stream()
+          .filter(entry -> !varying.contains(entry.getKey()))
+          .forEach(
+              entry ->
+                  assertKeeps(
+                      entry.getValue(),
+                      now.path(entry.getKey()),
+                      path + "/" + entry.getKey(),
+                      varying));
+    } else if (old.isArray()) {
+      assertThat(now.size()).as(path).isEqualTo(old.size());
+      IntStream.range(0, old.size())
+          .forEach(i -> assertKeeps(old.get(i), now.path(i), path + "/" + i, varying));
+    } else {
+      assertThat(now.toString()).as(path).isEqualTo(old.toString());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"resolved.yaml, result.json, 1", "recording.yaml, recording-result.json, 0"})
+  void aScenarioStillGivesItsResult(String scenario, String result, int exit) throws IOException {
+    JsonNode now = lnetlab(exit, "run", RELEASED.resolve(scenario), "--engine", "sim");
+    assertKeeps(stored(result), now, "", Set.of("digest", "engine", "processes", "warnings"));
+  }
+
+  @Test
+  void aResultOpensWhole() throws IOException {
+    Result result = Json.MAPPER.treeToValue(stored("result.json"), Result.class);
+    assertKeeps(stored("result.json"), Json.MAPPER.readTree(Json.pretty(result)), "", Set.of());
+    assertThat(result.preventedBy()).isEmpty();
+  }
+
+  @Test
+  void logsStillGiveTheirDiagnosisAndItsScenarioItsViolation() throws IOException {
+    Path logs = RELEASED.resolve("diagnosis");
+    JsonNode now = lnetlab(1, "diagnose", logs.resolve("server.log"), logs.resolve("client.log"));
+    assertKeeps(stored("diagnosis/diagnosis.json"), now, "", Set.of("file", "line", "scenario"));
+    assertThat(Lnetlab.load(logs.resolve("scenario.yaml")).run().kinds())
+        .contains(ViolationKind.MISDELIVERY);
+  }
+
+  @Test
+  void shardsStillMerge() throws IOException {
+    JsonNode merged = lnetlab(1, "merge", RELEASED.resolve("shard-1"), RELEASED.resolve("shard-2"));
+    assertThat(merged.get("runs").asInt()).isEqualTo(500);
+    assertThat(merged.findValues("transitions"))
+        .containsAll(stored("shard-1/findings.json").get("findings").findValues("transitions"))
+        .containsAll(stored("shard-2/findings.json").get("findings").findValues("transitions"));
+  }
+
+  @Test
+  void aFindingStillReplays() {
+    assertThat(Lnetlab.load(RELEASED.resolve("finding.yaml")).verify().kinds())
+        .contains(ViolationKind.CORRUPTION);
+  }
+
+  @Test
+  void aProgramStillCompilesAndGetsTheSameAnswers() throws Exception {
+    assertThat(
+            ToolProvider.getSystemJavaCompiler()
+                .run(
+                    null,
+                    null,
+                    null,
+                    "-proc:none",
+                    "-d",
+                    folder.toString(),
+                    RELEASED.resolve("ApiProgram.java").toString()))
+        .isZero();
+    try (URLClassLoader loader =
+        new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+      assertThat(
+              loader
+                  .loadClass("ApiProgram")
+                  .getMethod("run", Path.class)
+                  .invoke(null, RELEASED.resolve("lu-17271.yaml")))
+          .isEqualTo(Files.readString(RELEASED.resolve("ApiProgram.out")).strip());
+    }
+  }
+}
