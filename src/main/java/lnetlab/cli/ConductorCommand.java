@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import lnetlab.cluster.Conductor;
-import lnetlab.cluster.Fleet;
+import lnetlab.cluster.ClusterJvms;
 import lnetlab.cluster.Network;
 import lnetlab.cluster.Probes;
 import lnetlab.cluster.RemoteLauncher;
@@ -49,7 +49,7 @@ final class ConductorCommand implements Callable<Integer> {
       Conclusion.logsIn(folder);
       Outcome outcome;
       try (HistoryWriter history = trace.open(() -> scenario, folder);
-          Fleet fleet = new Fleet(scenario, new RemoteLauncher(), network.settings(), patience)) {
+          ClusterJvms jvms = new ClusterJvms(scenario, new RemoteLauncher(), network.settings(), patience)) {
         err.println(
             "Waiting at "
                 + network.address()
@@ -61,7 +61,7 @@ final class ConductorCommand implements Callable<Integer> {
         Conductor conductor =
             new Conductor(
                 scenario,
-                fleet,
+                jvms,
                 new Referee(scenario, history == null ? List.of() : List.of(history)));
         conductor.assemble(progress);
         progress.close();

@@ -12,7 +12,7 @@ import lnetlab.cluster.ResultsArchive;
 import lnetlab.cluster.Supervisor;
 import lnetlab.cluster.actor.Discovery;
 import lnetlab.cluster.actor.Roles;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.input.BadInput;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.wire.Role;
@@ -61,8 +61,8 @@ final class RoleCommand {
     if (labels != null) {
       new HostPort(network.bindHost(), Discovery.PORT).checkFree();
     }
-    Attachment attachment =
-        new Attachment(
+    RoleSettings role =
+        new RoleSettings(
             Network.conductorAt(conductor),
             Role.FABRIC,
             number,
@@ -71,7 +71,7 @@ final class RoleCommand {
     try (Probes probes = hosts.openProbes()) {
       Logging.sendTo(System.err);
       Roles.serveMember(
-          attachment,
+          role,
           network,
           labels == null ? null : new Discovery(labels, members),
           probes::readyWhen);

@@ -9,13 +9,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
-import lnetlab.cluster.Fleet;
+import lnetlab.cluster.ClusterJvms;
 import lnetlab.cluster.HostPort;
 import lnetlab.cluster.Launcher;
 import lnetlab.cluster.LocalLauncher;
 import lnetlab.cluster.Probes;
 import lnetlab.cluster.RemoteLauncher;
-import lnetlab.cluster.actor.Switchboard;
+import lnetlab.cluster.actor.ConductorSystem;
 import lnetlab.input.BadInput;
 import lnetlab.live.LiveCluster;
 import lnetlab.live.Pace;
@@ -78,7 +78,7 @@ final class UpCommand implements Callable<Integer> {
     double firstSpeed = parseSpeed();
     String token = tokenFile == null ? Access.newToken() : Access.tokenIn(tokenFile);
     Config settings =
-        hosts.listens() ? hosts.conductorNetwork().settings() : Switchboard.loopback();
+        hosts.listens() ? hosts.conductorNetwork().settings() : ConductorSystem.loopback();
     Duration patience = hosts.patience();
     hosts.checkUsable(api);
     Access.makeRoom(access.file());
@@ -97,11 +97,11 @@ final class UpCommand implements Callable<Integer> {
                   folder);
           Launcher launcher =
               hosts.listens() ? new RemoteLauncher() : new LocalLauncher(scenario, logs);
-          Fleet fleet = new Fleet(scenario, launcher, settings, patience)) {
+          ClusterJvms jvms = new ClusterJvms(scenario, launcher, settings, patience)) {
         LiveCluster live =
             new LiveCluster(
                 scenario,
-                fleet,
+                jvms,
                 folder.path(),
                 history == null ? List.of() : List.of(history),
                 this::announce);

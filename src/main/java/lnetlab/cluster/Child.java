@@ -11,8 +11,8 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
 import lnetlab.cluster.actor.Roles;
-import lnetlab.cluster.actor.Switchboard;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.cluster.actor.ConductorSystem;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.wire.Role;
 import org.slf4j.LoggerFactory;
@@ -32,7 +32,7 @@ public final class Child {
       Config settings =
           supervised
               ? Network.fromArguments(List.of(args).subList(4, args.length)).settings()
-              : Switchboard.loopback();
+              : ConductorSystem.loopback();
       Systems.preload();
       // A local conductor is still starting too, and sends its address when it has one.
       String conductor =
@@ -48,7 +48,7 @@ public final class Child {
       // The pipe from a local conductor says when that is gone, so its silence need not.
       Duration patience = supervised ? Duration.parse(args[3]) : Duration.ofDays(365);
       Roles.serve(
-          new Attachment(
+          new RoleSettings(
               conductor,
               Role.valueOf(args[0]),
               Integer.parseInt(args[1]),
@@ -58,7 +58,7 @@ public final class Child {
     } catch (IOException | RuntimeException failure) {
       LoggerFactory.getLogger(Child.class).error("Cannot go on", failure);
     } finally {
-      Runtime.getRuntime().halt(Attachment.EXIT_FAILED);
+      Runtime.getRuntime().halt(RoleSettings.EXIT_FAILED);
     }
   }
 
@@ -69,6 +69,6 @@ public final class Child {
     } catch (IOException closed) {
       // That is the same news as the end of the input.
     }
-    Runtime.getRuntime().halt(Attachment.EXIT_FAILED);
+    Runtime.getRuntime().halt(RoleSettings.EXIT_FAILED);
   }
 }

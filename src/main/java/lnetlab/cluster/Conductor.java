@@ -30,7 +30,7 @@ import lnetlab.wire.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a scenario on a {@link Fleet}. It finds the earliest pending event, grants a window as long
+ * Runs a scenario on a {@link ClusterJvms}. It finds the earliest pending event, grants a window as long
  * as the least latency, and waits for every fabric member to close it.
  */
 public final class Conductor implements Machinery {
@@ -40,7 +40,7 @@ public final class Conductor implements Machinery {
     Scenario withPowerOff(int node, long at);
   }
 
-  private final Fleet fleet;
+  private final ClusterJvms jvms;
   private final Referee referee;
   private final Director director;
   private final List<String> members = new ArrayList<>();
@@ -48,20 +48,20 @@ public final class Conductor implements Machinery {
   /** Events for nodes that began here or on a member other than the node's own. */
   private final Agenda mail = new Agenda();
 
-  private final Backlog backlog = new Backlog();
+  private final UnreadReports unread = new UnreadReports();
   private final boolean hasFileIo;
 
   // What the next grant must say.
   private final Map<Integer, NodeMessage.Boot> boots = new TreeMap<>();
   private final List<Window.Power> power = new ArrayList<>();
-  private final List<Window.Briefing> briefings = new ArrayList<>();
+  private final List<Window.Instruction> instructions = new ArrayList<>();
   private boolean momentsChanged = true;
   private boolean planChanged;
   private long fabricNext = Time.NEVER;
   private @Nullable Losses losses;
 
-  public Conductor(Scenario scenario, Fleet fleet, Referee referee) {
-    this.fleet = fleet;
+  public Conductor(Scenario scenario, ClusterJvms jvms, Referee referee) {
+    this.jvms = jvms;
     this.referee = referee;
     director = new Director(scenario, this);
     hasFileIo =
@@ -71,23 +71,23 @@ public final class Conductor implements Machinery {
   /** Gets every JVM started, and the fabric's cluster formed. */
   public void assemble(Progress progress) {
     Scenario scenario = director.scenario();
-    List<Launcher.Seat> seats = fleet.allSeats();
-    seats.forEach(fleet::fill);
-    for (int i = 0; i < seats.size(); i++) {
-      progress.report("Starting JVMs", i, seats.size());
-      String address = fleet.awaitAddress(seats.get(i));
+    List<Launcher.Participant> participants = jvms.allParticipants();
+    participants.forEach(jvms::provide);
+    for (int i = 0; i < participants.size(); i++) {
+      progress.report("Starting JVMs", i, participants.size());
+      String address = jvms.awaitAddress(participants.get(i));
       if (i < scenario.members()) {
         members.add(address);
       }
     }
     for (int member = 0; member < members.size(); member++) {
-      fleet.send(
+      jvms.send(
           members.get(member),
           new Control.FabricSetup(members, member, scenario.nodes().size(), scenario.fabric()));
     }
     for (int ready = 0; ready < members.size(); ready++) {
       progress.report("Forming the fabric", ready, members.size());
-      fleet.awaitFabricReady();
+      jvms.awaitFabricReady();
     }
   }
 
@@ -104,16 +104,16 @@ public final class Conductor implements Machinery {
   /** Ends the run where it stands. */
   public Outcome conclude() {
     spreadNews();
-    backlog.readInto(this);
+    unread.readInto(this);
     if (director.isSettled(nextEvent())) {
-      briefEveryNode(node -> new NodeMessage.Audit(director.lastFact()));
+      instructEveryNode(node -> new NodeMessage.Audit(director.lastFact()));
       exchange(0, 0);
-      backlog.readInto(this);
-      if (!fleet.lostNodes().isEmpty()) {
+      unread.readInto(this);
+      if (!jvms.lostNodes().isEmpty()) {
         throw new EmulatorFailure("a node's JVM was lost while the run was ending");
       }
     }
-    return referee.conclude(director, "cluster", fleet.processes());
+    return referee.conclude(director, "cluster", jvms.processes());
   }
 
   public Director director() {
@@ -123,7 +123,7 @@ public final class Conductor implements Machinery {
   /** From now on, losing a node's JVM is a power-off, and not a failure. */
   public void outliveNodes(Losses handler) {
     losses = handler;
-    fleet.outliveNodes();
+    jvms.outliveNodes();
   }
 
   /** Takes on a scenario that differs only from the end of the last window on. */
@@ -136,9 +136,9 @@ public final class Conductor implements Machinery {
   /** The driver of a node between two windows, or null if the node is off or lost. */
   public @Nullable DriverView inspect(int node) {
     spreadNews();
-    briefings.add(new Window.Briefing(node, new NodeMessage.Inspect()));
+    instructions.add(new Window.Instruction(node, new NodeMessage.Inspect()));
     exchange(0, 0);
-    return backlog.view();
+    return unread.view();
   }
 
   /** The time of the next edge or event, even if a scripted run would be over before it. */
@@ -156,7 +156,7 @@ public final class Conductor implements Machinery {
   private void spreadNews() {
     if (momentsChanged) {
       List<NodePlan> plans = director.scenario().plans();
-      briefEveryNode(
+      instructEveryNode(
           node -> new NodeMessage.Update(director.moments(), planChanged ? plans.get(node) : null));
       exchange(0, 0);
     }
@@ -169,13 +169,13 @@ public final class Conductor implements Machinery {
   /** Runs one window, which ends no later than the limit, and gives its end. */
   public long runWindow(long start, long limit) {
     if (director.nextEdge() == start) {
-      backlog.readInto(this);
+      unread.readInto(this);
       director.advance(start);
     }
     boots.forEach(
         (node, boot) -> {
-          power.add(new Window.Power(node, fleet.awaitAddress(fleet.seat(Role.NODE, node))));
-          briefings.add(new Window.Briefing(node, boot));
+          power.add(new Window.Power(node, jvms.awaitAddress(jvms.participant(Role.NODE, node))));
+          instructions.add(new Window.Instruction(node, boot));
         });
     boots.clear();
     long end =
@@ -184,10 +184,10 @@ public final class Conductor implements Machinery {
     return Math.min(end, limit);
   }
 
-  private void briefEveryNode(IntFunction<NodeMessage> message) {
+  private void instructEveryNode(IntFunction<NodeMessage> message) {
     IntStream.range(0, director.scenario().nodes().size())
         .filter(director::isOn)
-        .forEach(node -> briefings.add(new Window.Briefing(node, message.apply(node))));
+        .forEach(node -> instructions.add(new Window.Instruction(node, message.apply(node))));
   }
 
   /**
@@ -195,13 +195,13 @@ public final class Conductor implements Machinery {
    */
   private void exchange(long start, long end) {
     grant(end);
-    backlog.readInto(this);
+    unread.readInto(this);
     List<Integer> lost = new ArrayList<>();
     fabricNext = Time.NEVER;
     for (int left = members.size(); left > 0; left--) {
       Window.Closed closed = awaitClosed();
       fabricNext = Math.min(fabricNext, closed.next());
-      backlog.add(closed);
+      unread.add(closed);
       lost.addAll(closed.lost());
       closed.mail().forEach(this::schedule);
     }
@@ -211,7 +211,7 @@ public final class Conductor implements Machinery {
       director.advance(start);
     }
     if (historySteers()) {
-      backlog.readInto(this);
+      unread.readInto(this);
     }
   }
 
@@ -225,10 +225,10 @@ public final class Conductor implements Machinery {
 
   private Window.Closed awaitClosed() {
     while (true) {
-      for (int node : fleet.lostNodes()) {
-        fleet.send(members.get(node % members.size()), new Window.Lost(node));
+      for (int node : jvms.lostNodes()) {
+        jvms.send(members.get(node % members.size()), new Window.Lost(node));
       }
-      if (fleet.receive() instanceof Window.Closed closed) {
+      if (jvms.receive() instanceof Window.Closed closed) {
         return closed;
       }
     }
@@ -240,18 +240,18 @@ public final class Conductor implements Machinery {
       due.add(mail.take());
     }
     for (int member = 0; member < members.size(); member++) {
-      fleet.send(
+      jvms.send(
           members.get(member),
           new Window.Grant(
               end,
               momentsChanged ? director.moments() : null,
               planChanged ? director.scenario().fabric() : null,
               shareOf(member, power, Window.Power::node),
-              shareOf(member, briefings, Window.Briefing::node),
+              shareOf(member, instructions, Window.Instruction::node),
               shareOf(member, due, Event::node)));
     }
     power.clear();
-    briefings.clear();
+    instructions.clear();
     momentsChanged = false;
     planChanged = false;
   }
@@ -270,15 +270,15 @@ public final class Conductor implements Machinery {
 
   @Override
   public void powerOn(NodePlan plan, int boot, long now) {
-    fleet.fill(fleet.seat(Role.NODE, plan.node()));
+    jvms.provide(jvms.participant(Role.NODE, plan.node()));
     boots.put(
         plan.node(),
-        new NodeMessage.Boot(plan, boot, now, backlog.durableOf(plan.node()), director.moments()));
+        new NodeMessage.Boot(plan, boot, now, unread.durableOf(plan.node()), director.moments()));
   }
 
   @Override
   public void powerOff(int node) {
-    fleet.powerOff(fleet.seat(Role.NODE, node));
+    jvms.powerOff(jvms.participant(Role.NODE, node));
     boots.remove(node);
     power.add(new Window.Power(node, null));
     mail.removeIf(event -> Delivery.diesWith(node, event));

@@ -7,7 +7,7 @@ import lnetlab.wire.Role;
 /** Provides the JVMs of a cluster run. Each finds the conductor and says hello by itself. */
 public interface Launcher extends AutoCloseable {
   /** A place in the run for one JVM at a time. */
-  record Seat(Role role, int index, String name) {
+  record Participant(Role role, int index, String name) {
     boolean isClaimedBy(Control.Hello hello) {
       return role == hello.role() && index == hello.index();
     }
@@ -18,17 +18,17 @@ public interface Launcher extends AutoCloseable {
     }
   }
 
-  /** Gets a JVM going for a seat that will soon be started, while the conductor is starting too. */
-  default void prepare(Seat seat) {}
+  /** Gets a JVM going for a participant that will soon be started, while the conductor is starting too. */
+  default void prepare(Participant participant) {}
 
-  /** Sees to it that a JVM comes for the seat. If it sees that JVM die unasked, it says how. */
-  void start(Seat seat, String conductor, Consumer<String> onDeath);
+  /** Sees to it that a JVM comes for the participant. If it sees that JVM die unasked, it says how. */
+  void start(Participant participant, String conductor, Consumer<String> onDeath);
 
-  /** Ends the JVM in the seat. A launcher that cannot reach it runs {@code askToHalt}. */
-  void kill(Seat seat, Runnable askToHalt);
+  /** Ends the JVM in the participant. A launcher that cannot reach it runs {@code askToHalt}. */
+  void kill(Participant participant, Runnable askToHalt);
 
-  /** Where a person can read more about the seat's JVM. */
-  String logOf(Seat seat);
+  /** Where a person can read more about the participant's JVM. */
+  String logOf(Participant participant);
 
   /** Whether {@link #close} ends the JVMs. If not, they must be told that the run is over. */
   default boolean endsItsJvms() {

@@ -3,7 +3,7 @@ package lnetlab.cluster;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import lnetlab.cluster.actor.Switchboard;
+import lnetlab.cluster.actor.ConductorSystem;
 import lnetlab.history.History;
 import lnetlab.run.Outcome;
 import lnetlab.run.Progress;
@@ -20,8 +20,8 @@ public final class LocalCluster {
       Scenario scenario, Path logs, Duration patience, List<History> listeners, Progress progress) {
     progress.report("Starting JVMs", 0, scenario.nodes().size() + (long) scenario.members());
     try (Launcher launcher = new LocalLauncher(scenario, logs);
-        Fleet fleet = new Fleet(scenario, launcher, Switchboard.loopback(), patience)) {
-      Conductor conductor = new Conductor(scenario, fleet, new Referee(scenario, listeners));
+        ClusterJvms jvms = new ClusterJvms(scenario, launcher, ConductorSystem.loopback(), patience)) {
+      Conductor conductor = new Conductor(scenario, jvms, new Referee(scenario, listeners));
       conductor.assemble(progress);
       return conductor.runToEnd(progress);
     }

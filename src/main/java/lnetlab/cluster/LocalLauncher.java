@@ -33,8 +33,8 @@ public final class LocalLauncher implements Launcher {
 
   private final Path logs;
   private final List<String> java;
-  private final Map<Seat, Process> running = new LinkedHashMap<>();
-  private final Set<Seat> logged = new HashSet<>();
+  private final Map<Participant, Process> running = new LinkedHashMap<>();
+  private final Set<Participant> logged = new HashSet<>();
   private final Thread onExit = new Thread(this::killAll, "kill-children");
   private boolean closed;
 
@@ -103,33 +103,33 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public synchronized void prepare(Seat seat) {
+  public synchronized void prepare(Participant participant) {
     if (closed) {
       throw new EmulatorFailure("the run is being stopped");
     }
     List<String> command = new ArrayList<>(java);
     command.addAll(
-        List.of(Child.class.getName(), seat.role().name(), Integer.toString(seat.index())));
+        List.of(Child.class.getName(), participant.role().name(), Integer.toString(participant.index())));
     // A node's later boots add to its log, but an earlier run's log is replaced.
-    File log = new File(logOf(seat));
+    File log = new File(logOf(participant));
     ProcessBuilder.Redirect output =
-        logged.add(seat) ? ProcessBuilder.Redirect.to(log) : ProcessBuilder.Redirect.appendTo(log);
+        logged.add(participant) ? ProcessBuilder.Redirect.to(log) : ProcessBuilder.Redirect.appendTo(log);
     try {
       running.put(
-          seat,
+          participant,
           new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output).start());
     } catch (IOException failure) {
       throw new EmulatorFailure(
-          "cannot start a JVM for " + seat + ": " + BadInput.reason(failure), failure);
+          "cannot start a JVM for " + participant + ": " + BadInput.reason(failure), failure);
     }
   }
 
   @Override
-  public synchronized void start(Seat seat, String conductor, Consumer<String> onDeath) {
-    if (!running.containsKey(seat)) {
-      prepare(seat);
+  public synchronized void start(Participant participant, String conductor, Consumer<String> onDeath) {
+    if (!running.containsKey(participant)) {
+      prepare(participant);
     }
-    Process process = requireNonNull(running.get(seat));
+    Process process = requireNonNull(running.get(participant));
     // A write fails only if the JVM has died, and that is reported below.
     new PrintWriter(process.getOutputStream(), true, StandardCharsets.UTF_8).println(conductor);
     var unused =
@@ -137,15 +137,15 @@ public final class LocalLauncher implements Launcher {
             .onExit()
             .thenRun(
                 () -> {
-                  if (isWanted(seat, process)) {
+                  if (isWanted(participant, process)) {
                     onDeath.accept(
                         "its JVM (pid " + process.pid() + ") " + howItEnded(process.exitValue()));
                   }
                 });
   }
 
-  private synchronized boolean isWanted(Seat seat, Process process) {
-    return process.equals(running.get(seat));
+  private synchronized boolean isWanted(Participant participant, Process process) {
+    return process.equals(running.get(participant));
   }
 
   static String howItEnded(int code) {
@@ -153,10 +153,10 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public void kill(Seat seat, Runnable askToHalt) {
+  public void kill(Participant participant, Runnable askToHalt) {
     Process process;
     synchronized (this) {
-      process = running.remove(seat);
+      process = running.remove(participant);
     }
     if (process != null) {
       process.destroyForcibly().onExit().join();
@@ -164,11 +164,11 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public String logOf(Seat seat) {
+  public String logOf(Participant participant) {
     String name =
-        seat.role() == Role.FABRIC
-            ? seat.name()
-            : "node-" + seat.index() + "-" + Names.forFile(seat.name());
+        participant.role() == Role.FABRIC
+            ? participant.name()
+            : "node-" + participant.index() + "-" + Names.forFile(participant.name());
     return logs.resolve(name + ".log").toString();
   }
 

@@ -5,21 +5,21 @@ import java.util.function.Consumer;
 /** Starts nothing: the JVMs are pods or were started by hand, and come by themselves. */
 public final class RemoteLauncher implements Launcher {
   @Override
-  public void start(Seat seat, String conductor, Consumer<String> onDeath) {
+  public void start(Participant participant, String conductor, Consumer<String> onDeath) {
     // A node's supervisor has the next JVM on the way as soon as the last one has ended.
   }
 
   @Override
-  public void kill(Seat seat, Runnable askToHalt) {
+  public void kill(Participant participant, Runnable askToHalt) {
     askToHalt.run();
   }
 
   @Override
-  public String logOf(Seat seat) {
+  public String logOf(Participant participant) {
     return "the output of 'lnetlab role "
-        + seat.role()
+        + participant.role()
         + " "
-        + seat.index()
+        + participant.index()
         + "', or its pod's log";
   }
 

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.input.BadInput;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.wire.Role;
@@ -47,10 +47,10 @@ public final class Supervisor {
   /** Returns when the conductor says that the run is over. */
   public void run() {
     int code = runJvm();
-    while (code == Attachment.EXIT_POWERED_OFF || code > SIGNALLED) {
+    while (code == RoleSettings.EXIT_POWERED_OFF || code > SIGNALLED) {
       code = runJvm();
     }
-    if (code != Attachment.EXIT_DONE) {
+    if (code != RoleSettings.EXIT_DONE) {
       throw new EmulatorFailure("the node's JVM gave up, for the reason above");
     }
   }
@@ -68,7 +68,7 @@ public final class Supervisor {
           "The node's JVM, pid "
               + process.pid()
               + ", "
-              + (code == Attachment.EXIT_POWERED_OFF
+              + (code == RoleSettings.EXIT_POWERED_OFF
                   ? "was powered off"
                   : LocalLauncher.howItEnded(code)));
       return code;

@@ -15,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lnetlab.cluster.Conductor;
-import lnetlab.cluster.Fleet;
+import lnetlab.cluster.ClusterJvms;
 import lnetlab.history.History;
 import lnetlab.input.BadInput;
 import lnetlab.input.Units;
@@ -42,7 +42,7 @@ public final class LiveCluster {
 
   private final Recording recording;
   private final Journal journal;
-  private final Fleet fleet;
+  private final ClusterJvms jvms;
   private final Referee referee;
   private final Conductor conductor;
   private final Editor editor;
@@ -63,20 +63,20 @@ public final class LiveCluster {
   /** The recording goes in the folder, and what a user should see at once to the announcer. */
   public LiveCluster(
       Scenario scenario,
-      Fleet fleet,
+      ClusterJvms jvms,
       Path folder,
       List<History> listeners,
       Consumer<String> announcer) {
-    this.fleet = fleet;
+    this.jvms = jvms;
     recording = new Recording(scenario);
     recordingFile = folder.resolve(Recording.FILE);
     journal = new Journal(recording, announcer);
     referee =
         new Referee(
             recording.scenario(), Stream.concat(Stream.of(journal), listeners.stream()).toList());
-    conductor = new Conductor(recording.scenario(), fleet, referee);
+    conductor = new Conductor(recording.scenario(), jvms, referee);
     editor = new Editor(recording, conductor, journal);
-    surveyor = new Surveyor(conductor.director(), fleet, referee, journal);
+    surveyor = new Surveyor(conductor.director(), jvms, referee, journal);
   }
 
   /** The scenario, with all that was added so far. */
@@ -124,7 +124,7 @@ public final class LiveCluster {
   /** Runs the next window if it is due. If not, lets virtual time follow the wall clock. */
   private void advance() {
     long start = conductor.nextStart();
-    if (!fleet.lostNodes().isEmpty()) {
+    if (!jvms.lostNodes().isEmpty()) {
       runThisInstant();
       return;
     }
@@ -137,7 +137,7 @@ public final class LiveCluster {
     if (requests.isEmpty() && now < end()) {
       long early =
           pace.speed() == 0 ? SURVEY_EVERY : -pace.lagOf(Math.min(start, end()), System.nanoTime());
-      fleet.idle(Duration.ofNanos(early < 0 ? 0 : Math.min(early, SURVEY_EVERY)));
+      jvms.idle(Duration.ofNanos(early < 0 ? 0 : Math.min(early, SURVEY_EVERY)));
     }
   }
 
@@ -145,8 +145,8 @@ public final class LiveCluster {
   private void runThisInstant() {
     long start = conductor.nextStart();
     Set<Integer> recorded = new HashSet<>();
-    while (!recorded.containsAll(fleet.lostNodes())) {
-      fleet.lostNodes().stream()
+    while (!recorded.containsAll(jvms.lostNodes())) {
+      jvms.lostNodes().stream()
           .filter(recorded::add)
           .forEach(node -> conductor.replan(recordLoss(node, now)));
       start = conductor.nextStart();
@@ -246,7 +246,7 @@ public final class LiveCluster {
   public Object ask(Order order) {
     CompletableFuture<Object> answer = new CompletableFuture<>();
     requests.add(new Request(order, answer));
-    fleet.nudge();
+    jvms.wake();
     try {
       return CompletableFuture.anyOf(answer, over).join();
     } catch (CompletionException failure) {

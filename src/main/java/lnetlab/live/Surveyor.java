@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lnetlab.cluster.Fleet;
+import lnetlab.cluster.ClusterJvms;
 import lnetlab.conduct.Director;
 import lnetlab.conduct.RunFact;
 import lnetlab.link.FabricPlan;
@@ -19,7 +19,7 @@ import lnetlab.scenario.Scenario;
 import lnetlab.time.Time;
 
 /** Takes the {@link Status} of a live cluster, between two windows. */
-record Surveyor(Director director, Fleet fleet, Referee referee, Journal journal) {
+record Surveyor(Director director, ClusterJvms jvms, Referee referee, Journal journal) {
   /** With more nodes than this, the links are too many to read, so only the odd ones are listed. */
   private static final int MOST_NODES_WITH_ALL_LINKS = 12;
 
@@ -60,7 +60,7 @@ record Surveyor(Director director, Fleet fleet, Referee referee, Journal journal
         director.isOn(node),
         booted.release().toString(),
         booted.boot(),
-        fleet.pidOf(node));
+        jvms.pidOf(node));
   }
 
   private List<Status.LinkState> links(long now) {

@@ -32,8 +32,8 @@ class WindowedHostTest {
     assertThat(nextEventAfter(0, new NodeMessage.Inspect())).isEqualTo(asleepUntil);
   }
 
-  private long nextEventAfter(long end, NodeMessage briefing) {
-    host.open(new Window.Work(end, List.of(briefing), List.of()));
+  private long nextEventAfter(long end, NodeMessage instruction) {
+    host.open(new Window.Work(end, List.of(instruction), List.of()));
     for (Job job = host.nextJob(); job != null; job = host.nextJob()) {
       host.host().run(job);
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import lnetlab.link.FabricPlan;
 
 /** Messages about the JVMs themselves. */
-public sealed interface Control extends Wire {
+public sealed interface Control extends JvmMessage {
   /** Introduces a JVM, and then, every second, shows that it is alive. It may get lost. */
   record Hello(Role role, int index, long pid) implements Control {}
 

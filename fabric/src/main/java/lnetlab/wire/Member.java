@@ -24,7 +24,7 @@ import lnetlab.time.Time;
 public final class Member implements Environment {
   /** Sends a message to the JVM at an address. */
   public interface Sender {
-    void send(String address, Wire message);
+    void send(String address, JvmMessage message);
   }
 
   /** A node that has power. */
@@ -75,9 +75,9 @@ public final class Member implements Environment {
     }
     grant.power().forEach(this::switchPower);
     grant.mail().forEach(event -> deliveries.add(event, moments));
-    grant.briefings().stream()
-        .filter(briefing -> attached.containsKey(briefing.node()))
-        .forEach(briefing -> workOf(briefing.node()).briefings().add(briefing.content()));
+    grant.instructions().stream()
+        .filter(instruction -> attached.containsKey(instruction.node()))
+        .forEach(instruction -> workOf(instruction.node()).instructions().add(instruction.content()));
     while (deliveries.nextTime() < end) {
       deliver(deliveries.take());
     }

@@ -37,20 +37,20 @@ public final class RecordCodec {
   /** The record types that this message has named so far. */
   private final List<Class<?>> named = new ArrayList<>();
 
-  private final Tape tape;
+  private final MessageBytes buffer;
 
   private RecordCodec(byte[] bytes) {
-    tape = new Tape(bytes);
+    buffer = new MessageBytes(bytes);
   }
 
-  public static byte[] encode(Wire message) {
+  public static byte[] encode(JvmMessage message) {
     RecordCodec codec = new RecordCodec(new byte[256]);
     codec.writeNamed(message);
-    return codec.tape.written();
+    return codec.buffer.written();
   }
 
-  public static Wire decode(byte[] bytes) {
-    return (Wire) new RecordCodec(bytes).readNamed(Wire.class);
+  public static JvmMessage decode(byte[] bytes) {
+    return (JvmMessage) new RecordCodec(bytes).readNamed(JvmMessage.class);
   }
 
   private static Form formOf(Type type) {
@@ -67,17 +67,17 @@ public final class RecordCodec {
       return nullable(number.write(), number.read());
     } else if (plain == String.class) {
       return nullable(
-          (codec, text) -> codec.tape.writeText((String) text), codec -> codec.tape.readText());
+          (codec, text) -> codec.buffer.writeText((String) text), codec -> codec.buffer.readText());
     } else if (plain == byte[].class) {
       return nullable(
-          (codec, bytes) -> codec.tape.writeBytes((byte[]) bytes), codec -> codec.tape.readBytes());
+          (codec, bytes) -> codec.buffer.writeBytes((byte[]) bytes), codec -> codec.buffer.readBytes());
     } else if (plain.isArray()) {
       return arrayForm(plain.getComponentType());
     } else if (plain.isEnum()) {
       Object[] constants = plain.getEnumConstants();
       return nullable(
-          (codec, constant) -> codec.tape.writeNumber(((Enum<?>) constant).ordinal()),
-          codec -> constants[(int) codec.tape.readNumber()]);
+          (codec, constant) -> codec.buffer.writeNumber(((Enum<?>) constant).ordinal()),
+          codec -> constants[(int) codec.buffer.readNumber()]);
     } else if (plain.isRecord()) {
       Form record = FORMS.get(plain);
       return nullable(record.write(), record.read());
@@ -88,19 +88,19 @@ public final class RecordCodec {
   private static Form primitiveForm(Class<?> type) {
     if (type == boolean.class) {
       return new Form(
-          (codec, flag) -> codec.tape.writeNumber((Boolean) flag ? 1 : 0),
-          codec -> codec.tape.readNumber() == 1);
+          (codec, flag) -> codec.buffer.writeNumber((Boolean) flag ? 1 : 0),
+          codec -> codec.buffer.readNumber() == 1);
     } else if (type == double.class) {
       return new Form(
-          (codec, real) -> codec.tape.writeNumber(Double.doubleToLongBits((Double) real)),
-          codec -> Double.longBitsToDouble(codec.tape.readNumber()));
+          (codec, real) -> codec.buffer.writeNumber(Double.doubleToLongBits((Double) real)),
+          codec -> Double.longBitsToDouble(codec.buffer.readNumber()));
     } else if (type == int.class) {
       return new Form(
-          (codec, number) -> codec.tape.writeNumber((Integer) number),
-          codec -> (int) codec.tape.readNumber());
+          (codec, number) -> codec.buffer.writeNumber((Integer) number),
+          codec -> (int) codec.buffer.readNumber());
     }
     return new Form(
-        (codec, number) -> codec.tape.writeNumber((Long) number), codec -> codec.tape.readNumber());
+        (codec, number) -> codec.buffer.writeNumber((Long) number), codec -> codec.buffer.readNumber());
   }
 
   private static Form arrayForm(Class<?> itemType) {
@@ -149,12 +149,12 @@ public final class RecordCodec {
       BiConsumer<RecordCodec, Object> write, Function<RecordCodec, Object> read) {
     return new Form(
         (codec, value) -> {
-          codec.tape.writeNumber(value == null ? 0 : 1);
+          codec.buffer.writeNumber(value == null ? 0 : 1);
           if (value != null) {
             write.accept(codec, value);
           }
         },
-        codec -> codec.tape.readNumber() == 0 ? null : read.apply(codec));
+        codec -> codec.buffer.readNumber() == 0 ? null : read.apply(codec));
   }
 
   private void writeRecord(Object record, Field[] fields, Form[] forms) {
@@ -162,7 +162,7 @@ public final class RecordCodec {
       for (int i = 0; i < fields.length; i++) {
         // Most components are numbers, which this spares a box and a call through their form.
         if (isWhole(fields[i])) {
-          tape.writeNumber(fields[i].getLong(record));
+          buffer.writeNumber(fields[i].getLong(record));
         } else {
           forms[i].write().accept(this, fields[i].get(record));
         }
@@ -191,19 +191,19 @@ public final class RecordCodec {
 
   private void writeNamed(Object record) {
     int index = named.indexOf(record.getClass());
-    tape.writeNumber(index);
+    buffer.writeNumber(index);
     if (index < 0) {
       named.add(record.getClass());
-      tape.writeText(record.getClass().getName());
+      buffer.writeText(record.getClass().getName());
     }
     FORMS.get(record.getClass()).write().accept(this, record);
   }
 
   private Object readNamed(Class<?> expected) {
-    int index = (int) tape.readNumber();
+    int index = (int) buffer.readNumber();
     if (index < 0) {
       index = named.size();
-      named.add(BY_NAME.computeIfAbsent(tape.readText(), RecordCodec::ownRecord));
+      named.add(BY_NAME.computeIfAbsent(buffer.readText(), RecordCodec::ownRecord));
     }
     return FORMS.get(named.get(index).asSubclass(expected)).read().apply(this);
   }
@@ -225,7 +225,7 @@ public final class RecordCodec {
   }
 
   private void writeAll(List<?> items, Form item) {
-    tape.writeNumber(items.size());
+    buffer.writeNumber(items.size());
     for (Object each : items) {
       item.write().accept(this, each);
     }
@@ -233,7 +233,7 @@ public final class RecordCodec {
 
   private List<Object> readAll(Form item) {
     List<Object> items = new ArrayList<>();
-    for (long left = tape.readNumber(); left > 0; left--) {
+    for (long left = buffer.readNumber(); left > 0; left--) {
       items.add(item.read().apply(this));
     }
     return items;

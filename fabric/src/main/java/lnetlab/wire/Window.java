@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A node speaks only to the member that owns it, and says all that it did in one message. So a
  * window on a node counts whole or not at all, and that member alone knows which.
  */
-public sealed interface Window extends Wire {
+public sealed interface Window extends JvmMessage {
   /**
    * From the conductor to each member: run everything that is due before {@code end}.
    *
@@ -26,7 +26,7 @@ public sealed interface Window extends Wire {
       @Nullable Moments moments,
       @Nullable FabricPlan plan,
       List<Power> power,
-      List<Briefing> briefings,
+      List<Instruction> instructions,
       List<Event> mail)
       implements Window {}
 
@@ -34,10 +34,10 @@ public sealed interface Window extends Wire {
   record Power(int node, @Nullable String address) {}
 
   /** Something from the conductor to a node, which the member passes on. */
-  record Briefing(int node, Wire content) {}
+  record Instruction(int node, JvmMessage content) {}
 
   /** From a member to each of its nodes that has work. */
-  record Work(long end, List<Wire> briefings, List<Event> events) implements Window {}
+  record Work(long end, List<JvmMessage> instructions, List<Event> events) implements Window {}
 
   /** The node's answer: events for ports, the time of its next event, and a report to pass on. */
   record Worked(List<Event> transits, long next, byte[] report) implements Window {}

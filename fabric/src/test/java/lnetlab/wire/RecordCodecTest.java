@@ -19,9 +19,9 @@ class RecordCodecTest {
       Stage stage,
       @Nullable String text,
       long[] numbers,
-      List<Wire> parts,
+      List<JvmMessage> parts,
       byte[] bytes)
-      implements Wire {}
+      implements JvmMessage {}
 
   private static final Sample SAMPLE =
       new Sample(
@@ -54,11 +54,11 @@ class RecordCodecTest {
 
   @Test
   void aClassThatIsNotOneOfOurRecordsIsNeverBuilt() {
-    Tape tape = new Tape(new byte[0]);
-    tape.writeNumber(-1);
-    tape.writeText(ProcessBuilder.class.getName());
+    MessageBytes buffer = new MessageBytes(new byte[0]);
+    buffer.writeNumber(-1);
+    buffer.writeText(ProcessBuilder.class.getName());
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> RecordCodec.decode(tape.written()))
+        .isThrownBy(() -> RecordCodec.decode(buffer.written()))
         .withMessageContaining("not one of lnetlab's records");
   }
 }

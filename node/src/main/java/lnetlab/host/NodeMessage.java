@@ -4,11 +4,11 @@ import java.util.List;
 import lnetlab.history.HistoryEntry;
 import lnetlab.kfilnd.DriverView;
 import lnetlab.time.Moments;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /** What the conductor and a node tell each other, by way of the node's fabric member. */
-public sealed interface NodeMessage extends Wire {
+public sealed interface NodeMessage extends JvmMessage {
   /** Starts the node, with what it had saved before its last power-off. */
   record Boot(NodePlan plan, int boot, long now, long[] durable, Moments moments)
       implements NodeMessage {}

@@ -15,7 +15,7 @@ import lnetlab.time.Event;
 import lnetlab.time.Moments;
 import lnetlab.wire.RecordCodec;
 import lnetlab.wire.Window;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Host} that runs one granted window at a time, with an agenda of its own. */
@@ -32,23 +32,23 @@ public final class WindowedHost implements Environment {
 
   public void open(Window.Work work) {
     end = work.end();
-    work.briefings().forEach(this::take);
+    work.instructions().forEach(this::take);
     work.events().forEach(event -> agenda.add(event, moments));
   }
 
-  private void take(Wire briefing) {
-    if (briefing instanceof NodeMessage.Boot boot) {
+  private void take(JvmMessage instruction) {
+    if (instruction instanceof NodeMessage.Boot boot) {
       node = boot.plan().node();
       moments = boot.moments();
       durable = new Durable(boot.durable());
       host = new Host(boot.plan(), boot.boot(), boot.now(), durable, this, HostChooser.NONE);
-    } else if (briefing instanceof NodeMessage.Update update) {
+    } else if (instruction instanceof NodeMessage.Update update) {
       moments = update.moments();
       agenda.unpark(moments);
       if (update.plan() != null) {
         host().replan(update.plan());
       }
-    } else if (briefing instanceof NodeMessage.Audit audit) {
+    } else if (instruction instanceof NodeMessage.Audit audit) {
       host().audit().ifPresent(fact -> add(audit.time(), node, fact));
     } else {
       inspected = true;

@@ -11,7 +11,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import lnetlab.cluster.Network;
 import lnetlab.fabric.actor.AttachedActor;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.FabricActor;
 import lnetlab.fabric.actor.Signal;
 import lnetlab.fabric.actor.Systems;
@@ -24,12 +24,12 @@ public final class Roles {
   private Roles() {}
 
   /** Returns only if the actor system ends by itself, which is a failure. */
-  public static void serve(Attachment attachment, Config settings) {
+  public static void serve(RoleSettings role, Config settings) {
     Behavior<Signal> top =
-        attachment.role() == Role.FABRIC
-            ? FabricActor.create(attachment, false)
-            : NodeActor.create(attachment);
-    Systems.start(attachment.role(), settings, top)
+        role.role() == Role.FABRIC
+            ? FabricActor.create(role, false)
+            : NodeActor.create(role);
+    Systems.start(role.role(), settings, top)
         .getWhenTerminated()
         .toCompletableFuture()
         .join();
@@ -40,7 +40,7 @@ public final class Roles {
    * With a discovery, it finds the other members by itself. It offers a test of whether it is up.
    */
   public static void serveMember(
-      Attachment attachment,
+      RoleSettings role,
       Network network,
       @Nullable Discovery discovery,
       Consumer<BooleanSupplier> readiness) {
@@ -49,7 +49,7 @@ public final class Roles {
         Systems.start(
             Role.FABRIC,
             discovery == null ? settings : discovery.settings(network).withFallback(settings),
-            FabricActor.create(attachment, discovery != null));
+            FabricActor.create(role, discovery != null));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> takeLeave(system), "take-leave"));
     if (discovery != null) {
       discovery.start(system, network);

@@ -7,7 +7,7 @@ import akka.actor.typed.javadsl.Receive;
 import akka.actor.typed.javadsl.TimerScheduler;
 import java.time.Duration;
 import lnetlab.wire.Control;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 
 /**
  * The top actor of a fabric member or a node. It keeps in touch with the conductor, and turns any
@@ -23,26 +23,26 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
     INSTANCE
   }
 
-  private final Attachment attachment;
+  private final RoleSettings role;
   private final Post post;
   private boolean heard;
   private int silentBeats;
   private boolean failed;
 
   protected AttachedActor(
-      ActorContext<Signal> context, TimerScheduler<Signal> timers, Attachment attachment) {
+      ActorContext<Signal> context, TimerScheduler<Signal> timers, RoleSettings role) {
     super(context);
-    this.attachment = attachment;
+    this.role = role;
     post = new Post(context);
     timers.startTimerWithFixedDelay(Beat.INSTANCE, BEAT);
     context.getSelf().tell(Beat.INSTANCE);
   }
 
-  protected abstract void onMessage(String from, Wire message);
+  protected abstract void onMessage(String from, JvmMessage message);
 
   protected abstract void onNote(Signal note);
 
-  protected final void send(String address, Wire message) {
+  protected final void send(String address, JvmMessage message) {
     post.send(address, message);
   }
 
@@ -70,7 +70,7 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
   }
 
   private void onFrame(Frame frame) {
-    Wire message = post.receive(frame);
+    JvmMessage message = post.receive(frame);
     if (message instanceof Control.Hello) {
       if (!heard) {
         getContext().getLog().info("The conductor has answered");
@@ -79,16 +79,16 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
       silentBeats = 0;
     } else if (message instanceof Control.Halt halt) {
       getContext().getLog().info(halt.powerOff() ? "Powered off" : "The run is over");
-      attachment
+      role
           .exit()
-          .accept(halt.powerOff() ? Attachment.EXIT_POWERED_OFF : Attachment.EXIT_DONE);
+          .accept(halt.powerOff() ? RoleSettings.EXIT_POWERED_OFF : RoleSettings.EXIT_DONE);
     } else if (message != null && !failed) {
       onMessage(frame.from(), message);
     }
   }
 
   private void onBeat() {
-    long allowed = attachment.patience().dividedBy(BEAT) * (heard ? 1 : Attachment.START_FACTOR);
+    long allowed = role.patience().dividedBy(BEAT) * (heard ? 1 : RoleSettings.START_FACTOR);
     if (++silentBeats > allowed) {
       getContext()
           .getLog()
@@ -96,17 +96,17 @@ public abstract class AttachedActor extends AbstractBehavior<Signal> {
               heard
                   ? "The conductor at {} has been silent for {} s"
                   : "No conductor answered at {} within {} s; check the address and the certificates",
-              attachment.conductor(),
+              role.conductor(),
               silentBeats);
-      attachment.exit().accept(Attachment.EXIT_FAILED);
+      role.exit().accept(RoleSettings.EXIT_FAILED);
     }
     send(
-        Post.pathAt(attachment.conductor()),
-        new Control.Hello(attachment.role(), attachment.index(), ProcessHandle.current().pid()));
+        Post.pathAt(role.conductor()),
+        new Control.Hello(role.role(), role.index(), ProcessHandle.current().pid()));
   }
 
   protected final void fail(String reason) {
     failed = true;
-    send(Post.pathAt(attachment.conductor()), new Control.Failure(reason));
+    send(Post.pathAt(role.conductor()), new Control.Failure(reason));
   }
 }

@@ -19,7 +19,7 @@ import java.util.Set;
 import lnetlab.wire.Control;
 import lnetlab.wire.Member;
 import lnetlab.wire.Window;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A member of the fabric's Akka Cluster, as a shell around a {@link Member}. */
@@ -34,19 +34,19 @@ public final class FabricActor extends AttachedActor {
   private @Nullable Member member;
 
   /** With {@code joinsItself}, something else makes the members meet, such as Akka Management. */
-  public static Behavior<Signal> create(Attachment attachment, boolean joinsItself) {
+  public static Behavior<Signal> create(RoleSettings role, boolean joinsItself) {
     return Behaviors.setup(
         context ->
             Behaviors.withTimers(
-                timers -> new FabricActor(context, timers, attachment, joinsItself)));
+                timers -> new FabricActor(context, timers, role, joinsItself)));
   }
 
   private FabricActor(
       ActorContext<Signal> context,
       TimerScheduler<Signal> timers,
-      Attachment attachment,
+      RoleSettings role,
       boolean joinsItself) {
-    super(context, timers, attachment);
+    super(context, timers, role);
     this.joinsItself = joinsItself;
     cluster = Cluster.get(context.getSystem());
     cluster
@@ -58,7 +58,7 @@ public final class FabricActor extends AttachedActor {
   }
 
   @Override
-  protected void onMessage(String from, Wire message) {
+  protected void onMessage(String from, JvmMessage message) {
     if (message instanceof Control.FabricSetup setup) {
       onSetup(from, setup);
     } else if (message instanceof Window.Grant grant) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import lnetlab.wire.Control;
 import lnetlab.wire.RecordCodec;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,7 @@ public final class Post {
     return address.substring(0, address.lastIndexOf("/user"));
   }
 
-  public void send(String to, Wire message) {
+  public void send(String to, JvmMessage message) {
     Channel channel = channelTo(to);
     byte[] bytes = RecordCodec.encode(message);
     if (message instanceof Control.Hello
@@ -84,7 +84,7 @@ public final class Post {
   }
 
   /** Takes a frame, and gives the message that it completes, if any. */
-  public @Nullable Wire receive(Frame frame) {
+  public @Nullable JvmMessage receive(Frame frame) {
     if (frame.kind() == Frame.Kind.LOOSE) {
       return RecordCodec.decode(frame.bytes());
     }

@@ -8,12 +8,12 @@ import akka.actor.typed.javadsl.TimerScheduler;
 import java.util.HashMap;
 import java.util.Map;
 import lnetlab.fabric.actor.AttachedActor;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.Signal;
 import lnetlab.host.WindowedHost;
 import lnetlab.kfilnd.Job;
 import lnetlab.wire.Window;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 
 /**
  * A node's top actor. It runs the NIC and LNet, and lends the node's state to one transaction actor
@@ -32,18 +32,18 @@ public final class NodeActor extends AttachedActor {
   private final Map<Integer, ActorRef<EndpointActor.Turn>> endpoints = new HashMap<>();
   private String member = "";
 
-  public static Behavior<Signal> create(Attachment attachment) {
+  public static Behavior<Signal> create(RoleSettings role) {
     return Behaviors.setup(
-        context -> Behaviors.withTimers(timers -> new NodeActor(context, timers, attachment)));
+        context -> Behaviors.withTimers(timers -> new NodeActor(context, timers, role)));
   }
 
   private NodeActor(
-      ActorContext<Signal> context, TimerScheduler<Signal> timers, Attachment attachment) {
-    super(context, timers, attachment);
+      ActorContext<Signal> context, TimerScheduler<Signal> timers, RoleSettings role) {
+    super(context, timers, role);
   }
 
   @Override
-  protected void onMessage(String from, Wire message) {
+  protected void onMessage(String from, JvmMessage message) {
     member = from;
     node.open((Window.Work) message);
     carryOn();

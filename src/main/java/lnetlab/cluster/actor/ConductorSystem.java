@@ -10,19 +10,19 @@ import lnetlab.fabric.actor.Signal;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.wire.Control;
 import lnetlab.wire.Role;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 
 /** The conductor's actor system, as a queue that a plain thread can use. */
-public final class Switchboard implements AutoCloseable {
+public final class ConductorSystem implements AutoCloseable {
   /** A message, and the address that it came from. */
-  public record Letter(String from, Wire message) {}
+  public record Letter(String from, JvmMessage message) {}
 
-  private record Outgoing(String to, Wire message) implements Signal {}
+  private record Outgoing(String to, JvmMessage message) implements Signal {}
 
   private final ActorSystem<Signal> system;
 
   /** Starts listening. Letters go to the consumer, on an actor's thread. */
-  public Switchboard(Config settings, Consumer<Letter> inbox) {
+  public ConductorSystem(Config settings, Consumer<Letter> inbox) {
     system =
         Systems.start(
             Role.CONDUCTOR,
@@ -49,7 +49,7 @@ public final class Switchboard implements AutoCloseable {
       return;
     }
     Frame frame = (Frame) signal;
-    Wire message = post.receive(frame);
+    JvmMessage message = post.receive(frame);
     if (message instanceof Control.Hello) {
       post.send(frame.from(), new Control.Hello(Role.CONDUCTOR, 0, ProcessHandle.current().pid()));
     }
@@ -67,7 +67,7 @@ public final class Switchboard implements AutoCloseable {
     return system.address().toString();
   }
 
-  public void send(String to, Wire message) {
+  public void send(String to, JvmMessage message) {
     system.tell(new Outgoing(to, message));
   }
 

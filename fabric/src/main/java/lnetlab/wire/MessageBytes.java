@@ -4,13 +4,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** The bytes of one message, which are written or read from start to end. */
-final class Tape {
+final class MessageBytes {
   private static final int LONGEST_NUMBER = 10;
 
   private byte[] bytes;
   private int position;
 
-  Tape(byte[] bytes) {
+  MessageBytes(byte[] bytes) {
     this.bytes = bytes;
   }
 

@@ -19,19 +19,19 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lnetlab.cluster.actor.Switchboard;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.cluster.actor.ConductorSystem;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.result.Result;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.scenario.Scenario;
 import lnetlab.wire.Control;
 import lnetlab.wire.Role;
 import lnetlab.wire.Window;
-import lnetlab.wire.Wire;
+import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /** The JVMs of a run: who sits where, and whether they are all still there. */
-public final class Fleet implements AutoCloseable {
+public final class ClusterJvms implements AutoCloseable {
   private static final long TICK_MILLIS = 500;
 
   /** How long nobody must have said hello before all are taken to have left. */
@@ -40,12 +40,12 @@ public final class Fleet implements AutoCloseable {
   private static final int MOST_STARTS = 3;
 
   /** The launcher's word that a JVM died. It never crosses the network. */
-  private record Death(Launcher.Seat seat, Occupant occupant, String how) implements Wire {}
+  private record Death(Launcher.Participant participant, Jvm jvm, String how) implements JvmMessage {}
 
   /** Ends a wait early. It never crosses the network either. */
-  private record Nudge() implements Wire {}
+  private record Wake() implements JvmMessage {}
 
-  private static final class Occupant {
+  private static final class Jvm {
     @Nullable String address;
     long pid;
     long silentTicks;
@@ -55,42 +55,42 @@ public final class Fleet implements AutoCloseable {
   private final Scenario scenario;
   private final Launcher launcher;
   private final long patienceTicks;
-  private final BlockingQueue<Switchboard.Letter> inbox = new LinkedBlockingQueue<>();
-  private final Switchboard switchboard;
-  private final Map<Launcher.Seat, Occupant> seats = new LinkedHashMap<>();
-  private final Map<String, Launcher.Seat> byAddress = new HashMap<>();
+  private final BlockingQueue<ConductorSystem.Letter> inbox = new LinkedBlockingQueue<>();
+  private final ConductorSystem system;
+  private final Map<Launcher.Participant, Jvm> participants = new LinkedHashMap<>();
+  private final Map<String, Launcher.Participant> byAddress = new HashMap<>();
   private final Set<String> retired = new HashSet<>();
   private final List<Result.Jvm> processes = new ArrayList<>();
   private final SortedSet<Integer> lostNodes = new TreeSet<>();
-  private final Set<Launcher.Seat> failed = new HashSet<>();
+  private final Set<Launcher.Participant> failed = new HashSet<>();
   private boolean outlivesNodes;
   private long ticks;
   private long nextTick = System.nanoTime();
 
   /** A JVM that is silent for longer than the patience is taken to be stuck. */
-  public Fleet(Scenario scenario, Launcher launcher, Config settings, Duration patience) {
+  public ClusterJvms(Scenario scenario, Launcher launcher, Config settings, Duration patience) {
     this.scenario = scenario;
     this.launcher = launcher;
     patienceTicks = Math.max(1, patience.toMillis() / TICK_MILLIS);
     IntStream.range(0, scenario.members())
-        .forEach(member -> launcher.prepare(seat(Role.FABRIC, member)));
+        .forEach(member -> launcher.prepare(participant(Role.FABRIC, member)));
     IntStream.range(0, scenario.nodes().size())
-        .forEach(node -> launcher.prepare(seat(Role.NODE, node)));
-    switchboard = new Switchboard(settings, inbox::add);
+        .forEach(node -> launcher.prepare(participant(Role.NODE, node)));
+    system = new ConductorSystem(settings, inbox::add);
     processes.add(
         new Result.Jvm(Role.CONDUCTOR.toString(), "conductor", ProcessHandle.current().pid()));
   }
 
-  public Launcher.Seat seat(Role role, int index) {
-    return new Launcher.Seat(
+  public Launcher.Participant participant(Role role, int index) {
+    return new Launcher.Participant(
         role, index, role == Role.FABRIC ? "fabric-" + index : scenario.nodes().name(index));
   }
 
-  /** Every seat of the scenario, the fabric's first. */
-  List<Launcher.Seat> allSeats() {
+  /** Every participant of the scenario, the fabric's first. */
+  List<Launcher.Participant> allParticipants() {
     return Stream.concat(
-            IntStream.range(0, scenario.members()).mapToObj(i -> seat(Role.FABRIC, i)),
-            IntStream.range(0, scenario.nodes().size()).mapToObj(i -> seat(Role.NODE, i)))
+            IntStream.range(0, scenario.members()).mapToObj(i -> participant(Role.FABRIC, i)),
+            IntStream.range(0, scenario.nodes().size()).mapToObj(i -> participant(Role.NODE, i)))
         .toList();
   }
 
@@ -106,46 +106,46 @@ public final class Fleet implements AutoCloseable {
 
   /** The process id of a node's JVM on its own host, if it has one. */
   public @Nullable Long pidOf(int node) {
-    Occupant occupant = seats.get(seat(Role.NODE, node));
-    return occupant == null || occupant.address == null ? null : occupant.pid;
+    Jvm jvm = participants.get(participant(Role.NODE, node));
+    return jvm == null || jvm.address == null ? null : jvm.pid;
   }
 
-  /** Asks for a JVM for the seat, unless it has one. */
-  public void fill(Launcher.Seat seat) {
-    if (!seats.containsKey(seat)) {
-      Occupant occupant = new Occupant();
-      seats.put(seat, occupant);
-      launch(seat, occupant);
+  /** Asks for a JVM for the participant, unless it has one. */
+  public void provide(Launcher.Participant participant) {
+    if (!participants.containsKey(participant)) {
+      Jvm jvm = new Jvm();
+      participants.put(participant, jvm);
+      launch(participant, jvm);
     }
   }
 
-  private void launch(Launcher.Seat seat, Occupant occupant) {
-    occupant.starts++;
+  private void launch(Launcher.Participant participant, Jvm jvm) {
+    jvm.starts++;
     launcher.start(
-        seat,
-        switchboard.address(),
-        how -> inbox.add(new Switchboard.Letter("", new Death(seat, occupant, how))));
+        participant,
+        system.address(),
+        how -> inbox.add(new ConductorSystem.Letter("", new Death(participant, jvm, how))));
   }
 
-  /** The address of the seat's JVM. Between windows, this waits for it to say hello. */
-  public String awaitAddress(Launcher.Seat seat) {
-    Occupant occupant = requireNonNull(seats.get(seat));
-    while (occupant.address == null) {
+  /** The address of the participant's JVM. Between windows, this waits for it to say hello. */
+  public String awaitAddress(Launcher.Participant participant) {
+    Jvm jvm = requireNonNull(participants.get(participant));
+    while (jvm.address == null) {
       idle(Duration.ofMillis(TICK_MILLIS));
     }
-    return occupant.address;
+    return jvm.address;
   }
 
   /** Waits for one member to see the others. They can all be alive, and yet never meet. */
   void awaitFabricReady() {
-    long allowed = patienceTicks * Attachment.START_FACTOR;
+    long allowed = patienceTicks * RoleSettings.START_FACTOR;
     for (long last = ticks + allowed; ticks <= last; ) {
       if (poll(Duration.ofMillis(TICK_MILLIS)) instanceof Control.FabricReady) {
         return;
       }
     }
     throw failure(
-        seat(Role.FABRIC, 0),
+        participant(Role.FABRIC, 0),
         "the fabric's members did not find each other within "
             + allowed * TICK_MILLIS / 1000
             + " s");
@@ -153,7 +153,7 @@ public final class Fleet implements AutoCloseable {
 
   /** Between windows, watches the JVMs until there is any news, or for at most this long. */
   public void idle(Duration most) {
-    Wire stray = poll(most);
+    JvmMessage stray = poll(most);
     if (stray != null) {
       throw new EmulatorFailure(
           "a " + stray.getClass().getSimpleName() + " came while no window was open");
@@ -161,29 +161,29 @@ public final class Fleet implements AutoCloseable {
   }
 
   /** Ends an {@link #idle}. Any thread may call it. */
-  public void nudge() {
-    inbox.add(new Switchboard.Letter("", new Nudge()));
+  public void wake() {
+    inbox.add(new ConductorSystem.Letter("", new Wake()));
   }
 
-  /** Ends the seat's JVM at once. */
-  public void powerOff(Launcher.Seat seat) {
-    String address = awaitAddress(seat);
-    seats.remove(seat);
+  /** Ends the participant's JVM at once. */
+  public void powerOff(Launcher.Participant participant) {
+    String address = awaitAddress(participant);
+    participants.remove(participant);
     byAddress.remove(address);
     retired.add(address);
-    lostNodes.remove(seat.index());
-    launcher.kill(seat, () -> switchboard.send(address, new Control.Halt(true)));
+    lostNodes.remove(participant.index());
+    launcher.kill(participant, () -> system.send(address, new Control.Halt(true)));
   }
 
-  public void send(String address, Wire message) {
-    switchboard.send(address, message);
+  public void send(String address, JvmMessage message) {
+    system.send(address, message);
   }
 
   /** Waits for the next message that is not about the JVMs, or for the news of a lost node. */
-  public Wire receive() {
+  public JvmMessage receive() {
     List<Integer> known = lostNodes();
     while (true) {
-      Wire message = poll(Duration.ofMillis(TICK_MILLIS));
+      JvmMessage message = poll(Duration.ofMillis(TICK_MILLIS));
       if (message != null) {
         return message;
       }
@@ -194,7 +194,7 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  private Switchboard.@Nullable Letter nextLetter(Duration most) {
+  private ConductorSystem.@Nullable Letter nextLetter(Duration most) {
     try {
       return inbox.poll(most.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException interrupted) {
@@ -203,28 +203,28 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  private @Nullable Wire poll(Duration most) {
-    Switchboard.Letter letter = nextLetter(most);
-    Wire message = letter == null ? null : take(letter);
+  private @Nullable JvmMessage poll(Duration most) {
+    ConductorSystem.Letter letter = nextLetter(most);
+    JvmMessage message = letter == null ? null : take(letter);
     // Silence is counted in ticks, so that a conductor that was itself suspended blames nobody.
     if (System.nanoTime() - nextTick >= 0) {
       nextTick = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
       ticks++;
-      seats.forEach(this::checkSilence);
+      participants.forEach(this::checkSilence);
     }
     return message;
   }
 
-  private @Nullable Wire take(Switchboard.Letter letter) {
-    Wire message = letter.message();
+  private @Nullable JvmMessage take(ConductorSystem.Letter letter) {
+    JvmMessage message = letter.message();
     if (retired.contains(letter.from())) {
       // A halt can get lost, and then the JVM goes on saying hello.
-      switchboard.send(letter.from(), new Control.Halt(true));
+      system.send(letter.from(), new Control.Halt(true));
       return null;
     }
-    Launcher.Seat sender = byAddress.get(letter.from());
+    Launcher.Participant sender = byAddress.get(letter.from());
     if (sender != null) {
-      requireNonNull(seats.get(sender)).silentTicks = 0;
+      requireNonNull(participants.get(sender)).silentTicks = 0;
     }
     if (message instanceof Death death) {
       onDeath(death);
@@ -245,63 +245,63 @@ public final class Fleet implements AutoCloseable {
   }
 
   private void onDeath(Death death) {
-    Occupant occupant = death.occupant();
-    if (!occupant.equals(seats.get(death.seat()))) {
+    Jvm jvm = death.jvm();
+    if (!jvm.equals(participants.get(death.participant()))) {
       return;
     }
-    if (mayLose(death.seat()) && occupant.address == null && occupant.starts < MOST_STARTS) {
+    if (mayLose(death.participant()) && jvm.address == null && jvm.starts < MOST_STARTS) {
       // Virtual time was waiting for this JVM, so nothing is lost with it.
-      launch(death.seat(), occupant);
+      launch(death.participant(), jvm);
     } else {
-      lose(death.seat(), occupant, death.how());
+      lose(death.participant(), jvm, death.how());
     }
   }
 
-  private boolean mayLose(Launcher.Seat seat) {
-    return outlivesNodes && seat.role() == Role.NODE;
+  private boolean mayLose(Launcher.Participant participant) {
+    return outlivesNodes && participant.role() == Role.NODE;
   }
 
-  private void lose(Launcher.Seat seat, Occupant occupant, String how) {
-    if (!mayLose(seat) || occupant.address == null) {
-      throw failure(seat, how);
+  private void lose(Launcher.Participant participant, Jvm jvm, String how) {
+    if (!mayLose(participant) || jvm.address == null) {
+      throw failure(participant, how);
     }
-    lostNodes.add(seat.index());
+    lostNodes.add(participant.index());
   }
 
   private void welcome(String address, Control.Hello hello) {
-    Launcher.Seat seat =
-        seats.keySet().stream().filter(each -> each.isClaimedBy(hello)).findFirst().orElse(null);
-    if (seat == null) {
+    Launcher.Participant participant =
+        participants.keySet().stream().filter(each -> each.isClaimedBy(hello)).findFirst().orElse(null);
+    if (participant == null) {
       return;
     }
-    Occupant occupant = requireNonNull(seats.get(seat));
-    if (occupant.address != null) {
-      lose(seat, occupant, "its JVM was replaced by another in mid-run, or two claim its number");
+    Jvm jvm = requireNonNull(participants.get(participant));
+    if (jvm.address != null) {
+      lose(participant, jvm, "its JVM was replaced by another in mid-run, or two claim its number");
       return;
     }
-    occupant.address = address;
-    occupant.pid = hello.pid();
-    occupant.silentTicks = 0;
-    byAddress.put(address, seat);
-    processes.add(new Result.Jvm(seat.role().toString(), seat.name(), hello.pid()));
+    jvm.address = address;
+    jvm.pid = hello.pid();
+    jvm.silentTicks = 0;
+    byAddress.put(address, participant);
+    processes.add(new Result.Jvm(participant.role().toString(), participant.name(), hello.pid()));
   }
 
-  private void checkSilence(Launcher.Seat seat, Occupant occupant) {
-    boolean starting = occupant.address == null;
-    if (++occupant.silentTicks > patienceTicks * (starting ? Attachment.START_FACTOR : 1)) {
-      long seconds = occupant.silentTicks * TICK_MILLIS / 1000;
+  private void checkSilence(Launcher.Participant participant, Jvm jvm) {
+    boolean starting = jvm.address == null;
+    if (++jvm.silentTicks > patienceTicks * (starting ? RoleSettings.START_FACTOR : 1)) {
+      long seconds = jvm.silentTicks * TICK_MILLIS / 1000;
       lose(
-          seat,
-          occupant,
+          participant,
+          jvm,
           starting
               ? "its JVM did not show up within " + seconds + " s"
               : "its JVM has been silent for " + seconds + " s, so it is stopped, stuck or gone");
     }
   }
 
-  private EmulatorFailure failure(Launcher.Seat seat, String reason) {
-    failed.add(seat);
-    return new EmulatorFailure(seat + " failed: " + reason + "; see " + launcher.logOf(seat));
+  private EmulatorFailure failure(Launcher.Participant participant, String reason) {
+    failed.add(participant);
+    return new EmulatorFailure(participant + " failed: " + reason + "; see " + launcher.logOf(participant));
   }
 
   /**
@@ -309,20 +309,20 @@ public final class Fleet implements AutoCloseable {
    * JVM on the way, so this waits for that one too, though for no longer than the patience.
    */
   private void dismiss() {
-    Set<Launcher.Seat> awaited = new HashSet<>(allSeats());
+    Set<Launcher.Participant> awaited = new HashSet<>(allParticipants());
     awaited.removeAll(failed);
     awaited.removeAll(byAddress.values());
-    byAddress.keySet().forEach(address -> switchboard.send(address, new Control.Halt(false)));
+    byAddress.keySet().forEach(address -> system.send(address, new Control.Halt(false)));
     long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceTicks * TICK_MILLIS);
     while (System.nanoTime() - deadline < 0) {
-      Switchboard.Letter letter = nextLetter(FAREWELL_QUIET);
+      ConductorSystem.Letter letter = nextLetter(FAREWELL_QUIET);
       if (letter == null && awaited.isEmpty()) {
         return;
       }
       if (letter != null && letter.message() instanceof Control.Hello hello) {
         boolean poweredOff = retired.contains(letter.from());
-        switchboard.send(letter.from(), new Control.Halt(poweredOff));
-        awaited.removeIf(seat -> !poweredOff && seat.isClaimedBy(hello));
+        system.send(letter.from(), new Control.Halt(poweredOff));
+        awaited.removeIf(participant -> !poweredOff && participant.isClaimedBy(hello));
       }
     }
   }
@@ -341,7 +341,7 @@ public final class Fleet implements AutoCloseable {
         dismiss();
       }
     } finally {
-      switchboard.close();
+      system.close();
     }
   }
 }

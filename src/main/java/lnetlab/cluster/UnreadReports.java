@@ -14,7 +14,7 @@ import lnetlab.wire.Window;
 import org.jspecify.annotations.Nullable;
 
 /** What the nodes and ports reported of one window, until the conductor has time to read it. */
-final class Backlog {
+final class UnreadReports {
   private final List<Window.Report> reports = new ArrayList<>();
   private final List<HistoryEntry> ofPorts = new ArrayList<>();
   private final Map<Integer, long[]> durables = new HashMap<>();

@@ -12,7 +12,7 @@ import lnetlab.wire.Role;
  * @param patience how long a conductor that was heard once may then be silent
  * @param exit ends the JVM with an exit code
  */
-public record Attachment(
+public record RoleSettings(
     String conductor, Role role, int index, Duration patience, IntConsumer exit) {
   /** A JVM may take this many times the usual patience to start. */
   public static final int START_FACTOR = 10;
