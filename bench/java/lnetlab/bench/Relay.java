@@ -4,13 +4,14 @@ import akka.actor.AbstractActor;
 import akka.actor.ActorRef;
 import akka.actor.ActorSystem;
 import akka.actor.Props;
+import akka.serialization.ByteBufferSerializer;
+import akka.serialization.SerializerWithStringManifest;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import lnetlab.fabric.actor.Frame;
-import lnetlab.fabric.actor.FrameSerializer;
 
 /**
  * Messages a second through a bare Akka relay. Two pairs of JVMs bounce small messages off each
@@ -28,6 +29,44 @@ public final class Relay extends AbstractActor {
           + "\", serialization-bindings { \""
           + Frame.class.getName()
           + "\" = frame } }";
+
+  private record Frame(byte[] bytes) {}
+
+  /** Writes frames straight into Artery's buffers. */
+  public static final class FrameSerializer extends SerializerWithStringManifest
+      implements ByteBufferSerializer {
+    @Override
+    public int identifier() {
+      return 17_271;
+    }
+
+    @Override
+    public String manifest(Object frame) {
+      return "";
+    }
+
+    @Override
+    public void toBinary(Object frame, ByteBuffer out) {
+      out.put(toBinary(frame));
+    }
+
+    @Override
+    public byte[] toBinary(Object frame) {
+      return ((Frame) frame).bytes();
+    }
+
+    @Override
+    public Object fromBinary(ByteBuffer in, String manifest) {
+      byte[] bytes = new byte[in.remaining()];
+      in.get(bytes);
+      return new Frame(bytes);
+    }
+
+    @Override
+    public Object fromBinary(byte[] bytes, String manifest) {
+      return new Frame(bytes);
+    }
+  }
 
   private final Consumer<Frame> handler;
   private final List<ActorRef> ends = new ArrayList<>();
@@ -50,7 +89,7 @@ public final class Relay extends AbstractActor {
     ends.add(getSender());
     started = System.nanoTime();
     for (int i = 0; ends.size() == ENDS && i < 2 * IN_FLIGHT; i++) {
-      ends.get(i % 2 * 2).tell(new Frame("", Frame.Kind.LAST, i, new byte[48]), getSelf());
+      ends.get(i % 2 * 2).tell(new Frame(new byte[48]), getSelf());
     }
   }
 

@@ -29,7 +29,7 @@ final class NetworkOptions {
 
   static final HostPort LOOPBACK = new HostPort("127.0.0.1", 0);
 
-  /** JVMs say hello every second, so less than this would blame healthy ones. */
+  /** JVMs probe each other every second, so less than this would blame healthy ones. */
   private static final Duration LEAST_PATIENCE = Duration.ofSeconds(2);
 
   @Option(

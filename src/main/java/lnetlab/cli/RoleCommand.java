@@ -67,6 +67,7 @@ final class RoleCommand {
             Role.FABRIC,
             number,
             hosts.patience(),
+            false,
             Runtime.getRuntime()::halt);
     try (Probes probes = hosts.openProbes()) {
       Logging.sendTo(System.err);

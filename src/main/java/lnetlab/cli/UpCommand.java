@@ -96,7 +96,7 @@ final class UpCommand implements Callable<Integer> {
                   () -> cluster.get() == null ? scenario : requireNonNull(cluster.get()).scenario(),
                   folder);
           Launcher launcher =
-              hosts.listens() ? new RemoteLauncher() : new LocalLauncher(scenario, logs);
+              hosts.listens() ? new RemoteLauncher() : new LocalLauncher(scenario, logs, patience);
           ClusterJvms jvms = new ClusterJvms(scenario, launcher, settings, patience)) {
         LiveCluster live =
             new LiveCluster(

@@ -18,9 +18,9 @@ import lnetlab.wire.Role;
 import org.slf4j.LoggerFactory;
 
 /**
- * The main class of a JVM that another starts: {@code ROLE INDEX}, with the conductor's address on
- * standard input. A {@link Supervisor} gives that as an argument, and adds the patience and the
- * {@link Network}.
+ * The main class of a JVM that another starts: {@code ROLE INDEX PATIENCE}, with the conductor's
+ * address on standard input. A {@link Supervisor} gives that as an argument, and adds the {@link
+ * Network}.
  */
 public final class Child {
   private Child() {}
@@ -28,7 +28,7 @@ public final class Child {
   public static void main(String[] args) {
     try {
       Logging.sendTo(System.err);
-      boolean supervised = args.length > 2;
+      boolean supervised = args.length > 3;
       Config settings =
           supervised
               ? Network.fromArguments(List.of(args).subList(4, args.length)).settings()
@@ -37,7 +37,7 @@ public final class Child {
       // A local conductor is still starting too, and sends its address when it has one.
       String conductor =
           supervised
-              ? args[2]
+              ? args[3]
               : requireNonNull(
                   new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
                       .readLine(),
@@ -45,14 +45,13 @@ public final class Child {
       Thread watcher = new Thread(Child::endWithParent, "parent-watcher");
       watcher.setDaemon(true);
       watcher.start();
-      // The pipe from a local conductor says when that is gone, so its silence need not.
-      Duration patience = supervised ? Duration.parse(args[3]) : Duration.ofDays(365);
       Roles.serve(
           new RoleSettings(
               conductor,
               Role.valueOf(args[0]),
               Integer.parseInt(args[1]),
-              patience,
+              Duration.parse(args[2]),
+              !supervised,
               Runtime.getRuntime()::halt),
           settings);
     } catch (IOException | RuntimeException failure) {

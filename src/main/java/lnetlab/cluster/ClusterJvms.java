@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.cluster.actor.ConductorSystem;
 import lnetlab.fabric.actor.RoleSettings;
+import lnetlab.fabric.actor.TransportEvent;
 import lnetlab.result.Result;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.scenario.Scenario;
@@ -30,7 +31,7 @@ import lnetlab.wire.Window;
 import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
-/** The JVMs of a run: who sits where, and whether they are all still there. */
+/** The JVMs of a run: which one runs each participant, and whether they are all still there. */
 public final class ClusterJvms implements AutoCloseable {
   private static final long TICK_MILLIS = 500;
 
@@ -39,23 +40,29 @@ public final class ClusterJvms implements AutoCloseable {
 
   private static final int MOST_STARTS = 3;
 
-  /** The launcher's word that a JVM died. It never crosses the network. */
-  private record Death(Launcher.Participant participant, Jvm jvm, String how) implements JvmMessage {}
+  /** What other threads have for the conductor's. */
+  private sealed interface News {}
 
-  /** Ends a wait early. It never crosses the network either. */
-  private record Wake() implements JvmMessage {}
+  private record FromTransport(TransportEvent event) implements News {}
+
+  /** The launcher's word that a JVM died. */
+  private record Death(Launcher.Participant participant, Jvm jvm, String how) implements News {}
+
+  /** Ends a wait early. */
+  private record Wake() implements News {}
 
   private static final class Jvm {
     @Nullable String address;
     long pid;
-    long silentTicks;
+    long startingTicks;
     int starts;
   }
 
   private final Scenario scenario;
   private final Launcher launcher;
-  private final long patienceTicks;
-  private final BlockingQueue<ConductorSystem.Letter> inbox = new LinkedBlockingQueue<>();
+  private final Duration patience;
+  private final long startTicks;
+  private final BlockingQueue<News> inbox = new LinkedBlockingQueue<>();
   private final ConductorSystem system;
   private final Map<Launcher.Participant, Jvm> participants = new LinkedHashMap<>();
   private final Map<String, Launcher.Participant> byAddress = new HashMap<>();
@@ -71,12 +78,13 @@ public final class ClusterJvms implements AutoCloseable {
   public ClusterJvms(Scenario scenario, Launcher launcher, Config settings, Duration patience) {
     this.scenario = scenario;
     this.launcher = launcher;
-    patienceTicks = Math.max(1, patience.toMillis() / TICK_MILLIS);
+    this.patience = patience;
+    startTicks = patience.toMillis() * RoleSettings.START_FACTOR / TICK_MILLIS;
     IntStream.range(0, scenario.members())
         .forEach(member -> launcher.prepare(participant(Role.FABRIC, member)));
     IntStream.range(0, scenario.nodes().size())
         .forEach(node -> launcher.prepare(participant(Role.NODE, node)));
-    system = new ConductorSystem(settings, inbox::add);
+    system = new ConductorSystem(settings, patience, event -> inbox.add(new FromTransport(event)));
     processes.add(
         new Result.Jvm(Role.CONDUCTOR.toString(), "conductor", ProcessHandle.current().pid()));
   }
@@ -124,7 +132,7 @@ public final class ClusterJvms implements AutoCloseable {
     launcher.start(
         participant,
         system.address(),
-        how -> inbox.add(new ConductorSystem.Letter("", new Death(participant, jvm, how))));
+        how -> inbox.add(new Death(participant, jvm, how)));
   }
 
   /** The address of the participant's JVM. Between windows, this waits for it to say hello. */
@@ -138,8 +146,7 @@ public final class ClusterJvms implements AutoCloseable {
 
   /** Waits for one member to see the others. They can all be alive, and yet never meet. */
   void awaitFabricReady() {
-    long allowed = patienceTicks * RoleSettings.START_FACTOR;
-    for (long last = ticks + allowed; ticks <= last; ) {
+    for (long last = ticks + startTicks; ticks <= last; ) {
       if (poll(Duration.ofMillis(TICK_MILLIS)) instanceof Control.FabricReady) {
         return;
       }
@@ -147,7 +154,7 @@ public final class ClusterJvms implements AutoCloseable {
     throw failure(
         participant(Role.FABRIC, 0),
         "the fabric's members did not find each other within "
-            + allowed * TICK_MILLIS / 1000
+            + startTicks * TICK_MILLIS / 1000
             + " s");
   }
 
@@ -162,7 +169,7 @@ public final class ClusterJvms implements AutoCloseable {
 
   /** Ends an {@link #idle}. Any thread may call it. */
   public void wake() {
-    inbox.add(new ConductorSystem.Letter("", new Wake()));
+    inbox.add(new Wake());
   }
 
   /** Ends the participant's JVM at once. */
@@ -170,9 +177,14 @@ public final class ClusterJvms implements AutoCloseable {
     String address = awaitAddress(participant);
     participants.remove(participant);
     byAddress.remove(address);
-    retired.add(address);
+    retire(address);
     lostNodes.remove(participant.index());
-    launcher.kill(participant, () -> system.send(address, new Control.Halt(true)));
+    launcher.kill(participant, () -> system.halt(address, true));
+  }
+
+  private void retire(String address) {
+    retired.add(address);
+    system.disconnect(address);
   }
 
   public void send(String address, JvmMessage message) {
@@ -194,7 +206,7 @@ public final class ClusterJvms implements AutoCloseable {
     }
   }
 
-  private ConductorSystem.@Nullable Letter nextLetter(Duration most) {
+  private @Nullable News nextNews(Duration most) {
     try {
       return inbox.poll(most.toNanos(), TimeUnit.NANOSECONDS);
     } catch (InterruptedException interrupted) {
@@ -204,44 +216,82 @@ public final class ClusterJvms implements AutoCloseable {
   }
 
   private @Nullable JvmMessage poll(Duration most) {
-    ConductorSystem.Letter letter = nextLetter(most);
-    JvmMessage message = letter == null ? null : take(letter);
-    // Silence is counted in ticks, so that a conductor that was itself suspended blames nobody.
+    News news = nextNews(most);
+    // Waits are counted in ticks, so that a conductor that was itself suspended blames nobody.
     if (System.nanoTime() - nextTick >= 0) {
       nextTick = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS);
-      ticks++;
-      participants.forEach(this::checkSilence);
+      onTick();
     }
-    return message;
+    if (news instanceof Death death) {
+      onDeath(death);
+    } else if (news instanceof FromTransport from) {
+      if (from.event() instanceof TransportEvent.Received received) {
+        return onReceived(received.from(), received.message());
+      }
+      onSilent(((TransportEvent.Silent) from.event()).address());
+    }
+    return null;
   }
 
-  private @Nullable JvmMessage take(ConductorSystem.Letter letter) {
-    JvmMessage message = letter.message();
-    if (retired.contains(letter.from())) {
+  private void onTick() {
+    ticks++;
+    if (system.hasStopped()) {
+      throw new EmulatorFailure("the conductor failed: its actors stopped; see its log");
+    }
+    participants.forEach(
+        (participant, jvm) -> {
+          if (jvm.address == null && ++jvm.startingTicks > startTicks) {
+            throw failure(
+                participant,
+                "its JVM did not show up within " + startTicks * TICK_MILLIS / 1000 + " s");
+          }
+        });
+  }
+
+  /** Deals with a message about the JVMs, and gives back any other. */
+  private @Nullable JvmMessage onReceived(String from, JvmMessage message) {
+    Launcher.Participant sender = byAddress.get(from);
+    if (retired.contains(from)) {
       // A halt can get lost, and then the JVM goes on saying hello.
-      system.send(letter.from(), new Control.Halt(true));
-      return null;
-    }
-    Launcher.Participant sender = byAddress.get(letter.from());
-    if (sender != null) {
-      requireNonNull(participants.get(sender)).silentTicks = 0;
-    }
-    if (message instanceof Death death) {
-      onDeath(death);
+      system.halt(from, true);
+    } else if (sender == null) {
+      if (message instanceof Control.Hello hello) {
+        admit(from, hello);
+      }
     } else if (message instanceof Control.Failure failure) {
-      if (sender != null) {
-        throw failure(sender, failure.reason());
-      } else if (letter.from().isEmpty()) {
-        throw new EmulatorFailure("the conductor failed: " + failure.reason());
-      }
-    } else if (message instanceof Control.Hello hello) {
-      if (sender == null) {
-        welcome(letter.from(), hello);
-      }
-    } else if (sender != null) {
+      throw failure(sender, failure.reason());
+    } else if (message instanceof Control.Unreachable unreachable) {
+      onUnreachable(sender, unreachable.address());
+    } else if (!(message instanceof Control.Hello)) {
       return message;
     }
     return null;
+  }
+
+  private void onSilent(String address) {
+    Launcher.Participant participant = byAddress.get(address);
+    if (participant == null) {
+      retire(address);
+    } else {
+      lose(
+          participant,
+          "its JVM has been silent for "
+              + patience.toSeconds()
+              + " s, so it is stopped, stuck or gone");
+    }
+  }
+
+  private void onUnreachable(Launcher.Participant witness, String address) {
+    Launcher.Participant participant = byAddress.get(address);
+    if (witness.equals(participant)) {
+      lose(witness, "it was removed from the fabric's cluster");
+    } else if (participant != null) {
+      lose(
+          participant,
+          "its JVM has been silent towards "
+              + witness
+              + " for as long as the patience, so it is stopped, stuck, gone or cut off");
+    }
   }
 
   private void onDeath(Death death) {
@@ -253,7 +303,7 @@ public final class ClusterJvms implements AutoCloseable {
       // Virtual time was waiting for this JVM, so nothing is lost with it.
       launch(death.participant(), jvm);
     } else {
-      lose(death.participant(), jvm, death.how());
+      lose(death.participant(), death.how());
     }
   }
 
@@ -261,14 +311,14 @@ public final class ClusterJvms implements AutoCloseable {
     return outlivesNodes && participant.role() == Role.NODE;
   }
 
-  private void lose(Launcher.Participant participant, Jvm jvm, String how) {
-    if (!mayLose(participant) || jvm.address == null) {
+  private void lose(Launcher.Participant participant, String how) {
+    if (!mayLose(participant) || requireNonNull(participants.get(participant)).address == null) {
       throw failure(participant, how);
     }
     lostNodes.add(participant.index());
   }
 
-  private void welcome(String address, Control.Hello hello) {
+  private void admit(String address, Control.Hello hello) {
     Launcher.Participant participant =
         participants.keySet().stream().filter(each -> each.isClaimedBy(hello)).findFirst().orElse(null);
     if (participant == null) {
@@ -276,27 +326,13 @@ public final class ClusterJvms implements AutoCloseable {
     }
     Jvm jvm = requireNonNull(participants.get(participant));
     if (jvm.address != null) {
-      lose(participant, jvm, "its JVM was replaced by another in mid-run, or two claim its number");
+      lose(participant, "its JVM was replaced by another in mid-run, or two claim its number");
       return;
     }
     jvm.address = address;
     jvm.pid = hello.pid();
-    jvm.silentTicks = 0;
     byAddress.put(address, participant);
     processes.add(new Result.Jvm(participant.role().toString(), participant.name(), hello.pid()));
-  }
-
-  private void checkSilence(Launcher.Participant participant, Jvm jvm) {
-    boolean starting = jvm.address == null;
-    if (++jvm.silentTicks > patienceTicks * (starting ? RoleSettings.START_FACTOR : 1)) {
-      long seconds = jvm.silentTicks * TICK_MILLIS / 1000;
-      lose(
-          participant,
-          jvm,
-          starting
-              ? "its JVM did not show up within " + seconds + " s"
-              : "its JVM has been silent for " + seconds + " s, so it is stopped, stuck or gone");
-    }
   }
 
   private EmulatorFailure failure(Launcher.Participant participant, String reason) {
@@ -312,16 +348,18 @@ public final class ClusterJvms implements AutoCloseable {
     Set<Launcher.Participant> awaited = new HashSet<>(allParticipants());
     awaited.removeAll(failed);
     awaited.removeAll(byAddress.values());
-    byAddress.keySet().forEach(address -> system.send(address, new Control.Halt(false)));
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(patienceTicks * TICK_MILLIS);
+    byAddress.keySet().forEach(address -> system.halt(address, false));
+    long deadline = System.nanoTime() + patience.toNanos();
     while (System.nanoTime() - deadline < 0) {
-      ConductorSystem.Letter letter = nextLetter(FAREWELL_QUIET);
-      if (letter == null && awaited.isEmpty()) {
+      News news = nextNews(FAREWELL_QUIET);
+      if (news == null && awaited.isEmpty()) {
         return;
       }
-      if (letter != null && letter.message() instanceof Control.Hello hello) {
-        boolean poweredOff = retired.contains(letter.from());
-        system.send(letter.from(), new Control.Halt(poweredOff));
+      if (news instanceof FromTransport from
+          && from.event() instanceof TransportEvent.Received received
+          && received.message() instanceof Control.Hello hello) {
+        boolean poweredOff = retired.contains(received.from());
+        system.halt(received.from(), poweredOff);
         awaited.removeIf(participant -> !poweredOff && participant.isClaimedBy(hello));
       }
     }

@@ -6,7 +6,7 @@ import lnetlab.wire.Role;
 
 /** Provides the JVMs of a cluster run. Each finds the conductor and says hello by itself. */
 public interface Launcher extends AutoCloseable {
-  /** A place in the run for one JVM at a time. */
+  /** A fabric member or a node. It has one JVM at a time, and a node gets a new one at each boot. */
   record Participant(Role role, int index, String name) {
     boolean isClaimedBy(Control.Hello hello) {
       return role == hello.role() && index == hello.index();
@@ -24,7 +24,7 @@ public interface Launcher extends AutoCloseable {
   /** Sees to it that a JVM comes for the participant. If it sees that JVM die unasked, it says how. */
   void start(Participant participant, String conductor, Consumer<String> onDeath);
 
-  /** Ends the JVM in the participant. A launcher that cannot reach it runs {@code askToHalt}. */
+  /** Ends the participant's JVM. A launcher that cannot reach it runs {@code askToHalt}. */
   void kill(Participant participant, Runnable askToHalt);
 
   /** Where a person can read more about the participant's JVM. */

@@ -19,7 +19,7 @@ public final class LocalCluster {
   public static Outcome run(
       Scenario scenario, Path logs, Duration patience, List<History> listeners, Progress progress) {
     progress.report("Starting JVMs", 0, scenario.nodes().size() + (long) scenario.members());
-    try (Launcher launcher = new LocalLauncher(scenario, logs);
+    try (Launcher launcher = new LocalLauncher(scenario, logs, patience);
         ClusterJvms jvms = new ClusterJvms(scenario, launcher, ConductorSystem.loopback(), patience)) {
       Conductor conductor = new Conductor(scenario, jvms, new Referee(scenario, listeners));
       conductor.assemble(progress);

@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,14 +33,16 @@ public final class LocalLauncher implements Launcher {
   private static final long LONG_RUN = 50_000;
 
   private final Path logs;
+  private final Duration patience;
   private final List<String> java;
   private final Map<Participant, Process> running = new LinkedHashMap<>();
   private final Set<Participant> logged = new HashSet<>();
   private final Thread onExit = new Thread(this::killAll, "kill-children");
   private boolean closed;
 
-  public LocalLauncher(Scenario scenario, Path logs) {
+  public LocalLauncher(Scenario scenario, Path logs, Duration patience) {
     this.logs = logs;
+    this.patience = patience;
     java = javaCommand(scenario.ops().total() >= LONG_RUN);
     Runtime.getRuntime().addShutdownHook(onExit);
   }
@@ -109,7 +112,7 @@ public final class LocalLauncher implements Launcher {
     }
     List<String> command = new ArrayList<>(java);
     command.addAll(
-        List.of(Child.class.getName(), participant.role().name(), Integer.toString(participant.index())));
+        List.of(Child.class.getName(), participant.role().name(), Integer.toString(participant.index()), patience.toString()));
     // A node's later boots add to its log, but an earlier run's log is replaced.
     File log = new File(logOf(participant));
     ProcessBuilder.Redirect output =

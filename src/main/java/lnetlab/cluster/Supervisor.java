@@ -34,8 +34,8 @@ public final class Supervisor {
             Child.class.getName(),
             Role.NODE.name(),
             Integer.toString(node),
-            Network.conductorAt(conductor),
-            patience.toString()));
+            patience.toString(),
+            Network.conductorAt(conductor)));
     command.addAll(network.toArguments());
   }
 

@@ -22,9 +22,18 @@ import lnetlab.time.Time;
  * those nodes, so that it outlives them.
  */
 public final class Member implements Environment {
-  /** Sends a message to the JVM at an address. */
+  /** Reaches the other JVMs by their addresses. */
   public interface Sender {
     void send(String address, JvmMessage message);
+
+    /** The JVM has ended, so nothing more need reach it. */
+    void disconnect(String address);
+  }
+
+  /** What a node is given in the open window. */
+  private static final class Inputs {
+    final List<JvmMessage> instructions = new ArrayList<>();
+    final List<Event> events = new ArrayList<>();
   }
 
   /** A node that has power. */
@@ -47,9 +56,12 @@ public final class Member implements Environment {
   private Moments moments = Moments.EMPTY;
 
   // The window that is open.
-  private final Map<Integer, Window.Work> awaited = new TreeMap<>();
+  private final Map<Integer, Inputs> awaited = new TreeMap<>();
   private final List<List<Event>> handovers = new ArrayList<>();
-  private Window.Closed closing = emptyAnswer();
+  private final List<Window.Report> reports = new ArrayList<>();
+  private final List<HistoryEntry> history = new ArrayList<>();
+  private final List<Event> mail = new ArrayList<>();
+  private final List<Integer> lostNodes = new ArrayList<>();
   private long end;
   private int parts;
 
@@ -63,7 +75,20 @@ public final class Member implements Environment {
     }
   }
 
-  public void onGrant(Window.Grant grant) {
+  /** Takes a message from the conductor, another member, or one of this member's nodes. */
+  public void take(String from, Window message) {
+    if (message instanceof Window.Grant grant) {
+      onGrant(grant);
+    } else if (message instanceof Window.Worked worked) {
+      onWorked(from, worked);
+    } else if (message instanceof Window.Handover handover) {
+      onHandover(handover);
+    } else {
+      onLost((Window.Lost) message);
+    }
+  }
+
+  private void onGrant(Window.Grant grant) {
     end = grant.end();
     if (grant.moments() != null) {
       moments = grant.moments();
@@ -77,30 +102,37 @@ public final class Member implements Environment {
     grant.mail().forEach(event -> deliveries.add(event, moments));
     grant.instructions().stream()
         .filter(instruction -> attached.containsKey(instruction.node()))
-        .forEach(instruction -> workOf(instruction.node()).instructions().add(instruction.content()));
+        .forEach(instruction -> inputsOf(instruction.node()).instructions.add(instruction.content()));
     while (deliveries.nextTime() < end) {
       deliver(deliveries.take());
     }
     attached.forEach(
         (node, state) -> {
           if (state.next < end || awaited.containsKey(node)) {
-            sender.send(state.address, workOf(node));
+            Inputs inputs = inputsOf(node);
+ sender.send(state.address, new Window.Work(end, inputs.instructions, inputs.events));
           }
         });
     handOverIfAllAnswered();
   }
 
   private void switchPower(Window.Power power) {
-    if (power.address() == null) {
-      attached.remove(power.node());
-    } else {
+    detach(power.node());
+    if (power.address() != null) {
       attached.put(power.node(), new Attached(power.address()));
+    }
+  }
+
+  private void detach(int node) {
+    Attached gone = attached.remove(node);
+    if (gone != null) {
+      sender.disconnect(gone.address);
     }
   }
 
   private void deliver(Event event) {
     if (attached.containsKey(event.node())) {
-      workOf(event.node()).events().add(event);
+      inputsOf(event.node()).events.add(event);
       return;
     }
     Event bounced = Port.bounce(event);
@@ -109,18 +141,17 @@ public final class Member implements Environment {
     }
   }
 
-  private Window.Work workOf(int node) {
-    return awaited.computeIfAbsent(
-        node, unused -> new Window.Work(end, new ArrayList<>(), new ArrayList<>()));
+  private Inputs inputsOf(int node) {
+    return awaited.computeIfAbsent(node, unused -> new Inputs());
   }
 
-  public void onWorked(String address, Window.Worked worked) {
+  private void onWorked(String address, Window.Worked worked) {
     for (int node : awaited.keySet()) {
       Attached state = requireNonNull(attached.get(node));
       if (state.address.equals(address)) {
         awaited.remove(node);
         state.next = worked.next();
-        closing.reports().add(new Window.Report(node, worked.report()));
+        reports.add(new Window.Report(node, worked.report()));
         worked.transits().forEach(event -> handovers.get(ownerOf(event)).add(event));
         handOverIfAllAnswered();
         return;
@@ -129,12 +160,12 @@ public final class Member implements Environment {
   }
 
   /** A node that has not answered was off for this window, and what it was sent bounces. */
-  public void onLost(Window.Lost lost) {
-    Window.Work work = awaited.remove(lost.node());
-    if (work != null) {
-      attached.remove(lost.node());
-      closing.lost().add(lost.node());
-      work.events().forEach(this::deliver);
+  private void onLost(Window.Lost lost) {
+    Inputs inputs = awaited.remove(lost.node());
+    if (inputs != null) {
+      detach(lost.node());
+      lostNodes.add(lost.node());
+      inputs.events.forEach(this::deliver);
       handOverIfAllAnswered();
     }
   }
@@ -154,7 +185,7 @@ public final class Member implements Environment {
   }
 
   /** The ports run once every member, this one too, has handed over. */
-  public void onHandover(Window.Handover handover) {
+  private void onHandover(Window.Handover handover) {
     handover.transits().forEach(event -> transits.add(event, moments));
     if (++parts < handovers.size()) {
       return;
@@ -168,16 +199,11 @@ public final class Member implements Environment {
         attached.values().stream()
             .mapToLong(state -> state.next)
             .reduce(Math.min(deliveries.nextTime(), transits.nextTime()), Math::min);
-    sender.send(
-        conductor,
-        new Window.Closed(
-            next, closing.reports(), closing.history(), closing.mail(), closing.lost()));
-    closing = emptyAnswer();
-  }
-
-  private static Window.Closed emptyAnswer() {
-    return new Window.Closed(
-        Time.NEVER, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    sender.send(conductor, new Window.Closed(next, reports, history, mail, lostNodes));
+    reports.clear();
+    history.clear();
+    mail.clear();
+    lostNodes.clear();
   }
 
   private int ownerOf(Event event) {
@@ -187,7 +213,7 @@ public final class Member implements Environment {
   @Override
   public void schedule(Event event) {
     if (ownerOf(event) != setup.member()) {
-      closing.mail().add(event);
+      mail.add(event);
     } else {
       (event.isOnPort() ? transits : deliveries).add(event, moments);
     }
@@ -200,6 +226,6 @@ public final class Member implements Environment {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    closing.history().add(new HistoryEntry(time, node, fact));
+    history.add(new HistoryEntry(time, node, fact));
   }
 }

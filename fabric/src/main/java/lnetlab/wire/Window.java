@@ -28,7 +28,13 @@ public sealed interface Window extends JvmMessage {
       List<Power> power,
       List<Instruction> instructions,
       List<Event> mail)
-      implements Window {}
+      implements Window {
+    public Grant {
+      power = List.copyOf(power);
+      instructions = List.copyOf(instructions);
+      mail = List.copyOf(mail);
+    }
+  }
 
   /** A node is now at this address or, with none, off. */
   record Power(int node, @Nullable String address) {}
@@ -37,16 +43,29 @@ public sealed interface Window extends JvmMessage {
   record Instruction(int node, JvmMessage content) {}
 
   /** From a member to each of its nodes that has work. */
-  record Work(long end, List<JvmMessage> instructions, List<Event> events) implements Window {}
+  record Work(long end, List<JvmMessage> instructions, List<Event> events) implements Window {
+    public Work {
+      instructions = List.copyOf(instructions);
+      events = List.copyOf(events);
+    }
+  }
 
   /** The node's answer: events for ports, the time of its next event, and a report to pass on. */
-  record Worked(List<Event> transits, long next, byte[] report) implements Window {}
+  record Worked(List<Event> transits, long next, byte[] report) implements Window {
+    public Worked {
+      transits = List.copyOf(transits);
+    }
+  }
 
   /** From the conductor to a member: this node's JVM is gone, so do not wait for it. */
   record Lost(int node) implements Window {}
 
   /** From each member to each other: what its nodes sent to that one's ports. */
-  record Handover(List<Event> transits) implements Window {}
+  record Handover(List<Event> transits) implements Window {
+    public Handover {
+      transits = List.copyOf(transits);
+    }
+  }
 
   /** A node's report, still encoded. */
   record Report(int node, byte[] bytes) {}
@@ -64,5 +83,12 @@ public sealed interface Window extends JvmMessage {
       List<HistoryEntry> history,
       List<Event> mail,
       List<Integer> lost)
-      implements Window {}
+      implements Window {
+    public Closed {
+      reports = List.copyOf(reports);
+      history = List.copyOf(history);
+      mail = List.copyOf(mail);
+      lost = List.copyOf(lost);
+    }
+  }
 }

@@ -1,61 +1,25 @@
 package lnetlab.cluster.actor;
 
 import akka.actor.typed.ActorSystem;
-import akka.actor.typed.javadsl.Behaviors;
 import com.typesafe.config.Config;
+import java.time.Duration;
 import java.util.function.Consumer;
-import lnetlab.fabric.actor.Frame;
-import lnetlab.fabric.actor.Post;
-import lnetlab.fabric.actor.Signal;
 import lnetlab.fabric.actor.Systems;
+import lnetlab.fabric.actor.TransportActor;
+import lnetlab.fabric.actor.TransportEvent;
 import lnetlab.wire.Control;
-import lnetlab.wire.Role;
 import lnetlab.wire.JvmMessage;
+import lnetlab.wire.Role;
 
-/** The conductor's actor system, as a queue that a plain thread can use. */
+/** The conductor's actor system, for a plain thread to use. */
 public final class ConductorSystem implements AutoCloseable {
-  /** A message, and the address that it came from. */
-  public record Letter(String from, JvmMessage message) {}
+  private final ActorSystem<ConductorActor.Command> system;
 
-  private record Outgoing(String to, JvmMessage message) implements Signal {}
-
-  private final ActorSystem<Signal> system;
-
-  /** Starts listening. Letters go to the consumer, on an actor's thread. */
-  public ConductorSystem(Config settings, Consumer<Letter> inbox) {
+  /** Starts listening. Events go to the listener, on an actor's thread. */
+  public ConductorSystem(Config settings, Duration patience, Consumer<TransportEvent> listener) {
     system =
         Systems.start(
-            Role.CONDUCTOR,
-            settings,
-            Behaviors.setup(
-                context -> {
-                  Post post = new Post(context);
-                  return Behaviors.receiveMessage(
-                      signal -> {
-                        try {
-                          relay(signal, post, inbox);
-                        } catch (RuntimeException fault) {
-                          context.getLog().error("Cannot go on", fault);
-                          inbox.accept(new Letter("", new Control.Failure(fault.toString())));
-                        }
-                        return Behaviors.same();
-                      });
-                }));
-  }
-
-  private static void relay(Signal signal, Post post, Consumer<Letter> inbox) {
-    if (signal instanceof Outgoing outgoing) {
-      post.send(outgoing.to(), outgoing.message());
-      return;
-    }
-    Frame frame = (Frame) signal;
-    JvmMessage message = post.receive(frame);
-    if (message instanceof Control.Hello) {
-      post.send(frame.from(), new Control.Hello(Role.CONDUCTOR, 0, ProcessHandle.current().pid()));
-    }
-    if (message != null) {
-      inbox.accept(new Letter(frame.from(), message));
-    }
+            Role.CONDUCTOR, settings, patience, ConductorActor.create(patience, listener));
   }
 
   public static Config loopback() {
@@ -67,8 +31,26 @@ public final class ConductorSystem implements AutoCloseable {
     return system.address().toString();
   }
 
+  /** Whether the actors have stopped. Before {@link #close}, that is a failure. */
+  public boolean hasStopped() {
+    return system.whenTerminated().isCompleted();
+  }
+
   public void send(String to, JvmMessage message) {
-    system.tell(new Outgoing(to, message));
+    tell(new TransportActor.Send(to, message));
+  }
+
+  /** A JVM that halts confirms nothing, so this must be repeated while it still says hello. */
+  public void halt(String address, boolean powerOff) {
+    tell(new TransportActor.SendUnconfirmed(address, new Control.Halt(powerOff)));
+  }
+
+  public void disconnect(String address) {
+    tell(new TransportActor.Disconnect(address));
+  }
+
+  private void tell(TransportActor.Command command) {
+    system.tell(new ConductorActor.ToTransport(command));
   }
 
   @Override

@@ -1,7 +1,6 @@
 package lnetlab.cluster.actor;
 
 import akka.actor.typed.ActorSystem;
-import akka.actor.typed.Behavior;
 import akka.cluster.MemberStatus;
 import akka.cluster.typed.Cluster;
 import com.typesafe.config.Config;
@@ -10,12 +9,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import lnetlab.cluster.Network;
-import lnetlab.fabric.actor.AttachedActor;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.FabricActor;
-import lnetlab.fabric.actor.Signal;
 import lnetlab.fabric.actor.Systems;
-import lnetlab.node.actor.NodeActor;
+import lnetlab.node.actor.NodeJvmActor;
 import lnetlab.wire.Role;
 import org.jspecify.annotations.Nullable;
 
@@ -23,16 +20,15 @@ import org.jspecify.annotations.Nullable;
 public final class Roles {
   private Roles() {}
 
+  public static ActorSystem<?> start(RoleSettings role, Config settings) {
+    return role.role() == Role.FABRIC
+        ? Systems.start(Role.FABRIC, settings, role.patience(), FabricActor.create(role, false))
+        : Systems.start(Role.NODE, settings, role.patience(), NodeJvmActor.create(role));
+  }
+
   /** Returns only if the actor system ends by itself, which is a failure. */
   public static void serve(RoleSettings role, Config settings) {
-    Behavior<Signal> top =
-        role.role() == Role.FABRIC
-            ? FabricActor.create(role, false)
-            : NodeActor.create(role);
-    Systems.start(role.role(), settings, top)
-        .getWhenTerminated()
-        .toCompletableFuture()
-        .join();
+    start(role, settings).getWhenTerminated().toCompletableFuture().join();
   }
 
   /**
@@ -45,10 +41,11 @@ public final class Roles {
       @Nullable Discovery discovery,
       Consumer<BooleanSupplier> readiness) {
     Config settings = network.settings();
-    ActorSystem<Signal> system =
+    ActorSystem<FabricActor.Command> system =
         Systems.start(
             Role.FABRIC,
             discovery == null ? settings : discovery.settings(network).withFallback(settings),
+            role.patience(),
             FabricActor.create(role, discovery != null));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> takeLeave(system), "take-leave"));
     if (discovery != null) {
@@ -59,9 +56,9 @@ public final class Roles {
   }
 
   /** The conductor answers with a halt, which ends this JVM before the pause is over. */
-  private static void takeLeave(ActorSystem<Signal> system) {
+  private static void takeLeave(ActorSystem<FabricActor.Command> system) {
     system.tell(
-        new AttachedActor.Leaving(
+        new FabricActor.Leave(
             "its JVM was told to stop in mid-run, as when its pod is deleted"));
     LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(2));
   }

@@ -2,107 +2,138 @@ package lnetlab.fabric.actor;
 
 import static java.util.Objects.requireNonNull;
 
-import akka.actor.Address;
-import akka.actor.AddressFromURIString;
+import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.AbstractBehavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import akka.actor.typed.javadsl.TimerScheduler;
-import akka.cluster.ClusterEvent;
-import akka.cluster.MemberStatus;
-import akka.cluster.typed.Cluster;
-import akka.cluster.typed.Join;
-import akka.cluster.typed.Subscribe;
-import java.util.HashSet;
+import akka.actor.typed.javadsl.Receive;
 import java.util.List;
-import java.util.Set;
 import lnetlab.wire.Control;
+import lnetlab.wire.JvmMessage;
 import lnetlab.wire.Member;
 import lnetlab.wire.Window;
-import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
-/** A member of the fabric's Akka Cluster, as a shell around a {@link Member}. */
-public final class FabricActor extends AttachedActor {
-  private record ClusterChanged(ClusterEvent.ClusterDomainEvent event) implements Signal {}
+/** The top actor of a fabric member's JVM. It holds the {@link Member}. */
+public final class FabricActor extends AbstractBehavior<FabricActor.Command> {
+  /** The messages of this actor. */
+  public sealed interface Command {}
 
-  private final Cluster cluster;
-  private final boolean joinsItself;
-  private final Set<Address> up = new HashSet<>();
-  private List<Address> expected = List.of();
+  /** This JVM is about to end unasked, so the conductor need not wait to notice its silence. */
+  public record Leave(String reason) implements Command {}
+
+  private record FromTransport(TransportEvent event) implements Command {}
+
+  private record FromMembership(MembershipActor.Event event) implements Command {}
+
+  private final ActorRef<TransportActor.Command> transport;
+  private final ActorRef<ConductorLinkActor.Command> link;
+  private final ActorRef<MembershipActor.Command> membership;
   private String conductor = "";
+  private List<String> members = List.of();
   private @Nullable Member member;
+  private boolean failed;
 
   /** With {@code joinsItself}, something else makes the members meet, such as Akka Management. */
-  public static Behavior<Signal> create(RoleSettings role, boolean joinsItself) {
-    return Behaviors.setup(
-        context ->
-            Behaviors.withTimers(
-                timers -> new FabricActor(context, timers, role, joinsItself)));
+  public static Behavior<Command> create(RoleSettings settings, boolean joinsItself) {
+    return Behaviors.setup(context -> new FabricActor(context, settings, joinsItself));
   }
 
-  private FabricActor(
-      ActorContext<Signal> context,
-      TimerScheduler<Signal> timers,
-      RoleSettings role,
-      boolean joinsItself) {
-    super(context, timers, role);
-    this.joinsItself = joinsItself;
-    cluster = Cluster.get(context.getSystem());
-    cluster
-        .subscriptions()
-        .tell(
-            Subscribe.create(
-                context.messageAdapter(ClusterEvent.ClusterDomainEvent.class, ClusterChanged::new),
-                ClusterEvent.ClusterDomainEvent.class));
+  private FabricActor(ActorContext<Command> context, RoleSettings settings, boolean joinsItself) {
+    super(context);
+    transport =
+        TransportActor.spawn(
+            context,
+            settings.patience(),
+            context.messageAdapter(TransportEvent.class, FromTransport::new));
+    link = ConductorLinkActor.spawn(context, settings, transport);
+    membership =
+        context.spawn(
+            MembershipActor.create(
+                joinsItself,
+                context.messageAdapter(MembershipActor.Event.class, FromMembership::new)),
+            "membership");
+    context.watch(membership);
   }
 
   @Override
-  protected void onMessage(String from, JvmMessage message) {
-    if (message instanceof Control.FabricSetup setup) {
-      onSetup(from, setup);
-    } else if (message instanceof Window.Grant grant) {
-      requireNonNull(member).onGrant(grant);
-    } else if (message instanceof Window.Worked worked) {
-      requireNonNull(member).onWorked(from, worked);
-    } else if (message instanceof Window.Handover handover) {
-      requireNonNull(member).onHandover(handover);
+  public Receive<Command> createReceive() {
+    return newReceiveBuilder()
+        .onMessage(FromTransport.class, from -> onTransport(from.event()))
+        .onMessage(FromMembership.class, from -> onMembership(from.event()))
+        .onMessage(Leave.class, this::onLeave)
+        .build();
+  }
+
+  private Behavior<Command> onTransport(TransportEvent event) {
+    if (event instanceof TransportEvent.Received received) {
+      try {
+        onReceived(received.from(), received.message());
+      } catch (RuntimeException fault) {
+        getContext().getLog().error("Cannot go on", fault);
+        fail(fault.toString());
+      }
+    } else if (event instanceof TransportEvent.Silent silent) {
+      onSilent(silent.address());
+    }
+    return this;
+  }
+
+  private void onReceived(String from, JvmMessage message) {
+    if (message instanceof Control.Welcome) {
+      conductor = from;
+      link.tell(new ConductorLinkActor.Welcomed(from));
+    } else if (message instanceof Control.Halt halt) {
+      link.tell(new ConductorLinkActor.Halted(halt.powerOff()));
+    } else if (message instanceof Control.FabricSetup setup) {
+      members = setup.members();
+      member = new Member(setup, from, new ThroughTransport(transport));
+      membership.tell(new MembershipActor.Expect(members));
+    } else if (!failed) {
+      requireNonNull(member).take(from, (Window) message);
+    }
+  }
+
+  private void onSilent(String address) {
+    if (address.equals(conductor)) {
+      link.tell(new ConductorLinkActor.Silent(address));
+    } else if (members.contains(address)) {
+      membership.tell(new MembershipActor.Silent(address));
     } else {
-      requireNonNull(member).onLost((Window.Lost) message);
+      transport.tell(new TransportActor.Send(conductor, new Control.Unreachable(address)));
     }
   }
 
-  private void onSetup(String from, Control.FabricSetup setup) {
-    conductor = from;
-    member = new Member(setup, from, this::send);
-    expected =
-        setup.members().stream().map(Post::systemOf).map(AddressFromURIString::parse).toList();
-    joinFirstMember();
-    reportIfAllUp();
+  private Behavior<Command> onMembership(MembershipActor.Event event) {
+    JvmMessage news =
+        event instanceof MembershipActor.Lost lost
+            ? new Control.Unreachable(lost.member())
+            : new Control.FabricReady();
+    transport.tell(new TransportActor.Send(conductor, news));
+    return this;
   }
 
-  /** The first member refuses a join until it has joined itself, so the cluster retries. */
-  private void joinFirstMember() {
-    if (!joinsItself && cluster.selfMember().status() == MemberStatus.removed()) {
-      cluster.manager().tell(Join.create(expected.get(0)));
+  private Behavior<Command> onLeave(Leave leave) {
+    fail(leave.reason());
+    return this;
+  }
+
+  private void fail(String reason) {
+    failed = true;
+    link.tell(new ConductorLinkActor.Fail(reason));
+  }
+
+  private record ThroughTransport(ActorRef<TransportActor.Command> transport)
+      implements Member.Sender {
+    @Override
+    public void send(String address, JvmMessage message) {
+      transport.tell(new TransportActor.Send(address, message));
     }
-  }
 
-  @Override
-  protected void onNote(Signal note) {
-    ClusterEvent.ClusterDomainEvent event = ((ClusterChanged) note).event();
-    if (event instanceof ClusterEvent.MemberUp joined) {
-      up.add(joined.member().address());
-      reportIfAllUp();
-    } else if (event instanceof ClusterEvent.MemberRemoved removed
-        && expected.contains(removed.member().address())) {
-      fail("the fabric member at " + removed.member().address() + " left the cluster");
-    }
-  }
-
-  private void reportIfAllUp() {
-    if (!expected.isEmpty() && up.containsAll(expected)) {
-      send(conductor, new Control.FabricReady());
+    @Override
+    public void disconnect(String address) {
+      transport.tell(new TransportActor.Disconnect(address));
     }
   }
 }

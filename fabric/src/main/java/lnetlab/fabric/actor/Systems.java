@@ -5,6 +5,7 @@ import akka.actor.typed.Behavior;
 import akka.actor.typed.Props;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
+import java.time.Duration;
 import java.util.Map;
 import lnetlab.wire.Role;
 
@@ -29,14 +30,23 @@ public final class Systems {
     ConfigFactory.defaultReferenceUnresolved();
   }
 
-  public static ActorSystem<Signal> start(Role role, Config settings, Behavior<Signal> top) {
-    Config provider =
+  public static <T> ActorSystem<T> start(
+      Role role, Config settings, Duration patience, Behavior<T> top) {
+    // A member is unreachable after a third of the patience, and downed after the rest.
+    Duration pause = patience.dividedBy(3);
+    Config ofRole =
         ConfigFactory.parseMap(
-            Map.of("akka.actor.provider", role == Role.FABRIC ? "cluster" : "remote"));
+            Map.of(
+                "akka.actor.provider",
+                role == Role.FABRIC ? "cluster" : "remote",
+                "akka.cluster.failure-detector.acceptable-heartbeat-pause",
+                pause,
+                "akka.cluster.split-brain-resolver.stable-after",
+                patience.minus(pause)));
     Config all =
         ConfigFactory.defaultOverrides()
             .withFallback(settings)
-            .withFallback(provider)
+            .withFallback(ofRole)
             .withFallback(ConfigFactory.parseResources("lnetlab-akka.conf"))
             .withFallback(ConfigFactory.defaultReferenceUnresolved())
             .resolve();

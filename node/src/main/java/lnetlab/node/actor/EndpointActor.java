@@ -7,7 +7,6 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
-import lnetlab.fabric.actor.Signal;
 import lnetlab.host.Host;
 import lnetlab.kfilnd.Job;
 import lnetlab.kfilnd.Transaction;
@@ -20,18 +19,18 @@ final class EndpointActor extends AbstractBehavior<EndpointActor.Turn> {
 
   private record Live(Transaction transaction, ActorRef<Turn> actor) {}
 
-  private final ActorRef<Signal> node;
+  private final ActorRef<NodeActor.Command> node;
 
   /** The latest transaction with each number. Numbers are reused, so this stays small. */
   private final Int2ObjectOpenHashMap<Live> live = new Int2ObjectOpenHashMap<>();
 
   private long spawned;
 
-  static Behavior<Turn> create(ActorRef<Signal> node) {
+  static Behavior<Turn> create(ActorRef<NodeActor.Command> node) {
     return Behaviors.setup(context -> new EndpointActor(context, node));
   }
 
-  private EndpointActor(ActorContext<Turn> context, ActorRef<Signal> node) {
+  private EndpointActor(ActorContext<Turn> context, ActorRef<NodeActor.Command> node) {
     super(context);
     this.node = node;
   }

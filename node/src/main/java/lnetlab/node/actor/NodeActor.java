@@ -2,71 +2,82 @@ package lnetlab.node.actor;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.javadsl.AbstractBehavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import akka.actor.typed.javadsl.TimerScheduler;
+import akka.actor.typed.javadsl.Receive;
 import java.util.HashMap;
 import java.util.Map;
-import lnetlab.fabric.actor.AttachedActor;
-import lnetlab.fabric.actor.RoleSettings;
-import lnetlab.fabric.actor.Signal;
 import lnetlab.host.WindowedHost;
 import lnetlab.kfilnd.Job;
 import lnetlab.wire.Window;
-import lnetlab.wire.JvmMessage;
 
 /**
- * A node's top actor. It runs the NIC and LNet, and lends the node's state to one transaction actor
- * at a time, so that a node takes one step at a time in the model's order.
+ * Runs the NIC and LNet, and lends the node's state to one transaction actor at a time, so that a
+ * node takes one step at a time in the model's order.
  */
-public final class NodeActor extends AttachedActor {
+final class NodeActor extends AbstractBehavior<NodeActor.Command> {
+  sealed interface Command {}
+
+  record RunWindow(Window.Work work) implements Command {}
+
   /** A transaction actor has taken its transition, and hands the node's state back. */
-  enum Returned implements Signal {
+  enum Returned implements Command {
     INSTANCE
   }
 
   /** An actor is gone that the node cannot do without. */
-  record Broken(String reason) implements Signal {}
+  record Broken(String reason) implements Command {}
 
+  /** The answer to a window. An exception in this actor fails the run too. */
+  sealed interface Reply {}
+
+  record Done(Window.Worked worked) implements Reply {}
+
+  record Failed(String reason) implements Reply {}
+
+  private final ActorRef<Reply> replyTo;
   private final WindowedHost node = new WindowedHost();
   private final Map<Integer, ActorRef<EndpointActor.Turn>> endpoints = new HashMap<>();
-  private String member = "";
 
-  public static Behavior<Signal> create(RoleSettings role) {
-    return Behaviors.setup(
-        context -> Behaviors.withTimers(timers -> new NodeActor(context, timers, role)));
+  static Behavior<Command> create(ActorRef<Reply> replyTo) {
+    return Behaviors.setup(context -> new NodeActor(context, replyTo));
   }
 
-  private NodeActor(
-      ActorContext<Signal> context, TimerScheduler<Signal> timers, RoleSettings role) {
-    super(context, timers, role);
-  }
-
-  @Override
-  protected void onMessage(String from, JvmMessage message) {
-    member = from;
-    node.open((Window.Work) message);
-    carryOn();
+  private NodeActor(ActorContext<Command> context, ActorRef<Reply> replyTo) {
+    super(context);
+    this.replyTo = replyTo;
   }
 
   @Override
-  protected void onNote(Signal note) {
-    if (note instanceof Broken broken) {
-      fail(broken.reason());
-    } else {
-      carryOn();
-    }
+  public Receive<Command> createReceive() {
+    return newReceiveBuilder()
+        .onMessage(Returned.class, unused -> carryOn())
+        .onMessage(RunWindow.class, this::onRunWindow)
+        .onMessage(Broken.class, this::onBroken)
+        .build();
   }
 
-  private void carryOn() {
+  private Behavior<Command> onRunWindow(RunWindow run) {
+    node.open(run.work());
+    return carryOn();
+  }
+
+  private Behavior<Command> onBroken(Broken broken) {
+    replyTo.tell(new Failed(broken.reason()));
+    return Behaviors.ignore();
+  }
+
+  private Behavior<Command> carryOn() {
     Job job = node.nextJob();
     if (job == null) {
-      send(member, node.close());
+      replyTo.tell(new Done(node.close()));
     } else {
       endpoints
           .computeIfAbsent(job.transaction().endpoint(), this::spawnEndpoint)
           .tell(new EndpointActor.Turn(job, node.host()));
     }
+    return this;
   }
 
   private ActorRef<EndpointActor.Turn> spawnEndpoint(int number) {

@@ -6,7 +6,6 @@ import akka.actor.typed.ExtensibleBehavior;
 import akka.actor.typed.PostStop;
 import akka.actor.typed.TypedActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import lnetlab.fabric.actor.Signal;
 import lnetlab.kfilnd.Transaction;
 import lnetlab.node.actor.EndpointActor.Turn;
 
@@ -16,14 +15,14 @@ import lnetlab.node.actor.EndpointActor.Turn;
  */
 final class TransactionActor extends ExtensibleBehavior<Turn> {
   private final Transaction transaction;
-  private final ActorRef<Signal> node;
+  private final ActorRef<NodeActor.Command> node;
   private boolean hasLoan;
 
-  static Behavior<Turn> create(Transaction transaction, ActorRef<Signal> node) {
+  static Behavior<Turn> create(Transaction transaction, ActorRef<NodeActor.Command> node) {
     return new TransactionActor(transaction, node);
   }
 
-  private TransactionActor(Transaction transaction, ActorRef<Signal> node) {
+  private TransactionActor(Transaction transaction, ActorRef<NodeActor.Command> node) {
     this.transaction = transaction;
     this.node = node;
   }
