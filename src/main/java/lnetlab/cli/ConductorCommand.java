@@ -5,8 +5,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import lnetlab.cluster.Conductor;
 import lnetlab.cluster.ClusterJvms;
+import lnetlab.cluster.Conductor;
 import lnetlab.cluster.Network;
 import lnetlab.cluster.Probes;
 import lnetlab.cluster.RemoteLauncher;
@@ -49,7 +49,8 @@ final class ConductorCommand implements Callable<Integer> {
       Conclusion.logsIn(folder);
       Outcome outcome;
       try (HistoryWriter history = trace.open(() -> scenario, folder);
-          ClusterJvms jvms = new ClusterJvms(scenario, new RemoteLauncher(), network.settings(), patience)) {
+          ClusterJvms jvms =
+              new ClusterJvms(scenario, new RemoteLauncher(), network.settings(), patience)) {
         err.println(
             "Waiting at "
                 + network.address()

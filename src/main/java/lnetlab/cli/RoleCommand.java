@@ -72,10 +72,7 @@ final class RoleCommand {
     try (Probes probes = hosts.openProbes()) {
       Logging.sendTo(System.err);
       Roles.serveMember(
-          role,
-          network,
-          labels == null ? null : new Discovery(labels, members),
-          probes::readyWhen);
+          role, network, labels == null ? null : new Discovery(labels, members), probes::readyWhen);
     }
     throw new EmulatorFailure("the member's actor system ended, for the reason above");
   }

@@ -26,9 +26,9 @@ import lnetlab.result.Result;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.scenario.Scenario;
 import lnetlab.wire.Control;
+import lnetlab.wire.JvmMessage;
 import lnetlab.wire.Role;
 import lnetlab.wire.Window;
-import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /** The JVMs of a run: which one runs each participant, and whether they are all still there. */
@@ -130,9 +130,7 @@ public final class ClusterJvms implements AutoCloseable {
   private void launch(Launcher.Participant participant, Jvm jvm) {
     jvm.starts++;
     launcher.start(
-        participant,
-        system.address(),
-        how -> inbox.add(new Death(participant, jvm, how)));
+        participant, system.address(), how -> inbox.add(new Death(participant, jvm, how)));
   }
 
   /** The address of the participant's JVM. Between windows, this waits for it to say hello. */
@@ -320,7 +318,10 @@ public final class ClusterJvms implements AutoCloseable {
 
   private void admit(String address, Control.Hello hello) {
     Launcher.Participant participant =
-        participants.keySet().stream().filter(each -> each.isClaimedBy(hello)).findFirst().orElse(null);
+        participants.keySet().stream()
+            .filter(each -> each.isClaimedBy(hello))
+            .findFirst()
+            .orElse(null);
     if (participant == null) {
       return;
     }
@@ -337,7 +338,8 @@ public final class ClusterJvms implements AutoCloseable {
 
   private EmulatorFailure failure(Launcher.Participant participant, String reason) {
     failed.add(participant);
-    return new EmulatorFailure(participant + " failed: " + reason + "; see " + launcher.logOf(participant));
+    return new EmulatorFailure(
+        participant + " failed: " + reason + "; see " + launcher.logOf(participant));
   }
 
   /**

@@ -30,8 +30,8 @@ import lnetlab.wire.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a scenario on a {@link ClusterJvms}. It finds the earliest pending event, grants a window as long
- * as the least latency, and waits for every fabric member to close it.
+ * Runs a scenario on a {@link ClusterJvms}. It finds the earliest pending event, grants a window as
+ * long as the least latency, and waits for every fabric member to close it.
  */
 public final class Conductor implements Machinery {
   /** Says how the scenario goes on when a node's JVM is lost in mid-window. */

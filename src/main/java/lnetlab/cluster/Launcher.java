@@ -6,7 +6,9 @@ import lnetlab.wire.Role;
 
 /** Provides the JVMs of a cluster run. Each finds the conductor and says hello by itself. */
 public interface Launcher extends AutoCloseable {
-  /** A fabric member or a node. It has one JVM at a time, and a node gets a new one at each boot. */
+  /**
+   * A fabric member or a node. It has one JVM at a time, and a node gets a new one at each boot.
+   */
   record Participant(Role role, int index, String name) {
     boolean isClaimedBy(Control.Hello hello) {
       return role == hello.role() && index == hello.index();
@@ -18,10 +20,15 @@ public interface Launcher extends AutoCloseable {
     }
   }
 
-  /** Gets a JVM going for a participant that will soon be started, while the conductor is starting too. */
+  /**
+   * Gets a JVM going for a participant that will soon be started, while the conductor is starting
+   * too.
+   */
   default void prepare(Participant participant) {}
 
-  /** Sees to it that a JVM comes for the participant. If it sees that JVM die unasked, it says how. */
+  /**
+   * Sees to it that a JVM comes for the participant. If it sees that JVM die unasked, it says how.
+   */
   void start(Participant participant, String conductor, Consumer<String> onDeath);
 
   /** Ends the participant's JVM. A launcher that cannot reach it runs {@code askToHalt}. */

@@ -20,7 +20,8 @@ public final class LocalCluster {
       Scenario scenario, Path logs, Duration patience, List<History> listeners, Progress progress) {
     progress.report("Starting JVMs", 0, scenario.nodes().size() + (long) scenario.members());
     try (Launcher launcher = new LocalLauncher(scenario, logs, patience);
-        ClusterJvms jvms = new ClusterJvms(scenario, launcher, ConductorSystem.loopback(), patience)) {
+        ClusterJvms jvms =
+            new ClusterJvms(scenario, launcher, ConductorSystem.loopback(), patience)) {
       Conductor conductor = new Conductor(scenario, jvms, new Referee(scenario, listeners));
       conductor.assemble(progress);
       return conductor.runToEnd(progress);

@@ -112,11 +112,17 @@ public final class LocalLauncher implements Launcher {
     }
     List<String> command = new ArrayList<>(java);
     command.addAll(
-        List.of(Child.class.getName(), participant.role().name(), Integer.toString(participant.index()), patience.toString()));
+        List.of(
+            Child.class.getName(),
+            participant.role().name(),
+            Integer.toString(participant.index()),
+            patience.toString()));
     // A node's later boots add to its log, but an earlier run's log is replaced.
     File log = new File(logOf(participant));
     ProcessBuilder.Redirect output =
-        logged.add(participant) ? ProcessBuilder.Redirect.to(log) : ProcessBuilder.Redirect.appendTo(log);
+        logged.add(participant)
+            ? ProcessBuilder.Redirect.to(log)
+            : ProcessBuilder.Redirect.appendTo(log);
     try {
       running.put(
           participant,
@@ -128,7 +134,8 @@ public final class LocalLauncher implements Launcher {
   }
 
   @Override
-  public synchronized void start(Participant participant, String conductor, Consumer<String> onDeath) {
+  public synchronized void start(
+      Participant participant, String conductor, Consumer<String> onDeath) {
     if (!running.containsKey(participant)) {
       prepare(participant);
     }

@@ -102,7 +102,8 @@ public final class Member implements Environment {
     grant.mail().forEach(event -> deliveries.add(event, moments));
     grant.instructions().stream()
         .filter(instruction -> attached.containsKey(instruction.node()))
-        .forEach(instruction -> inputsOf(instruction.node()).instructions.add(instruction.content()));
+        .forEach(
+            instruction -> inputsOf(instruction.node()).instructions.add(instruction.content()));
     while (deliveries.nextTime() < end) {
       deliver(deliveries.take());
     }
@@ -110,7 +111,7 @@ public final class Member implements Environment {
         (node, state) -> {
           if (state.next < end || awaited.containsKey(node)) {
             Inputs inputs = inputsOf(node);
- sender.send(state.address, new Window.Work(end, inputs.instructions, inputs.events));
+            sender.send(state.address, new Window.Work(end, inputs.instructions, inputs.events));
           }
         });
     handOverIfAllAnswered();

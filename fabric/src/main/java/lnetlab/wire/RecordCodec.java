@@ -70,7 +70,8 @@ public final class RecordCodec {
           (codec, text) -> codec.buffer.writeText((String) text), codec -> codec.buffer.readText());
     } else if (plain == byte[].class) {
       return nullable(
-          (codec, bytes) -> codec.buffer.writeBytes((byte[]) bytes), codec -> codec.buffer.readBytes());
+          (codec, bytes) -> codec.buffer.writeBytes((byte[]) bytes),
+          codec -> codec.buffer.readBytes());
     } else if (plain.isArray()) {
       return arrayForm(plain.getComponentType());
     } else if (plain.isEnum()) {
@@ -100,7 +101,8 @@ public final class RecordCodec {
           codec -> (int) codec.buffer.readNumber());
     }
     return new Form(
-        (codec, number) -> codec.buffer.writeNumber((Long) number), codec -> codec.buffer.readNumber());
+        (codec, number) -> codec.buffer.writeNumber((Long) number),
+        codec -> codec.buffer.readNumber());
   }
 
   private static Form arrayForm(Class<?> itemType) {

@@ -13,9 +13,9 @@ import lnetlab.time.Agenda;
 import lnetlab.time.Environment;
 import lnetlab.time.Event;
 import lnetlab.time.Moments;
+import lnetlab.wire.JvmMessage;
 import lnetlab.wire.RecordCodec;
 import lnetlab.wire.Window;
-import lnetlab.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Host} that runs one granted window at a time, with an agenda of its own. */

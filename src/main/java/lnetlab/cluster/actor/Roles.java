@@ -9,8 +9,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import lnetlab.cluster.Network;
-import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.FabricActor;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.node.actor.NodeJvmActor;
 import lnetlab.wire.Role;
@@ -58,8 +58,7 @@ public final class Roles {
   /** The conductor answers with a halt, which ends this JVM before the pause is over. */
   private static void takeLeave(ActorSystem<FabricActor.Command> system) {
     system.tell(
-        new FabricActor.Leave(
-            "its JVM was told to stop in mid-run, as when its pod is deleted"));
+        new FabricActor.Leave("its JVM was told to stop in mid-run, as when its pod is deleted"));
     LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(2));
   }
 }

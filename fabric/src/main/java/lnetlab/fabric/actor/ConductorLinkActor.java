@@ -64,6 +64,7 @@ public final class ConductorLinkActor extends AbstractBehavior<ConductorLinkActo
       RoleSettings settings,
       ActorRef<TransportActor.Command> transport) {
     super(context);
+    context.setLoggerName(ConductorLinkActor.class);
     this.settings = settings;
     this.transport = transport;
   }

@@ -76,7 +76,8 @@ final class ConnectionActor extends AbstractBehavior<ConnectionActor.Command> {
     this.peer = peer;
     this.owner = owner;
     patienceTicks = Math.max(1, patience.dividedBy(TICK));
-    confirmations = context.messageAdapter(Long.class, unused -> new ProbeConfirmed()).unsafeUpcast();
+    confirmations =
+        context.messageAdapter(Long.class, unused -> new ProbeConfirmed()).unsafeUpcast();
 
     ActorRef<ProducerController.Command<JvmMessage>> producer =
         context.spawn(

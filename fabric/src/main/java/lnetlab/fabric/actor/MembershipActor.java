@@ -1,7 +1,7 @@
 package lnetlab.fabric.actor;
 
-import akka.actor.Address;
 import akka.actor.ActorPaths;
+import akka.actor.Address;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.AbstractBehavior;

@@ -2,12 +2,12 @@ package lnetlab.node.actor;
 
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
+import akka.actor.typed.ChildFailed;
+import akka.actor.typed.Terminated;
 import akka.actor.typed.javadsl.AbstractBehavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
-import akka.actor.typed.ChildFailed;
-import akka.actor.typed.Terminated;
 import lnetlab.fabric.actor.ConductorLinkActor;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.TransportActor;
