@@ -1,6 +1,6 @@
 /**
- * The fabric's actor, and the Akka plumbing that all three roles share. This is the module's only
- * package that knows Akka.
+ * A fabric member's actors, and the transport between JVMs that all three roles share. This is the
+ * module's only package that knows Akka.
  */
 @NullMarked
 package lnetlab.fabric.actor;

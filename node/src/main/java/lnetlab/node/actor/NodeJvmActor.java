@@ -56,7 +56,10 @@ public final class NodeJvmActor extends AbstractBehavior<NodeJvmActor.Command> {
     return newReceiveBuilder()
         .onMessage(FromTransport.class, from -> onTransport(from.event()))
         .onMessage(FromNode.class, from -> onReply(from.reply()))
-        .onSignal(Terminated.class, stopped -> stopped.getRef().equals(node), this::onNodeStopped)
+        .onSignal(
+            Terminated.class,
+            stopped -> stopped.getRef().path().equals(node.path()),
+            this::onNodeStopped)
         .build();
   }
 
