@@ -12,7 +12,7 @@ import lnetlab.cluster.ResultsArchive;
 import lnetlab.cluster.Supervisor;
 import lnetlab.cluster.actor.Discovery;
 import lnetlab.cluster.actor.Roles;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.input.BadInput;
 import lnetlab.run.EmulatorFailure;
 import lnetlab.wire.Role;
@@ -61,20 +61,18 @@ final class RoleCommand {
     if (labels != null) {
       new HostPort(network.bindHost(), Discovery.PORT).checkFree();
     }
-    Attachment attachment =
-        new Attachment(
+    RoleSettings role =
+        new RoleSettings(
             Network.conductorAt(conductor),
             Role.FABRIC,
             number,
             hosts.patience(),
+            false,
             Runtime.getRuntime()::halt);
     try (Probes probes = hosts.openProbes()) {
       Logging.sendTo(System.err);
       Roles.serveMember(
-          attachment,
-          network,
-          labels == null ? null : new Discovery(labels, members),
-          probes::readyWhen);
+          role, network, labels == null ? null : new Discovery(labels, members), probes::readyWhen);
     }
     throw new EmulatorFailure("the member's actor system ended, for the reason above");
   }

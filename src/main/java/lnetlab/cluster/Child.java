@@ -10,17 +10,17 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import lnetlab.cluster.actor.ConductorSystem;
 import lnetlab.cluster.actor.Roles;
-import lnetlab.cluster.actor.Switchboard;
-import lnetlab.fabric.actor.Attachment;
+import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.wire.Role;
 import org.slf4j.LoggerFactory;
 
 /**
- * The main class of a JVM that another starts: {@code ROLE INDEX}, with the conductor's address on
- * standard input. A {@link Supervisor} gives that as an argument, and adds the patience and the
- * {@link Network}.
+ * The main class of a JVM that another starts: {@code ROLE INDEX PATIENCE}, with the conductor's
+ * address on standard input. A {@link Supervisor} gives that as an argument, and adds the {@link
+ * Network}.
  */
 public final class Child {
   private Child() {}
@@ -28,16 +28,16 @@ public final class Child {
   public static void main(String[] args) {
     try {
       Logging.sendTo(System.err);
-      boolean supervised = args.length > 2;
+      boolean supervised = args.length > 3;
       Config settings =
           supervised
               ? Network.fromArguments(List.of(args).subList(4, args.length)).settings()
-              : Switchboard.loopback();
+              : ConductorSystem.loopback();
       Systems.preload();
       // A local conductor is still starting too, and sends its address when it has one.
       String conductor =
           supervised
-              ? args[2]
+              ? args[3]
               : requireNonNull(
                   new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
                       .readLine(),
@@ -45,20 +45,19 @@ public final class Child {
       Thread watcher = new Thread(Child::endWithParent, "parent-watcher");
       watcher.setDaemon(true);
       watcher.start();
-      // The pipe from a local conductor says when that is gone, so its silence need not.
-      Duration patience = supervised ? Duration.parse(args[3]) : Duration.ofDays(365);
       Roles.serve(
-          new Attachment(
+          new RoleSettings(
               conductor,
               Role.valueOf(args[0]),
               Integer.parseInt(args[1]),
-              patience,
+              Duration.parse(args[2]),
+              !supervised,
               Runtime.getRuntime()::halt),
           settings);
     } catch (IOException | RuntimeException failure) {
       LoggerFactory.getLogger(Child.class).error("Cannot go on", failure);
     } finally {
-      Runtime.getRuntime().halt(Attachment.EXIT_FAILED);
+      Runtime.getRuntime().halt(RoleSettings.EXIT_FAILED);
     }
   }
 
@@ -69,6 +68,6 @@ public final class Child {
     } catch (IOException closed) {
       // That is the same news as the end of the input.
     }
-    Runtime.getRuntime().halt(Attachment.EXIT_FAILED);
+    Runtime.getRuntime().halt(RoleSettings.EXIT_FAILED);
   }
 }
