@@ -18,5 +18,10 @@
       <artifactId>lnetlab-fabric</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.typesafe.akka</groupId>
+      <artifactId>akka-actor-testkit-typed_2.13</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,6 +1,6 @@
 @import java.util.List
 @import lnetlab.check.Frames
-@import lnetlab.report.FrameChart
+@import lnetlab.output.report.FrameChart
 @param FrameChart chart
 !{List<Integer> frames = chart.frames();}
 <section class="frames">

@@ -1,5 +1,5 @@
 @import java.util.List
-@import lnetlab.report.Report
+@import lnetlab.output.report.Report
 @param Report.Grid grid
 @param String kind
 @if(!grid.isEmpty())

@@ -1,5 +1,5 @@
-@import lnetlab.input.Names
-@import lnetlab.live.Status
+@import lnetlab.io.Names
+@import lnetlab.engine.live.Status
 @param Status status
 <!DOCTYPE html>
 <html lang="en">

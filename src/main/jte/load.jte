@@ -1,4 +1,4 @@
-@import lnetlab.report.*
+@import lnetlab.output.report.*
 @param LoadChart chart
 <section class="load">
   <h2>${chart.title()}</h2>

@@ -1,4 +1,4 @@
-@import lnetlab.report.*
+@import lnetlab.output.report.*
 @param Report report
 <!DOCTYPE html>
 <html lang="en">

@@ -1,4 +1,4 @@
-@import lnetlab.report.*
+@import lnetlab.output.report.*
 @param SequenceChart chart
 @param String scope
 <section id="sequence">

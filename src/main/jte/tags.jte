@@ -1,4 +1,4 @@
-@import lnetlab.report.*
+@import lnetlab.output.report.*
 @param TagChart chart
 <section id="tags">
   <h2>Who held each tag</h2>

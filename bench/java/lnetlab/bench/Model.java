@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.stream.DoubleStream;
-import lnetlab.explore.ExhaustiveSearch;
-import lnetlab.explore.RandomSearch;
-import lnetlab.kfilnd.Release;
-import lnetlab.run.Progress;
+import lnetlab.engine.search.ExhaustiveSearch;
+import lnetlab.engine.search.RandomSearch;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.Progress;
+import lnetlab.lnd.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
 
 /** The speed of sim and of the two searches. */
 public final class Model {

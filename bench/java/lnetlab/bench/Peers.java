@@ -8,7 +8,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
-import lnetlab.cluster.Logging;
+import lnetlab.engine.cluster.actor.Logging;
 
 /** Starts plain Akka JVMs on loopback, which end when the one that started them does. */
 final class Peers {

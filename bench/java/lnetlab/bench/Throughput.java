@@ -3,12 +3,12 @@ package lnetlab.bench;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
-import lnetlab.cluster.LocalCluster;
-import lnetlab.cluster.Logging;
-import lnetlab.history.Fact;
-import lnetlab.history.History;
-import lnetlab.nic.NicFact;
-import lnetlab.run.Progress;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.engine.cluster.LocalCluster;
+import lnetlab.engine.cluster.actor.Logging;
+import lnetlab.io.Progress;
+import lnetlab.lnd.NicFact;
 
 /** Packets and acknowledgements a second on the cluster engine, once its JVMs are warm. */
 public final class Throughput implements History {

@@ -3,18 +3,16 @@ package lnetlab.api;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
-import lnetlab.explain.Story;
-import lnetlab.input.BadInput;
-import lnetlab.input.Document;
-import lnetlab.input.Names;
-import lnetlab.kfilnd.Fix;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.BadInput;
+import lnetlab.io.Document;
 import lnetlab.output.RunSummary;
+import lnetlab.output.story.Story;
 import lnetlab.result.Result;
-import lnetlab.run.Outcome;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.Software;
-import lnetlab.sim.Sim;
+import lnetlab.scenario.SoftwareReader;
 
 /**
  * A scenario, ready to run on the sim engine. It is immutable: each setting gives a new one.
@@ -43,19 +41,19 @@ public final class Lnetlab {
 
   /** As {@code --driver}. */
   public Lnetlab driver(String release) {
-    return changed(Overrides.release(Software.parseRelease(release)));
+    return changed(Overrides.release(SoftwareReader.parseRelease(release)));
   }
 
   /** As {@code --with}. */
   public Lnetlab with(String fix) {
-    return changed(Overrides.adding(List.of(Names.parse(Fix.class, "fix", fix))));
+    return changed(Overrides.adding(List.of(SoftwareReader.parseFix(fix))));
   }
 
   /** As {@code --without}. */
   public Lnetlab without(String fix) {
     return changed(
         new Overrides(
-            null, List.of(), List.of(Names.parse(Fix.class, "fix", fix)), null, List.of()));
+            null, List.of(), List.of(SoftwareReader.parseFix(fix)), null, List.of()));
   }
 
   /** As {@code --seed}. */

@@ -1,19 +1,21 @@
 package lnetlab.check;
 
 import java.util.List;
-import lnetlab.conduct.RunFact;
-import lnetlab.files.FileFact;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.State;
-import lnetlab.history.Fact;
-import lnetlab.history.History;
+import lnetlab.app.files.FileFact;
+import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
+import lnetlab.host.RunFact;
+import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
-import lnetlab.kfilnd.DriverFact;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.NicFact;
 import lnetlab.memory.MemoryFact;
-import lnetlab.nic.NicFact;
-import lnetlab.packet.OpId;
+import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
-import lnetlab.workload.OpFact;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each fact of the history to the checks that it concerns. */
@@ -21,7 +23,7 @@ public final class Checker implements History, State {
   private final boolean listing;
 
   @NotHashed("a search ends a run at its first violation")
-  private final Inquest inquest;
+  private final ViolationLog log;
 
   private final Operations operations;
   private @Nullable StoredBlocks blocks;
@@ -31,47 +33,40 @@ public final class Checker implements History, State {
   /** A search lists no operations, and so needs none that have ended. */
   public Checker(Scenario scenario, boolean listing) {
     this.listing = listing;
-    inquest = new Inquest(scenario);
+    log = new ViolationLog(scenario);
     operations = new Operations();
   }
 
   /** Learns the names of the operations that were added to a live run. */
   public void replan(Scenario longer) {
-    inquest.scenario = longer;
+    log.scenario = longer;
   }
 
-  /** False for the commonest facts, which no check reads. */
-  public static boolean reads(Fact fact) {
-    return !(fact instanceof DriverFact.Handling
-        || fact instanceof DriverFact.Entered
-        || fact instanceof DriverFact.Allocated
-        || fact instanceof DriverFact.Freed
-        || fact instanceof NicFact.PacketPosted
-        || fact instanceof NicFact.PacketArrived
-        || fact instanceof NicFact.ReceivePosted
-        || fact instanceof DriverFact.Answering);
-  }
+/** False for the commonest facts, which no check reads. */
+public static boolean reads(Fact fact) {
+return fact instanceof NicFact.ReceiveMatched || !(fact instanceof DriverFact) || fact instanceof DriverFact.Broken;
+}
 
   @Override
   public void add(long time, int node, Fact fact) {
     if (!reads(fact)) {
       return;
     }
-    inquest.time = time;
-    inquest.node = node;
+    log.time = time;
+    log.node = node;
     if (fact instanceof NicFact.ReceiveMatched matched) {
-      Misdelivery.check(matched, inquest);
+      Misdelivery.check(matched, log);
     } else if (fact instanceof OpFact.OpStarted started) {
       operations.start(started, node, time);
     } else if (fact instanceof OpFact.DataLanded landed) {
-      Corruption.check(landed, operations, inquest);
+      Corruption.check(landed, operations, log);
       if (dma != null) {
         dma.note(landed, operations);
       }
     } else if (fact instanceof OpFact.OpEnded ended) {
-      Corruption.check(ended, operations.end(ended, isListed(ended.op())), inquest);
+      Corruption.check(ended, operations.end(ended, isListed(ended.op())), log);
       if (blocks != null) {
-        blocks.note(ended, inquest);
+        blocks.note(ended, log);
       }
     } else {
       addRare(node, fact);
@@ -79,35 +74,35 @@ public final class Checker implements History, State {
   }
 
   private void addRare(int node, Fact fact) {
-    if (fact instanceof DriverFact.Lbug lbug) {
-      Lbugs.check(lbug, inquest);
+    if (fact instanceof DriverFact.Broken broken) {
+log.violation(Names.parse(ViolationKind.class, "violation", broken.kind()), broken.op(), OpId.NONE, broken.message(log.nodeName(), log::name));
     } else if (fact instanceof HostFact.Audited audit) {
-      Leftovers.check(audit, operations, inquest);
+      Leftovers.check(audit, operations, log);
     } else if (fact instanceof RunFact.PoweredOff) {
       operations.abandon(node, this::isListed);
     } else if (fact instanceof FileFact.BlockStored stored) {
-      blocks().check(stored, operations, inquest);
+      blocks().check(stored, operations, log);
     } else if (fact instanceof FileFact.BlockLoaded loaded) {
       blocks().note(loaded, operations);
     } else if (fact instanceof FileFact.BlockRead read) {
-      blocks().check(read, operations, inquest);
+      blocks().check(read, operations, log);
     } else if (fact instanceof MemoryFact.Accessed access) {
-      reads().check(access, inquest);
+      reads().check(access, log);
     } else if (fact instanceof MemoryFact.Forked fork) {
-      reads().note(fork, inquest);
+      reads().note(fork, log);
     } else if (fact instanceof MemoryFact.DeviceAccessed access) {
       dma = dma == null ? new StaleDma() : dma;
-      dma.check(access, inquest);
-      reads().note(access, inquest);
+      dma.check(access, log);
+      reads().note(access, log);
     } else if (fact instanceof MemoryFact.EntryChanged change) {
-      StaleRead.check(change, inquest);
+      StaleRead.check(change, log);
     } else if (fact instanceof MemoryFact.Segfaulted fault) {
-      Segfaults.check(fault, inquest);
+      Segfaults.check(fault, log);
     }
   }
 
   private boolean isListed(OpId op) {
-    return listing && !inquest.scenario.ops().sourceOf(op).entry().repeated();
+    return listing && !log.scenario.ops().sourceOf(op).entry().repeated();
   }
 
   private StoredBlocks blocks() {
@@ -122,15 +117,15 @@ public final class Checker implements History, State {
 
   /** The first thousand violations, and the first of any other kind after those. */
   public List<Violation> violations() {
-    return inquest.violations;
+    return log.violations;
   }
 
   public long violationCount() {
-    return inquest.count;
+    return log.count;
   }
 
   public List<String> warnings() {
-    return inquest.warnings;
+    return log.warnings;
   }
 
   public Operations operations() {

@@ -1,15 +1,15 @@
 package lnetlab.check;
 
-import lnetlab.packet.OpId;
+import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.OpId;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
-import lnetlab.workload.OpFact;
 
 /** A sink holds only its own operation's data, and a success that promises data has it. */
 final class Corruption {
   private Corruption() {}
 
-  static void check(OpFact.DataLanded landed, Operations operations, Inquest inquest) {
+  static void check(OpFact.DataLanded landed, Operations operations, ViolationLog log) {
     boolean right = landed.sink() && landed.owner().equals(landed.op());
     if (landed.sink()) {
       operations.fill(landed.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
@@ -18,30 +18,30 @@ final class Corruption {
       String data =
           landed.owner().isNone()
               ? "data that nobody sent"
-              : "the data of " + inquest.name(landed.owner());
-      inquest.violation(
+              : "the data of " + log.name(landed.owner());
+      log.violation(
           ViolationKind.CORRUPTION,
           landed.op(),
           landed.owner(),
           "the "
               + (landed.sink() ? "sink" : "source buffer")
               + " of "
-              + inquest.name(landed.op())
+              + log.name(landed.op())
               + " holds "
               + data);
     }
   }
 
-  static void check(OpFact.OpEnded ended, Operations.Entry state, Inquest inquest) {
+  static void check(OpFact.OpEnded ended, Operations.Entry state, ViolationLog log) {
     if (ended.status() == 0
         && state.promisesData()
         && state.data() != SinkData.RIGHT
         && !state.explained()) {
-      inquest.violation(
+      log.violation(
           ViolationKind.CORRUPTION,
           ended.op(),
           OpId.NONE,
-          inquest.name(ended.op()) + " reported success without its data");
+          log.name(ended.op()) + " reported success without its data");
     }
   }
 }

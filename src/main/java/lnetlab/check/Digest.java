@@ -2,10 +2,10 @@ package lnetlab.check;
 
 import java.util.HexFormat;
 import java.util.stream.LongStream;
-import lnetlab.hash.Draw;
-import lnetlab.hash.Hasher;
-import lnetlab.history.Fact;
-import lnetlab.history.History;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.core.state.Draw;
+import lnetlab.core.state.Hasher;
 
 /** A hash of a whole history: a chain over each node's facts, and then one over the nodes. */
 public final class Digest implements History {

@@ -1,38 +1,38 @@
 package lnetlab.check;
 
-import lnetlab.input.Names;
+import lnetlab.core.address.OpId;
+import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
-import lnetlab.packet.OpId;
 import lnetlab.result.ViolationKind;
 
 /** With nothing left to do, a running node has finished everything and holds nothing. */
 final class Leftovers {
   private Leftovers() {}
 
-  static void check(HostFact.Audited audit, Operations operations, Inquest inquest) {
-    for (Operations.Entry state : operations.openOn(inquest.node)) {
-      inquest.violation(
+  static void check(HostFact.Audited audit, Operations operations, ViolationLog log) {
+    for (Operations.Entry state : operations.openOn(log.node)) {
+      log.violation(
           ViolationKind.HANG,
           state.op(),
           OpId.NONE,
-          inquest.name(state.op()) + " never ended, and nothing is left that could end it");
+          log.name(state.op()) + " never ended, and nothing is left that could end it");
     }
     if (audit.threads() > 0) {
-      inquest.violation(
+      log.violation(
           ViolationKind.HANG,
           OpId.NONE,
           OpId.NONE,
-          inquest.nodeName()
+          log.nodeName()
               + " has "
               + Names.count(audit.threads(), "thread")
               + " blocked for good");
     }
     if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0) {
-      inquest.violation(
+      log.violation(
           ViolationKind.LEAK,
           OpId.NONE,
           OpId.NONE,
-          inquest.nodeName()
+          log.nodeName()
               + " still holds "
               + Names.count(audit.transactions(), "transaction")
               + ", "

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.State;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.OpKind;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
 import lnetlab.kernel.Health;
-import lnetlab.packet.OpId;
 import lnetlab.result.SinkData;
-import lnetlab.workload.OpFact;
-import lnetlab.workload.OpKind;
 import org.jspecify.annotations.Nullable;
 
 /** What the checker knows of operations. It forgets a repeated one once that has ended. */

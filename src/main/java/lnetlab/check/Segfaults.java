@@ -1,21 +1,21 @@
 package lnetlab.check;
 
+import lnetlab.core.address.OpId;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
-import lnetlab.packet.OpId;
 import lnetlab.result.ViolationKind;
 
 /** A thread touches only pages that its process maps. */
 final class Segfaults {
   private Segfaults() {}
 
-  static void check(MemoryFact.Segfaulted fault, Inquest inquest) {
-    MemoryPlan plan = inquest.memory();
+  static void check(MemoryFact.Segfaulted fault, ViolationLog log) {
+    MemoryPlan plan = log.memory();
     MemoryPlan.Region region = plan.regions().get(fault.region());
     boolean dontfork =
         plan.pages().get(region.firstPage() + fault.page()) == MemorySettings.Mapping.DONTFORK;
-    inquest.violation(
+    log.violation(
         ViolationKind.SEGFAULT,
         OpId.NONE,
         OpId.NONE,

@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.hash.State;
+import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.PageValues;
-import lnetlab.packet.OpId;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
-import lnetlab.workload.OpFact;
 
 /** The NIC uses the frame that a buffer's owner maps, and writes to no private frame of another. */
 final class StaleDma implements State {
@@ -23,8 +23,8 @@ final class StaleDma implements State {
   /** Transfers into a process whose data its owner cannot see, on some pages or on all. */
   private final Map<OpId, SinkData> unseen = new TreeMap<>();
 
-  void check(MemoryFact.DeviceAccessed access, Inquest inquest) {
-    MemoryPlan plan = inquest.memory();
+  void check(MemoryFact.DeviceAccessed access, ViolationLog log) {
+    MemoryPlan plan = log.memory();
     List<MemoryFact.PageView> pages = access.pages();
     long lost = pages.stream().filter(page -> page.nicValue() != page.ownerValue()).count();
     if (!access.write()) {
@@ -42,7 +42,7 @@ final class StaleDma implements State {
                 ? owner + " never sees the new bytes"
                 : "another process's private memory changed"
             : lost > 0 ? "the peer gets old bytes" : "the bytes happen to be the same";
-    inquest.violation(
+    log.violation(
         ViolationKind.STALE_DMA,
         access.op(),
         OpId.NONE,
@@ -52,7 +52,7 @@ final class StaleDma implements State {
             + "'s "
             + plan.regions().get(access.region()).name()
             + " for "
-            + inquest.name(access.op())
+            + log.name(access.op())
             + " through a stale frame, and "
             + effect
             + ": "

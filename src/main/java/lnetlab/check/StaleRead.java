@@ -4,10 +4,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.hash.State;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.packet.OpId;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.OpTable;
 
@@ -19,40 +19,40 @@ final class StaleRead implements State {
   /** By node and process, the latest value of each cell. */
   private final Map<Long, int[]> latest = new TreeMap<>();
 
-  void note(MemoryFact.Forked fork, Inquest inquest) {
-    latest.put(key(inquest, fork.child()), cellsOf(fork.parent(), inquest).clone());
+  void note(MemoryFact.Forked fork, ViolationLog log) {
+    latest.put(key(log, fork.child()), cellsOf(fork.parent(), log).clone());
   }
 
-  void note(MemoryFact.DeviceAccessed access, Inquest inquest) {
+  void note(MemoryFact.DeviceAccessed access, ViolationLog log) {
     for (int index = 0; access.write() && index < access.pages().size(); index++) {
       MemoryFact.PageView page = access.pages().get(index);
       for (int process = 0; process < page.processFrames().length; process++) {
         if (page.processFrames()[process] == page.nicFrame()) {
           set(
               process,
-              cell(access.region(), index, inquest),
+              cell(access.region(), index, log),
               process == access.process() ? page.nicValue() : UNKNOWN,
-              inquest);
+              log);
         }
       }
     }
   }
 
-  void check(MemoryFact.Accessed access, Inquest inquest) {
-    MemoryPlan plan = inquest.memory();
-    int cell = cell(access.region(), access.page(), inquest);
+  void check(MemoryFact.Accessed access, ViolationLog log) {
+    MemoryPlan plan = log.memory();
+    int cell = cell(access.region(), access.page(), log);
     if (access.write()) {
       boolean shared = Frames.isShared(plan, access.region(), access.page());
       IntStream.range(0, plan.processes().size())
           .filter(process -> shared || process == access.process())
-          .forEach(process -> set(process, cell, access.value(), inquest));
+          .forEach(process -> set(process, cell, access.value(), log));
       return;
     }
-    int expected = cellsOf(access.process(), inquest)[cell];
+    int expected = cellsOf(access.process(), log)[cell];
     if (expected != UNKNOWN && expected != access.value()) {
       MemoryPlan.ThreadPlan thread = plan.threads().get(access.thread());
-      OpTable ops = inquest.scenario.ops();
-      inquest.violation(
+      OpTable ops = log.scenario.ops();
+      log.violation(
           ViolationKind.STALE_READ,
           OpId.NONE,
           OpId.NONE,
@@ -77,16 +77,16 @@ final class StaleRead implements State {
   }
 
   /** The sanity check that the bug's reporter asked the kernel for. */
-  static void check(MemoryFact.EntryChanged change, Inquest inquest) {
+  static void check(MemoryFact.EntryChanged change, ViolationLog log) {
     if (change.oldFrame() >= 0
         && change.frame() != change.oldFrame()
         && change.writable()
         && !change.wasWritable()) {
-      inquest.warning(
+      log.warning(
           "on "
-              + inquest.nodeName()
+              + log.nodeName()
               + ", a live entry of "
-              + inquest.memory().processes().get(change.process())
+              + log.memory().processes().get(change.process())
               + " changed its frame and became writable in one step: page "
               + change.page()
               + ", "
@@ -96,20 +96,20 @@ final class StaleRead implements State {
     }
   }
 
-  private void set(int process, int cell, int value, Inquest inquest) {
-    cellsOf(process, inquest)[cell] = value;
+  private void set(int process, int cell, int value, ViolationLog log) {
+    cellsOf(process, log)[cell] = value;
   }
 
-  private int[] cellsOf(int process, Inquest inquest) {
+  private int[] cellsOf(int process, ViolationLog log) {
     return latest.computeIfAbsent(
-        key(inquest, process), unused -> new int[inquest.memory().cells()]);
+        key(log, process), unused -> new int[log.memory().cells()]);
   }
 
-  private static int cell(int region, int page, Inquest inquest) {
-    return inquest.memory().regions().get(region).firstCell() + page;
+  private static int cell(int region, int page, ViolationLog log) {
+    return log.memory().regions().get(region).firstCell() + page;
   }
 
-  private static long key(Inquest inquest, int process) {
-    return (long) inquest.node << 32 | process;
+  private static long key(ViolationLog log, int process) {
+    return (long) log.node << 32 | process;
   }
 }

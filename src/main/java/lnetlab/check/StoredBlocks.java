@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import lnetlab.files.FileFact;
-import lnetlab.hash.State;
-import lnetlab.packet.OpId;
+import lnetlab.app.files.FileFact;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
-import lnetlab.workload.OpFact;
-import lnetlab.workload.OpKind;
-import lnetlab.workload.StreamPlan;
 import org.jspecify.annotations.Nullable;
 
 /** The stored objects hold what was written to them, and a read gives what they held. */
@@ -33,28 +33,28 @@ final class StoredBlocks implements State {
   /** For each read under way, what the store gave its attempts. */
   private final Map<OpId, List<OpId>> loaded = new TreeMap<>();
 
-  void check(FileFact.BlockStored stored, Operations operations, Inquest inquest) {
+  void check(FileFact.BlockStored stored, Operations operations, ViolationLog log) {
     Block block = new Block(stored.file(), stored.block());
     boolean right = stored.owner().equals(stored.op());
     OpId latest = acknowledged.getOrDefault(block, stored.op());
     operations.fill(stored.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
     if (!right) {
-      inquest.violation(
+      log.violation(
           ViolationKind.CORRUPTION,
           stored.op(),
           stored.owner(),
-          describe(block, inquest) + " holds " + dataOf(stored.owner(), block, inquest));
+          describe(block, log) + " holds " + dataOf(stored.owner(), block, log));
     } else if (!operations.isOpen(stored.op()) && !latest.equals(stored.op())) {
       operations.fill(latest, SinkData.WRONG, true);
-      inquest.violation(
+      log.violation(
           ViolationKind.CORRUPTION,
           latest,
           stored.op(),
-          describe(block, inquest)
+          describe(block, log)
               + " lost the acknowledged write "
-              + inquest.name(latest)
+              + log.name(latest)
               + " to a late attempt of "
-              + inquest.name(stored.op()));
+              + log.name(stored.op()));
     }
   }
 
@@ -67,48 +67,48 @@ final class StoredBlocks implements State {
     }
   }
 
-  void check(FileFact.BlockRead read, Operations operations, Inquest inquest) {
-    Block block = requireNonNull(blockOf(read.op(), inquest));
+  void check(FileFact.BlockRead read, Operations operations, ViolationLog log) {
+    Block block = requireNonNull(blockOf(read.op(), log));
     boolean faithful = loaded.getOrDefault(read.op(), List.of()).contains(read.owner());
     boolean right =
-        faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), inquest)));
+        faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), log)));
     operations.fill(read.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
     if (!faithful) {
-      inquest.violation(
+      log.violation(
           ViolationKind.CORRUPTION,
           read.op(),
           read.owner(),
           "a read of "
-              + describe(block, inquest)
+              + describe(block, log)
               + " gave "
-              + dataOf(read.owner(), block, inquest));
+              + dataOf(read.owner(), block, log));
     }
   }
 
-  void note(OpFact.OpEnded ended, Inquest inquest) {
+  void note(OpFact.OpEnded ended, ViolationLog log) {
     loaded.remove(ended.op());
     if (ended.status() == 0
-        && inquest.scenario.ops().sourceOf(ended.op()).plan().kind() == OpKind.WRITE) {
-      acknowledged.put(requireNonNull(blockOf(ended.op(), inquest)), ended.op());
+        && log.scenario.ops().sourceOf(ended.op()).plan().kind() == OpKind.WRITE) {
+      acknowledged.put(requireNonNull(blockOf(ended.op(), log)), ended.op());
     }
   }
 
-  private static @Nullable Block blockOf(OpId op, Inquest inquest) {
-    StreamPlan.FileTarget file = inquest.scenario.ops().sourceOf(op).plan().file();
+  private static @Nullable Block blockOf(OpId op, ViolationLog log) {
+    StreamPlan.FileTarget file = log.scenario.ops().sourceOf(op).plan().file();
     return file == null ? null : new Block(file.file(), file.blockOf(op));
   }
 
-  private static String describe(Block block, Inquest inquest) {
-    return "block " + block.number() + " of file " + inquest.scenario.ops().fileName(block.file());
+  private static String describe(Block block, ViolationLog log) {
+    return "block " + block.number() + " of file " + log.scenario.ops().fileName(block.file());
   }
 
-  private static String dataOf(OpId owner, Block place, Inquest inquest) {
-    Block home = owner.isNone() ? null : blockOf(owner, inquest);
+  private static String dataOf(OpId owner, Block place, ViolationLog log) {
+    Block home = owner.isNone() ? null : blockOf(owner, log);
     if (home == null) {
-      return owner.isNone() ? "data that nobody wrote" : "the data of " + inquest.name(owner);
+      return owner.isNone() ? "data that nobody wrote" : "the data of " + log.name(owner);
     }
     return home.file() == place.file()
         ? "block " + home.number() + "'s data"
-        : "the data of " + describe(home, inquest);
+        : "the data of " + describe(home, log);
   }
 }

@@ -1,6 +1,6 @@
 package lnetlab.check;
 
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
 import lnetlab.result.ViolationKind;
 
 /**

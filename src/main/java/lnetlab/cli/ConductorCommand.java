@@ -5,16 +5,16 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import lnetlab.cluster.ClusterJvms;
-import lnetlab.cluster.Conductor;
-import lnetlab.cluster.Network;
-import lnetlab.cluster.Probes;
-import lnetlab.cluster.RemoteLauncher;
-import lnetlab.input.Names;
+import lnetlab.engine.cluster.ClusterJvms;
+import lnetlab.engine.cluster.Conductor;
+import lnetlab.engine.cluster.Probes;
+import lnetlab.engine.cluster.RemoteLauncher;
+import lnetlab.engine.cluster.actor.Network;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.run.ResultCollector;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
-import lnetlab.output.OutFolder;
-import lnetlab.run.Outcome;
-import lnetlab.run.Referee;
 import lnetlab.scenario.Scenario;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,7 +46,7 @@ final class ConductorCommand implements Callable<Integer> {
     try (Probes probes = hosts.openProbes();
         OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(err)) {
-      Conclusion.logsIn(folder);
+      ResultPrinter.logsIn(folder);
       Outcome outcome;
       try (HistoryWriter history = trace.open(() -> scenario, folder);
           ClusterJvms jvms =
@@ -63,14 +63,14 @@ final class ConductorCommand implements Callable<Integer> {
             new Conductor(
                 scenario,
                 jvms,
-                new Referee(scenario, history == null ? List.of() : List.of(history)));
+                new ResultCollector(scenario, history == null ? List.of() : List.of(history)));
         conductor.assemble(progress);
         progress.close();
         probes.readyWhen(() -> true);
         err.println("All are here, and the run begins.");
         outcome = conductor.runToEnd(progress);
       }
-      return new Conclusion(spec.commandLine(), folder, progress)
+      return new ResultPrinter(spec.commandLine(), folder, progress)
           .conclude(outcome, output.json(), new JunitOption());
     }
   }

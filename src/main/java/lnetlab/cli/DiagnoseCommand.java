@@ -6,17 +6,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import lnetlab.diagnose.Diagnosis;
-import lnetlab.diagnose.DiagnosisOutput;
-import lnetlab.diagnose.LogReport;
-import lnetlab.diagnose.Replay;
-import lnetlab.dk.Logs;
-import lnetlab.input.BadInput;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
-import lnetlab.kfilnd.Release;
-import lnetlab.output.OutFolder;
-import lnetlab.packet.Nid;
+import lnetlab.core.address.Nid;
+import lnetlab.io.BadInput;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
+import lnetlab.io.Units;
+import lnetlab.lnd.Release;
+import lnetlab.logs.kfilnd.Diagnosis;
+import lnetlab.logs.kfilnd.DiagnosisOutput;
+import lnetlab.logs.kfilnd.LogReport;
+import lnetlab.logs.kfilnd.Logs;
+import lnetlab.logs.kfilnd.Reproduction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -71,7 +71,7 @@ final class DiagnoseCommand implements Callable<Integer> {
   }
 
   private int conclude(Diagnosis diagnosis, OutFolder folder) {
-    Replay replay = Replay.of(diagnosis).orElse(null);
+    Reproduction replay = Reproduction.of(diagnosis).orElse(null);
     Path scenario = folder.path().resolve("scenario.yaml");
     if (replay != null) {
       folder.write("scenario.yaml", replay.scenario().toYaml());

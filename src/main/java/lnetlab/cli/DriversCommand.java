@@ -3,11 +3,13 @@ package lnetlab.cli;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
-import lnetlab.kfilnd.Fix;
-import lnetlab.kfilnd.Release;
-import lnetlab.output.Json;
-import lnetlab.output.Table;
+import lnetlab.host.Fixes;
+import lnetlab.io.Json;
+import lnetlab.io.Table;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.Tunables;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,16 +38,14 @@ final class DriversCommand implements Callable<Integer> {
   public Integer call() {
     Listing listing =
         new Listing(
-            Stream.of(Release.values())
+            Drivers.releases().stream()
                 .map(
                     release ->
                         new ReleaseRow(
                             release.toString(),
-                            release.defaultTimeoutSeconds(),
-                            release.defaultCredits(),
-                            release.fixes().stream().map(Fix::toString).toList()))
+                            defaultsOf(release).timeoutSeconds(), defaultsOf(release).credits(), Fixes.all().stream().filter(fix -> fix.isIn(release)).map(Fix::toString).toList()))
                 .toList(),
-            Stream.of(Fix.values())
+            Fixes.all().stream()
                 .map(
                     fix ->
                         new FixRow(
@@ -76,4 +76,9 @@ final class DriversCommand implements Callable<Integer> {
     spec.commandLine().getOut().print(json ? Json.pretty(listing) : releases + "\n" + fixes);
     return Exit.AS_EXPECTED;
   }
+
+/** Those of the first driver that the release has. */
+private static Tunables defaultsOf(Release release) {
+return Drivers.all().stream().filter(driver -> driver.releases().contains(release)).findFirst().orElseThrow().defaults(release);
+}
 }

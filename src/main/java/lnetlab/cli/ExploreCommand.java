@@ -7,10 +7,10 @@ import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import lnetlab.explore.ExhaustiveSearch;
-import lnetlab.explore.RandomSearch;
-import lnetlab.explore.Search;
-import lnetlab.output.OutFolder;
+import lnetlab.engine.search.ExhaustiveSearch;
+import lnetlab.engine.search.RandomSearch;
+import lnetlab.engine.search.Search;
+import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -105,7 +105,7 @@ final class ExploreCommand implements Callable<Integer> {
           List.of(),
           part,
           threads,
-          new Conclusion(spec.commandLine(), folder, progress),
+          new ResultPrinter(spec.commandLine(), folder, progress),
           output.json(),
           junit);
     }

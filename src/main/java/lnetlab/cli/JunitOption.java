@@ -3,7 +3,7 @@ package lnetlab.cli;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import lnetlab.output.JunitReport;
+import lnetlab.io.JunitReport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;

@@ -11,13 +11,12 @@ import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import lnetlab.input.BadInput;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
-import lnetlab.kfilnd.Fix;
-import lnetlab.kfilnd.Release;
-import lnetlab.run.EmulatorFailure;
-import lnetlab.scenario.Software;
+import lnetlab.io.BadInput;
+import lnetlab.io.EmulatorFailure;
+import lnetlab.io.Units;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
+import lnetlab.scenario.SoftwareReader;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -100,8 +99,8 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .registerConverter(Release.class, converter(Software::parseRelease))
-            .registerConverter(Fix.class, converter(text -> Names.parse(Fix.class, "fix", text)))
+            .registerConverter(Release.class, converter(SoftwareReader::parseRelease))
+            .registerConverter(Fix.class, converter(SoftwareReader::parseFix))
             .registerConverter(
                 Duration.class, converter(text -> Duration.ofNanos(Units.duration(text))))
             .setParameterExceptionHandler((failure, unused) -> badUsage(failure, err))

@@ -8,13 +8,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import lnetlab.explain.Matrix;
-import lnetlab.input.Names;
-import lnetlab.kfilnd.Release;
-import lnetlab.output.Json;
-import lnetlab.output.JunitReport;
-import lnetlab.output.OutFolder;
-import lnetlab.output.Table;
+import lnetlab.engine.sim.Matrix;
+import lnetlab.io.Json;
+import lnetlab.io.JunitReport;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
+import lnetlab.io.Table;
+import lnetlab.lnd.Drivers;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import picocli.CommandLine.Command;
@@ -79,7 +79,7 @@ final class MatrixCommand implements Callable<Integer> {
         new Table()
             .row(
                 Stream.of(
-                        Stream.of("SCENARIO"), Stream.of(Release.values()), Stream.of("SAFE FROM"))
+                        Stream.of("SCENARIO"), Drivers.releases().stream(), Stream.of("SAFE FROM"))
                     .flatMap(cells -> cells)
                     .toArray());
     for (Matrix row : rows) {

@@ -14,15 +14,15 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import lnetlab.explore.Findings;
-import lnetlab.explore.Search;
-import lnetlab.input.BadInput;
-import lnetlab.input.Document;
-import lnetlab.input.Names;
-import lnetlab.output.Json;
-import lnetlab.output.OutFolder;
+import lnetlab.engine.search.Findings;
+import lnetlab.engine.search.Search;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.BadInput;
+import lnetlab.io.Document;
+import lnetlab.io.Json;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -89,7 +89,7 @@ final class MergeCommand implements Callable<Integer> {
           current ? List.of() : findingsOf(reports, scenario),
           null,
           Runtime.getRuntime().availableProcessors(),
-          new Conclusion(spec.commandLine(), folder, progress),
+          new ResultPrinter(spec.commandLine(), folder, progress),
           output.json(),
           junit);
     }

@@ -2,7 +2,7 @@ package lnetlab.cli;
 
 import java.nio.file.Path;
 import java.util.List;
-import lnetlab.output.OutFolder;
+import lnetlab.io.OutFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

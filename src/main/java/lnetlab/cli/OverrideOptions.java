@@ -2,11 +2,13 @@ package lnetlab.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
-import lnetlab.input.BadInput;
-import lnetlab.input.Document;
-import lnetlab.kfilnd.Fix;
-import lnetlab.kfilnd.Release;
+import lnetlab.io.BadInput;
+import lnetlab.io.Document;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,7 @@ final class OverrideOptions {
   @Option(
       names = "--driver",
       paramLabel = "RELEASE",
+completionCandidates = Releases.class,
       description = "Replaces the release on every node: ${COMPLETION-CANDIDATES}.")
   private @Nullable Release release;
 
@@ -63,4 +66,12 @@ final class OverrideOptions {
     }
     return scenarios;
   }
+
+/** For help and for the shell's completion. */
+static final class Releases implements Iterable<String> {
+@Override
+public Iterator<String> iterator() {
+return Drivers.releases().stream().map(Release::toString).iterator();
+}
+}
 }

@@ -1,8 +1,8 @@
 package lnetlab.cli;
 
 import java.io.PrintWriter;
-import lnetlab.run.Progress;
-import lnetlab.time.Time;
+import lnetlab.core.time.Time;
+import lnetlab.io.Progress;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;

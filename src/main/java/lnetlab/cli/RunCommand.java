@@ -6,15 +6,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import lnetlab.cluster.LocalCluster;
-import lnetlab.cluster.LocalLauncher;
-import lnetlab.dk.DkWriter;
-import lnetlab.history.History;
+import lnetlab.core.history.History;
+import lnetlab.engine.cluster.LocalCluster;
+import lnetlab.engine.cluster.LocalLauncher;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
-import lnetlab.output.OutFolder;
-import lnetlab.run.Outcome;
+import lnetlab.output.dk.DkWriter;
 import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -76,9 +76,9 @@ final class RunCommand implements Callable<Integer> {
             engine == Engine.SIM
                 ? Sim.run(scenario, listeners, progress)
                 : LocalCluster.run(
-                    scenario, Conclusion.logsIn(folder), patience, listeners, progress);
+                    scenario, ResultPrinter.logsIn(folder), patience, listeners, progress);
       }
-      return new Conclusion(spec.commandLine(), folder, progress)
+      return new ResultPrinter(spec.commandLine(), folder, progress)
           .conclude(outcome, output.json(), junit);
     }
   }

@@ -3,18 +3,18 @@ package lnetlab.cli;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
-import lnetlab.explore.Finding;
-import lnetlab.explore.Findings;
-import lnetlab.explore.Search;
-import lnetlab.input.Document;
-import lnetlab.input.Names;
-import lnetlab.kfilnd.Fix;
-import lnetlab.output.Json;
-import lnetlab.output.JunitReport;
-import lnetlab.output.OutFolder;
+import lnetlab.engine.search.Findings;
+import lnetlab.engine.search.Search;
+import lnetlab.engine.search.SearchFinding;
+import lnetlab.io.Document;
+import lnetlab.io.Json;
+import lnetlab.io.JunitReport;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
+import lnetlab.io.Table;
+import lnetlab.lnd.Fix;
 import lnetlab.output.RunSummary;
-import lnetlab.output.Table;
-import lnetlab.report.RunReport;
+import lnetlab.output.report.RunReport;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Chaos;
 import lnetlab.scenario.FaultKind;
@@ -65,10 +65,10 @@ record SearchReport(
       List<Document> earlier,
       @Nullable Shard shard,
       int threads,
-      Conclusion end,
+      ResultPrinter end,
       boolean json,
       JunitOption junit) {
-    List<Finding> findings =
+    List<SearchFinding> findings =
         Findings.of(scenario, search.candidates(), earlier, threads, end.progress());
     Chaos chaos = scenario.chaos() != null ? scenario.chaos() : Chaos.usual(scenario);
     SearchReport report =
@@ -115,7 +115,7 @@ record SearchReport(
         .toList();
   }
 
-  private static Row save(Finding finding, OutFolder folder) {
+  private static Row save(SearchFinding finding, OutFolder folder) {
     Scenario scenario = finding.outcome().scenario();
     String text = scenario.document().toYaml();
     Path file = folder.write("findings/" + scenario.name() + "/scenario.yaml", text);
@@ -134,7 +134,7 @@ record SearchReport(
         text);
   }
 
-  private String describe(Scenario scenario, Search search, List<Finding> all) {
+  private String describe(Scenario scenario, Search search, List<SearchFinding> all) {
     StringBuilder text =
         new StringBuilder(
             RunSummary.subject(scenario)
@@ -143,7 +143,7 @@ record SearchReport(
                 + (search.exhaustive() && !complete ? ", but the search is NOT complete" : "")
                 + "\n\n");
     for (int i = 0; i < all.size(); i++) {
-      Finding finding = all.get(i);
+      SearchFinding finding = all.get(i);
       Row row = findings.get(i);
       Table table = new Table();
       if (!row.transitions().isEmpty()) {

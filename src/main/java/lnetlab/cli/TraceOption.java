@@ -1,8 +1,8 @@
 package lnetlab.cli;
 
 import java.util.function.Supplier;
+import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
-import lnetlab.output.OutFolder;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

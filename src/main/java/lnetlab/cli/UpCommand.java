@@ -9,21 +9,21 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
-import lnetlab.cluster.ClusterJvms;
-import lnetlab.cluster.HostPort;
-import lnetlab.cluster.Launcher;
-import lnetlab.cluster.LocalLauncher;
-import lnetlab.cluster.Probes;
-import lnetlab.cluster.RemoteLauncher;
-import lnetlab.cluster.actor.ConductorSystem;
-import lnetlab.input.BadInput;
-import lnetlab.live.LiveCluster;
-import lnetlab.live.Pace;
-import lnetlab.live.api.Access;
-import lnetlab.live.api.ControlServer;
+import lnetlab.engine.cluster.ClusterJvms;
+import lnetlab.engine.cluster.Launcher;
+import lnetlab.engine.cluster.LocalLauncher;
+import lnetlab.engine.cluster.Probes;
+import lnetlab.engine.cluster.RemoteLauncher;
+import lnetlab.engine.cluster.actor.ConductorSystem;
+import lnetlab.engine.cluster.actor.HostPort;
+import lnetlab.engine.live.LiveCluster;
+import lnetlab.engine.live.Pace;
+import lnetlab.engine.live.api.Access;
+import lnetlab.engine.live.api.ControlServer;
+import lnetlab.engine.run.Outcome;
+import lnetlab.io.BadInput;
+import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
-import lnetlab.output.OutFolder;
-import lnetlab.run.Outcome;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -88,7 +88,7 @@ final class UpCommand implements Callable<Integer> {
     try (Probes probes = hosts.openProbes();
         OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
-      Path logs = Conclusion.logsIn(folder);
+      Path logs = ResultPrinter.logsIn(folder);
       AtomicReference<LiveCluster> cluster = new AtomicReference<>();
       Outcome outcome;
       try (HistoryWriter history =
@@ -108,7 +108,7 @@ final class UpCommand implements Callable<Integer> {
         cluster.set(live);
         outcome = serve(live, token, firstSpeed, probes, progress);
       }
-      return new Conclusion(spec.commandLine(), folder, progress)
+      return new ResultPrinter(spec.commandLine(), folder, progress)
           .conclude(outcome, output.json(), new JunitOption());
     }
   }

@@ -13,27 +13,29 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import lnetlab.hash.Fields;
-import lnetlab.history.Fact;
-import lnetlab.history.History;
-import lnetlab.input.Names;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.core.state.Fields;
+import lnetlab.core.state.SkipsZero;
+import lnetlab.core.time.Time;
+import lnetlab.io.EmulatorFailure;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
 import lnetlab.kernel.Health;
-import lnetlab.kfilnd.MessageType;
-import lnetlab.kfilnd.PeerState;
-import lnetlab.kfilnd.TnEvent;
-import lnetlab.kfilnd.TnState;
-import lnetlab.nic.Tag;
-import lnetlab.packet.OpId;
-import lnetlab.run.EmulatorFailure;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Tag;
 import lnetlab.scenario.Scenario;
-import lnetlab.time.Time;
 import org.jspecify.annotations.Nullable;
 
 /** Streams a history as JSON lines. A fact's record gives the event's name and its fields. */
 public final class HistoryWriter implements History, AutoCloseable {
   private static final String FILE = "history.jsonl";
   private static final Set<String> NODE_FIELDS =
-      Set.of("from", "to", "remote", "target", "server", "client");
+      Set.of("target", "server", "client");
 
   private record Shape(String event, String[] keys, Field[] fields) {}
 
@@ -95,7 +97,10 @@ public final class HistoryWriter implements History, AutoCloseable {
     for (int i = 0; i < shape.keys().length; i++) {
       String key = shape.keys()[i];
       Object value = shape.fields()[i].get(record);
-      json.writeFieldName(key);
+      if (shape.fields()[i].isAnnotationPresent(SkipsZero.class) && value.equals(0)) {
+continue;
+}
+json.writeFieldName(key);
       if (key.equals("posted")) {
         json.writeNumber(Time.seconds((Long) value).toPlainString());
       } else if (key.equals("tag")) {
@@ -110,7 +115,11 @@ public final class HistoryWriter implements History, AutoCloseable {
   private void writeValue(@Nullable Object value) throws IOException, IllegalAccessException {
     if (value instanceof OpId op) {
       json.writeString(op.isNone() ? null : scenario.get().ops().name(op));
-    } else if (value instanceof Enum<?> constant) {
+    } else if (value instanceof InterfaceId id) {
+json.writeString(scenario.get().nodes().name(id));
+} else if (value instanceof Nid || value instanceof Net) {
+json.writeString(value.toString());
+} else if (value instanceof Enum<?> constant) {
       json.writeString(spellings.computeIfAbsent(constant, HistoryWriter::spell));
     } else if (value instanceof int[] numbers) {
       json.writeArray(numbers, 0, numbers.length);
@@ -131,13 +140,8 @@ public final class HistoryWriter implements History, AutoCloseable {
 
   /** The driver's own names stay as it prints them. */
   private static String spell(Enum<?> constant) {
-    boolean drivers =
-        constant instanceof TnState
-            || constant instanceof TnEvent
-            || constant instanceof MessageType
-            || constant instanceof PeerState
-            || constant instanceof Health;
-    return drivers ? constant.name() : Names.of(constant);
+    boolean drivers = constant instanceof Health || Drivers.all().stream().anyMatch(driver -> driver.getClass().getPackage().equals(constant.getClass().getPackage()));
+return drivers ? constant.toString() : Names.of(constant);
   }
 
   private static String separate(String camelCase, String separator) {

@@ -6,17 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import lnetlab.explain.Remedies;
-import lnetlab.explain.Story;
-import lnetlab.history.History;
-import lnetlab.input.Names;
-import lnetlab.kfilnd.Driver;
-import lnetlab.packet.Errno;
+import lnetlab.core.address.Errno;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Remedies;
+import lnetlab.io.Names;
+import lnetlab.io.Table;
+import lnetlab.lnd.Build;
+import lnetlab.output.story.Story;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
-import lnetlab.run.Outcome;
 import lnetlab.scenario.Scenario;
-import lnetlab.time.Time;
 import org.jspecify.annotations.Nullable;
 
 /** A run in a screenful: the verdict, the story, the violations, and what would have helped. */
@@ -51,8 +52,8 @@ public final class RunSummary {
   public static String subject(Scenario scenario) {
     return scenario.name()
         + " on "
-        + scenario.drivers().stream()
-            .map(Driver::toString)
+        + scenario.builds().stream()
+            .map(Build::toString)
             .distinct()
             .collect(Collectors.joining(" and "));
   }

@@ -1,11 +1,13 @@
 package lnetlab.scenario;
 
 import java.util.List;
-import lnetlab.input.Field;
-import lnetlab.input.Units;
-import lnetlab.kfilnd.FailLoc;
-import lnetlab.link.NodeSet;
-import lnetlab.time.Time;
+import java.util.stream.Stream;
+import lnetlab.core.time.Time;
+import lnetlab.io.Field;
+import lnetlab.io.Units;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.FailPoint;
+import lnetlab.net.NodeSet;
 
 /**
  * The faults that a scenario leaves to chance. {@code run} takes one draw, and {@code explore}
@@ -25,9 +27,7 @@ public record Chaos(
     long until,
     double rate,
     long maxDelay) {
-  /** The injection points that chaos uses: those that stand for a NIC that is busy or failing. */
-  public static final List<FailLoc> FAIL_LOCS =
-      List.of(FailLoc.values()).subList(0, FailLoc.FAIL_RECV_EAGAIN.ordinal());
+
 
   private static final int USUAL_FAULTS = 3;
   private static final int TIMEOUTS_OUTLASTED = 6;
@@ -44,10 +44,15 @@ public record Chaos(
         0,
         Time.NEVER,
         0,
-        usualDelay(scenario.drivers().get(0).timeoutSeconds()));
+        usualDelay(scenario.plans().get(0).interfaces(0).get(0).tunables().timeoutSeconds()));
   }
 
-  private static long usualDelay(int timeoutSeconds) {
+  /** The injection points that chaos uses on a node: those of a NIC that is busy or failing. */
+public static List<FailPoint> failPoints(Stream<Driver> drivers) {
+return drivers.distinct().<FailPoint>flatMap(driver -> driver.failPoints().stream()).filter(FailPoint::isRoutine).toList();
+}
+
+private static long usualDelay(int timeoutSeconds) {
     return TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000);
   }
 

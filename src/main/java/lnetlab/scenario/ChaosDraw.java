@@ -3,20 +3,19 @@ package lnetlab.scenario;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
-import lnetlab.hash.Dice;
-import lnetlab.hash.Draw;
-import lnetlab.input.Document;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
-import lnetlab.kernel.PreemptPoint;
-import lnetlab.kfilnd.Kfilnd;
-import lnetlab.link.Stage;
-import lnetlab.packet.Errno;
-import lnetlab.packet.OpId;
-import lnetlab.packet.PacketKind;
-import lnetlab.time.Time;
-import lnetlab.workload.OpKind;
-import lnetlab.workload.StreamPlan;
+import java.util.stream.Stream;
+import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Dice;
+import lnetlab.core.state.Draw;
+import lnetlab.core.time.Time;
+import lnetlab.io.Document;
+import lnetlab.io.Names;
+import lnetlab.io.Units;
+import lnetlab.lnd.Driver;
+import lnetlab.net.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,14 +31,14 @@ final class ChaosDraw {
   private final Chaos chaos;
   private final NodeTable nodes;
   private final OpTable ops;
-  private final MomentReader moments;
+  private final TimeReader namedTimes;
   private final List<OpTable.Source> sources;
 
-  ChaosDraw(Chaos chaos, NodeTable nodes, OpTable ops, MomentReader moments) {
+  ChaosDraw(Chaos chaos, NodeTable nodes, OpTable ops, TimeReader namedTimes) {
     this.chaos = chaos;
     this.nodes = nodes;
     this.ops = ops;
-    this.moments = moments;
+    this.namedTimes = namedTimes;
     sources =
         ops.sources().stream()
             .filter(
@@ -88,7 +87,8 @@ final class ChaosDraw {
             && (!chaos.nodes().contains(source.plan().target()) || dice.chance(0.5));
     String node = nodes.name(initiator ? source.initiator() : source.plan().target());
     String other = nodes.name(initiator ? source.plan().target() : source.initiator());
-    Map<String, Object> fault = Document.map("kind", Names.of(kind));
+    Driver driver = nodes.driver(source.initiator());
+Map<String, Object> fault = Document.map("kind", Names.of(kind));
     if (kind.hasEdges()) {
       fault.putAll(
           Document.map(
@@ -117,7 +117,7 @@ final class ChaosDraw {
           case DELAY ->
               Document.map(
                   "packet",
-                  aimed ? packetOf(source.plan(), dice) : null,
+                  aimed ? packetOf(source.plan(), driver, dice) : null,
                   "stage",
                   Names.of(dice.pick(List.of(Stage.WIRE, Stage.WIRE, Stage.ACK, Stage.RECEIVE))),
                   "by",
@@ -125,7 +125,7 @@ final class ChaosDraw {
           case DROP ->
               Document.map(
                   "packet",
-                  aimed ? packetOf(source.plan(), dice) : null,
+                  aimed ? packetOf(source.plan(), driver, dice) : null,
                   "stage",
                   Names.of(dice.pick(List.of(Stage.WIRE, Stage.ACK))),
                   "errno",
@@ -139,12 +139,10 @@ final class ChaosDraw {
               Document.map(
                   "point",
                   Names.of(
-                      dice.chance(0.5)
-                          ? PreemptPoint.ALLOCATE
-                          : dice.pick(List.of(PreemptPoint.values()))),
+                      dice.chance(0.5) ? driver.preemptPoints().get(0) : dice.pick(driver.preemptPoints())),
                   "by",
                   Time.format(lasting));
-          case FAIL_LOC -> Document.map("node", node, "fail_loc", dice.pick(Chaos.FAIL_LOCS));
+          case FAIL_LOC -> Document.map("node", node, "fail_loc", dice.pick(Chaos.failPoints(Stream.of(driver))));
         });
     return fault;
   }
@@ -157,22 +155,16 @@ final class ChaosDraw {
     return duration > Time.MICROSECOND ? duration - duration % Time.MICROSECOND : duration;
   }
 
-  private static @Nullable String packetOf(StreamPlan stream, Dice dice) {
-    if (stream.maxSize() <= Kfilnd.MAX_IMMEDIATE || dice.chance(0.15)) {
-      return null;
-    }
-    boolean get = stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE;
-    PacketKind response =
-        !stream.addressing().match()
-            ? PacketKind.TAGGED_SEND
-            : get ? PacketKind.WRITE : PacketKind.READ;
-    return Names.of(
-        dice.chance(0.6) ? response : get ? PacketKind.GET_REQUEST : PacketKind.PUT_REQUEST);
-  }
+private static @Nullable String packetOf(StreamPlan stream, Driver driver, Dice dice) {
+if (!driver.isBulk(stream.maxSize()) || dice.chance(0.15)) {
+return null;
+}
+return driver.bulkPackets(stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE, stream.addressing().match()).map(bulk -> (dice.chance(0.6) ? bulk.response() : bulk.request()).toString()).orElse(null);
+}
 
   private long roughStart(OpTable.Source source, int ordinal) {
     StreamPlan stream = source.plan();
-    long first = moments.fixedTime(stream.at());
+    long first = namedTimes.fixedTime(stream.at());
     return (first == Time.NEVER ? 0 : first)
         + (ordinal - 1) * (stream.every() > 0 ? stream.every() : BRIEF / stream.concurrency());
   }

@@ -7,12 +7,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.io.Units;
 import lnetlab.kernel.Health;
-import lnetlab.kfilnd.Driver;
-import lnetlab.kfilnd.Release;
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Release;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
 import lnetlab.result.SinkData;
@@ -68,7 +68,7 @@ public record Expectation(
           .forEach(
               (name, each) ->
                   each.holding(name)
-                      .parse(Software::parseRelease)
+                      .parse(SoftwareReader::parseRelease)
                       .ifPresent(release -> releases.put(release, read(each, ops, false))));
     }
     Verdict implied =
@@ -133,7 +133,7 @@ public record Expectation(
   }
 
   /** How the result differs from this, one sentence each. */
-  public List<String> unmetBy(Result result, List<Driver> drivers) {
+  public List<String> unmetBy(Result result, List<Build> drivers) {
     List<String> unmet = new ArrayList<>();
     if (verdict == null) {
       unmet.addAll(releases.getOrDefault(drivers.get(0).release(), SAFE).unmetBy(result, drivers));

@@ -2,7 +2,8 @@ package lnetlab.scenario;
 
 import java.util.Map;
 import java.util.stream.IntStream;
-import lnetlab.time.Span;
+import lnetlab.core.time.Span;
+import lnetlab.host.Software;
 
 /**
  * A fault as the conductor sees it.

@@ -9,26 +9,29 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.hash.Hasher;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpSelector;
+import lnetlab.core.state.Hasher;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Span;
+import lnetlab.core.time.Time;
+import lnetlab.host.Software;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.io.Units;
+import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.HostFault;
-import lnetlab.kernel.PreemptPoint;
-import lnetlab.kfilnd.FailLoc;
-import lnetlab.link.Mishap;
-import lnetlab.link.NodeSet;
-import lnetlab.link.PacketFault;
-import lnetlab.link.Partition;
-import lnetlab.link.Sampling;
-import lnetlab.link.Stage;
-import lnetlab.packet.Errno;
-import lnetlab.packet.OpSelector;
-import lnetlab.packet.PacketKind;
-import lnetlab.time.Hold;
-import lnetlab.time.Moments;
-import lnetlab.time.Span;
-import lnetlab.time.Time;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.FailPoint;
+import lnetlab.net.NodeSet;
+import lnetlab.net.PacketFault;
+import lnetlab.net.PacketKind;
+import lnetlab.net.Partition;
+import lnetlab.net.Sampling;
+import lnetlab.net.Side;
+import lnetlab.net.Stage;
+import lnetlab.net.Strike;
 
 /** Reads faults, and sorts them out between the fabric, the nodes and the conductor. */
 final class FaultReader {
@@ -40,13 +43,13 @@ final class FaultReader {
   private final Map<Integer, List<HostFault>> hostFaults = new HashMap<>();
   private final NodeTable nodes;
   private final OpTable ops;
-  private final MomentReader moments;
+  private final TimeReader namedTimes;
   private final Field defaultDriver;
 
-  FaultReader(NodeTable nodes, OpTable ops, MomentReader moments, Field defaultDriver) {
+  FaultReader(NodeTable nodes, OpTable ops, TimeReader namedTimes, Field defaultDriver) {
     this.nodes = nodes;
     this.ops = ops;
-    this.moments = moments;
+    this.namedTimes = namedTimes;
     this.defaultDriver = defaultDriver;
   }
 
@@ -85,19 +88,19 @@ final class FaultReader {
               field,
               number,
               span,
-              new Mishap.Delay(
-                  readHold(field, "arrive_at", MomentSlot.FAULT_RELEASE.of(number), number)));
+              new Strike.Delay(
+                  readHold(field, "arrive_at", TimeSlot.FAULT_RELEASE.of(number), number)));
       case DROP ->
           addPacketFault(
               field,
               number,
               span,
-              new Mishap.Drop(
+              new Strike.Drop(
                   readErrno(field, Errno.EHOSTUNREACH),
                   field.get("fail_at").isPresent()
-                      ? moments.readRelease(
-                          field.get("fail_at"), MomentSlot.FAULT_RELEASE.of(number), number)
-                      : Moments.NONE));
+                      ? namedTimes.readRelease(
+                          field.get("fail_at"), TimeSlot.FAULT_RELEASE.of(number), number)
+                      : NamedTimes.NONE));
       case PARTITION -> readPartition(field, number, span);
       case POWER_OFF ->
           IntStream.of(victims)
@@ -106,7 +109,7 @@ final class FaultReader {
                   node ->
                       upgrades.put(
                           node,
-                          Software.read(
+                          SoftwareReader.read(
                               List.of(
                                   defaultDriver,
                                   nodes.field(node).get("driver"),
@@ -117,7 +120,7 @@ final class FaultReader {
               new HostFault.Pause(
                   number,
                   field.get("until").isMapping()
-                      && moments.fixedTime(MomentSlot.END.of(0)) == Time.NEVER));
+                      && namedTimes.fixedTime(TimeSlot.END.of(0)) == Time.NEVER));
       case RECEIVE_ERROR ->
           addHostFault(
               victims,
@@ -138,10 +141,10 @@ final class FaultReader {
   }
 
   private Span readSpan(Field field, int number) {
-    Span span = MomentSlot.spanOf(number, field.get("every").positiveDuration(0));
-    long start = moments.fixedTime(moments.read(field.get("at"), span.at(), 0));
-    long end = moments.fixedTime(moments.readRelease(field.get("until"), span.until(), number));
-    moments.read(field.get("stop"), span.stop(), Time.NEVER);
+    Span span = TimeSlot.spanOf(number, field.get("every").positiveDuration(0));
+    long start = namedTimes.fixedTime(namedTimes.read(field.get("at"), span.at(), 0));
+    long end = namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
+    namedTimes.read(field.get("stop"), span.stop(), Time.NEVER);
     if (start != Time.NEVER && end <= start) {
       field.get("until").problem("it must be later than 'at', which is " + Time.format(start));
     } else if (span.every() > 0 && !field.get("until").isPresent()) {
@@ -159,9 +162,9 @@ final class FaultReader {
     return span;
   }
 
-  private void addPacketFault(Field field, int number, Span span, Mishap mishap) {
+  private void addPacketFault(Field field, int number, Span span, Strike strike) {
     Stage stage = field.get("stage").choice(Stage.class, "stage").orElse(Stage.WIRE);
-    if (stage == Stage.RECEIVE && mishap instanceof Mishap.Drop) {
+    if (stage == Stage.RECEIVE && strike instanceof Strike.Drop) {
       field.get("stage").problem("a drop loses the packet (wire) or its acknowledgement (ack)");
     }
     packetFaults.add(
@@ -171,19 +174,19 @@ final class FaultReader {
             ops.read(field.get("op")),
             nodes.read(field.get("from")),
             nodes.read(field.get("to")),
-            field.get("packet").choice(PacketKind.class, "packet").orElse(null),
+            field.get("packet").choice(Drivers.packets(), "packet").map(PacketKind::toString).orElse(null),
             readSampling(field, span),
             stage,
-            mishap));
+            strike));
   }
 
-  private Hold readHold(Field field, String key, int moment, int number) {
+  private Hold readHold(Field field, String key, int slot, int number) {
     field.exclusive("by", key);
     if (!field.get("by").isPresent() && !field.get(key).isPresent()) {
       field.problem("say how long: add 'by' or '" + key + "'");
     }
     return field.get(key).isPresent()
-        ? Hold.until(moments.readRelease(field.get(key), moment, number))
+        ? Hold.until(namedTimes.readRelease(field.get(key), slot, number))
         : Hold.lasting(field.get("by").positiveDuration(1));
   }
 
@@ -202,8 +205,7 @@ final class FaultReader {
         ops.read(field.get("op")),
         field
             .required("point", "allocate")
-            .choice(PreemptPoint.class, "point")
-            .orElse(PreemptPoint.ALLOCATE),
+            .choice(Drivers.preemptPoints(), "point").orElse(Drivers.preemptPoints().get(0)),
         readSampling(field, span),
         hold);
   }
@@ -211,7 +213,7 @@ final class FaultReader {
   private Sampling readSampling(Field field, Span span) {
     double probability = field.get("probability").parse(Units::probability).orElse(1.0);
     Hasher salt =
-        new Hasher().add(moments.fixedTime(span.at())).add(Double.doubleToLongBits(probability));
+        new Hasher().add(namedTimes.fixedTime(span.at())).add(Double.doubleToLongBits(probability));
     for (String key : List.of("kind", "op", "from", "to", "node", "packet", "stage", "point")) {
       salt.addText(words(field.get(key)).toLowerCase(Locale.ROOT).replace('_', '-'));
     }
@@ -232,7 +234,7 @@ final class FaultReader {
           .ifPresent(node -> between.problem(Names.quote(nodes.name(node)) + " is on both sides"));
       partitions.add(
           new Partition(
-              number, span, sides.get(0), sides.get(1), field.get("one_way").flag(false)));
+              number, span, Side.of(sides.get(0)), Side.of(sides.get(1)), field.get("one_way").flag(false)));
     } else if (between.isPresent()) {
       between.problem("it needs two sides, like [[server], [client]]");
     }
@@ -261,15 +263,15 @@ final class FaultReader {
             default ->
                 name.matches("\\d.*")
                     ? (int) Units.whole(name, 0, 0xFFFF_FFFFL)
-                    : Names.parse(FailLoc.class, "fail_loc", name).code();
+                    : Names.parse(Drivers.failPoints(), "fail_loc", name).code();
           };
       points += (bits & ~FailLoc.FLAGS) == 0 ? 0 : 1;
       value |= bits;
     }
-    if (points != 1 || FailLoc.of(value).isEmpty()) {
+    if (points != 1 || pointOf(value).isEmpty()) {
       throw new IllegalArgumentException(
           Names.quote(text)
-              + " is not one of kfilnd's; use one of 0xF100 to 0xF11A, with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
+              + " is not an injection point that is modelled; use one of " + Drivers.all().stream().filter(driver -> !driver.failPoints().isEmpty()).map(driver -> "0x%X to 0x%X".formatted(driver.failPoints().get(0).code(), driver.failPoints().get(driver.failPoints().size() - 1).code())).collect(Collectors.joining(", ")) + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
     }
     return value;
   }
@@ -337,4 +339,8 @@ final class FaultReader {
   private static String words(Field field) {
     return field.items().stream().map(item -> item.text("")).collect(Collectors.joining(", "));
   }
+
+private static Optional<FailPoint> pointOf(int value) {
+return Drivers.failPoints().stream().filter(point -> point.code() == (value & ~FailLoc.FLAGS)).findFirst();
+}
 }

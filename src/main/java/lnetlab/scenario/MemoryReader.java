@@ -12,15 +12,15 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
+import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.OpId;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
 import lnetlab.memory.StepKind;
-import lnetlab.packet.OpId;
-import lnetlab.time.Moments;
-import lnetlab.workload.OpKind;
-import lnetlab.workload.StreamPlan;
 
 /** Reads the processes of one node, and lays out their memory. */
 final class MemoryReader {
@@ -33,7 +33,7 @@ final class MemoryReader {
   private final int node;
   private final NodeTable nodes;
   private final OpTable ops;
-  private final MomentReader moments;
+  private final TimeReader namedTimes;
   private final MemorySettings settings;
   private final int cpus;
   private final List<String> processes = new ArrayList<>();
@@ -46,11 +46,11 @@ final class MemoryReader {
   private int endOfLastRegion;
   private int writes;
 
-  private MemoryReader(int node, Field root, NodeTable nodes, OpTable ops, MomentReader moments) {
+  private MemoryReader(int node, Field root, NodeTable nodes, OpTable ops, TimeReader namedTimes) {
     this.node = node;
     this.nodes = nodes;
     this.ops = ops;
-    this.moments = moments;
+    this.namedTimes = namedTimes;
     settings =
         readSettings(
             nodes.field(node).get("memory"),
@@ -76,7 +76,7 @@ final class MemoryReader {
 
   /** The plans of the nodes that have processes. */
   static Map<Integer, MemoryPlan> read(
-      Field root, NodeTable nodes, OpTable ops, MomentReader moments) {
+      Field root, NodeTable nodes, OpTable ops, TimeReader namedTimes) {
     Map<Integer, MemoryReader> readers = new TreeMap<>();
     Map<String, Field> all = root.get("processes").entries();
     Set<String> placed = new HashSet<>();
@@ -86,7 +86,7 @@ final class MemoryReader {
             readers
                 .computeIfAbsent(
                     nodes.readOne(field.get("node")),
-                    node -> new MemoryReader(node, root, nodes, ops, moments))
+                    node -> new MemoryReader(node, root, nodes, ops, namedTimes))
                 .addFamily(name, all, placed);
           }
         });
@@ -171,9 +171,9 @@ final class MemoryReader {
       }
       int at =
           awaitsOthers
-              ? Moments.NONE
-              : moments.read(
-                  thread.field().get("at"), MomentSlot.THREAD_AT.of(threadNumber[0]++), 0);
+              ? NamedTimes.NONE
+              : namedTimes.read(
+                  thread.field().get("at"), TimeSlot.THREAD_AT.of(threadNumber[0]++), 0);
       List<MemoryPlan.Instruction> script =
           thread.field().get("steps").items().stream()
               .flatMap(step -> readStep(step, thread).stream())
@@ -313,7 +313,7 @@ final class MemoryReader {
     int[] named = nodes.readMembers(other);
     int peer = nodes.readOne(other);
     if (named.length > 0
-        && (peer == node || nodes.nid(peer).network() != nodes.nid(node).network())) {
+        && (peer == node || !nodes.nid(peer).sharesNetWith(nodes.nid(node)))) {
       other.problem("name another node on the same network");
     }
     OpKind op = kind == StepKind.PUT ? OpKind.PUT : OpKind.GET;
@@ -326,7 +326,7 @@ final class MemoryReader {
             entry.firstStream(),
             op,
             peer,
-            Moments.NONE,
+            NamedTimes.NONE,
             1,
             0,
             1,

@@ -6,11 +6,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
-import lnetlab.link.NodeSet;
-import lnetlab.packet.Nid;
-import lnetlab.time.Event;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Event;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
+import lnetlab.net.NodeSet;
 
 /** A scenario's nodes, by number and by name. A group's name stands for all its members. */
 public final class NodeTable {
@@ -20,8 +25,11 @@ public final class NodeTable {
   private final Map<String, NodeSet> sets = new LinkedHashMap<>();
   private final Map<Nid, String> owners = new HashMap<>();
 
-  NodeTable(Field nodes) {
-    nodes.entries().forEach(this::readGroup);
+  private final Directory directory;
+
+NodeTable(Field nodes) {
+nodes.entries().forEach(this::readGroup);
+directory = Directory.of(nids.stream().map(List::of).toList());
     if (names.isEmpty() && nodes.isPresent()) {
       nodes.problem("there are none; add one like server: {nid: 17@kfi}");
     }
@@ -30,7 +38,7 @@ public final class NodeTable {
   private void readGroup(String name, Field field) {
     field.allowing("nid", "count", "driver", "endpoints", "cpus", "memory", "buffers");
     field.holding(name).name(name);
-    Optional<Nid> first = field.required("nid", "17@kfi").parse(Nid::parse);
+    Optional<Nid> first = field.required("nid", "17@kfi").parse(NodeTable::parseNid);
     int count = field.get("count").whole(1, Event.MAX_NODES, 1);
     if (size() + count > Event.MAX_NODES) {
       field.problem("this passes the limit of " + Event.MAX_NODES + " nodes");
@@ -42,7 +50,7 @@ public final class NodeTable {
     }
     for (int i = 0; i < count; i++) {
       String member = group ? name + "-" + i : name;
-      Nid nid = new Nid(first.map(Nid::address).orElse(0L) + i, first.map(Nid::network).orElse(0));
+      Nid nid = new Nid(first.map(Nid::net).orElse(Net.parse(Drivers.all().get(0).netType())), first.map(Nid::address).orElse((long) size()) + i);
       String owner = first.isPresent() ? owners.putIfAbsent(nid, member) : null;
       if (owner != null || nid.address() > Nid.MAX_ADDRESS) {
         field
@@ -60,7 +68,14 @@ public final class NodeTable {
     }
   }
 
-  private void define(String name, NodeSet set, Field field) {
+  /** A NID on a net that has a driver. */
+private static Nid parseNid(String text) {
+Nid nid = Nid.parse(text);
+Drivers.of(nid.net());
+return nid;
+}
+
+private void define(String name, NodeSet set, Field field) {
     if (sets.putIfAbsent(name, set) != null) {
       field.problem("the name " + Names.quote(name) + " is taken by another node or group");
     }
@@ -74,7 +89,24 @@ public final class NodeTable {
     return names.get(node);
   }
 
-  public Nid nid(int node) {
+  /** Its node's name or, if that has several interfaces, its NID. */
+public String name(InterfaceId id) {
+if (!id.exists()) {
+return "nowhere";
+}
+return directory.byNode().get(id.node()).size() == 1 ? name(id.node()) : directory.nidOf(id).toString();
+}
+
+/** The driver of its primary NID. */
+public Driver driver(int node) {
+return Drivers.of(nid(node).net());
+}
+
+public Directory directory() {
+return directory;
+}
+
+public Nid nid(int node) {
     return nids.get(node);
   }
 

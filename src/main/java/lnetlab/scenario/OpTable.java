@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
-import lnetlab.packet.OpId;
-import lnetlab.packet.OpSelector;
-import lnetlab.workload.OpKind;
-import lnetlab.workload.StreamPlan;
+import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.OpId;
+import lnetlab.core.address.OpSelector;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
 
 /** A scenario's operations: what each id is called, and what each name selects. */
 public final class OpTable {

@@ -3,10 +3,10 @@ package lnetlab.scenario;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import lnetlab.input.BadInput;
-import lnetlab.input.Document;
-import lnetlab.kfilnd.Fix;
-import lnetlab.kfilnd.Release;
+import lnetlab.io.BadInput;
+import lnetlab.io.Document;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
 import org.jspecify.annotations.Nullable;
 
 /**

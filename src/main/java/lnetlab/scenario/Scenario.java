@@ -6,20 +6,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import lnetlab.hash.Constant;
+import lnetlab.core.state.Constant;
+import lnetlab.core.time.NamedTimes;
 import lnetlab.host.NodePlan;
-import lnetlab.input.Document;
-import lnetlab.kfilnd.Driver;
-import lnetlab.link.FabricPlan;
+import lnetlab.host.Software;
+import lnetlab.io.Document;
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Release;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.time.Moments;
+import lnetlab.net.FabricPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled scenario.
  *
  * @param document the file as it runs, with any overrides in it
- * @param moments the times that are fixed; the triggers give the rest
+ * @param namedTimes the times that are fixed; the triggers give the rest
  * @param diskDelay how long the store takes over a block
  * @param drawn the faults that {@code chaos} drew, as a file would spell them; they come last
  */
@@ -34,7 +38,7 @@ public record Scenario(
     int members,
     OpTable ops,
     List<FaultInfo> faults,
-    Moments moments,
+    NamedTimes namedTimes,
     List<Trigger> triggers,
     long diskDelay,
     @Nullable Chaos chaos,
@@ -62,7 +66,7 @@ public record Scenario(
       List<NodePlan> newPlans,
       FabricPlan newFabric,
       List<FaultInfo> newFaults,
-      Moments newMoments) {
+      NamedTimes newTimes) {
     return new Scenario(
         document,
         name,
@@ -74,7 +78,7 @@ public record Scenario(
         members,
         ops,
         newFaults,
-        newMoments,
+        newTimes,
         triggers,
         diskDelay,
         chaos,
@@ -93,16 +97,21 @@ public record Scenario(
         });
   }
 
-  /** Every build of the driver that some node boots into. */
-  public List<Driver> drivers() {
-    return Stream.concat(
-            plans.stream().map(NodePlan::driver),
-            faults.stream()
-                .flatMap(fault -> fault.upgrades().values().stream())
-                .map(Software::driver))
-        .distinct()
-        .toList();
-  }
+/** Every build that some node boots into. */
+public List<Build> builds() {
+return Stream.concat(plans.stream().map(NodePlan::software), faults.stream().flatMap(fault -> fault.upgrades().values().stream())).map(Software::build).distinct().toList();
+}
+
+/** The releases at which all its drivers are modelled, oldest first. */
+public List<Release> releases() {
+List<Driver> drivers = drivers();
+return Drivers.releases().stream().filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release))).toList();
+}
+
+/** Every driver that some node has. */
+public List<Driver> drivers() {
+return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
+}
 
   public MemoryPlan memoryOf(int node) {
     return requireNonNull(plans.get(node).memory());

@@ -5,22 +5,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import lnetlab.files.FileSettings;
+import lnetlab.app.files.FileSettings;
+import lnetlab.app.workload.Payload;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.time.Time;
 import lnetlab.host.NodePlan;
-import lnetlab.input.Document;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
-import lnetlab.link.FabricPlan;
-import lnetlab.link.Link;
-import lnetlab.link.Links;
-import lnetlab.lnet.Header;
+import lnetlab.host.Software;
+import lnetlab.io.Document;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.io.Units;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Header;
 import lnetlab.lnet.MatchEntry;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
-import lnetlab.time.Time;
-import lnetlab.workload.Payload;
-import lnetlab.workload.StreamPlan;
+import lnetlab.net.FabricPlan;
+import lnetlab.net.Link;
+import lnetlab.net.Links;
 
 /** Reads a whole scenario. It goes on past each problem, and throws them all at the end. */
 final class ScenarioReader {
@@ -28,7 +30,7 @@ final class ScenarioReader {
 
   private final Document document;
   private final Field root;
-  private final MomentReader moments = new MomentReader();
+  private final TimeReader namedTimes = new TimeReader();
 
   ScenarioReader(Document document) {
     this.document = document;
@@ -66,23 +68,23 @@ final class ScenarioReader {
   Scenario read() {
     checkKeys();
     long seed = root.get("seed").parse(Units::bits).orElse(1L);
-    moments.read(root.get("until"), MomentSlot.END.of(0), Time.NEVER);
+    namedTimes.read(root.get("until"), TimeSlot.END.of(0), Time.NEVER);
     NodeTable nodes = new NodeTable(root.required("nodes", "{server: {nid: 17@kfi}}"));
     OpTable ops = new OpTable(nodes);
     MemoryReader.readSettings(root.get("memory"), MemorySettings.DEFAULT);
-    Map<Integer, MemoryPlan> memories = MemoryReader.read(root, nodes, ops, moments);
+    Map<Integer, MemoryPlan> memories = MemoryReader.read(root, nodes, ops, namedTimes);
 
-    WorkloadReader workload = new WorkloadReader(nodes, ops, moments);
+    WorkloadReader workload = new WorkloadReader(nodes, ops, namedTimes);
     List<Field> entries = root.get("workload").items();
     IntStream.range(0, entries.size()).forEach(index -> workload.read(entries.get(index), index));
 
-    FaultReader faults = new FaultReader(nodes, ops, moments, root.get("driver"));
+    FaultReader faults = new FaultReader(nodes, ops, namedTimes, root.get("driver"));
     root.get("faults").items().forEach(fault -> faults.read(fault, false));
-    int timeout = Software.read(List.of(root.get("driver"))).driver().timeoutSeconds();
+    int timeout = SoftwareReader.read(List.of(root.get("driver"))).tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0)).timeoutSeconds();
     Chaos chaos =
         root.get("chaos").isPresent() ? Chaos.read(root.get("chaos"), nodes, timeout) : null;
     List<Map<String, Object>> drawn =
-        chaos == null ? List.of() : new ChaosDraw(chaos, nodes, ops, moments).faults(seed);
+        chaos == null ? List.of() : new ChaosDraw(chaos, nodes, ops, namedTimes).faults(seed);
     drawn.forEach(fault -> faults.read(root.get("chaos").holding(fault), true));
 
     Field fabric =
@@ -111,8 +113,8 @@ final class ScenarioReader {
             fabric.get("members").whole(1, MAX_MEMBERS, 1),
             ops,
             List.copyOf(faults.infos),
-            moments.fixed(),
-            moments.triggers(ops),
+            namedTimes.fixed(),
+            namedTimes.triggers(ops),
             root.get("files").get("disk_delay").duration(100 * Time.MICROSECOND),
             chaos,
             drawn,
@@ -158,7 +160,7 @@ final class ScenarioReader {
                 MemoryReader.cpusOf(field);
                 MemoryReader.readSettings(field.get("memory"), MemorySettings.DEFAULT);
                 return new Group(
-                    Software.read(List.of(root.get("driver"), field.get("driver"))),
+                    SoftwareReader.read(List.of(root.get("driver"), field.get("driver"))),
                     WorkloadReader.endpointsOf(field),
                     field.get("buffers").items().stream().map(ScenarioReader::readBuffer).toList());
               });
@@ -166,9 +168,7 @@ final class ScenarioReader {
           new NodePlan(
               node,
               seed,
-              group.software().driver(),
-              group.endpoints(),
-              group.software().lnet(),
+              nodes.directory(), group.software(), group.endpoints(),
               links,
               workDelay,
               cancelDelay,
@@ -177,7 +177,7 @@ final class ScenarioReader {
               group.buffers(),
               workload.streamsOf(node),
               faults.faultsOf(node),
-              memories.get(node)));
+              memories.get(node), null, List.of()));
     }
     return List.copyOf(plans);
   }
@@ -189,8 +189,7 @@ final class ScenarioReader {
         field.required("match_bits", "0x10").parse(WorkloadReader::matchBits).orElse(0L),
         field.get("ignore_bits").parse(Units::bits).orElse(0L),
         field.get("size").parse(WorkloadReader::size).orElse(Header.MAX_SIZE),
-        field.get("uses").whole(1, Integer.MAX_VALUE, 0),
-        null);
+        field.get("uses").whole(1, Integer.MAX_VALUE, 0), null, null);
   }
 
   private static Links readLinks(Field fabric, NodeTable nodes) {

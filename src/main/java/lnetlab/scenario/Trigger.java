@@ -1,15 +1,16 @@
 package lnetlab.scenario;
 
-import lnetlab.packet.OpSelector;
+import lnetlab.core.address.OpSelector;
+import lnetlab.lnd.OpEvent;
 
 /**
- * A moment that comes some time after an event, and no sooner than the least latency.
+ * A named time that comes some time after an event, and no sooner than the least latency.
  *
  * @param releases the fault that it ends or lets go of, or -1
  * @param place its file and line
  */
 public record Trigger(
-    int moment, OpSelector op, OpEvent event, long plus, int releases, String place) {
+    int slot, OpSelector op, OpEvent event, long plus, int releases, String place) {
   public boolean isMetBy(OpEvent.Occurrence occurrence) {
     return event == occurrence.event() && op.selects(occurrence.op());
   }

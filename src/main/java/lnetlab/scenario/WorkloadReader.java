@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import lnetlab.input.Field;
-import lnetlab.input.Names;
-import lnetlab.input.Units;
-import lnetlab.lnet.Header;
-import lnetlab.workload.MatchBits;
-import lnetlab.workload.OpKind;
-import lnetlab.workload.StreamPlan;
+import lnetlab.app.workload.MatchBits;
+import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.io.Units;
+import lnetlab.lnd.Header;
 
 /** Reads {@code workload} into each initiator's streams. */
 final class WorkloadReader {
@@ -46,13 +46,13 @@ final class WorkloadReader {
 
   private final NodeTable nodes;
   private final OpTable ops;
-  private final MomentReader moments;
+  private final TimeReader namedTimes;
   private final Map<Integer, List<StreamPlan>> streams = new HashMap<>();
 
-  WorkloadReader(NodeTable nodes, OpTable ops, MomentReader moments) {
+  WorkloadReader(NodeTable nodes, OpTable ops, TimeReader namedTimes) {
     this.nodes = nodes;
     this.ops = ops;
-    this.moments = moments;
+    this.namedTimes = namedTimes;
   }
 
   List<StreamPlan> streamsOf(int node) {
@@ -65,7 +65,7 @@ final class WorkloadReader {
     field.allowing(keysOf(named));
     field.exclusive("every", "concurrency");
     field.exclusive("match_bits", "match");
-    int at = moments.read(field.get("at"), MomentSlot.OP_AT.of(index), 0);
+    int at = namedTimes.read(field.get("at"), TimeSlot.OP_AT.of(index), 0);
     int count = field.get("count").whole(1, MAX_COUNT, 1);
     long every = field.get("every").positiveDuration(0);
     if (every > Units.MAX_DURATION / count) {
@@ -84,7 +84,7 @@ final class WorkloadReader {
             field.get("portal").whole(0, MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL),
             field.get("match_bits").parse(WorkloadReader::matchBits).orElse(null),
             field.get("match").flag(true),
-            field.get("ack").flag(false));
+            field.get("ack").flag(false), null, null);
     List<Pair> pairs = readPairs(field, addressing.endpoint());
     OpTable.Entry entry =
         ops.addEntry(field.get("id"), kind, pairs.size(), count, field.get("count").isPresent());
@@ -201,7 +201,7 @@ final class WorkloadReader {
       field.get("to").problem("a node cannot be its own target; name another");
     }
     pairs.stream()
-        .filter(pair -> nodes.nid(pair.from()).network() != nodes.nid(pair.to()).network())
+        .filter(pair -> !nodes.nid(pair.from()).sharesNetWith(nodes.nid(pair.to())))
         .findFirst()
         .ifPresent(
             pair ->

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import lnetlab.api.Lnetlab;
-import lnetlab.output.Json;
+import lnetlab.io.Json;
 import lnetlab.result.ViolationKind;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;

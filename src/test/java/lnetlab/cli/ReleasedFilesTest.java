@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import lnetlab.api.Lnetlab;
-import lnetlab.output.Json;
+import lnetlab.io.Json;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
 import org.junit.jupiter.api.Test;

@@ -1,54 +1,127 @@
 package lnetlab.model;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.Stream;
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
-      new ClassFileImporter()
-          .withImportOption(new ImportOption.DoNotIncludeTests())
-          .importPackages("lnetlab");
+      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("lnetlab");
+
+  /** Each folder may use only those before it. The drivers all lie in one layer. */
+  private static final List<String> LAYERS =
+      List.of(
+          "core", "net", "fabric", "kernel", "lnd", "driver", "lnet", "app", "memory", "host", "node",
+          "result", "io", "scenario", "check", "engine", "output", "logs", "api", "cli");
+
+  private static final List<String> DRIVERS = Drivers.all().stream().map(Driver::name).toList();
+
   private static final String[] MODEL =
-      Stream.of(
-              "hash",
-              "time",
-              "history",
-              "packet",
-              "link",
-              "kernel",
-              "nic",
-              "kfilnd",
-              "lnet",
-              "workload",
-              "files",
-              "memory",
-              "host",
-              "conduct",
-              "check",
-              "sim")
-          .map(name -> "lnetlab." + name)
+      Stream.concat(
+              DRIVERS.stream(),
+              Stream.of("core", "net", "kernel", "lnd", "lnet", "app", "memory", "host", "check", "engine.run", "engine.sim"))
+          .map(name -> "lnetlab." + name + "..")
           .toArray(String[]::new);
+
+  private static int layerOf(JavaClass type) {
+    String folder = type.getPackageName().split("\\.")[1];
+    assertThat(DRIVERS.contains(folder) || LAYERS.contains(folder)).as(folder + " has a layer").isTrue();
+    return LAYERS.indexOf(DRIVERS.contains(folder) ? "driver" : folder);
+  }
+
+  @Test
+  void eachFolderUsesOnlyThoseBeneathIt() {
+    assertThat(
+            CLASSES.stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .filter(use -> use.getTargetClass().getPackageName().startsWith("lnetlab."))
+                .filter(use -> layerOf(use.getTargetClass()) > layerOf(use.getOriginClass()))
+                .map(Object::toString))
+        .isEmpty();
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching("lnetlab.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void onlyFoldersThatAreNamedForADriverUseIt() {
+    for (String driver : DRIVERS) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackage(".." + driver + "..")
+          .should()
+          .dependOnClassesThat()
+          .resideInAPackage("lnetlab." + driver + "..")
+          .check(CLASSES);
+    }
+  }
 
   @Test
   void onlyOnePackageOfEachModuleKnowsAkka() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(
-            "lnetlab.fabric.actor", "lnetlab.node.actor", "lnetlab.cluster.actor")
+        .resideOutsideOfPackages("lnetlab.fabric.actor", "lnetlab.node.actor", "lnetlab.engine.cluster.actor")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("akka..")
         .check(CLASSES);
+  }
+
+  @Test
+  void eachActorHasAProtocolOfItsOwn() {
+    assertThat(CLASSES.stream().filter(type -> type.isAssignableTo("akka.actor.typed.Behavior")))
+        .hasSizeGreaterThan(8)
+        .allSatisfy(
+            actor -> assertThat(actor.getSuperclass().orElseThrow().getName()).endsWith("<" + actor.getName() + "$Command>"));
+  }
+
+  /** It follows each message's fields, into every class that a field could hold. */
+  @Test
+  void noMessageHoldsAnythingThatCanChange() {
+    Set<JavaClass> seen = new HashSet<>();
+    Deque<JavaClass> waiting = new ArrayDeque<>();
+    CLASSES.stream().filter(type -> type.getPackageName().endsWith(".actor") && type.getSimpleName().equals("Command")).forEach(waiting::add);
+    while (!waiting.isEmpty()) {
+      JavaClass type = waiting.remove();
+      if (!type.getPackageName().startsWith("lnetlab")) {
+        assertThat(type.isAssignableTo(Collection.class) && !type.isInterface()).as(type + " is a mutable collection").isFalse();
+      } else if (seen.add(type) && !type.isEnum()) {
+        assertThat(type.isRecord() || type.isInterface()).as(type + " is a record").isTrue();
+        assertThat(type.isAssignableTo(State.class)).as(type + " is state").isFalse();
+        waiting.addAll(type.getAllSubclasses());
+        for (JavaField field : type.getFields()) {
+          if (!field.getModifiers().contains(JavaModifier.STATIC)) {
+            waiting.addAll(field.getType().getAllInvolvedRawTypes());
+          }
+        }
+      }
+    }
+    assertThat(seen).extracting(JavaClass::getSimpleName).contains("Step", "Handle", "Peer", "Packet", "NodePlan");
   }
 
   @Test
@@ -58,14 +131,7 @@ class ArchitectureTest {
         .resideInAnyPackage(MODEL)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(
-            "java.io..",
-            "java.nio.file..",
-            "java.net..",
-            "java.time..",
-            "java.util.concurrent..",
-            "java.security..",
-            "org.slf4j..")
+        .resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "java.time..", "java.util.concurrent..", "java.security..", "org.slf4j..")
         .orShould()
         .dependOnClassesThat()
         .belongToAnyOf(Thread.class, Random.class, SplittableRandom.class, UUID.class)
@@ -79,14 +145,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void theDriverCannotReadWhichOperationItServes() {
+  void neitherADriverNorLnetCanReadWhichOperationItServes() {
     noClasses()
         .that()
-        .resideInAnyPackage("lnetlab.kfilnd", "lnetlab.lnet")
+        .resideInAnyPackage(Stream.concat(DRIVERS.stream(), Stream.of("lnet")).map(name -> "lnetlab." + name + "..").toArray(String[]::new))
         .should()
-        .callMethodWhere(
-            DescribedPredicate.describe(
-                "a method of OpId", call -> call.getTargetOwner().isEquivalentTo(OpId.class)))
+        .callMethodWhere(DescribedPredicate.describe("a method of OpId", call -> call.getTargetOwner().isEquivalentTo(OpId.class)))
         .check(CLASSES);
   }
 }

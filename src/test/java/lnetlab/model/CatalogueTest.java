@@ -4,17 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import lnetlab.explain.Remedies;
-import lnetlab.kfilnd.DriverFact;
-import lnetlab.kfilnd.Fix;
-import lnetlab.kfilnd.Release;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Remedies;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.Progress;
+import lnetlab.kfilnd.KfilndFact;
+import lnetlab.kfilnd.KfilndFix;
+import lnetlab.lnd.Release;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
-import lnetlab.run.Outcome;
-import lnetlab.run.Progress;
 import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,7 +54,7 @@ class CatalogueTest {
     "findings/reboot-reuses-session-key, RANDOM_SESSION_KEY",
     "findings/receive-error-before-request, EARLY_RECEIVE_ERROR"
   })
-  void oneFixAloneMakesItsScenarioSafe(String name, Fix fix) {
+  void oneFixAloneMakesItsScenarioSafe(String name, KfilndFix fix) {
     Outcome outcome = Sim.run(Lab.file(name).scenario());
     assertThat(outcome.result().isSafe()).isFalse();
     assertThat(Remedies.find(outcome, Progress.NONE).minimal()).containsExactly(List.of(fix));
@@ -62,7 +62,7 @@ class CatalogueTest {
 
   @Test
   void keepingStalePeersWidenedTheWindow() {
-    assertThat(Lab.file("lu-16214-stale-peers").without(Fix.KEEP_STALE_PEERS).result().isSafe())
+    assertThat(Lab.file("lu-16214-stale-peers").without(KfilndFix.KEEP_STALE_PEERS).result().isSafe())
         .isTrue();
   }
 
@@ -70,23 +70,23 @@ class CatalogueTest {
   void theFixesThatPreventNoViolationStillWorkAlone() {
     assertThat(
             Lab.file("lu-16990-timeout-health")
-                .with(Fix.NETWORK_TIMEOUT_ON_CANCEL)
+                .with(KfilndFix.NETWORK_TIMEOUT_ON_CANCEL)
                 .result()
                 .operation("first")
                 .health())
         .isEqualTo("NETWORK_TIMEOUT");
     assertThat(
-            Lab.file("lu-17838-two-hellos").with(Fix.SINGLE_HELLO).result().count(Counter.HELLOS))
+            Lab.file("lu-17838-two-hellos").with(KfilndFix.SINGLE_HELLO).result().count(Counter.HELLOS))
         .isEqualTo(2);
     assertThat(
             Lab.file("lu-17839-early-message")
-                .with(Fix.WAIT_HELLO_RESPONSE)
+                .with(KfilndFix.WAIT_HELLO_RESPONSE)
                 .result()
                 .count(Counter.DROPPED_MESSAGES))
         .isZero();
     assertThat(
             Lab.file("lu-19474-early-receive")
-                .with(Fix.REPLAY_EARLY_RX)
+                .with(KfilndFix.REPLAY_EARLY_RX)
                 .result()
                 .operation("first")
                 .status())
@@ -100,16 +100,16 @@ class CatalogueTest {
             .on(Release.V2_17_0)
             .set("nodes.client.driver=2.15.61")
             .run();
-    assertThat(run.facts(DriverFact.HelloTaken.class))
-        .extracting(DriverFact.HelloTaken::version)
+    assertThat(run.facts(KfilndFact.HelloTaken.class))
+        .extracting(KfilndFact.HelloTaken::version)
         .containsOnly(1);
     assertThat(run.result().kinds()).contains(ViolationKind.CORRUPTION);
   }
 
   @Test
   void aRollingUpgradeEndsOnVersionTwo() {
-    assertThat(Lab.file("rolling-upgrade").run().facts(DriverFact.HelloTaken.class))
-        .extracting(DriverFact.HelloTaken::version)
+    assertThat(Lab.file("rolling-upgrade").run().facts(KfilndFact.HelloTaken.class))
+        .extracting(KfilndFact.HelloTaken::version)
         .startsWith(1)
         .endsWith(2);
   }

@@ -11,17 +11,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import lnetlab.check.Digest;
-import lnetlab.history.Fact;
-import lnetlab.history.HistoryEntry;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.engine.sim.Sim;
+import lnetlab.engine.sim.World;
+import lnetlab.io.Progress;
 import lnetlab.kernel.HostFact;
-import lnetlab.kfilnd.Release;
-import lnetlab.lnet.Header;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.Release;
 import lnetlab.memory.PageValues;
-import lnetlab.packet.OpId;
-import lnetlab.run.Progress;
 import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
-import lnetlab.sim.World;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
 import net.jqwik.api.ForAll;
@@ -33,7 +35,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeterminismTest {
   @Property(tries = 150, seed = "17271")
   void aHealthyFabricIsSafeOnEveryReleaseAndNothingLeaks(@ForAll long seed) {
-    for (Release release : Release.values()) {
+    for (Release release : Drivers.releases()) {
       Lab.Run run = Generated.healthy(seed).on(release).run();
       assertThat(run.result().violations()).isEmpty();
       assertThat(run.facts(HostFact.Audited.class))
@@ -154,7 +156,11 @@ class DeterminismTest {
       return number + 1;
     } else if (value instanceof Boolean flag) {
       return !flag;
-    } else if (value instanceof OpId) {
+    } else if (value instanceof String text) {
+return text + "x";
+} else if (value instanceof InterfaceId) {
+return InterfaceId.of(99, 0);
+} else if (value instanceof OpId) {
       return new OpId(99, 99);
     } else if (value instanceof Header) {
       return new Header(Header.Type.ACK, 0, 0, 0, 0);

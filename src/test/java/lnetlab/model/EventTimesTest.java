@@ -10,21 +10,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import lnetlab.conduct.RunFact;
-import lnetlab.hash.Dice;
-import lnetlab.history.HistoryEntry;
-import lnetlab.input.Names;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.core.state.Dice;
+import lnetlab.core.time.Time;
+import lnetlab.host.RunFact;
+import lnetlab.io.Names;
+import lnetlab.lnd.NicFact;
+import lnetlab.lnd.OpEvent;
 import lnetlab.lnet.LnetFact;
-import lnetlab.nic.NicFact;
-import lnetlab.packet.OpId;
 import lnetlab.result.ViolationKind;
-import lnetlab.scenario.OpEvent;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
-import lnetlab.time.Time;
-import lnetlab.workload.OpFact;
-import lnetlab.workload.StreamPlan;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -77,7 +77,7 @@ class EventTimesTest {
         StreamPlan plan = lab.scenario().ops().sourceOf(started.op()).plan();
         assertThat(entry.time())
             .isGreaterThanOrEqualTo(
-                lab.scenario().moments().timeOf(plan.at())
+                lab.scenario().namedTimes().timeOf(plan.at())
                     + (started.op().ordinal() - 1) * plan.every());
         starts.put(started.op(), entry.time());
       } else if (entry.fact() instanceof LnetFact.ResponseTimedOut late) {

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.function.Function;
-import lnetlab.link.PacketFact;
-import lnetlab.packet.PacketKind;
+import lnetlab.app.workload.OpFact;
+import lnetlab.kfilnd.KfilndPacket;
+import lnetlab.net.PacketFact;
 import lnetlab.result.Result;
 import lnetlab.testing.Lab;
-import lnetlab.workload.OpFact;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -108,7 +108,7 @@ class FabricTest {
     Function<String, List<Integer>> struck =
         faults ->
             Lab.of(load + faults).run().facts(PacketFact.PacketStruck.class).stream()
-                .filter(fact -> fact.packet() == PacketKind.WRITE)
+                .filter(fact -> fact.packet() == KfilndPacket.WRITE)
                 .map(fact -> fact.op().ordinal())
                 .toList();
     assertThat(struck.apply("- {kind: delay, packet: write, by: 1us, nth: 7}")).containsExactly(7);

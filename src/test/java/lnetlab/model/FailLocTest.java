@@ -2,10 +2,10 @@ package lnetlab.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import lnetlab.kfilnd.Release;
+import lnetlab.app.workload.OpFact;
+import lnetlab.lnd.Release;
 import lnetlab.result.Result;
 import lnetlab.testing.Lab;
-import lnetlab.workload.OpFact;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import lnetlab.kfilnd.Release;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
@@ -36,7 +35,7 @@ class GoldenDigestTest {
 
   private static Stream<String> rows(Path folder, Path file) {
     Lab lab = new Lab(Scenario.load(file));
-    return Stream.of(Release.values())
+    return lab.scenario().releases().stream()
         .map(
             release ->
                 String.join(

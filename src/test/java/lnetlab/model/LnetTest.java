@@ -2,14 +2,14 @@ package lnetlab.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import lnetlab.kfilnd.DriverFact;
-import lnetlab.nic.NicFact;
-import lnetlab.packet.Content;
-import lnetlab.packet.OpId;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.Payload;
+import lnetlab.core.address.OpId;
+import lnetlab.kfilnd.KfilndFact;
+import lnetlab.lnd.NicFact;
+import lnetlab.net.Content;
 import lnetlab.result.Counter;
 import lnetlab.testing.Lab;
-import lnetlab.workload.OpFact;
-import lnetlab.workload.Payload;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,8 +43,8 @@ class LnetTest {
             .run();
     // A queued send gets its key just before the finished one frees its own.
     assertThat(
-            run.facts(DriverFact.Allocated.class).stream()
-                .mapToInt(DriverFact.Allocated::mrKey)
+            run.facts(KfilndFact.Allocated.class).stream()
+                .mapToInt(KfilndFact.Allocated::mrKey)
                 .max())
         .hasValue(most + 1);
     assertThat(run.result().count(Counter.CREDIT_WAITS)).isEqualTo(40 - most);

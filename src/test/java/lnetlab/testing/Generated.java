@@ -1,8 +1,8 @@
 package lnetlab.testing;
 
 import java.util.List;
-import lnetlab.hash.Dice;
-import lnetlab.kfilnd.Release;
+import lnetlab.core.state.Dice;
+import lnetlab.lnd.Drivers;
 
 /** Scenarios made up from a seed. */
 public final class Generated {
@@ -17,7 +17,7 @@ public final class Generated {
             "seed: "
                 + seed
                 + "\ndriver: {release: "
-                + dice.pick(List.of(Release.values()))
+                + dice.pick(Drivers.releases())
                 + ", peer_credits: "
                 + (1 + dice.below(16))
                 + "}\n");

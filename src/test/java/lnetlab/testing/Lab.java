@@ -9,18 +9,19 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import lnetlab.history.HistoryEntry;
-import lnetlab.input.Document;
-import lnetlab.input.Names;
-import lnetlab.kfilnd.Fix;
-import lnetlab.kfilnd.Release;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.core.time.Time;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.Document;
+import lnetlab.io.Names;
+import lnetlab.io.Progress;
+import lnetlab.kfilnd.Kfilnd;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
 import lnetlab.result.Result;
-import lnetlab.run.Outcome;
-import lnetlab.run.Progress;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.sim.Sim;
-import lnetlab.time.Time;
 
 /**
  * Builds and runs small scenarios for tests. Each has a server and a client unless it says
@@ -73,7 +74,11 @@ public record Lab(Scenario scenario) {
     return new Lab(Scenario.load(CATALOGUE.resolve(name + ".yaml")));
   }
 
-  public static List<Path> catalogue() {
+  public static List<Release> releases() {
+return Kfilnd.RELEASES;
+}
+
+public static List<Path> catalogue() {
     return scenariosIn(CATALOGUE);
   }
 

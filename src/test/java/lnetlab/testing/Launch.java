@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import lnetlab.cli.Main;
-import lnetlab.cluster.LocalLauncher;
-import lnetlab.output.Json;
+import lnetlab.engine.cluster.LocalLauncher;
+import lnetlab.io.Json;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 

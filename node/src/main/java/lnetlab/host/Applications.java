@@ -3,29 +3,29 @@ package lnetlab.host;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
-import lnetlab.files.FileClient;
-import lnetlab.files.FileServer;
-import lnetlab.files.StoreAnswer;
-import lnetlab.hash.Shared;
+import lnetlab.app.files.FileClient;
+import lnetlab.app.files.FileServer;
+import lnetlab.app.files.StoreAnswer;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.app.workload.Workload;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Shared;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
+import lnetlab.lnd.Header;
 import lnetlab.lnet.BufferSource;
-import lnetlab.lnet.Header;
 import lnetlab.lnet.Lnet;
 import lnetlab.memory.HostMemory;
 import lnetlab.memory.UserBuffer;
-import lnetlab.packet.Content;
-import lnetlab.packet.OpId;
-import lnetlab.time.Action;
-import lnetlab.time.Time;
-import lnetlab.workload.StreamPlan;
-import lnetlab.workload.Workload;
+import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
 
 /** LNet's users on one node. It hands each buffer to the one that owns it. */
-final class Applications implements BufferOwner, BufferSource, Workload.Issuer, Shared {
+final class Applications implements BufferSource, Workload.Issuer, Shared {
   private final Kernel kernel;
   private final NodePlan plan;
   private final Workload workload;
@@ -85,15 +85,16 @@ final class Applications implements BufferOwner, BufferSource, Workload.Issuer, 
       case GET ->
           lnet()
               .get(
-                  stream.addressing().destination(stream.target(), op),
+                  stream.addressing().destination(kernel.directory().primaryOf(stream.target()), op),
                   new Workload.Plain(op, size, true, index));
       case PUT ->
           lnet()
               .put(
-                  stream.addressing().destination(stream.target(), op),
+                  stream.addressing().destination(kernel.directory().primaryOf(stream.target()), op),
                   new Workload.Plain(op, size, false, index),
                   stream.addressing().ack());
-      case WRITE, READ -> client().begin(index, op, size);
+      case PING -> throw new IllegalArgumentException("a ping needs a node with nids");
+case WRITE, READ -> client().begin(index, op, size);
     }
   }
 

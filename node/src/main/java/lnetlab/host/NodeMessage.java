@@ -1,20 +1,20 @@
 package lnetlab.host;
 
 import java.util.List;
-import lnetlab.history.HistoryEntry;
-import lnetlab.kfilnd.DriverView;
-import lnetlab.time.Moments;
-import lnetlab.wire.JvmMessage;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.fabric.wire.JvmMessage;
+import lnetlab.lnd.DriverView;
 import org.jspecify.annotations.Nullable;
 
 /** What the conductor and a node tell each other, by way of the node's fabric member. */
 public sealed interface NodeMessage extends JvmMessage {
   /** Starts the node, with what it had saved before its last power-off. */
-  record Boot(NodePlan plan, int boot, long now, long[] durable, Moments moments)
+  record Boot(NodePlan plan, int boot, long now, long[] durable, NamedTimes namedTimes)
       implements NodeMessage {}
 
-  /** More moments are known, and with a plan, the scenario has grown. */
-  record Update(Moments moments, @Nullable NodePlan plan) implements NodeMessage {}
+  /** More named times are known, and with a plan, the scenario has grown. */
+  record Update(NamedTimes namedTimes, @Nullable NodePlan plan) implements NodeMessage {}
 
   /** Nothing is left to do, so the node must say what it still holds. */
   record Audit(long time) implements NodeMessage {}

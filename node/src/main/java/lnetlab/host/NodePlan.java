@@ -1,16 +1,23 @@
 package lnetlab.host;
 
 import java.util.List;
-import lnetlab.files.FileSettings;
-import lnetlab.hash.Constant;
+import java.util.stream.IntStream;
+import lnetlab.app.files.FileSettings;
+import lnetlab.app.lnetctl.CommandPlan;
+import lnetlab.app.workload.Payload;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
+import lnetlab.core.state.Constant;
 import lnetlab.kernel.HostFault;
-import lnetlab.kfilnd.Driver;
-import lnetlab.link.Links;
-import lnetlab.lnet.LnetSettings;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnet.MatchEntry;
+import lnetlab.lnet.SitePlan;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.workload.Payload;
-import lnetlab.workload.StreamPlan;
+import lnetlab.net.Links;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,57 +27,38 @@ import org.jspecify.annotations.Nullable;
  * @param cancelDelay how long a cancel takes to have effect
  * @param buffers the buffers that the scenario posts on it by name of portal and match bits
  * @param memory its processes, if it has any
+ * @param site how LNet is configured, or null for a node with one {@code nid}
  */
 public record NodePlan(
-    int node,
-    long seed,
-    Driver driver,
-    int endpoints,
-    LnetSettings lnet,
-    Links links,
-    long workDelay,
-    long cancelDelay,
-    Payload payload,
-    FileSettings files,
-    List<MatchEntry> buffers,
-    List<StreamPlan> streams,
-    List<HostFault> faults,
-    @Nullable MemoryPlan memory)
+    int node, long seed, Directory directory, Software software, int endpoints, Links links, long workDelay, long cancelDelay,
+    Payload payload, FileSettings files, List<MatchEntry> buffers, List<StreamPlan> streams, List<HostFault> faults,
+    @Nullable MemoryPlan memory, @Nullable SitePlan site, List<CommandPlan> commands)
     implements Constant {
   /** The same node with other software. */
-  public NodePlan running(Driver other, LnetSettings otherLnet) {
-    return new NodePlan(
-        node,
-        seed,
-        other,
-        endpoints,
-        otherLnet,
-        links,
-        workDelay,
-        cancelDelay,
-        payload,
-        files,
-        buffers,
-        streams,
-        faults,
-        memory);
+  public NodePlan running(Software other) {
+    return new NodePlan(node, seed, directory, other, endpoints, links, workDelay, cancelDelay, payload, files, buffers, streams, faults, memory, site, commands);
   }
 
-  public NodePlan withFaults(List<HostFault> otherFaults) {
-    return new NodePlan(
-        node,
-        seed,
-        driver,
-        endpoints,
-        lnet,
-        links,
-        workDelay,
-        cancelDelay,
-        payload,
-        files,
-        buffers,
-        streams,
-        otherFaults,
-        memory);
+  public NodePlan withFaults(List<HostFault> other) {
+    return new NodePlan(node, seed, directory, software, endpoints, links, workDelay, cancelDelay, payload, files, buffers, streams, other, memory, site, commands);
+  }
+
+  /** Its NIDs, the primary first. */
+  public List<Nid> nids() {
+    return directory.byNode().get(node);
+  }
+
+  /** The driver of each of its NIDs. */
+  public List<Driver> drivers() {
+    return nids().stream().map(nid -> Drivers.of(nid.net())).toList();
+  }
+
+  public List<InterfacePlan> interfaces(int boot) {
+    List<Driver> drivers = drivers();
+    return IntStream.range(0, drivers.size())
+        .mapToObj(
+            ni -> new InterfacePlan(
+                InterfaceId.of(node, ni), directory, software.build(), software.tunablesOf(drivers.get(ni)), endpoints, seed, boot, workDelay))
+        .toList();
   }
 }

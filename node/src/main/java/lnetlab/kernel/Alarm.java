@@ -1,6 +1,6 @@
 package lnetlab.kernel;
 
-import lnetlab.time.Action;
+import lnetlab.core.time.Action;
 
 /**
  * Asks a node to look at its timers. Nearly all timers are cancelled, so they are fields of their

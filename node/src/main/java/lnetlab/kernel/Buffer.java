@@ -1,6 +1,6 @@
 package lnetlab.kernel;
 
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
 
 /** Names some memory that a transfer reads or writes. Only the layer that made it knows more. */
 public interface Buffer {

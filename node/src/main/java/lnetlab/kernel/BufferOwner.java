@@ -1,6 +1,6 @@
 package lnetlab.kernel;
 
-import lnetlab.packet.Content;
+import lnetlab.net.Content;
 
 /** A user of LNet. It holds the data of its buffers, and hears when a transfer is done with one. */
 public interface BufferOwner {

@@ -1,7 +1,7 @@
 package lnetlab.kernel;
 
 import java.util.Arrays;
-import lnetlab.hash.Shared;
+import lnetlab.core.state.Shared;
 
 /**
  * The numbers that outlive a power-off: each stream's position and each fault's tally. An engine

@@ -1,6 +1,6 @@
 package lnetlab.kernel;
 
-import lnetlab.time.Action;
+import lnetlab.core.time.Action;
 
 /**
  * Tells a node that one of its faults has begun or ended.

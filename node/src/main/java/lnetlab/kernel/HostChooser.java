@@ -1,14 +1,18 @@
 package lnetlab.kernel;
 
-import lnetlab.hash.Constant;
-import lnetlab.packet.OpId;
-import lnetlab.time.Hold;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Constant;
+import lnetlab.core.time.Hold;
 
 /** Lets a search make the choices inside a node that the scenario leaves open. */
 public interface HostChooser extends Constant {
   HostChooser NONE = new HostChooser() {};
 
-  /** Sees every thread pass. It may stall only one that is free of other faults. */
+  default boolean mayStall() {
+return false;
+}
+
+/** Sees every thread pass. It may stall only one that is free of other faults. */
   default Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
     return Hold.NONE;
   }

@@ -1,8 +1,8 @@
 package lnetlab.kernel;
 
-import lnetlab.hash.Id;
-import lnetlab.history.Fact;
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.state.Id;
 
 /** Facts about a node as a whole. */
 public sealed interface HostFact extends Fact {

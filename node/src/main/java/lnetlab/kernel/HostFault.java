@@ -1,10 +1,11 @@
 package lnetlab.kernel;
 
-import lnetlab.link.Sampling;
-import lnetlab.link.Selective;
-import lnetlab.packet.OpSelector;
-import lnetlab.time.Hold;
-import lnetlab.time.Span;
+import lnetlab.core.address.OpSelector;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.Span;
+import lnetlab.net.Sampling;
+import lnetlab.net.Selective;
+import lnetlab.net.Side;
 
 /** A fault inside one node. */
 public sealed interface HostFault {
@@ -26,6 +27,12 @@ public sealed interface HostFault {
   /** Fails the tagged receives that the operations have posted when it begins. */
   record ReceiveError(int number, OpSelector op, int status) implements HostFault {}
 
-  /** Sets Lustre's {@code fail_loc}, flags included, and {@code fail_val}. */
+  /** Takes the link of the interface at this position down. A {@code Partition} cuts its packets. */
+record LinkDown(int number, int ni) implements HostFault {}
+
+/** Resets the connections between two sides when it begins. Each end hears of it at once. */
+record ConnectionReset(int number, Side first, Side second) implements HostFault {}
+
+/** Sets Lustre's {@code fail_loc}, flags included, and {@code fail_val}. */
   record SetFailLoc(int number, int failLoc, int failVal) implements HostFault {}
 }

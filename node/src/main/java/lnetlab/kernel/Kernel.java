@@ -3,22 +3,22 @@ package lnetlab.kernel;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.LongSupplier;
-import lnetlab.hash.Cache;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.Shared;
-import lnetlab.history.Fact;
-import lnetlab.history.FaultFired;
-import lnetlab.history.FaultHidden;
-import lnetlab.link.ActiveFaults;
-import lnetlab.link.Sampling;
-import lnetlab.link.Transit;
-import lnetlab.packet.OpId;
-import lnetlab.time.Action;
-import lnetlab.time.Environment;
-import lnetlab.time.Event;
-import lnetlab.time.Hold;
-import lnetlab.time.Time;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FaultHidden;
+import lnetlab.core.state.Cache;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.Shared;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Environment;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.Time;
+import lnetlab.net.ActiveFaults;
+import lnetlab.net.Sampling;
+import lnetlab.net.Transit;
 import org.jspecify.annotations.Nullable;
 
 /** One boot of a node, as its layers see it: the time, and ways to record facts and queue work. */
@@ -35,6 +35,8 @@ public final class Kernel implements Shared {
 
   @NotHashed("it never changes")
   private final long seed;
+
+private final Directory directory;
 
   @NotHashed("it never changes")
   private final long workDelay;
@@ -62,14 +64,14 @@ public final class Kernel implements Shared {
   public Kernel(
       int node,
       int boot,
-      long seed,
-      long workDelay,
+      long seed, Directory directory, long workDelay,
       Durable durable,
       Environment environment,
       HostChooser chooser) {
     this.node = node;
     this.boot = boot;
     this.seed = seed;
+this.directory = directory;
     this.workDelay = workDelay;
     this.durable = durable;
     this.environment = environment;
@@ -147,14 +149,12 @@ public final class Kernel implements Shared {
     after(workDelay, hold, action);
   }
 
-  public long workDelay() {
-    return workDelay;
-  }
+
 
   /** Schedules with an order of the caller's own, so a live run and its recording agree. */
-  public void atFixedPlace(long time, int moment, int place, Action action) {
+  public void atFixedPlace(long time, int slot, int place, Action action) {
     environment.schedule(
-        Event.onNode(node, time, FIRST_FIXED_ORDER + 1 + place, Hold.until(moment), action));
+        Event.onNode(node, time, FIRST_FIXED_ORDER + 1 + place, Hold.until(slot), action));
   }
 
   public void toPort(int port, long time, Transit transit) {
@@ -166,15 +166,27 @@ public final class Kernel implements Shared {
     alarmIsLate |= time < alarmAt;
   }
 
-  /** Makes sure of an alarm at or before the earliest timer. */
-  public void setAlarm(LongSupplier earliest) {
-    long time = alarmIsLate ? earliest.getAsLong() : Time.NEVER;
-    alarmIsLate = false;
-    if (time < alarmAt) {
-      alarmAt = time;
-      environment.schedule(Event.onNode(node, time, FIRST_FIXED_ORDER, Hold.NONE, ALARM));
-    }
-  }
+public boolean isAlarmLate() {
+return alarmIsLate;
+}
+
+/** Makes sure of an alarm at or before the earliest timer. */
+public void setAlarm(long earliest) {
+alarmIsLate = false;
+if (earliest < alarmAt) {
+alarmAt = earliest;
+environment.schedule(Event.onNode(node, earliest, FIRST_FIXED_ORDER, Hold.NONE, ALARM));
+}
+}
+
+public Directory directory() {
+return directory;
+}
+
+/** Whether a fault or a search could preempt a thread. */
+public boolean mayStall() {
+return !faults.isEmpty() || chooser.mayStall();
+}
 
   /** Whether the alarm is due. */
   public boolean takeAlarm() {
@@ -208,10 +220,10 @@ public final class Kernel implements Shared {
                   .filter(HostFault.Preempt.class::isInstance)
                   .map(HostFault.Preempt.class::cast)
                   .toList(),
-              environment.moments());
+              environment.namedTimes());
     }
     HostFault.Preempt first = null;
-    for (HostFault.Preempt fault : preempts.selecting(op, now, environment.moments())) {
+    for (HostFault.Preempt fault : preempts.selecting(op, now, environment.namedTimes())) {
       if (fault.point() == point && sample(fault, preempts)) {
         note(
             first == null

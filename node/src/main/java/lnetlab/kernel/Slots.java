@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.State;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
 import org.jspecify.annotations.Nullable;
 
 /** Things by number, where a new one takes the lowest free number, as a slab allocator would. */
@@ -33,9 +33,9 @@ public final class Slots<T> implements State {
     put(nextNumber(), item);
   }
 
-  /** Replaces the item with this number, or adds it if this is the next number. */
+  /** Replaces the item with this number, or adds it. */
   public void put(int number, T item) {
-    if (number == items.length) {
+    if (number >= items.length) {
       items = Arrays.copyOf(items, Math.max(4, 2 * number));
     }
     size += items[number] == null ? 1 : 0;

@@ -1,65 +1,64 @@
 package lnetlab.kfilnd;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import lnetlab.hash.Hasher;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.State;
-import lnetlab.hash.Summarised;
-import lnetlab.nic.ReceiveBuffers;
-import lnetlab.time.Time;
+import java.util.stream.IntStream;
+import lnetlab.core.address.OpId;
+import lnetlab.core.time.Time;
+import lnetlab.lnd.DriverView;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.EndpointPart;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.NicCommand;
+import lnetlab.lnd.ReceiveBuffers;
+import lnetlab.lnd.TransactionPart;
 
-/**
- * An endpoint's MR keys, receive buffers and replay queue.
- *
- * <p>The real queue is retried every 100 ms, mostly in vain. After a retry that changes nothing,
- * this one sleeps through the ticks that could change nothing either, and keeps their rhythm.
- */
-final class Endpoint implements State, Summarised {
+/** An endpoint. It owns MR keys, receive buffers and the replay queue, and its transactions' lives. */
+final class Endpoint implements EndpointPart {
   private static final int MAX_KEY = 65_534;
 
-  /**
-   * An event that waits to be handled again.
-   *
-   * @param changesAt the next time at which it could go differently just because time has passed
-   */
-  record Replay(
-      int transaction,
-      TnState state,
-      TnEvent event,
-      int status,
-      @NotHashed("it follows from the transaction and its peer") long changesAt) {}
-
-  @NotHashed("it never changes")
-  private final long period;
-
+  private final Setup setup;
+  private final int number;
   private final BitSet keys = new BitSet();
 
   /** For each receive buffer, the bytes that transactions have let go of. */
   private final int[] released = new int[ReceiveBuffers.COUNT];
 
-  private List<Replay> replays = new ArrayList<>();
+  private final ReplayQueue queue;
 
-  /** The buffers whose repost met -EAGAIN, one bit each. */
-  private int waitingBuffers;
+  Endpoint(Setup setup, int number) {
+    this.setup = setup;
+    this.number = number;
+    queue = new ReplayQueue(setup);
+  }
 
-  /** The timer is never cancelled, so it can be pending with nothing queued. */
-  @NotHashed("the summary has the next tick")
-  private long nextTick;
-
-  @NotHashed("the summary has the tick that ends the sleep")
-  private long asleepUntil;
-
-  /** What each tick that is slept through adds to the count of {@code fail_loc}. */
-  private long hitsPerTick;
-
-  Endpoint(long workDelay) {
-    period = 100 * Time.MILLISECOND + workDelay;
+  @Override
+  public void take(EndpointPart.Event event, Effects out) {
+    if (event instanceof ToEndpoint.Open open) {
+      ToTransaction.Start start = open.start();
+      boolean needsKey = start.message() != null && start.type().isBulk() && start.mrKey() == 0;
+      out.toTransaction(number, start.number(), needsKey ? start.withKey(takeKey()) : start);
+    } else if (event instanceof ToEndpoint.Free free) {
+      keys.clear(free.mrKey());
+      out.toTransaction(number, free.tn(), new TransactionPart.Close());
+    } else if (event instanceof ToEndpoint.ReserveKey reserve) {
+      LnetMessage message = reserve.message();
+      out.pass(KfilndPreemptPoint.ALLOCATE, message.op(), new ToInterface.Allocate(reserve.tn(), message, takeKey()));
+    } else if (event == ToEndpoint.Signal.FLUSH) {
+replay(out);
+} else if (event == ToEndpoint.Signal.TICK) {
+tick(out);
+} else {
+long due = queue.dueAt();
+      takeForQueue(event, out);
+      if (queue.dueAt() != due) {
+        out.setTimer(number, queue.dueAt());
+      }
+    }
   }
 
   /** The lowest free key. Credits are limited so that there always is one. */
-  int takeKey() {
+  private int takeKey() {
     int key = keys.nextClearBit(1);
     if (key > MAX_KEY) {
       throw new IllegalStateException("more bulk transfers than MR keys");
@@ -68,101 +67,85 @@ final class Endpoint implements State, Summarised {
     return key;
   }
 
-  void freeKey(int key) {
-    keys.clear(key);
-  }
-
-  BitSet keys() {
-    return keys;
-  }
-
-  /** Lets go of a message. True if that frees its whole buffer, which must then be reposted. */
-  boolean release(ReceiveBuffers.Share share, int bufferSize) {
-    released[share.buffer()] = (released[share.buffer()] + share.bytes()) % bufferSize;
-    return released[share.buffer()] == 0;
-  }
-
-  void queue(Replay replay, long now) {
-    startTimer(now);
-    replays.add(replay);
-  }
-
-  void queueBuffer(int buffer, long now) {
-    startTimer(now);
-    waitingBuffers |= 1 << buffer;
-  }
-
-  private void startTimer(long now) {
-    if (!hasReplays() && nextTick <= now) {
-      nextTick = now + period;
+  private void takeForQueue(EndpointPart.Event event, Effects out) {
+    if (event instanceof ToEndpoint.Release release) {
+      release(release.share(), release.op(), out);
+    } else if (event instanceof ToEndpoint.Replay replay) {
+      queue.add(replay, out.now());
+    } else if (event instanceof ToEndpoint.Forget forget) {
+      queue.forget(forget.tn());
+    } else if (event instanceof ToEndpoint.Repost repost) {
+      IntStream.range(0, ReceiveBuffers.COUNT)
+          .filter(buffer -> (repost.buffers() >> buffer & 1) == 1)
+          .forEach(buffer -> repost(buffer, OpId.NONE, out));
+    } else if (event instanceof ToEndpoint.TickEnded tick) {
+      endTick(tick, out);
+    } else if (event == ToEndpoint.Signal.WAKE) {
+wake(out);
+} else if (event == ToEndpoint.Signal.DESCRIBE) {
+out.toNode(new DriverView.KeysView(number, keys.stream().toArray()));
+    } else {
+      out.toNode(new NicCommand.ProvideBuffers(number, setup.bufferSize()));
     }
   }
 
-  void forget(int transaction) {
-    replays.removeIf(replay -> replay.transaction() == transaction);
-  }
 
-  boolean hasReplays() {
-    return !replays.isEmpty() || waitingBuffers != 0;
-  }
 
-  List<Replay> replays() {
-    return replays;
-  }
-
-  List<Replay> takeReplays() {
-    List<Replay> taken = replays;
-    replays = new ArrayList<>();
-    return taken;
-  }
-
-  int waitingBuffers() {
-    return waitingBuffers;
-  }
-
-  int takeBuffers() {
-    int taken = waitingBuffers;
-    waitingBuffers = 0;
-    return taken;
-  }
-
-  /** When the timer next replays the queue. */
-  long dueAt() {
-    return !hasReplays() || asleepUntil == Time.NEVER ? Time.NEVER : firstTickFrom(asleepUntil);
-  }
-
-  void sleepUntil(long time, long hits) {
-    asleepUntil = time;
-    hitsPerTick = hits;
-  }
-
-  /** Goes on with the first tick from now on, and gives the hits of those that it slept through. */
-  long wake(long now) {
-    if (asleepUntil == 0) {
-      return 0;
+  /** The last message to leave a full buffer posts it again. */
+  private void release(ReceiveBuffers.Share share, OpId op, Effects out) {
+    released[share.buffer()] += share.bytes();
+    if (released[share.buffer()] == setup.bufferSize()) {
+      released[share.buffer()] = 0;
+      repost(share.buffer(), op, out);
     }
-    long next = firstTickFrom(Math.min(now, asleepUntil));
-    long hits = (next - nextTick) / period * hitsPerTick;
-    nextTick = next;
-    sleepUntil(0, 0);
-    return hits;
   }
 
-  /** The timer has fired, so whatever is queued from now on starts it again. */
-  void onTick() {
-    nextTick = 0;
+  private void repost(int buffer, OpId op, Effects out) {
+    if (setup.fires(KfilndFailPoint.FAIL_RECV_EAGAIN, op, out)) {
+      queue.addBuffer(buffer, out.now());
+    } else if (!setup.fires(KfilndFailPoint.FAIL_RECV, op, out)) {
+      out.toNode(new NicCommand.RepostBuffer(number, buffer));
+    }
   }
 
-  private long firstTickFrom(long time) {
-    return time <= nextTick
-        ? nextTick
-        : nextTick + (time - nextTick + period - 1) / period * period;
+  private void replay(Effects out) {
+if (queue.isEmpty()) {
+return;
+}
+out.setTimer(number, Time.NEVER);
+    for (ToEndpoint.Replay replay : queue.replays()) {
+      out.toInterface(new ToInterface.Deliver(replay.tn(), replay.event(), replay.status(), true));
+    }
+    if (queue.buffers() != 0) {
+      out.toEndpoint(number, new ToEndpoint.Repost(queue.buffers()));
+    }
+    queue.clear();
   }
 
-  @Override
-  public void summarise(Hasher hasher) {
-    hasher
-        .addExpiry(asleepUntil == 0 ? nextTick : firstTickFrom(hasher.origin()))
-        .addExpiry(dueAt());
+  private void tick(Effects out) {
+    wake(out);
+    queue.onTick();
+    ToEndpoint.TickEnded before = new ToEndpoint.TickEnded(List.copyOf(queue.replays()), queue.buffers(), out.failLoc());
+    replay(out);
+    out.toEndpoint(number, before);
+  }
+
+  private void endTick(ToEndpoint.TickEnded before, Effects out) {
+    boolean futile =
+        !queue.isEmpty()
+            && before.replays().equals(queue.replays())
+            && before.buffers() == queue.buffers()
+            && (before.failLoc().isSteady() || before.failLoc().equals(out.failLoc()));
+    if (futile) {
+      queue.sleep(out.failLoc().hits() - before.failLoc().hits());
+    }
+    out.toInterface(new ToInterface.Ticked(futile));
+  }
+
+  private void wake(Effects out) {
+    long hits = queue.wake(out.now());
+    if (hits != 0) {
+      out.setFailLoc(out.failLoc().withHits(out.failLoc().hits() + hits));
+    }
   }
 }

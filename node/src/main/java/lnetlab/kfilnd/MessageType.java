@@ -1,22 +1,22 @@
 package lnetlab.kfilnd;
 
-import lnetlab.packet.PacketKind;
+import lnetlab.lnd.Envelope;
 
 /** The driver's untagged messages, without their {@code KFILND_MSG_} prefix. */
 public enum MessageType {
-  IMMEDIATE(PacketKind.IMMEDIATE),
-  BULK_PUT_REQ(PacketKind.PUT_REQUEST),
-  BULK_GET_REQ(PacketKind.GET_REQUEST),
-  HELLO_REQ(PacketKind.HELLO_REQUEST),
-  HELLO_RSP(PacketKind.HELLO_RESPONSE);
+  IMMEDIATE(KfilndPacket.IMMEDIATE),
+  BULK_PUT_REQ(KfilndPacket.PUT_REQUEST),
+  BULK_GET_REQ(KfilndPacket.GET_REQUEST),
+  HELLO_REQ(KfilndPacket.HELLO_REQUEST),
+  HELLO_RSP(KfilndPacket.HELLO_RESPONSE);
 
-  private final PacketKind packet;
+  private final KfilndPacket packet;
 
-  MessageType(PacketKind packet) {
+  MessageType(KfilndPacket packet) {
     this.packet = packet;
   }
 
-  public PacketKind packet() {
+  public KfilndPacket packet() {
     return packet;
   }
 
@@ -32,4 +32,11 @@ public enum MessageType {
   public boolean isHello() {
     return this == HELLO_REQ || this == HELLO_RSP;
   }
+
+static MessageType of(Envelope envelope) {
+if (envelope.direct()) {
+return BULK_GET_REQ;
+}
+return envelope.payloadSize() > Kfilnd.MAX_IMMEDIATE ? BULK_PUT_REQ : IMMEDIATE;
+}
 }

@@ -1,13 +1,25 @@
 package lnetlab.kfilnd;
 
-import lnetlab.hash.Hasher;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.Shared;
-import lnetlab.hash.Summarised;
-import lnetlab.time.Time;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
+import lnetlab.core.state.Hasher;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.Summarised;
+import lnetlab.core.time.Time;
 
-/** An entry of the peer cache. A transaction keeps the one that it got, even once it is deleted. */
-final class Peer implements Shared, Summarised {
+/**
+ * An entry of the peer cache at one time. The cache replaces it at each change, so it is also the
+ * view that a transaction gets with each event.
+ *
+ * @param number its place in the cache, which a transaction keeps even once the entry is deleted
+ */
+record Peer(
+    Setup setup, int number, Nid nid, InterfaceId remote, int sessionKey, PeerState state, Deletion deletion, Hello hello,
+    @NotHashed("the summary has its age") long heardSecond)
+    implements Summarised {
+  /** A failure deletes an entry that has been silent for more than this many timeouts. */
+  private static final long SILENT_TIMEOUTS = 5;
+
   /** How far its deletion has got. */
   enum Deletion {
     NONE,
@@ -16,43 +28,73 @@ final class Peer implements Shared, Summarised {
     REMOVED
   }
 
-  final int number;
-  final int remote;
-  final int sessionKey;
-  PeerState state = PeerState.NEW;
-  Deletion deletion = Deletion.NONE;
-  int references;
-  int version;
-  int remoteSessionKey;
-  int remoteEndpoint;
-  boolean helloInFlight;
+  /** What the peer's latest hello said, and when our own latest one began. */
+  record Hello(int version, int sessionKey, int endpoint, boolean inFlight, @NotHashed("the summary has its age") long second) {
+    static final Hello NONE = new Hello(0, 0, 0, false, 0);
+  }
 
-  @NotHashed("the summary has its age")
-  long helloSecond;
+  Peer in(PeerState other) {
+    return new Peer(setup, number, nid, remote, sessionKey, other, deletion, hello, heardSecond);
+  }
 
-  @NotHashed("the summary has its age")
-  long heardSecond;
+  Peer deleted(Deletion stage) {
+    return new Peer(setup, number, nid, remote, sessionKey, state, stage, hello, heardSecond);
+  }
 
-  private final int timeout;
+  Peer heardAt(long second) {
+    return new Peer(setup, number, nid, remote, sessionKey, state, deletion, hello, second);
+  }
 
-  Peer(int number, int remote, int sessionKey, long second, int timeout) {
-    this.timeout = timeout;
-    this.number = number;
-    this.remote = remote;
-    this.sessionKey = sessionKey;
-    heardSecond = second;
+  Peer helloBegun(long second) {
+    return with(new Hello(hello.version, hello.sessionKey, hello.endpoint, true, second));
+  }
+
+  Peer helloOver() {
+    return with(new Hello(hello.version, hello.sessionKey, hello.endpoint, false, hello.second));
+  }
+
+  /** The two sides use the lower protocol version. */
+  Peer told(WireMessage theirs) {
+    boolean inFlight = hello.inFlight && theirs.type() != MessageType.HELLO_RSP;
+    return with(new Hello(Math.min(theirs.version(), setup.protocolVersion()), theirs.sessionKey(), theirs.endpoint(), inFlight, hello.second));
+  }
+
+  private Peer with(Hello other) {
+    return new Peer(setup, number, nid, remote, sessionKey, state, deletion, other, heardSecond);
   }
 
   boolean isDeleted() {
     return deletion != Deletion.NONE;
   }
 
+  long overdueSecond() {
+    return hello.second + setup.timeout() + 1;
+  }
+
+  boolean isHelloOverdue(long second) {
+    return hello.inFlight && second >= overdueSecond();
+  }
+
+  /** Whether to start a hello. A send also does so after two timeouts of silence. */
+  boolean needsHello(boolean sending, long second) {
+    return !hello.inFlight && (state != PeerState.UPTODATE || (sending && second - heardSecond > 2L * setup.timeout()));
+  }
+
+  /** The second from which a failure deletes it. */
+  long purgeSecond() {
+    return heardSecond + SILENT_TIMEOUTS * setup.timeout() + 1;
+  }
+
+  /** Peers are spread over the endpoints, as the real driver spreads them by a hash of the NID. */
+  WireMessage helloOf(MessageType type) {
+    int version = type == MessageType.HELLO_REQ ? setup.protocolVersion() : hello.version;
+    return new WireMessage(type, version, remote.node() % setup.plan().endpoints(), sessionKey, 0, null);
+  }
+
   /** Ages stop counting where the driver stops telling them apart. */
   @Override
   public void summarise(Hasher hasher) {
     long second = hasher.origin() / Time.SECOND;
-    hasher
-        .add(helloInFlight ? Math.min(second - helloSecond, timeout + 1L) : -1)
-        .add(Math.min(second - heardSecond, PeerCache.SILENT_TIMEOUTS * timeout + 1));
+    hasher.add(hello.inFlight ? Math.max(overdueSecond() - second, 0) : -1).add(Math.max(purgeSecond() - second, 0));
   }
 }

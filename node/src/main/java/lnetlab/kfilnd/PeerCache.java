@@ -1,128 +1,161 @@
 package lnetlab.kfilnd;
 
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
 import java.util.List;
-import lnetlab.hash.Draw;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.Shared;
-import lnetlab.kernel.Kernel;
+import java.util.Map;
+import java.util.stream.Collectors;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.Nid;
+import lnetlab.core.state.Cache;
+import lnetlab.core.state.Draw;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
 import lnetlab.kernel.Slots;
-import lnetlab.packet.Errno;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.InterfacePlan;
+import org.jspecify.annotations.Nullable;
 
-/** A node's peer entries: one current entry for each remote node, and deleted ones still in use. */
-final class PeerCache implements Shared {
-  /** A failure deletes an entry that has been silent for more than this many timeouts. */
-  static final long SILENT_TIMEOUTS = 5;
-
+/** An interface's peer entries: one current entry for each NID, and deleted ones still in use. */
+final class PeerCache implements State {
   private static final long SESSION_KEY_DRAW = 14;
 
-  private final Kernel kernel;
-  private final Driver driver;
-  private final Slots<Peer> entries;
+  private final Setup setup;
+  private final Slots<Peer> entries = new Slots<>();
 
-  @NotHashed("it follows from the entries")
-  private final Int2IntOpenHashMap current;
+  @NotHashed("it follows from the transactions")
+  private int[] references = new int[1];
 
+  @Cache private @Nullable Map<Nid, Integer> current;
   private int lastSessionKey;
 
-  PeerCache(Kernel kernel, Driver driver) {
-    this.kernel = kernel;
-    this.driver = driver;
-    entries = new Slots<>();
-    current = new Int2IntOpenHashMap(2);
-    current.defaultReturnValue(-1);
-    if (driver.has(Fix.RANDOM_SESSION_KEY)) {
-      lastSessionKey =
-          (int)
-              Draw.below(
-                  1 << 16,
-                  Draw.bits(kernel.seed(), SESSION_KEY_DRAW, kernel.node(), kernel.boot()));
+  PeerCache(Setup setup) {
+    this.setup = setup;
+    InterfacePlan plan = setup.plan();
+    if (setup.has(KfilndFix.RANDOM_SESSION_KEY)) {
+      lastSessionKey = (int) Draw.below(1 << 16, Draw.bits(plan.seed(), SESSION_KEY_DRAW, plan.id().bits(), plan.boot()));
     }
   }
 
-  /** Takes a reference on the entry for a node, which is made on first use. */
-  Peer acquire(int remote) {
-    int number = current.get(remote);
-    Peer peer = number < 0 ? create(remote) : entries.get(number);
-    peer.references++;
-    return peer;
-  }
-
-  private Peer create(int remote) {
-    Peer peer =
-        new Peer(
-            entries.nextNumber(),
-            remote,
-            ++lastSessionKey,
-            kernel.seconds(),
-            driver.timeoutSeconds());
-    entries.add(peer);
-    current.put(remote, peer.number);
-    kernel.note(new DriverFact.PeerChanged(remote, peer.sessionKey, PeerState.NEW));
-    return peer;
+  Peer get(int number) {
+    return entries.get(number);
   }
 
   List<Peer> all() {
     return entries.toList();
   }
 
-  void heardFrom(Peer peer) {
-    peer.heardSecond = kernel.seconds();
+  /** Takes a reference on the entry for a NID, which is made on first use. */
+  Peer acquire(Nid nid, Effects out) {
+    Peer found = find(nid);
+    Peer peer = found == null ? create(nid, out) : found;
+    references[peer.number()]++;
+    return peer;
   }
 
-  void change(Peer peer, PeerState state) {
-    if (peer.state != state) {
-      peer.state = state;
-      kernel.note(new DriverFact.PeerChanged(peer.remote, peer.sessionKey, state));
+  /** Most caches hold one entry, which needs no table. */
+  private @Nullable Peer find(Nid nid) {
+    Peer first = entries.find(0);
+    if (first != null && first.nid().equals(nid) && first.deletion() != Peer.Deletion.REMOVED) {
+      return first;
+    }
+    if (current == null) {
+      current = all().stream().filter(peer -> peer.deletion() != Peer.Deletion.REMOVED).collect(Collectors.toMap(Peer::nid, Peer::number));
+    }
+    Integer number = current.get(nid);
+    return number == null ? null : entries.get(number);
+  }
+
+  private Peer create(Nid nid, Effects out) {
+    Peer peer =
+        new Peer(
+            setup, entries.nextNumber(), nid, setup.plan().directory().find(nid), ++lastSessionKey, PeerState.NEW,
+            Peer.Deletion.NONE, Peer.Hello.NONE, out.seconds());
+    update(peer);
+    requireNonNull(current).put(nid, peer.number());
+    references = references.length < entries.limit() ? Arrays.copyOf(references, entries.limit()) : references;
+    out.note(new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), PeerState.NEW));
+    return peer;
+  }
+
+  void update(Peer peer) {
+    entries.put(peer.number(), peer);
+  }
+
+  /** Takes one more reference, for a hello that is now in flight. */
+  Peer beginHello(Peer peer, long second) {
+    references[peer.number()]++;
+    update(peer.helloBegun(second));
+    return get(peer.number());
+  }
+
+  void takeHello(Peer before, WireMessage hello, Effects out) {
+    Peer peer = before.told(hello);
+    update(peer);
+    out.note(
+        new KfilndFact.HelloTaken(
+            setup.ni(), peer.remote(), peer.sessionKey(), peer.hello().sessionKey(), peer.hello().version(), peer.hello().endpoint()));
+    if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
+      change(peer, PeerState.UPTODATE, out);
+    } else if (peer.state() == PeerState.NEW) {
+      change(peer, PeerState.WAIT_RSP, out);
+    }
+  }
+
+  private void change(Peer peer, PeerState state, Effects out) {
+    if (peer.state() != state) {
+      update(peer.in(state));
+      out.note(new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), state));
     }
   }
 
   /** Counts a failed transaction against its peer. */
-  void blame(Peer peer, int status) {
-    boolean unreachable =
-        status == Errno.EHOSTUNREACH.status() || status == Errno.ENOTCONN.status();
-    if (!driver.has(Fix.KEEP_STALE_PEERS)) {
-      delete(peer);
-    } else if (unreachable && peer.state.isUsable()) {
-      change(peer, PeerState.DOWN);
-    } else if (peer.state == PeerState.UPTODATE) {
-      change(peer, PeerState.STALE);
-    } else if ((!unreachable || peer.state == PeerState.DOWN)
-        && kernel.seconds() - peer.heardSecond > SILENT_TIMEOUTS * driver.timeoutSeconds()) {
-      delete(peer);
+  void blame(Peer peer, int status, Effects out) {
+    boolean unreachable = status == Errno.EHOSTUNREACH.status() || status == Errno.ENOTCONN.status();
+    if (!setup.has(KfilndFix.KEEP_STALE_PEERS)) {
+      delete(peer, out);
+    } else if (unreachable && peer.state().isUsable()) {
+      change(peer, PeerState.DOWN, out);
+    } else if (peer.state() == PeerState.UPTODATE) {
+      change(peer, PeerState.STALE, out);
+    } else if ((!unreachable || peer.state() == PeerState.DOWN) && out.seconds() >= peer.purgeSecond()) {
+      delete(peer, out);
     }
   }
 
-  void delete(Peer peer) {
+  void delete(Peer peer, Effects out) {
     if (peer.isDeleted()) {
       return;
     }
-    if (driver.has(Fix.ATOMIC_PEER_DELETE)) {
-      remove(peer);
+    if (setup.has(KfilndFix.ATOMIC_PEER_DELETE)) {
+      remove(peer, out);
     } else {
-      peer.deletion = Peer.Deletion.MARKED;
-      kernel.note(new DriverFact.PeerDeleted(peer.remote, peer.sessionKey, false));
+      update(peer.deleted(Peer.Deletion.MARKED));
+      out.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), false));
     }
   }
 
   /** Whether this thread is the one that must {@link #remove} a marked entry. */
   boolean claim(Peer peer) {
-    if (peer.deletion != Peer.Deletion.MARKED) {
+    if (peer.deletion() != Peer.Deletion.MARKED) {
       return false;
     }
-    peer.deletion = Peer.Deletion.CLAIMED;
+    update(peer.deleted(Peer.Deletion.CLAIMED));
     return true;
   }
 
-  void remove(Peer peer) {
-    peer.deletion = Peer.Deletion.REMOVED;
-    current.remove(peer.remote);
-    kernel.note(new DriverFact.PeerDeleted(peer.remote, peer.sessionKey, true));
+  void remove(Peer peer, Effects out) {
+    update(peer.deleted(Peer.Deletion.REMOVED));
+    if (current != null) {
+      current.remove(peer.nid());
+    }
+    out.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), true));
   }
 
-  void release(Peer peer) {
-    if (--peer.references == 0 && peer.deletion == Peer.Deletion.REMOVED) {
-      entries.remove(peer.number);
+  void release(int number) {
+    if (--references[number] == 0 && get(number).deletion() == Peer.Deletion.REMOVED) {
+      entries.remove(number);
     }
   }
 }

@@ -2,25 +2,24 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
-import lnetlab.hash.State;
+import lnetlab.core.address.Errno;
 import lnetlab.kernel.Buffer;
-import lnetlab.kernel.BufferOwner;
-import lnetlab.kernel.Kernel;
-import lnetlab.nic.Completion;
-import lnetlab.nic.Nic;
-import lnetlab.nic.Tag;
-import lnetlab.nic.TaggedReceive;
-import lnetlab.packet.Content;
-import lnetlab.packet.Errno;
-import lnetlab.packet.Packet;
-import lnetlab.packet.PacketKind;
-import lnetlab.time.Hold;
+import lnetlab.lnd.Completion;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.NicCommand;
+import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Tag;
+import lnetlab.lnd.TaggedReceive;
+import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a transaction's posts to the NIC. Each returns 0, -EAGAIN or another error. */
-final class Poster implements State {
+/**
+ * Makes a transaction's posts to the NIC. Each returns 0, -EAGAIN or another error. Only {@code
+ * fail_loc} can refuse a post, and the step's view has that, so the result is known at once.
+ */
+record Poster(Transaction tn, Peer peer, Effects out) {
   static final int EAGAIN = Errno.EAGAIN.status();
-
   private static final int EIO = Errno.EIO.status();
 
   /** No fault interferes, so the post goes to the NIC. */
@@ -28,35 +27,18 @@ final class Poster implements State {
 
   /** The three ways in which {@code fail_loc} can spoil each kind of post. */
   private enum Post {
-    SEND(
-        FailLoc.FAIL_SEND_EVENT, FailLoc.FAIL_SEND, FailLoc.FAIL_SEND_EAGAIN, Completion.Kind.SEND),
-    READ(
-        FailLoc.FAIL_READ_EVENT,
-        FailLoc.FAIL_READ,
-        FailLoc.FAIL_READ_EAGAIN,
-        Completion.Kind.TAGGED_SEND),
-    WRITE(
-        FailLoc.FAIL_WRITE_EVENT,
-        FailLoc.FAIL_WRITE,
-        FailLoc.FAIL_WRITE_EAGAIN,
-        Completion.Kind.TAGGED_SEND),
-    TAGGED_SEND(
-        FailLoc.FAIL_TAGGED_SEND_EVENT,
-        FailLoc.FAIL_TAGGED_SEND,
-        FailLoc.FAIL_TAGGED_SEND_EAGAIN,
-        Completion.Kind.TAGGED_SEND),
-    TAGGED_RECV(
-        FailLoc.FAIL_TAGGED_RECV_EVENT,
-        FailLoc.FAIL_TAGGED_RECV,
-        FailLoc.FAIL_TAGGED_RECV_EAGAIN,
-        Completion.Kind.RECEIVE_FAILED);
+    SEND(KfilndFailPoint.FAIL_SEND_EVENT, KfilndFailPoint.FAIL_SEND, KfilndFailPoint.FAIL_SEND_EAGAIN, Completion.Kind.SEND),
+    READ(KfilndFailPoint.FAIL_READ_EVENT, KfilndFailPoint.FAIL_READ, KfilndFailPoint.FAIL_READ_EAGAIN, Completion.Kind.TAGGED_SEND),
+    WRITE(KfilndFailPoint.FAIL_WRITE_EVENT, KfilndFailPoint.FAIL_WRITE, KfilndFailPoint.FAIL_WRITE_EAGAIN, Completion.Kind.TAGGED_SEND),
+    TAGGED_SEND(KfilndFailPoint.FAIL_TAGGED_SEND_EVENT, KfilndFailPoint.FAIL_TAGGED_SEND, KfilndFailPoint.FAIL_TAGGED_SEND_EAGAIN, Completion.Kind.TAGGED_SEND),
+    TAGGED_RECV(KfilndFailPoint.FAIL_TAGGED_RECV_EVENT, KfilndFailPoint.FAIL_TAGGED_RECV, KfilndFailPoint.FAIL_TAGGED_RECV_EAGAIN, Completion.Kind.RECEIVE_FAILED);
 
-    private final FailLoc failsLater;
-    private final FailLoc failsNow;
-    private final FailLoc busy;
+    private final KfilndFailPoint failsLater;
+    private final KfilndFailPoint failsNow;
+    private final KfilndFailPoint busy;
     private final Completion.Kind completion;
 
-    Post(FailLoc failsLater, FailLoc failsNow, FailLoc busy, Completion.Kind completion) {
+    Post(KfilndFailPoint failsLater, KfilndFailPoint failsNow, KfilndFailPoint busy, Completion.Kind completion) {
       this.failsLater = failsLater;
       this.failsNow = failsNow;
       this.busy = busy;
@@ -64,142 +46,93 @@ final class Poster implements State {
     }
   }
 
-  private final Kernel kernel;
-  private final Driver driver;
-  private final Nic nic;
-  private final BufferOwner memory;
-  private final FailLocSwitch failLoc;
-
-  Poster(Kernel kernel, Driver driver, Nic nic, BufferOwner memory, FailLocSwitch failLoc) {
-    this.kernel = kernel;
-    this.driver = driver;
-    this.nic = nic;
-    this.memory = memory;
-    this.failLoc = failLoc;
+  int request() {
+    int version = peer.hello().version();
+    return send(new WireMessage(tn.type, version, tn.endpoint, version == 2 ? peer.sessionKey() : 0, tn.mrKey, tn.message().envelope()));
   }
 
-  int send(Transaction tn, WireMessage message) {
+  int hello(MessageType type) {
+    return send(peer.helloOf(type));
+  }
+
+  private int send(WireMessage message) {
     int type = message.type().number();
-    if (failLoc.firesFor(FailLoc.FAIL_MSG_TYPE, type, tn.op)) {
-      failLater(tn, Completion.Kind.SEND);
+    if (tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE, type, tn.op, out)) {
+      failLater(Completion.Kind.SEND);
       return 0;
     }
-    int result =
-        failLoc.firesFor(FailLoc.FAIL_MSG_TYPE_EAGAIN, type, tn.op)
-            ? EAGAIN
-            : inject(Post.SEND, tn);
+    int result = tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE_EAGAIN, type, tn.op, out) ? EAGAIN : inject(Post.SEND);
     if (result != PROCEED) {
       return result;
     }
     int size = message.size() + (tn.payload == null ? 0 : tn.payload.size());
-    nic.post(
-        new Packet(
-            message.type().packet(),
-            kernel.node(),
-            tn.remote,
-            tn.peer().remoteEndpoint,
-            0,
-            kernel.boot(),
-            tn.number,
-            kernel.now(),
-            size,
-            0,
-            tn.op,
-            message,
-            tn.payload));
+    out.toNode(new NicCommand.Post(packet(message.type().packet(), peer.hello().endpoint(), 0, size, 0, message), null));
     return 0;
   }
 
-  int taggedReceive(Transaction tn) {
-    int result = inject(Post.TAGGED_RECV, tn);
+  int taggedReceive() {
+    int result = inject(Post.TAGGED_RECV);
     if (result != PROCEED) {
       return result;
     }
-    nic.postReceive(
-        new TaggedReceive(
-            tn.number,
-            tn.remote,
-            tn.endpoint,
-            Tag.of(tn.peer().sessionKey, tn.mrKey),
-            requireNonNull(tn.message().buffer())));
+    int tag = Tag.of(peer.sessionKey(), tn.mrKey);
+    out.toNode(new TaggedReceive(tn.number, peer.remote(), tn.endpoint, tag, requireNonNull(tn.message().buffer())));
     return 0;
   }
 
-  int cancelReceive(Transaction tn) {
-    if (failLoc.fires(FailLoc.FAIL_TAGGED_RECV_CANCEL_EAGAIN, tn.op)) {
+  int cancelReceive() {
+    if (fires(KfilndFailPoint.FAIL_TAGGED_RECV_CANCEL_EAGAIN)) {
       return EAGAIN;
     }
-    nic.cancel(tn.number);
+    out.toNode(new NicCommand.Cancel(tn.number));
     return 0;
   }
 
   /** Answers a bulk request: a write for a GET, a read for a PUT. */
-  int transfer(Transaction tn) {
+  int transfer() {
     boolean reads = tn.type == MessageType.BULK_PUT_REQ;
-    int result = checkResponse(reads ? Post.READ : Post.WRITE, tn);
-    if (result != PROCEED) {
-      return result;
-    }
     Buffer buffer = requireNonNull(tn.message().buffer());
-    if (reads) {
-      nic.postRead(response(tn, PacketKind.READ, buffer.size(), 0, null), buffer);
-    } else {
-      nic.post(response(tn, PacketKind.WRITE, buffer.size(), 0, memory.read(buffer)));
-    }
-    return 0;
+    return respond(reads ? Post.READ : Post.WRITE, reads ? KfilndPacket.READ : KfilndPacket.WRITE, buffer, 0);
   }
 
   /** Answers a bulk request with the transaction's status and no data. */
-  int taggedSend(Transaction tn) {
-    int result = checkResponse(Post.TAGGED_SEND, tn);
+  int taggedSend() {
+    return respond(Post.TAGGED_SEND, KfilndPacket.TAGGED_SEND, null, tn.status);
+  }
+
+  void failLater(Completion.Kind kind) {
+    out.toNode(new NodeEvent.Queue(null, tn.op, new Completion.Done(kind, tn.number, EIO, true)));
+  }
+
+  private int respond(Post post, KfilndPacket kind, @Nullable Buffer buffer, int status) {
+    boolean keyed = tn.setup.has(KfilndFix.SESSION_KEY_IN_REQUEST);
+    boolean outdated = keyed && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX) && tn.responseSessionKey != peer.hello().sessionKey();
+    int result = outdated ? Errno.EINVAL.status() : inject(post);
     if (result != PROCEED) {
       return result;
     }
-    nic.post(response(tn, PacketKind.TAGGED_SEND, 0, tn.status, null));
+    int tag = Tag.of(keyed ? tn.responseSessionKey : peer.hello().sessionKey(), tn.request().mrKey());
+    out.toNode(new NicCommand.Post(packet(kind, tn.request().endpoint(), tag, buffer == null ? 0 : buffer.size(), status, null), buffer));
     return 0;
   }
 
-  void failLater(Transaction tn, Completion.Kind kind) {
-    kernel.queueWork(Hold.NONE, new Completion.Done(kind, tn.number, EIO, true));
+  private Packet packet(KfilndPacket kind, int endpoint, int tag, int size, int status, @Nullable WireMessage message) {
+    InterfacePlan plan = tn.setup.plan();
+    return new Packet(kind, plan.id(), peer.remote(), endpoint, tag, plan.boot(), tn.number, out.now(), size, status, tn.op, message, tn.payload);
   }
 
-  private int checkResponse(Post post, Transaction tn) {
-    boolean checksSession =
-        driver.has(Fix.SESSION_KEY_IN_REQUEST) && !driver.has(Fix.REPLAY_EARLY_RX);
-    return checksSession && tn.responseSessionKey != tn.peer().remoteSessionKey
-        ? Errno.EINVAL.status()
-        : inject(post, tn);
-  }
-
-  private Packet response(
-      Transaction tn, PacketKind kind, int size, int status, @Nullable Content data) {
-    WireMessage request = tn.received();
-    int sessionKey =
-        driver.has(Fix.SESSION_KEY_IN_REQUEST) ? tn.responseSessionKey : tn.peer().remoteSessionKey;
-    return new Packet(
-        kind,
-        kernel.node(),
-        tn.remote,
-        request.endpoint(),
-        Tag.of(sessionKey, request.mrKey()),
-        kernel.boot(),
-        tn.number,
-        kernel.now(),
-        size,
-        status,
-        tn.op,
-        null,
-        data);
-  }
-
-  private int inject(Post post, Transaction tn) {
-    if (failLoc.fires(post.failsLater, tn.op)) {
-      failLater(tn, post.completion);
+  private int inject(Post post) {
+    if (fires(post.failsLater)) {
+      failLater(post.completion);
       return 0;
     }
-    if (failLoc.fires(post.failsNow, tn.op)) {
+    if (fires(post.failsNow)) {
       return EIO;
     }
-    return failLoc.fires(post.busy, tn.op) ? EAGAIN : PROCEED;
+    return fires(post.busy) ? EAGAIN : PROCEED;
+  }
+
+  private boolean fires(KfilndFailPoint point) {
+    return tn.setup.fires(point, tn.op, out);
   }
 }

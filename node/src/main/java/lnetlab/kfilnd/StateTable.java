@@ -1,10 +1,14 @@
 package lnetlab.kfilnd;
 
-/** The pairs of state and event that a driver allows. Any other pair is an LBUG. */
+import java.util.Set;
+import lnetlab.lnd.Build;
+
+/** The pairs of state and event that a driver allows, and where a state can lead. */
 public final class StateTable {
   private StateTable() {}
 
-  public static boolean allows(Driver driver, TnState state, TnEvent event) {
+  /** Any other pair is an LBUG. */
+public static boolean allows(Set<KfilndFix> fixes, TnState state, TnEvent event) {
     return switch (state) {
       case IDLE ->
           switch (event) {
@@ -14,7 +18,7 @@ public final class StateTable {
       case IMM_SEND -> event == TnEvent.TX_OK || event == TnEvent.TX_FAIL;
       case TAGGED_RECV_POSTED, SEND_FAILED ->
           event == TnEvent.INIT_BULK
-              || (event == TnEvent.TAG_RX_FAIL && driver.has(Fix.EARLY_RECEIVE_ERROR));
+              || (event == TnEvent.TAG_RX_FAIL && fixes.contains(KfilndFix.EARLY_RECEIVE_ERROR));
       case WAIT_COMP ->
           switch (event) {
             case TX_OK, TX_FAIL, TAG_RX_OK, TAG_RX_FAIL -> true;
@@ -22,7 +26,7 @@ public final class StateTable {
           };
       case WAIT_SEND_COMP ->
           event == TnEvent.TX_OK
-              || (event == TnEvent.TX_FAIL && driver.has(Fix.TX_FAIL_AFTER_DATA));
+              || (event == TnEvent.TX_FAIL && fixes.contains(KfilndFix.TX_FAIL_AFTER_DATA));
       case WAIT_TAG_COMP ->
           switch (event) {
             case TAG_RX_OK, TAG_RX_FAIL, TIMEOUT, TAG_TX_OK, TAG_TX_FAIL -> true;
@@ -37,7 +41,7 @@ public final class StateTable {
       case FAIL ->
           switch (event) {
             case TX_OK, TX_FAIL, TAG_RX_FAIL, TAG_RX_CANCEL -> true;
-            case TAG_RX_OK -> driver.has(Fix.DATA_AFTER_TX_FAIL);
+            case TAG_RX_OK -> fixes.contains(KfilndFix.DATA_AFTER_TX_FAIL);
             default -> false;
           };
       case IMM_RECV ->
@@ -48,4 +52,22 @@ public final class StateTable {
       case WAIT_TAG_RMA_COMP -> event == TnEvent.TAG_TX_OK || event == TnEvent.TAG_TX_FAIL;
     };
   }
+
+/** Whether a transaction can go straight from one state to the other. Every transition checks it. */
+public static boolean leadsTo(TnState state, TnState next) {
+return switch (next) {
+case IDLE -> false;
+case IMM_SEND, TAGGED_RECV_POSTED, IMM_RECV -> state == TnState.IDLE;
+case SEND_FAILED, WAIT_COMP -> state == TnState.TAGGED_RECV_POSTED;
+case WAIT_SEND_COMP -> state == TnState.WAIT_COMP;
+case WAIT_TAG_COMP -> state == TnState.WAIT_COMP || state == TnState.IMM_RECV;
+case WAIT_TIMEOUT_COMP, WAIT_TIMEOUT_TAG_COMP -> state == TnState.WAIT_TAG_COMP;
+case FAIL -> state == TnState.WAIT_COMP || state == TnState.SEND_FAILED;
+case WAIT_TAG_RMA_COMP -> state == TnState.IMM_RECV;
+};
+}
+
+public static boolean allows(Build build, TnState state, TnEvent event) {
+return allows(build.fixesOf(KfilndFix.class), state, event);
+}
 }

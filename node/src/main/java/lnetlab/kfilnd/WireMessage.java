@@ -1,7 +1,7 @@
 package lnetlab.kfilnd;
 
-import lnetlab.lnet.Header;
-import lnetlab.packet.Body;
+import lnetlab.lnd.Envelope;
+import lnetlab.net.Body;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param endpoint where the sender wants the response; in a hello, all later untagged messages
  * @param sessionKey the sender's, in a hello or a version 2 bulk request
- * @param header LNet's header, in all but a hello
+ * @param envelope LNet's header, in all but a hello
  */
 public record WireMessage(
-    MessageType type, int version, int endpoint, int sessionKey, int mrKey, @Nullable Header header)
+    MessageType type, int version, int endpoint, int sessionKey, int mrKey, @Nullable Envelope envelope)
     implements Body {
   /** The bytes of the message itself, without an immediate payload. */
   int size() {

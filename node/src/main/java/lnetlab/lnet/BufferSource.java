@@ -1,9 +1,11 @@
 package lnetlab.lnet;
 
+import lnetlab.core.address.OpId;
 import lnetlab.kernel.Buffer;
-import lnetlab.packet.OpId;
+import lnetlab.kernel.BufferOwner;
+import lnetlab.lnd.Header;
 
 /** Makes the buffer behind a standing entry, which stands for as many buffers as are needed. */
-public interface BufferSource {
+public interface BufferSource extends BufferOwner {
   Buffer bufferFor(Header header, OpId op);
 }

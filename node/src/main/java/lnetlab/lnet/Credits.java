@@ -1,10 +1,12 @@
 package lnetlab.lnet;
 
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.ArrayList;
 import java.util.List;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.State;
+import lnetlab.core.address.Nid;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
+import lnetlab.lnd.LnetMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A send takes a credit of its peer and then one of the interface, and queues for each in turn. */
@@ -14,7 +16,7 @@ final class Credits implements State {
 
   /** By peer, the messages that hold or wait for one of its credits. */
   @NotHashed("it follows from the queues and the transactions")
-  private final Int2IntOpenHashMap demand;
+  private final Long2LongOpenHashMap demand;
 
   private final List<LnetMessage> waitingForPeer;
   private final List<LnetMessage> waitingForInterface;
@@ -23,14 +25,14 @@ final class Credits implements State {
   Credits(int perInterface, int perPeer) {
     this.perInterface = perInterface;
     this.perPeer = perPeer;
-    demand = new Int2IntOpenHashMap(2);
+    demand = new Long2LongOpenHashMap(2);
     waitingForPeer = new ArrayList<>();
     waitingForInterface = new ArrayList<>();
   }
 
   /** Whether the message got both credits. If not, a later release returns it. */
   boolean acquire(LnetMessage message) {
-    if (demand.addTo(message.remote(), 1) >= perPeer) {
+    if (demand.addTo(message.hop().address(), 1) >= perPeer) {
       waitingForPeer.add(message);
       return false;
     }
@@ -56,12 +58,12 @@ final class Credits implements State {
   }
 
   /** Gives back a credit of the peer, and returns the message that can go because of it. */
-  @Nullable LnetMessage releasePeer(int remote) {
-    if (demand.addTo(remote, -1) <= perPeer) {
+  @Nullable LnetMessage releasePeer(Nid remote) {
+    if (demand.addTo(remote.address(), -1) <= perPeer) {
       return null;
     }
     int index = 0;
-    while (waitingForPeer.get(index).remote() != remote) {
+    while (!waitingForPeer.get(index).hop().equals(remote)) {
       index++;
     }
     LnetMessage next = waitingForPeer.remove(index);

@@ -4,16 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
-import lnetlab.hash.NotHashed;
-import lnetlab.hash.PointInTime;
-import lnetlab.hash.Shared;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Cache;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.PointInTime;
+import lnetlab.core.state.Shared;
+import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
-import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
-import lnetlab.packet.Errno;
-import lnetlab.packet.OpId;
-import lnetlab.time.Time;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.NodeEvent;
 import org.jspecify.annotations.Nullable;
 
 /** One node's LNet. With one interface a node it never resends, so each message has one outcome. */
@@ -27,9 +36,11 @@ public final class Lnet implements Shared {
       int status) {}
 
   private final Kernel kernel;
-  private final Lnd driver;
-  private final BufferOwner owner;
-  private final BufferSource source;
+  private final InterfacePlan plan;
+private final Driver driver;
+private final BufferSource owner;
+
+@Cache private @Nullable Effects out;
 
   @NotHashed("it follows from the boot")
   private final long responseTimeout;
@@ -39,19 +50,27 @@ public final class Lnet implements Shared {
   private final List<Request> requests;
   private long lastCookie;
 
-  public Lnet(
-      Kernel kernel, LnetSettings settings, Lnd driver, BufferOwner owner, BufferSource source) {
-    this.kernel = kernel;
-    this.driver = driver;
-    this.owner = owner;
-    this.source = source;
-    responseTimeout = settings.responseTimeout();
-    credits = new Credits(settings.credits(), settings.peerCredits());
-    entries = new ArrayList<>();
-    requests = new ArrayList<>();
-    // A response to an earlier boot must match nothing in this one.
-    lastCookie = (long) kernel.boot() << 40;
-  }
+public Lnet(Kernel kernel, InterfacePlan plan, long responseTimeout, BufferSource owner) {
+this.kernel = kernel;
+this.plan = plan;
+this.owner = owner;
+this.responseTimeout = responseTimeout;
+driver = Drivers.of(plan.nid().net());
+credits = new Credits(plan.tunables().credits(), plan.tunables().peerCredits());
+entries = new ArrayList<>();
+requests = new ArrayList<>();
+// A response to an earlier boot must match nothing in this one.
+lastCookie = (long) kernel.boot() << 40;
+}
+
+/** Takes the buffer for the effects of this step. */
+public void sendThrough(Effects effects) {
+out = effects;
+}
+
+private void tell(InterfaceEvent event) {
+requireNonNull(out).toInterface(0, event);
+}
 
   public void attach(MatchEntry entry) {
     entries.add(entry);
@@ -75,7 +94,7 @@ public final class Lnet implements Shared {
         new Header(
             type, to.portal(), to.matchBits(), buffer.size(), wantsResponse ? ++lastCookie : 0);
     LnetMessage message =
-        new LnetMessage(header, to.node(), to.localEndpoint(), buffer.op(), buffer);
+        new LnetMessage(0, new Envelope(header, plan.nid(), to.peer(), 0, type == Header.Type.GET && !wantsResponse), to.peer(), to.localEndpoint(), buffer.op(), buffer);
     if (wantsResponse) {
       requests.add(new Request(message, kernel.now() + responseTimeout, false, false, 0));
       kernel.wakeAt(kernel.now() + responseTimeout);
@@ -85,14 +104,14 @@ public final class Lnet implements Shared {
 
   private void send(LnetMessage message) {
     if (credits.acquire(message)) {
-      driver.send(message);
+      tell(new InterfaceEvent.Send(message));
     } else {
-      kernel.note(new LnetFact.CreditWait(message.remote(), message.op()));
+      kernel.note(new LnetFact.CreditWait(plan.directory().find(message.hop()), message.op()));
     }
   }
 
   /** The driver is done with a message that this node sent. */
-  public void finalizeSend(LnetMessage message, int status, Health health) {
+  public void onSent(LnetMessage message, int status, Health health) {
     Header header = message.header();
     if (header.type() == Header.Type.REPLY) {
       owner.served(requireNonNull(message.buffer()), status);
@@ -102,15 +121,13 @@ public final class Lnet implements Shared {
       onRequestSent(indexOfRequest(header.cookie()), status, health);
     }
     sendFrom(message.endpoint(), credits.releaseInterface());
-    sendFrom(message.endpoint(), credits.releasePeer(message.remote()));
+    sendFrom(message.endpoint(), credits.releasePeer(message.hop()));
   }
 
   /** The thread that frees a credit sends what waited for it, and so from its own endpoint. */
   private void sendFrom(int endpoint, @Nullable LnetMessage message) {
     if (message != null) {
-      driver.send(
-          new LnetMessage(
-              message.header(), message.remote(), endpoint, message.op(), message.buffer()));
+      tell(new InterfaceEvent.Send(new LnetMessage(0, message.envelope(), message.hop(), endpoint, message.op(), message.buffer())));
     }
   }
 
@@ -126,7 +143,9 @@ public final class Lnet implements Shared {
   }
 
   /** Finds the buffer for a message that came in. */
-  public LnetMessage parse(Header header, int from, int endpoint, OpId op) {
+  public void onArrived(int ni, NodeEvent.Arrived arrived) {
+Header header = arrived.envelope().header();
+OpId op = arrived.op();
     Buffer buffer =
         switch (header.type()) {
           case PUT, GET -> match(header, op);
@@ -138,9 +157,11 @@ public final class Lnet implements Shared {
           }
         };
     if (buffer == null) {
-      kernel.note(new LnetFact.Unmatched(header, from, op));
-    }
-    return new LnetMessage(header, from, endpoint, op, buffer);
+      kernel.note(new LnetFact.Unmatched(header, plan.directory().find(arrived.hop()), op));
+} else if (arrived.payload() != null) {
+owner.write(buffer, arrived.payload());
+}
+tell(new InterfaceEvent.Receive(arrived.context(), new LnetMessage(0, arrived.envelope(), arrived.hop(), arrived.endpoint(), op, buffer)));
   }
 
   private @Nullable Buffer match(Header header, OpId op) {
@@ -152,14 +173,14 @@ public final class Lnet implements Shared {
         } else if (entry.uses() > 1) {
           entries.set(i, entry.afterOneUse());
         }
-        return entry.buffer() != null ? entry.buffer() : source.bufferFor(header, op);
+        return entry.buffer() != null ? entry.buffer() : owner.bufferFor(header, op);
       }
     }
     return null;
   }
 
   /** The driver is done with a message that came in. */
-  public void finalizeReceive(LnetMessage message, int status) {
+  public void onReceived(LnetMessage message, int status, Health health) {
     Header header = message.header();
     Buffer buffer = message.buffer();
     if (buffer == null) {
@@ -186,7 +207,7 @@ public final class Lnet implements Shared {
             asked.matchBits(),
             buffer == null ? 0 : asked.size(),
             asked.cookie());
-    send(new LnetMessage(header, request.remote(), request.endpoint(), request.op(), buffer));
+    send(new LnetMessage(0, new Envelope(header, plan.nid(), request.hop(), 0, false), request.hop(), request.endpoint(), request.op(), buffer));
   }
 
   private void answer(int index, int status) {

@@ -3,7 +3,7 @@ package lnetlab.memory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
-import lnetlab.hash.State;
+import lnetlab.core.state.State;
 import lnetlab.kernel.Kernel;
 
 /** The NIC's reads and writes of registered buffers, through whatever translation it has. */

@@ -4,21 +4,21 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import lnetlab.hash.State;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.Payload;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
 import lnetlab.lnet.Lnet;
-import lnetlab.packet.Content;
-import lnetlab.packet.OpId;
-import lnetlab.time.Action;
-import lnetlab.time.Hold;
-import lnetlab.time.Moments;
-import lnetlab.time.Time;
-import lnetlab.workload.OpFact;
-import lnetlab.workload.Payload;
+import lnetlab.net.Content;
 
 /**
  * A node's processes. Each microsecond, one thread or one CPU with a flush pending takes a step:
@@ -52,7 +52,7 @@ public final class HostMemory implements BufferOwner, State {
     // Processes die with the power, and nothing starts them again.
     if (kernel.durable().get(Durable.PROCESSES_STARTED) == 0) {
       for (MemoryPlan.ThreadPlan thread : plan.threads()) {
-        if (thread.at() != Moments.NONE) {
+        if (thread.at() != NamedTimes.NONE) {
           kernel.after(0, Hold.until(thread.at()), new Tick(plan.threads().indexOf(thread)));
         }
       }

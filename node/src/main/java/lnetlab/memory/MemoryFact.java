@@ -1,9 +1,9 @@
 package lnetlab.memory;
 
 import java.util.List;
-import lnetlab.hash.Id;
-import lnetlab.history.Fact;
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.state.Id;
 
 /** What threads, the kernel and the NIC did to memory. A frame of -1 is none. */
 public sealed interface MemoryFact extends Fact {

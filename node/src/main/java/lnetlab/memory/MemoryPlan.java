@@ -2,8 +2,8 @@ package lnetlab.memory;
 
 import java.util.List;
 import java.util.Locale;
-import lnetlab.hash.Constant;
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Constant;
 
 /**
  * A node's processes and their memory. Everything is named by its index in these lists.
@@ -28,7 +28,7 @@ public record MemoryPlan(
   /**
    * A thread's script.
    *
-   * @param at the moment at which it starts, or none if a fork or another thread starts it
+   * @param at the named time at which it starts, or none if a fork or another thread starts it
    * @param startsWithProcess whether the fork that makes its process starts it
    */
   public record ThreadPlan(

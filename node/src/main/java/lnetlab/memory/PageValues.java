@@ -1,8 +1,8 @@
 package lnetlab.memory;
 
-import lnetlab.hash.Id;
-import lnetlab.packet.Body;
-import lnetlab.packet.OpId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Id;
+import lnetlab.net.Body;
 
 /** What a transfer carries from or to a process's buffer: one value for each page. */
 @Id("page-values")

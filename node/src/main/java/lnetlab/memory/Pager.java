@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import lnetlab.hash.Shared;
+import lnetlab.core.state.Shared;
 
 /** The kernel's part in memory: fork, exit, and write faults, which it takes one step at a time. */
 final class Pager implements Shared {

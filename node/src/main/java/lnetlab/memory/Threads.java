@@ -3,13 +3,13 @@ package lnetlab.memory;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import lnetlab.hash.State;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.state.State;
 import lnetlab.kernel.Kernel;
 import lnetlab.lnet.Destination;
 import lnetlab.lnet.Lnet;
-import lnetlab.workload.OpFact;
-import lnetlab.workload.OpKind;
-import lnetlab.workload.StreamPlan;
 
 /** Runs the threads' scripts, one step at a time. */
 final class Threads implements State {
@@ -204,7 +204,7 @@ final class Threads implements State {
     kernel.note(
         new OpFact.OpStarted(
             next.op(), get ? OpKind.GET : OpKind.PUT, next.peer(), buffer.size(), false));
-    Destination peer = StreamPlan.Addressing.USUAL.destination(next.peer(), next.op());
+    Destination peer = StreamPlan.Addressing.USUAL.destination(kernel.directory().primaryOf(next.peer()), next.op());
     if (get) {
       lnet.get(peer, buffer);
     } else {

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import lnetlab.hash.Shared;
+import lnetlab.core.state.Shared;
 import lnetlab.kernel.Kernel;
 
 /** Who sees which frame for each page: the page tables, the TLBs and the NIC, and the frames. */

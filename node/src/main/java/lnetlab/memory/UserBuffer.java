@@ -1,7 +1,7 @@
 package lnetlab.memory;
 
+import lnetlab.core.address.OpId;
 import lnetlab.kernel.Buffer;
-import lnetlab.packet.OpId;
 
 /** A process's region, as a thread hands it to a PUT or a GET. */
 public record UserBuffer(OpId op, int size, int thread, int process, int region, boolean sink)

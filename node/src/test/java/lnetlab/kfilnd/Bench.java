@@ -1,73 +1,78 @@
 package lnetlab.kfilnd;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import lnetlab.history.Fact;
-import lnetlab.kernel.Buffer;
-import lnetlab.kernel.BufferOwner;
-import lnetlab.kernel.Durable;
+import java.util.Map;
+import lnetlab.app.workload.Workload;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
+import lnetlab.core.address.OpId;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.Health;
-import lnetlab.kernel.HostChooser;
-import lnetlab.kernel.HostFault;
-import lnetlab.kernel.Kernel;
-import lnetlab.link.Link;
-import lnetlab.link.Links;
-import lnetlab.lnet.BufferSource;
-import lnetlab.lnet.Destination;
-import lnetlab.lnet.Header;
-import lnetlab.lnet.Lnet;
-import lnetlab.lnet.LnetSettings;
-import lnetlab.lnet.MatchEntry;
-import lnetlab.nic.Completion;
-import lnetlab.nic.Nic;
-import lnetlab.nic.ReceiveBuffers;
-import lnetlab.packet.Content;
-import lnetlab.packet.OpId;
-import lnetlab.packet.Packet;
-import lnetlab.time.Environment;
-import lnetlab.time.Event;
-import lnetlab.time.Moments;
-import lnetlab.time.Time;
-import lnetlab.workload.Workload;
+import lnetlab.lnd.Address;
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Completion;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.EndpointPart;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.Lnd;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.ReceiveBuffers;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.TransactionPart;
+import lnetlab.net.Packet;
 
-/** One driver with a peer that is up to date, whose jobs a test runs by hand. */
-final class Bench implements Environment, BufferOwner, BufferSource {
-  private static final int PEER = 1;
+/** One interface with a peer that is up to date, whose transactions a test drives by hand. */
+final class Bench {
+  private static final Nid OWN = Nid.parse("17@kfi");
+  private static final Nid PEER = Nid.parse("1@kfi");
+  private static final Directory DIRECTORY = Directory.of(List.of(List.of(OWN), List.of(PEER)));
   private static final int BULK = 1 << 20;
   private static final OpId OP = new OpId(0, 1);
 
-  final List<Fact> facts = new ArrayList<>();
-  final List<Integer> finalized = new ArrayList<>();
-  final Kfilnd lnd;
-  private final Kernel kernel =
-      new Kernel(0, 0, 1, 0, new Durable(new long[0]), this, HostChooser.NONE);
-  private final Lnet lnet;
-  private Job following;
+  /** All that the parts have asked of their node. */
+  final List<NodeEvent> effects = new ArrayList<>();
+
+  boolean freed;
+  private final Setup setup;
+  private final Lnd driver;
+  private final Endpoint endpoint;
+  private final Map<Integer, Transaction> transactions = new HashMap<>();
+  private final Effects out = new Effects();
+  private ToTransaction.Handle held;
+  private boolean holding;
+  private Transaction subject;
+  private long now;
 
   Bench(Release release) {
-    lnd =
-        new Kfilnd(
-            kernel,
-            Driver.of(release),
-            1,
-            new Nic(kernel, this, new Links(Link.DEFAULT, List.of()), 0, 1, 1 << 20),
-            this);
-    lnet = new Lnet(kernel, new LnetSettings(8, 8, Time.HOUR), lnd, this, this);
-    lnd.register(lnet);
-    lnet.attach(MatchEntry.standing(0, 1, 0));
-    lnd.run(receive(MessageType.HELLO_RSP, true));
-    lnd.nextJob();
+    Build build = Build.of(release);
+    InterfacePlan plan = new InterfacePlan(InterfaceId.of(0, 0), DIRECTORY, build, new Kfilnd().defaults(release), 1, 1, 0, 0);
+    setup = new Setup(plan, build.fixesOf(KfilndFix.class));
+    driver = new KfilndInterface(setup);
+    endpoint = new Endpoint(setup, 0);
+    run(received(MessageType.HELLO_RSP));
   }
 
   /** A transaction in that state, which got there as the recorded table's setup did. */
   Transaction reach(TnState state, String setup) {
-    Job first = begin(setup);
-    Transaction tn = first.transaction();
+    holding = true;
+    run(firstEvent(setup));
+    Transaction tn = subject;
     if (state == TnState.IDLE) {
       return tn;
     }
-    lnd.run(first);
-    following = lnd.nextJob();
+    if (setup.contains("send_e")) {
+      arm((setup.startsWith("after") ? KfilndFailPoint.FAIL_SEND : KfilndFailPoint.FAIL_SEND_EAGAIN).code());
+    }
+    take(held.event(), 0);
+    arm(0);
     switch (setup) {
       case "bulk_get_send_eio_cancel_eagain" -> {
         // That takes two injection points at once, and a node has one.
@@ -75,137 +80,108 @@ final class Bench implements Environment, BufferOwner, BufferSource {
         tn.status = -5;
         tn.health = Health.LOCAL_ERROR;
       }
-      case "after_tx_fail_110" -> take(tn, TnEvent.TX_FAIL, -110);
-      case "after_tag_rx_fail_5" -> take(tn, TnEvent.TAG_RX_FAIL, -5);
+      case "after_tx_fail_110" -> take(TnEvent.TX_FAIL, -110);
+      case "after_tag_rx_fail_5" -> take(TnEvent.TAG_RX_FAIL, -5);
       default -> advance(tn, state, setup);
     }
-    lnd.failLoc.set(failLoc(FailLoc.FAIL_RECV), true);
     return tn;
   }
 
   private void advance(Transaction tn, TnState state, String setup) {
     if (state == TnState.WAIT_SEND_COMP) {
-      take(tn, TnEvent.TAG_RX_OK, 0);
-    } else if (tn.state != state && !tn.isInitiator()) {
-      lnd.run(following);
+      take(TnEvent.TAG_RX_OK, 0);
+    } else if (!tn.isInitiator() && !tn.type.isHello()) {
+      tn.message = message(tn.request().envelope(), !setup.endsWith("no_match"));
+      tn.responseSessionKey = 1;
+      if (tn.state != state) {
+        run(new InterfaceEvent.Receive(tn.number, tn.message));
+      }
     } else if (tn.state != state) {
-      take(tn, TnEvent.TX_OK, 0);
+      take(TnEvent.TX_OK, 0);
       if (!setup.endsWith("timer_pending")) {
-        kernel.advanceTo(tn.timerAt);
-        lnd.onAlarm(() -> {});
+        run(new InterfaceEvent.Fire(new int[] {this.setup.timerOf(tn.number)}));
       }
       if (state != TnState.WAIT_TAG_COMP) {
-        take(tn, state == TnState.WAIT_TIMEOUT_COMP ? TnEvent.TAG_RX_OK : TnEvent.TIMEOUT, 0);
+        take(state == TnState.WAIT_TIMEOUT_COMP ? TnEvent.TAG_RX_OK : TnEvent.TIMEOUT, 0);
       }
     }
   }
 
-  private Job begin(String setup) {
-    if (setup.contains("send_e")) {
-      lnd.failLoc.set(
-          failLoc(setup.startsWith("after") ? FailLoc.FAIL_SEND : FailLoc.FAIL_SEND_EAGAIN), true);
-    } else if (setup.equals("hello")) {
-      kernel.advanceTo(Time.HOUR);
-    }
+  private InterfaceEvent firstEvent(String setup) {
+    now = setup.equals("hello") ? Time.HOUR : 0;
     return switch (setup) {
-      case "immediate_put", "hello" -> send(false, 256);
-      case "bulk_put" -> send(false, BULK);
-      case "rx_hello_req" -> receive(MessageType.HELLO_REQ, true);
-      case "rx_hello_rsp" -> receive(MessageType.HELLO_RSP, true);
-      case "rx_immediate", "target_immediate" -> receive(MessageType.IMMEDIATE, true);
-      case "rx_bulk_get", "target_bulk_get", "target_get_no_match" ->
-          receive(MessageType.BULK_GET_REQ, !setup.endsWith("no_match"));
-      case "target_bulk_put", "target_put_no_match" ->
-          receive(MessageType.BULK_PUT_REQ, !setup.endsWith("no_match"));
-      default -> send(true, BULK);
+      case "immediate_put", "hello" -> send(Header.Type.PUT, 256);
+      case "bulk_put" -> send(Header.Type.PUT, BULK);
+      case "rx_hello_req" -> received(MessageType.HELLO_REQ);
+      case "rx_hello_rsp" -> received(MessageType.HELLO_RSP);
+      case "rx_immediate", "target_immediate" -> received(MessageType.IMMEDIATE);
+      case "rx_bulk_get", "target_bulk_get", "target_get_no_match" -> received(MessageType.BULK_GET_REQ);
+      case "target_bulk_put", "target_put_no_match" -> received(MessageType.BULK_PUT_REQ);
+      default -> send(Header.Type.GET, BULK);
     };
   }
 
-  void take(Transaction tn, TnEvent event, int status) {
-    lnd.run(Job.of(tn, event, status));
-    following = lnd.nextJob();
+  void take(TnEvent event, int status) {
+    run(new ToInterface.Deliver(subject.number, event, status, true));
   }
 
-  private Job send(boolean get, int size) {
-    Destination peer = new Destination(PEER, 0, 1, 0);
-    Buffer buffer = new Workload.Plain(OP, size, get, 0);
-    if (get) {
-      lnet.get(peer, buffer);
-    } else {
-      lnet.put(peer, buffer, false);
+
+
+  private void arm(int code) {
+    out.setFailLoc(FailLoc.UNSET.set(0, code, 0));
+  }
+
+  private void run(InterfaceEvent first) {
+    out.begin(new Effects.View(now, 1, 0, false, out.failLoc()), 0);
+    out.toInterface(first);
+    while (out.next()) {
+      int number = Address.transaction(out.address());
+      if (out.event() instanceof InterfaceEvent event) {
+        event.deliverTo(driver, out);
+      } else if (out.event() instanceof EndpointPart.Event event) {
+        endpoint.take(event, out);
+      } else if (out.event() instanceof TransactionPart.Event event) {
+        toTransaction(number, event);
+      } else {
+        effects.add((NodeEvent) out.event());
+      }
     }
-    return lnd.nextJob();
   }
 
-  private Job receive(MessageType type, boolean match) {
-    Header header =
-        type.isHello()
-            ? null
-            : new Header(
-                type == MessageType.BULK_GET_REQ ? Header.Type.GET : Header.Type.PUT,
-                0,
-                match ? 1 : 2,
-                type.isBulk() ? BULK : 256,
-                0);
-    lnd.onReceived(
-        new Completion.Received(
-            new Packet(
-                type.packet(),
-                PEER,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0,
-                OP,
-                new WireMessage(type, lnd.driver.protocolVersion(), 0, 1, 1, header),
-                null),
-            new ReceiveBuffers.Share(0, 1)));
-    return lnd.nextJob();
+  /** While it is holding, the first event of the state machine names the subject, and is kept back. */
+  private void toTransaction(int number, TransactionPart.Event event) {
+    if (event instanceof ToTransaction.Start start) {
+      transactions.put(number, (Transaction) start.open());
+    } else if (event instanceof TransactionPart.Close) {
+      freed = transactions.remove(number) == subject;
+      return;
+    } else if (holding && event instanceof ToTransaction.Handle first) {
+      holding = false;
+      held = first;
+      subject = transactions.get(number);
+      return;
+    }
+    transactions.get(number).take(event, out);
   }
 
-  private HostFault.SetFailLoc failLoc(FailLoc point) {
-    HostFault.SetFailLoc fault = new HostFault.SetFailLoc(0, point.code(), 0);
-    kernel.setFaults(List.of(fault));
-    return fault;
+  /** An immediate message has no buffer here, so that it needs no payload from a node. */
+  private static InterfaceEvent send(Header.Type type, int size) {
+    return new InterfaceEvent.Send(message(envelope(type, size), size == BULK));
   }
 
-  @Override
-  public void add(long time, int node, Fact fact) {
-    facts.add(fact);
+  private InterfaceEvent received(MessageType type) {
+    Envelope envelope =
+        type.isHello() ? null : envelope(type == MessageType.BULK_GET_REQ ? Header.Type.GET : Header.Type.PUT, type.isBulk() ? BULK : 256);
+    WireMessage message = new WireMessage(type, setup.protocolVersion(), 0, 1, 1, envelope);
+    Packet packet = new Packet(type.packet(), InterfaceId.of(1, 0), InterfaceId.of(0, 0), 0, 0, 0, 0, 0, 0, 0, OP, message, null);
+    return new Completion.Received(packet, new ReceiveBuffers.Share(0, 1));
   }
 
-  @Override
-  public void schedule(Event event) {}
-
-  @Override
-  public Moments moments() {
-    return Moments.EMPTY;
+  private static Envelope envelope(Header.Type type, int size) {
+    return new Envelope(new Header(type, 0, 1, size, 0), OWN, PEER, 0, type == Header.Type.GET);
   }
 
-  @Override
-  public Buffer bufferFor(Header header, OpId op) {
-    return Workload.targetBuffer(header, op);
-  }
-
-  @Override
-  public Content read(Buffer buffer) {
-    return Content.blank(buffer.size());
-  }
-
-  @Override
-  public void write(Buffer buffer, Content content) {}
-
-  @Override
-  public void ended(Buffer buffer, int status, Health health) {
-    finalized.add(status);
-  }
-
-  @Override
-  public void served(Buffer buffer, int status) {
-    finalized.add(status);
+  private static LnetMessage message(Envelope envelope, boolean buffer) {
+    return new LnetMessage(0, envelope, PEER, 0, OP, buffer ? new Workload.Plain(OP, envelope.header().size(), false, 0) : null);
   }
 }

@@ -7,8 +7,8 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import java.time.Duration;
-import lnetlab.wire.Control;
-import lnetlab.wire.JvmMessage;
+import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import lnetlab.wire.JvmMessage;
+import lnetlab.fabric.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,10 +9,10 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import java.util.List;
-import lnetlab.wire.Control;
-import lnetlab.wire.JvmMessage;
-import lnetlab.wire.Member;
-import lnetlab.wire.Window;
+import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmMessage;
+import lnetlab.fabric.wire.Member;
+import lnetlab.fabric.wire.Window;
 import org.jspecify.annotations.Nullable;
 
 /** The top actor of a fabric member's JVM. It holds the {@link Member}. */

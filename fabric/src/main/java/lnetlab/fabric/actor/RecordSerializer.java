@@ -1,8 +1,8 @@
 package lnetlab.fabric.actor;
 
 import akka.serialization.SerializerWithStringManifest;
-import lnetlab.wire.JvmMessage;
-import lnetlab.wire.RecordCodec;
+import lnetlab.fabric.wire.JvmMessage;
+import lnetlab.fabric.wire.RecordCodec;
 
 /** Has Akka write every {@link JvmMessage} with the {@link RecordCodec}. */
 public final class RecordSerializer extends SerializerWithStringManifest {

@@ -2,7 +2,7 @@ package lnetlab.fabric.actor;
 
 import java.time.Duration;
 import java.util.function.IntConsumer;
-import lnetlab.wire.Role;
+import lnetlab.fabric.wire.Role;
 
 /**
  * What a fabric member or a node is told when its JVM starts.

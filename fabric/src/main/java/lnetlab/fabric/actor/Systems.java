@@ -7,7 +7,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import java.time.Duration;
 import java.util.Map;
-import lnetlab.wire.Role;
+import lnetlab.fabric.wire.Role;
 
 /** Starts the actor system of a role, with settings that suit a few JVMs on a busy machine. */
 public final class Systems {

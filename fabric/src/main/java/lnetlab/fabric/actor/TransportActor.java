@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import lnetlab.wire.JvmMessage;
+import lnetlab.fabric.wire.JvmMessage;
 
 /**
  * Carries a JVM's messages to and from the others, with a {@link ConnectionActor} for each.

@@ -1,6 +1,6 @@
 package lnetlab.fabric.actor;
 
-import lnetlab.wire.JvmMessage;
+import lnetlab.fabric.wire.JvmMessage;
 
 /** What a {@link TransportActor} tells its owner about other JVMs. */
 public sealed interface TransportEvent {

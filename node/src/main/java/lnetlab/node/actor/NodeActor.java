@@ -1,30 +1,32 @@
 package lnetlab.node.actor;
 
+import akka.actor.testkit.typed.Effect;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.AbstractBehavior;
 import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import lnetlab.host.WindowedHost;
-import lnetlab.kfilnd.Job;
-import lnetlab.wire.Window;
+import lnetlab.fabric.wire.Window;
+import lnetlab.host.Node;
+import lnetlab.host.WindowedNode;
+import lnetlab.lnd.Address;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.NodeEvent;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Runs the NIC and LNet, and lends the node's state to one transaction actor at a time, so that a
- * node takes one step at a time in the model's order.
- */
+/** Holds a node's LNet, applications and NICs. Each step begins and ends here. */
 final class NodeActor extends AbstractBehavior<NodeActor.Command> {
   sealed interface Command {}
 
   record RunWindow(Window.Work work) implements Command {}
 
-  /** A transaction actor has taken its transition, and hands the node's state back. */
-  enum Returned implements Command {
-    INSTANCE
-  }
+  /** The step is back, with an effect for the node or with none left. */
+  record Continue(Step step) implements Command {}
 
   /** An actor is gone that the node cannot do without. */
   record Broken(String reason) implements Command {}
@@ -37,8 +39,10 @@ final class NodeActor extends AbstractBehavior<NodeActor.Command> {
   record Failed(String reason) implements Reply {}
 
   private final ActorRef<Reply> replyTo;
-  private final WindowedHost node = new WindowedHost();
-  private final Map<Integer, ActorRef<EndpointActor.Turn>> endpoints = new HashMap<>();
+  private final WindowedNode window = new WindowedNode();
+  private final Effects effects = new Effects();
+  private final List<Step.Effect> scratch = new ArrayList<>();
+  private final Map<Integer, ActorRef<InterfaceActor.Command>> interfaces = new HashMap<>();
 
   static Behavior<Command> create(ActorRef<Reply> replyTo) {
     return Behaviors.setup(context -> new NodeActor(context, replyTo));
@@ -52,15 +56,20 @@ final class NodeActor extends AbstractBehavior<NodeActor.Command> {
   @Override
   public Receive<Command> createReceive() {
     return newReceiveBuilder()
-        .onMessage(Returned.class, unused -> carryOn())
+        .onMessage(Continue.class, back -> onContinue(back.step()))
         .onMessage(RunWindow.class, this::onRunWindow)
         .onMessage(Broken.class, this::onBroken)
         .build();
   }
 
   private Behavior<Command> onRunWindow(RunWindow run) {
-    node.open(run.work());
-    return carryOn();
+    window.open(run.work());
+    return runSteps();
+  }
+
+  private Behavior<Command> onContinue(Step step) {
+    effects.setFailLoc(step.view().failLoc());
+    return carryOut(step) ? runSteps() : this;
   }
 
   private Behavior<Command> onBroken(Broken broken) {
@@ -68,22 +77,52 @@ final class NodeActor extends AbstractBehavior<NodeActor.Command> {
     return Behaviors.ignore();
   }
 
-  private Behavior<Command> carryOn() {
-    Job job = node.nextJob();
-    if (job == null) {
-      replyTo.tell(new Done(node.close()));
-    } else {
-      endpoints
-          .computeIfAbsent(job.transaction().endpoint(), this::spawnEndpoint)
-          .tell(new EndpointActor.Turn(job, node.host()));
+  private Behavior<Command> runSteps() {
+    while (window.beginStep(effects)) {
+      if (!carryOut(new Step(effects.view(), null, null).after(effects, scratch))) {
+        return this;
+      }
     }
+    replyTo.tell(new Done(window.close()));
     return this;
   }
 
-  private ActorRef<EndpointActor.Turn> spawnEndpoint(int number) {
-    ActorRef<EndpointActor.Turn> endpoint =
-        getContext().spawn(EndpointActor.create(getContext().getSelf()), "endpoint-" + number);
-    getContext().watchWith(endpoint, new Broken("the actor of endpoint " + number + " stopped"));
-    return endpoint;
+  /** Takes the node's own effects. True if that ends the step, and false if another actor has it. */
+  private boolean carryOut(Step given) {
+    Node node = window.node();
+    Step step = given;
+    while (true) {
+      takeWaiting(step.forNode(), node);
+      step = new Step(step.view(), step.pending(), null);
+      if (step.pending() == null) {
+        node.end(effects);
+        return true;
+      }
+      int ni = Address.ni(step.address());
+      if (Address.level(step.address()) != Address.Level.NODE) {
+        interfaces.computeIfAbsent(ni, this::spawnInterface).tell(InterfaceActor.commandFor(step));
+        return false;
+      }
+      NodeEvent event = (NodeEvent) step.event();
+      node.take(ni, event, effects);
+      step = (event instanceof NodeEvent.Halt ? new Step(step.view(), null, null) : step.rest()).after(effects, scratch);
+    }
+  }
+
+  private void takeWaiting(Step.@Nullable Effect latest, Node node) {
+    for (Step.Effect effect = latest; effect != null; effect = effect.next()) {
+      scratch.add(effect);
+    }
+    for (int i = scratch.size() - 1; i >= 0; i--) {
+      node.take(Address.ni(scratch.get(i).address()), (NodeEvent) scratch.get(i).event(), effects);
+    }
+    scratch.clear();
+  }
+
+  private ActorRef<InterfaceActor.Command> spawnInterface(int ni) {
+    ActorRef<InterfaceActor.Command> actor =
+        getContext().spawn(InterfaceActor.create(window.interfacePlan(ni), getContext().getSelf()), "interface-" + ni);
+    getContext().watchWith(actor, new Broken("the actor of interface " + ni + " stopped"));
+    return actor;
   }
 }

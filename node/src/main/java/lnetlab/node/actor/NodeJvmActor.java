@@ -12,9 +12,9 @@ import lnetlab.fabric.actor.ConductorLinkActor;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.TransportActor;
 import lnetlab.fabric.actor.TransportEvent;
-import lnetlab.wire.Control;
-import lnetlab.wire.JvmMessage;
-import lnetlab.wire.Window;
+import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmMessage;
+import lnetlab.fabric.wire.Window;
 
 /**
  * The top actor of a node's JVM. It carries messages between the other JVMs and the {@link

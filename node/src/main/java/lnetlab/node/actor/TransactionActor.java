@@ -1,51 +1,68 @@
 package lnetlab.node.actor;
 
-import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.ExtensibleBehavior;
 import akka.actor.typed.PostStop;
+import akka.actor.typed.Signal;
 import akka.actor.typed.TypedActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import lnetlab.kfilnd.Transaction;
-import lnetlab.node.actor.EndpointActor.Turn;
+import lnetlab.lnd.Address;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.TransactionPart;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Owns one transaction, takes each of its transitions, and stops when it is freed. If it stops any
- * sooner it says so itself, which spares a death watch for every transaction.
+ * Holds one transaction's record, and takes each of its transitions. If it stops before it is
+ * closed it tells its endpoint, which spares a death watch for every transaction.
  */
-final class TransactionActor extends ExtensibleBehavior<Turn> {
-  private final Transaction transaction;
-  private final ActorRef<NodeActor.Command> node;
-  private boolean hasLoan;
+final class TransactionActor extends ExtensibleBehavior<TransactionActor.Command> {
+  sealed interface Command {}
 
-  static Behavior<Turn> create(Transaction transaction, ActorRef<NodeActor.Command> node) {
-    return new TransactionActor(transaction, node);
+  /** An event for the transaction, and what is left of the step after it. */
+  record Take(TransactionPart.Event event, Step rest) implements Command {}
+
+  /** The transaction has been freed. */
+  enum Close implements Command {
+    INSTANCE
   }
 
-  private TransactionActor(Transaction transaction, ActorRef<NodeActor.Command> node) {
-    this.transaction = transaction;
-    this.node = node;
+  private final int number;
+  private final Route route;
+  private final Turns turns;
+  private @Nullable TransactionPart transaction;
+  private boolean closed;
+
+  static Behavior<Command> create(int number, Route route) {
+    return new TransactionActor(number, route);
+  }
+
+  private TransactionActor(int number, Route route) {
+    this.number = number;
+    this.route = route;
+    turns = new Turns(Address.of(Address.Level.TRANSACTION, route.ni(), route.number(), number));
   }
 
   @Override
-  public Behavior<Turn> receive(TypedActorContext<Turn> context, Turn turn) {
-    hasLoan = true;
-    turn.host().run(turn.job());
-    hasLoan = false;
-    boolean freed = transaction.isFreed();
-    node.tell(NodeActor.Returned.INSTANCE);
-    return freed ? Behaviors.stopped() : Behaviors.same();
+  public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
+    if (command instanceof Take take) {
+      route.passUp(turns.take(take.event(), take.rest(), TransactionPart.Event.class, this::take));
+      return Behaviors.same();
+    }
+    closed = true;
+    return Behaviors.stopped();
+  }
+
+  private void take(TransactionPart.Event event, Effects out) {
+    if (transaction == null) {
+      transaction = ((TransactionPart.Opening) event).open();
+    }
+    transaction.take(event, out);
   }
 
   @Override
-  public Behavior<Turn> receiveSignal(
-      TypedActorContext<Turn> context, akka.actor.typed.Signal signal) {
-    if (signal instanceof PostStop && (hasLoan || !transaction.isFreed())) {
-      node.tell(
-          new NodeActor.Broken(
-              "the actor of transaction "
-                  + transaction.number()
-                  + " stopped while the transaction was live"));
+  public Behavior<Command> receiveSignal(TypedActorContext<Command> context, Signal signal) {
+    if (signal instanceof PostStop && !closed) {
+      route.endpoint().tell(new EndpointActor.TransactionLost(number));
     }
     return Behaviors.same();
   }

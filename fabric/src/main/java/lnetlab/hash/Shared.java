@@ -1,4 +1,0 @@
-package lnetlab.hash;
-
-/** State that several others refer to. It is copied once, and hashed once. */
-public interface Shared extends State {}

@@ -1,7 +1,0 @@
-package lnetlab.hash;
-
-/** State with {@link NotHashed} fields of which only some aspect matters, such as an age. */
-public interface Summarised {
-  /** Adds those aspects. */
-  void summarise(Hasher hasher);
-}

@@ -1,8 +1,0 @@
-/**
- * Hashing of history and of model state, and the seeded draws that stand in for randomness. It
- * depends on nothing.
- */
-@NullMarked
-package lnetlab.hash;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,0 @@
-package lnetlab.history;
-
-/** One thing that happened. Each kind is a record with an {@link Id}. */
-public interface Fact {}

@@ -1,4 +1,0 @@
-package lnetlab.history;
-
-/** A fact with its time and node, for those who keep it. */
-public record HistoryEntry(long time, int node, Fact fact) {}

@@ -1,0 +1,9 @@
+package lnetlab.net;
+
+import java.util.List;
+import lnetlab.core.state.Constant;
+
+/** All that the fabric needs to know of a scenario. */
+public record FabricPlan(
+    long seed, Links links, List<PacketFault> packetFaults, List<Partition> partitions)
+    implements Constant {}

@@ -1,0 +1,22 @@
+package lnetlab.net;
+
+import lnetlab.core.time.Time;
+
+/**
+ * The settings of one direction between two nodes.
+ *
+ * @param jitter the most that is added to the latency
+ * @param bandwidth bytes a second, or 0 for no limit
+ * @param retryTimeout how long an undeliverable packet is retried
+ * @param matchTimeout how long a tagged packet that matches nothing is retried
+ */
+public record Link(
+    long latency, long jitter, long bandwidth, long retryTimeout, long matchTimeout) {
+  public static final Link DEFAULT =
+      new Link(10 * Time.MICROSECOND, 0, 0, Time.MINUTE, 500 * Time.MICROSECOND);
+
+  /** How long this many bytes occupy the link. */
+  public long transmission(int bytes) {
+    return bandwidth == 0 ? 0 : bytes * Time.SECOND / bandwidth;
+  }
+}

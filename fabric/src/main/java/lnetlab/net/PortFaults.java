@@ -1,0 +1,112 @@
+package lnetlab.net;
+
+import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
+import java.math.BigInteger;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FaultHidden;
+import lnetlab.core.state.Cache;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Environment;
+import org.jspecify.annotations.Nullable;
+
+/** The partitions, delays and drops that one port meets. */
+final class PortFaults implements State {
+  private final int node;
+  private final Environment environment;
+  private FabricPlan plan;
+
+  /** What each fault has matched, by fault and other node. Most ports never need one. */
+  private @Nullable Long2LongOpenHashMap tallies;
+
+  @NotHashed("it only keeps a partition from saying twice that it has fired")
+  private BigInteger announced = BigInteger.ZERO;
+
+  @Cache private @Nullable ActiveFaults<Partition> partitions;
+  @Cache private @Nullable ActiveFaults<PacketFault> packetFaults;
+
+  PortFaults(int node, FabricPlan plan, Environment environment) {
+    this.node = node;
+    this.plan = plan;
+    this.environment = environment;
+  }
+
+  void replan(FabricPlan replacement) {
+    plan = replacement;
+    partitions = null;
+    packetFaults = null;
+  }
+
+  /** Whether a partition stops what comes from the other interface to this node's. */
+boolean cut(InterfaceId other, InterfaceId own, OpId op, long now) {
+    if (plan.partitions().isEmpty()) {
+      return false;
+    }
+    if (partitions == null || !partitions.reaches(now)) {
+      partitions =
+          new ActiveFaults<>(
+              plan.partitions().stream().filter(each -> each.concerns(node)).toList(),
+              environment.namedTimes());
+    }
+    boolean cut = false;
+    for (Partition partition : partitions.selecting(op, now, environment.namedTimes())) {
+      if (partition.separates(other, own)) {
+        cut = true;
+        announce(partition, op, now);
+      }
+    }
+    return cut;
+  }
+
+  private void announce(Partition partition, OpId op, long now) {
+    if (!announced.testBit(partition.number())) {
+      announced = announced.setBit(partition.number());
+      environment.add(now, node, new FaultFired(partition.number(), op));
+    }
+  }
+
+  /** Every matching fault counts the packet, and the first that strikes decides its fate. */
+  @Nullable PacketFault strike(Packet packet, Stage stage, long now) {
+    if (plan.packetFaults().isEmpty()) {
+      return null;
+    }
+    if (packetFaults == null || !packetFaults.reaches(now)) {
+      packetFaults =
+          new ActiveFaults<>(
+              plan.packetFaults().stream().filter(each -> each.concerns(node)).toList(),
+              environment.namedTimes());
+    }
+    PacketFault first = null;
+    for (PacketFault fault : packetFaults.selecting(packet.op(), now, environment.namedTimes())) {
+      if (!fault.matches(packet, stage) || !sample(fault, packet, packetFaults)) {
+        continue;
+      }
+      if (first == null) {
+        first = fault;
+      } else {
+        environment.add(now, node, new FaultHidden(fault.number(), first.number(), packet.op()));
+      }
+    }
+    return first;
+  }
+
+  private boolean sample(PacketFault fault, Packet packet, ActiveFaults<PacketFault> active) {
+    if (tallies == null) {
+      tallies = new Long2LongOpenHashMap(2);
+    }
+    Sampling sampling = fault.sampling();
+    long key = Port.key(fault.number(), (packet.from().node() == node ? packet.to() : packet.from()).node());
+    long tally = tallies.get(key);
+    if (sampling.isSpent(tally)) {
+      if (fault.hasOneLinkToEachPort()) {
+        active.retire(fault);
+      }
+      return false;
+    }
+    boolean struck = sampling.strikes(tally, plan.seed(), Port.key(packet.from().node(), packet.to().node()));
+    tallies.put(key, sampling.tally(tally, struck));
+    return struck;
+  }
+}

@@ -1,4 +1,0 @@
-package lnetlab.packet;
-
-/** Part of a packet that only nodes understand. The fabric carries it unread. */
-public interface Body {}

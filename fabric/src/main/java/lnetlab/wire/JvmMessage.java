@@ -1,4 +1,0 @@
-package lnetlab.wire;
-
-/** A message between JVMs. Each is a record, so that {@link RecordCodec} can carry it. */
-public interface JvmMessage {}

@@ -1,0 +1,28 @@
+package lnetlab.app.files;
+
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.state.Id;
+
+/** The steps of file I/O. {@code owner} is the write whose data a block holds, or none. */
+public sealed interface FileFact extends Fact {
+  /** A server wrote a block for {@code op}. The store answers to that request number. */
+  @Id("block-stored")
+  record BlockStored(OpId op, int file, int block, OpId owner, int request) implements FileFact {}
+
+  /** A server asked the store for a block. */
+  @Id("block-requested")
+  record BlockRequested(OpId op, int file, int block, int request) implements FileFact {}
+
+  /** A server got a block from the store for a read. */
+  @Id("block-loaded")
+  record BlockLoaded(OpId op, OpId owner) implements FileFact {}
+
+  /** A client handed a block to its reader. */
+  @Id("block-read")
+  record BlockRead(OpId op, OpId owner) implements FileFact {}
+
+  /** A client unlinked its buffers and sent the request again, with new match bits. */
+  @Id("resent")
+  record Resent(OpId op, int server, boolean badChecksum) implements FileFact {}
+}

@@ -1,0 +1,63 @@
+package lnetlab.app.workload;
+
+import lnetlab.core.address.Nid;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Draw;
+import lnetlab.lnet.Destination;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One workload entry on one pair of nodes.
+ *
+ * @param number the stream's part of its operations' ids
+ * @param at the named time of the first operation
+ * @param every the time between starts, or 0 to keep {@code concurrency} in flight
+ * @param salt tells this stream's size draws from others'
+ * @param file where file I/O goes
+ */
+public record StreamPlan(
+    int number,
+    OpKind kind,
+    int target,
+    int at,
+    int count,
+    long every,
+    int concurrency,
+    int minSize,
+    int maxSize,
+    long salt,
+    Addressing addressing,
+    @Nullable FileTarget file) {
+  /**
+   * How the operations address the target.
+   *
+   * @param matchBits fixed match bits, or null for bits of each operation's own
+   * @param match whether the target has a buffer for those own bits
+ * @param to the NID of the target to use, or null for its primary one
+ * @param source the NID to send from, or null to let LNet choose
+   */
+  public record Addressing(
+      int endpoint, int portal, @Nullable Long matchBits, boolean match, boolean ack, @Nullable Nid to, @Nullable Nid source) {
+    public static final int BULK_PORTAL = 8;
+    public static final Addressing USUAL = new Addressing(0, BULK_PORTAL, null, true, false, null, null);
+
+    public Destination destination(Nid target, OpId op) {
+      long own = (match ? MatchBits.POSTED : MatchBits.NOT_POSTED) | op.bits();
+      return new Destination(to == null ? target : to, source, portal, matchBits == null ? own : matchBits, endpoint);
+    }
+  }
+
+  /** The file, the block of the first operation, and the servers to try in turn. */
+  public record FileTarget(int file, int firstBlock, int[] servers) {
+    public int blockOf(OpId op) {
+      return firstBlock + op.ordinal() - 1;
+    }
+  }
+
+  public int sizeOf(OpId op, long seed) {
+    return minSize == maxSize
+        ? minSize
+        : minSize
+            + (int) Draw.below(maxSize - minSize + 1L, Draw.bits(seed, salt, target, op.ordinal()));
+  }
+}

@@ -1,0 +1,286 @@
+package lnetlab.host;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.state.Cache;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Environment;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Hold;
+import lnetlab.kernel.Alarm;
+import lnetlab.kernel.Durable;
+import lnetlab.kernel.FailLoc;
+import lnetlab.kernel.FaultEdge;
+import lnetlab.kernel.HostChooser;
+import lnetlab.kernel.HostFact;
+import lnetlab.kernel.HostFault;
+import lnetlab.kernel.Kernel;
+import lnetlab.lnd.DriverView;
+import lnetlab.lnd.DriverWork;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.Nic;
+import lnetlab.lnd.NicCommand;
+import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.TaggedReceive;
+import lnetlab.lnet.Lnet;
+import lnetlab.net.Delivery;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The top part of a node, from a boot until its power goes. It owns LNet, the applications and the
+ * NICs. A step is {@link #begin}, every effect that follows, and {@link #end}.
+ */
+public final class Node implements State {
+  /** After the drivers' timers, those of the layers above have their turn. */
+  private record AlarmAbove() implements NodeEvent {}
+
+  /** Each driver has said what it holds. */
+  private record Described(boolean audit) implements NodeEvent {}
+
+  private final Kernel kernel;
+  private final Applications applications;
+  private final Lnet lnet;
+  private final Nic[] nics;
+  private final Timers[] timers;
+  private @Nullable Pauses pauses;
+  private FailLoc failLoc;
+  private boolean halted;
+
+  @Cache private @Nullable List<DriverView.Row> rows;
+
+  public Node(NodePlan plan, int boot, long now, Durable durable, Environment environment, HostChooser chooser) {
+    kernel = new Kernel(plan.node(), boot, plan.seed(), plan.directory(), plan.workDelay(), durable, environment, chooser);
+    kernel.advanceTo(now);
+    List<InterfacePlan> interfaces = plan.interfaces(boot);
+    nics = interfaces.stream().map(each -> new Nic(new Nic.Plan(each.id(), plan.links(), plan.cancelDelay(), each.endpoints()))).toArray(Nic[]::new);
+    timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
+    failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
+    applications = new Applications(kernel, plan);
+    lnet = new Lnet(kernel, interfaces.get(0), plan.software().responseTimeout(), applications);
+    applications.start(lnet);
+    replan(plan);
+  }
+
+  /** Takes on the streams and faults that were added to the scenario while it runs. */
+  public void replan(NodePlan longer) {
+    kernel.setFaults(longer.faults());
+    applications.plan(longer.streams());
+  }
+
+  /** Begins the first step, in which the drivers start. */
+  public void boot(Effects out) {
+    enter(out);
+    IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Start()));
+  }
+
+  public void begin(Event event, Effects out) {
+    kernel.advanceTo(event.time());
+    enter(out);
+    Action action = event.action();
+    if (action instanceof Delivery.Arrival arrival) {
+      if (halted) {
+        Nic.refuse(arrival, false, kernel);
+      } else {
+        nics[arrival.packet().to().index()].onArrival(arrival, kernel, applications);
+      }
+    } else if (halted) {
+      return;
+    } else if (action instanceof Delivery.Receipt receipt) {
+      nics[receipt.ni()].onReceipt(receipt, kernel, applications);
+    } else if (action instanceof Nic.CancelDue cancel) {
+      nics[cancel.ni()].onCancelDue(cancel, kernel);
+    } else if (action instanceof FaultEdge edge) {
+      onFaultEdge(edge, out);
+    } else if (pauses != null && pauses.isPaused()) {
+      defer(event, pauses);
+    } else if (action instanceof DriverWork work) {
+      out.toInterface(work.ni(), work.event());
+    } else if (action instanceof Alarm) {
+      onAlarm(out);
+    } else {
+      applications.handle(action);
+    }
+  }
+
+  private void enter(Effects out) {
+    out.begin(kernel, failLoc);
+    lnet.sendThrough(out);
+  }
+
+  /** Takes an effect of one of the parts of the interface at this position. */
+  public void take(int ni, NodeEvent event, Effects out) {
+    if (event instanceof NodeEvent.Note note) {
+      kernel.note(note.fact());
+    } else if (event instanceof NicCommand.Post post) {
+      nics[ni].take(post, kernel, applications);
+    } else if (event instanceof NodeEvent.SetTimer timer) {
+      timers[ni].set(timer.key(), timer.time());
+      kernel.wakeAt(timer.time());
+    } else if (event instanceof TaggedReceive receive) {
+      nics[ni].postReceive(receive, kernel);
+    } else if (event instanceof NodeEvent.Arrived arrived) {
+      lnet.onArrived(ni, arrived);
+    } else if (event instanceof NodeEvent.Sent sent) {
+      lnet.onSent(sent.message(), sent.status(), sent.health());
+    } else if (event instanceof NodeEvent.Received received) {
+      lnet.onReceived(received.message(), received.status(), received.health());
+    } else if (event instanceof NodeEvent.ReadPayload read) {
+      out.toInterface(ni, new InterfaceEvent.Payload(read.context(), applications.read(read.buffer())));
+    } else if (event instanceof NodeEvent.Pass pass) {
+      onPass(ni, pass, out);
+    } else {
+      takeRare(ni, event, out);
+    }
+  }
+
+  private void takeRare(int ni, NodeEvent event, Effects out) {
+    if (event instanceof NodeEvent.Queue queue) {
+      Hold hold = queue.point() == null ? Hold.NONE : kernel.stallAt(queue.point(), queue.op());
+      kernel.queueWork(hold, new DriverWork(ni, queue.work()));
+    } else if (event instanceof AlarmAbove) {
+      lnet.onAlarm();
+      applications.onAlarm();
+    } else if (event instanceof NicCommand command) {
+      nics[ni].take(command, kernel, applications);
+    } else if (event instanceof DriverView.Row row) {
+      requireNonNull(rows).add(row);
+    } else if (event instanceof Described described && described.audit()) {
+      audit();
+    } else if (event instanceof NodeEvent.Halt) {
+      halted = true;
+      out.clear();
+    }
+  }
+
+  private void onPass(int ni, NodeEvent.Pass pass, Effects out) {
+    Hold hold = kernel.stallAt(pass.point(), pass.op());
+    if (hold.isNone()) {
+      out.toInterface(ni, pass.work());
+    } else {
+      kernel.after(0, hold, new DriverWork(ni, new InterfaceEvent.Resumed(pass.work())));
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Most steps leave the very same value.
+  public void end(Effects out) {
+    if (failLoc != out.failLoc()) {
+      failLoc = out.failLoc();
+      kernel.durable().set(Durable.FAIL_LOC, failLoc.word());
+      kernel.durable().set(Durable.FAIL_LOC_HITS, failLoc.hits());
+      kernel.durable().set(Durable.FAIL_LOC_DRAWS, failLoc.draws());
+    }
+    if (!halted && kernel.isAlarmLate()) {
+      kernel.setAlarm(nextTimer());
+    }
+  }
+
+
+
+  private long nextTimer() {
+    long next = Math.min(lnet.nextTimer(), applications.nextTimer());
+    for (Timers each : timers) {
+      next = Math.min(next, each.earliest());
+    }
+    return next;
+  }
+
+  private void onAlarm(Effects out) {
+    if (!kernel.takeAlarm()) {
+      return;
+    }
+    for (int ni = 0; ni < timers.length; ni++) {
+      int[] due = timers[ni].takeDue(kernel.now());
+      if (due.length > 0) {
+        out.toInterface(ni, new InterfaceEvent.Fire(due));
+      }
+    }
+    out.toNode(new AlarmAbove());
+  }
+
+  /** An alarm for a timer that is gone holds nothing up, and gives way to one for the next timer. */
+  private void defer(Event event, Pauses paused) {
+    if (event.action() instanceof Alarm && nextTimer() > kernel.now()) {
+      kernel.takeAlarm();
+    } else {
+      paused.defer(event, kernel);
+    }
+  }
+
+  private void onFaultEdge(FaultEdge edge, Effects out) {
+    HostFault fault = kernel.fault(edge.fault());
+    IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Disturb()));
+    if (fault instanceof HostFault.SetFailLoc set) {
+      out.setFailLoc(failLocAfter(set, edge));
+    } else if (fault instanceof HostFault.ReceiveError error && edge.active()) {
+      Stream.of(nics).forEach(nic -> nic.failReceives(error, kernel));
+    } else if (fault instanceof HostFault.LinkDown link) {
+out.toInterface(link.ni(), new InterfaceEvent.LinkChanged(!edge.active()));
+} else if (fault instanceof HostFault.ConnectionReset reset && edge.active() && !edge.carriedOver()) {
+IntStream.range(0, nics.length).forEach(ni -> resetConnections(reset, ni, out));
+} else if (fault instanceof HostFault.Pause pause) {
+      pauses = pauses == null ? new Pauses() : pauses;
+      pauses.onEdge(pause, edge.active(), kernel);
+      pauses = pauses.isPaused() ? pauses : null;
+    }
+  }
+
+  private void resetConnections(HostFault.ConnectionReset fault, int ni, Effects out) {
+InterfaceId own = InterfaceId.of(kernel.node(), ni);
+if (fault.first().contains(own)) {
+out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.second()));
+}
+if (fault.second().contains(own)) {
+out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.first()));
+}
+}
+
+/** After a boot, a fault goes on from what had become of its value. */
+  private FailLoc failLocAfter(HostFault.SetFailLoc fault, FaultEdge edge) {
+    Durable durable = kernel.durable();
+    if (!edge.active()) {
+      return failLoc.fault() == fault.number() ? failLoc.set(FailLoc.NO_FAULT, 0, 0) : failLoc;
+    }
+    return edge.carriedOver()
+        ? new FailLoc(
+            fault.number(), fault.failLoc(), (int) durable.get(Durable.FAIL_LOC), fault.failVal(), failLoc.hits(), durable.get(Durable.FAIL_LOC_DRAWS))
+        : failLoc.set(fault.number(), fault.failLoc(), fault.failVal());
+  }
+
+  /**
+   * Begins a step in which the drivers say what they hold. In an audit, a node that is running then
+   * records that.
+   */
+  public void describe(boolean audit, long time, Effects out) {
+    if (audit) {
+      kernel.advanceTo(time);
+    }
+    enter(out);
+    rows = new ArrayList<>();
+    IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Describe()));
+    out.toNode(new Described(audit && !halted && pauses == null));
+  }
+
+  /** What the latest {@link #describe} found. */
+  public DriverView view() {
+    return DriverView.of(requireNonNull(rows));
+  }
+
+  private void audit() {
+    DriverView view = view();
+    kernel.note(
+        new HostFact.Audited(
+            view.transactions().size(),
+            view.keys().stream().mapToInt(keys -> keys.keys().length).sum(),
+            Stream.of(nics).mapToInt(Nic::postedReceives).sum(),
+            lnet.creditsTaken(),
+            applications.blockedThreads()));
+  }
+}

@@ -1,0 +1,23 @@
+package lnetlab.host;
+
+import lnetlab.core.history.Fact;
+import lnetlab.core.state.Id;
+
+/** What the conductor did. */
+public sealed interface RunFact extends Fact {
+  /** A fault that has a beginning and an end began, or ended. */
+  @Id("fault-changed")
+  record FaultChanged(int fault, boolean active) implements RunFact {}
+
+  /** The node started afresh. Its first boot is number 0. */
+  @Id("booted")
+  record Booted(int boot, String release) implements RunFact {}
+
+  /** The node lost everything. */
+  @Id("powered-off")
+  record PoweredOff() implements RunFact {}
+
+  /** Nothing was left to do but wait for this trigger, so what it held was let go. */
+  @Id("trigger-abandoned")
+  record TriggerAbandoned(int fault) implements RunFact {}
+}

@@ -1,0 +1,17 @@
+package lnetlab.host;
+
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Tunables;
+
+/**
+ * What a node boots with.
+ *
+ * @param tunables what the scenario sets for every driver of the node
+ * @param responseTimeout how long a node with one {@code nid} waits for an ACK or a REPLY
+ */
+public record Software(Build build, Tunables tunables, long responseTimeout) {
+  public Tunables tunablesOf(Driver driver) {
+    return tunables.orElse(driver.defaults(build.release()));
+  }
+}

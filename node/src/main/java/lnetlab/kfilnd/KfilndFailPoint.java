@@ -1,0 +1,54 @@
+package lnetlab.kfilnd;
+
+import lnetlab.lnd.FailPoint;
+import lnetlab.lnd.Release;
+
+/** Lustre's fault injection points in kfilnd, without their {@code CFS_KFI_} prefix, by number. */
+public enum KfilndFailPoint implements FailPoint {
+  FAIL_SEND_EVENT,
+  FAIL_READ_EVENT,
+  FAIL_WRITE_EVENT,
+  FAIL_TAGGED_SEND_EVENT,
+  FAIL_TAGGED_RECV_EVENT,
+  FAIL_BULK_TIMEOUT,
+  FAIL_SEND,
+  FAIL_READ,
+  FAIL_WRITE,
+  FAIL_TAGGED_SEND,
+  FAIL_TAGGED_RECV,
+  FAIL_SEND_EAGAIN,
+  FAIL_READ_EAGAIN,
+  FAIL_WRITE_EAGAIN,
+  FAIL_TAGGED_SEND_EAGAIN,
+  FAIL_TAGGED_RECV_EAGAIN,
+  FAIL_TAGGED_RECV_CANCEL_EAGAIN,
+  FAIL_RECV_EAGAIN,
+  FAIL_RECV,
+  FAIL_MSG_UNPACK,
+  FAIL_MSG_TYPE,
+  FAIL_WAIT_SEND_COMP1,
+  FAIL_WAIT_SEND_COMP2,
+  FAIL_WAIT_SEND_COMP3,
+  REPLAY_IDLE_EVENT,
+  REPLAY_RX_HELLO_REQ,
+  FAIL_MSG_TYPE_EAGAIN;
+
+private static final int FIRST_CODE = 0xF100;
+
+@Override
+public int code() {
+return FIRST_CODE + ordinal();
+}
+
+@Override
+public boolean isRoutine() {
+return compareTo(FAIL_RECV_EAGAIN) < 0;
+}
+
+  Release since() {
+    if (compareTo(REPLAY_IDLE_EVENT) >= 0) {
+      return Release.V2_16_0;
+    }
+    return compareTo(FAIL_WAIT_SEND_COMP1) >= 0 ? Release.V2_15_60 : Release.V2_15_57;
+  }
+}

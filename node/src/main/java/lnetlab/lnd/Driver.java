@@ -1,0 +1,77 @@
+package lnetlab.lnd;
+
+import java.util.List;
+import java.util.Optional;
+import lnetlab.core.state.Constant;
+import lnetlab.kernel.PreemptPoint;
+import lnetlab.net.PacketKind;
+
+/**
+ * A kind of network driver, and all that the rest of lnetlab knows of it. To register one, name its
+ * class in {@code META-INF/services/lnetlab.lnd.Driver}.
+ */
+public interface Driver extends Constant {
+  /** The two packets of a bulk transfer. */
+  record BulkPackets(PacketKind request, PacketKind response) {}
+
+  /** Such as {@code kfilnd}. */
+  String name();
+
+  /** The type of the nets that it drives, such as {@code kfi}. */
+  String netType();
+
+  /** Makes its part for one interface. */
+Lnd create(InterfacePlan plan);
+
+  /** The releases at which it is modelled, oldest first. */
+  List<Release> releases();
+
+  Tunables defaults(Release release);
+
+/** Whether a node with {@code nids} derives the timeout from LNet's parameters, if none is set. */
+default boolean derivesTimeout(Release release) {
+return !release.isAtLeast(Release.V2_17_0);
+}
+
+/** Whether it obeys drop rules that name an error. */
+default boolean simulatesErrors() {
+return false;
+}
+
+/** Whether its NIC takes packets and acknowledges them while the host is paused. */
+default boolean offloads() {
+return true;
+}
+
+  List<? extends PacketKind> packets();
+
+  /** Whether a GET of this size to a neighbour gets its data in the same transfer, with no REPLY. */
+  boolean isBulk(int size);
+
+  /** What chaos aims at in a bulk transfer, if anything in particular. */
+  default Optional<BulkPackets> bulkPackets(boolean get, boolean matched) {
+    return Optional.empty();
+  }
+
+  default List<? extends Fix> fixes() {
+    return List.of();
+  }
+
+  default List<? extends PreemptPoint> preemptPoints() {
+    return List.of();
+  }
+
+  default List<? extends FailPoint> failPoints() {
+    return List.of();
+  }
+
+  /** The pairs of state and event that this build allows, as a search reports its coverage. */
+  default List<String> transitions(Build build) {
+    return List.of();
+  }
+
+  /** Spells the facts of one interface, in one boot, as the real driver logs them. */
+  default DriverLog log(DriverLog.Source source) {
+    return (fact, out) -> {};
+  }
+}

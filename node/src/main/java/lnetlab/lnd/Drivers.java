@@ -1,0 +1,58 @@
+package lnetlab.lnd;
+
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import lnetlab.core.address.Net;
+import lnetlab.kernel.PreemptPoint;
+import lnetlab.net.PacketKind;
+
+/** The drivers that are registered, and what they bring between them. */
+public final class Drivers {
+  private static final List<Driver> ALL =
+      ServiceLoader.load(Driver.class, Drivers.class.getClassLoader()).stream().map(ServiceLoader.Provider::get).toList();
+
+  private Drivers() {}
+
+  public static List<Driver> all() {
+    return ALL;
+  }
+
+  /** The driver of a net, or an {@link IllegalArgumentException} that names those there are. */
+  public static Driver of(Net net) {
+    String type = net.type();
+    for (Driver driver : ALL) {
+      if (driver.netType().equals(type)) {
+        return driver;
+      }
+    }
+    throw new IllegalArgumentException(
+        "no driver for " + type + " is modelled; use " + ALL.stream().map(Driver::netType).collect(Collectors.joining(", ")));
+  }
+
+  /** Oldest first. */
+  public static List<Release> releases() {
+    return ALL.stream().flatMap(driver -> driver.releases().stream()).distinct().sorted().toList();
+  }
+
+  public static List<PacketKind> packets() {
+    return gather(Driver::packets);
+  }
+
+  public static List<PreemptPoint> preemptPoints() {
+    return gather(Driver::preemptPoints);
+  }
+
+  public static List<FailPoint> failPoints() {
+    return gather(Driver::failPoints);
+  }
+
+  public static List<Fix> fixes() {
+    return gather(Driver::fixes);
+  }
+
+  private static <T> List<T> gather(Function<Driver, List<? extends T>> part) {
+    return ALL.stream().<T>flatMap(driver -> part.apply(driver).stream()).toList();
+  }
+}

@@ -1,0 +1,55 @@
+package lnetlab.lnd;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A switch in a driver or in LNet. Each has an enum of its own, whose {@code toString} is the id. A
+ * release is a set of them, and a candidate is one that no release has.
+ */
+public interface Fix {
+  /**
+   * @param id its name, which never changes
+   * @param firstTag the first tag in Lustre's repository that has it
+   * @param backport the first maintenance release that has it, if it was backported
+   */
+  record Origin(String id, @Nullable String ticket, @Nullable Release firstTag, @Nullable Release backport, String summary) {
+    public static Origin landed(String id, String ticket, String firstTag, String summary) {
+      return new Origin(id, ticket, Release.of(firstTag), null, summary);
+    }
+
+    public static Origin candidate(String id, String summary) {
+      return new Origin(id, null, null, null, summary);
+    }
+
+    public Origin backportedTo(String release) {
+      return new Origin(id, ticket, firstTag, Release.of(release), summary);
+    }
+  }
+
+  Origin origin();
+
+  default Optional<String> ticket() {
+    return Optional.ofNullable(origin().ticket());
+  }
+
+  default Optional<String> firstTag() {
+    return Optional.ofNullable(origin().firstTag()).map(Release::toString);
+  }
+
+  default String summary() {
+    return origin().summary();
+  }
+
+  default boolean isIn(Release release) {
+    Release first = origin().firstTag();
+    Release backport = origin().backport();
+    return (first != null && release.isAtLeast(first))
+        || (backport != null && release.sharesBranchWith(backport) && release.isAtLeast(backport));
+  }
+
+  /** The first modelled release that has it. */
+  default Optional<Release> since() {
+    return Drivers.releases().stream().filter(this::isIn).findFirst();
+  }
+}

@@ -1,0 +1,214 @@
+package lnetlab.lnd;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.state.Constant;
+import lnetlab.core.state.PointInTime;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Hold;
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.BufferOwner;
+import lnetlab.kernel.HostFault;
+import lnetlab.kernel.Kernel;
+import lnetlab.net.Content;
+import lnetlab.net.Delivery;
+import lnetlab.net.Link;
+import lnetlab.net.Links;
+import lnetlab.net.Packet;
+import lnetlab.net.Transit;
+import org.jspecify.annotations.Nullable;
+
+/** The NIC of one interface. It goes on working while the host is paused. */
+public final class Nic implements State {
+  /** A cancel takes effect on the NIC at this position. */
+  public record CancelDue(int ni, int context) implements Action {}
+
+  /** What a NIC needs to know of a scenario. */
+  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints) implements Constant {}
+
+  private record Read(int context, Buffer sink) {}
+
+  private final Plan plan;
+
+  // Responses come roughly in the order of their posts, so a scan ends near the front.
+  private final List<TaggedReceive> receives = new ArrayList<>();
+  private final List<Read> reads = new ArrayList<>();
+  private final @Nullable ReceiveBuffers[] buffers;
+
+  @PointInTime(expires = true)
+  private long busyUntil;
+
+  public Nic(Plan plan) {
+    this.plan = plan;
+    buffers = new ReceiveBuffers[plan.endpoints()];
+  }
+
+  public void take(NicCommand command, Kernel kernel, BufferOwner memory) {
+    if (command instanceof NicCommand.Post post) {
+      post(post.packet(), post.buffer(), kernel, memory);
+    } else if (command instanceof NicCommand.Cancel cancel) {
+      cancel(cancel.context(), kernel);
+    } else if (command instanceof NicCommand.RepostBuffer repost) {
+      requireNonNull(buffers[repost.endpoint()]).post(repost.buffer());
+    } else if (command instanceof NicCommand.ProvideBuffers provided) {
+      buffers[provided.endpoint()] = new ReceiveBuffers(provided.size());
+    }
+  }
+
+  private void post(Packet given, @Nullable Buffer buffer, Kernel kernel, BufferOwner memory) {
+    Packet packet = given;
+    if (buffer != null && given.kind().isRead()) {
+      reads.add(new Read(given.context(), buffer));
+    } else if (buffer != null) {
+      packet = given.withData(memory.read(buffer));
+    }
+    kernel.note(
+        new NicFact.PacketPosted(ni(), packet.context(), packet.kind(), packet.to(), packet.tag(), packet.size(), packet.status(), packet.op()));
+    // The sender's own port gives up on a packet for a NID that nobody has.
+kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departure(packet.to(), packet.bytesOut(), kernel.now()), new Transit.Send(packet));
+  }
+
+  public void postReceive(TaggedReceive receive, Kernel kernel) {
+    receives.add(receive);
+    kernel.note(
+        new NicFact.ReceivePosted(ni(), receive.context(), receive.from(), receive.endpoint(), receive.tag(), receive.buffer().op()));
+  }
+
+  private void cancel(int context, Kernel kernel) {
+    kernel.note(new NicFact.CancelRequested(ni(), context));
+    for (int i = 0; i < receives.size(); i++) {
+      if (receives.get(i).context() == context) {
+        receives.set(i, receives.get(i).cancelledAt(kernel.now() + plan.cancelDelay()));
+        kernel.after(plan.cancelDelay(), Hold.NONE, new CancelDue(ni(), context));
+        return;
+      }
+    }
+  }
+
+  /** If a packet beat the cancel, a new receive may have the same context, but not the same mark. */
+  public void onCancelDue(CancelDue cancel, Kernel kernel) {
+    for (int i = 0; i < receives.size(); i++) {
+      if (receives.get(i).context() == cancel.context() && receives.get(i).cancelAt() == kernel.now()) {
+        withdraw(receives.remove(i), Errno.ECANCELED.status(), kernel);
+        return;
+      }
+    }
+  }
+
+  public void failReceives(HostFault.ReceiveError fault, Kernel kernel) {
+    for (TaggedReceive receive : List.copyOf(receives)) {
+      if (fault.op().selects(receive.buffer().op())) {
+        receives.remove(receive);
+        kernel.note(new FaultFired(fault.number(), receive.buffer().op()));
+        withdraw(receive, fault.status(), kernel);
+      }
+    }
+  }
+
+  private void withdraw(TaggedReceive receive, int status, Kernel kernel) {
+    kernel.note(new NicFact.ReceiveWithdrawn(ni(), receive.context(), receive.tag(), status, receive.buffer().op()));
+    boolean cancelled = status == Errno.ECANCELED.status();
+    Completion.Kind kind = cancelled ? Completion.Kind.RECEIVE_CANCELLED : Completion.Kind.RECEIVE_FAILED;
+    raise(new Completion.Done(kind, receive.context(), cancelled ? 0 : status, false), Hold.NONE, kernel);
+  }
+
+  public void onArrival(Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+    Packet packet = arrival.packet();
+    if (packet.kind().isTagged()) {
+      match(arrival, kernel, memory);
+      return;
+    }
+    ReceiveBuffers posted = buffers[packet.endpoint()];
+    ReceiveBuffers.Share share = posted == null ? null : posted.take(packet.size());
+    if (posted != null && share == null) {
+      refuse(arrival, false, kernel);
+    } else {
+      kernel.note(new NicFact.PacketArrived(ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      raise(new Completion.Received(packet, share), arrival.completion(), kernel);
+      acknowledge(packet, null, kernel);
+    }
+  }
+
+  private void match(Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+    for (int i = 0; i < receives.size(); i++) {
+      if (receives.get(i).matches(arrival.packet())) {
+        serve(receives.remove(i), arrival, kernel, memory);
+        return;
+      }
+    }
+    refuse(arrival, true, kernel);
+  }
+
+  private void serve(TaggedReceive receive, Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+    Packet packet = arrival.packet();
+    Buffer buffer = receive.buffer();
+    kernel.note(
+        new NicFact.ReceiveMatched(
+            ni(), receive.context(), packet.kind(), packet.from(), packet.tag(), packet.posted(), packet.status(), buffer.op(), packet.op()));
+    if (packet.data() != null) {
+      memory.write(buffer, packet.data());
+    }
+    raise(new Completion.Done(Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status(), false), arrival.completion(), kernel);
+    acknowledge(packet, packet.kind().isRead() ? memory.read(buffer) : null, kernel);
+  }
+
+  public static void refuse(Delivery.Arrival arrival, boolean unmatched, Kernel kernel) {
+    kernel.toPort(kernel.node(), kernel.now(), new Transit.Refusal(arrival, unmatched));
+  }
+
+  private void acknowledge(Packet packet, @Nullable Content data, Kernel kernel) {
+    long departure = departure(packet.from(), data == null ? 0 : data.size(), kernel.now());
+    kernel.toPort(packet.from().node(), departure, new Transit.Ack(packet.withData(null), data));
+  }
+
+  public void onReceipt(Delivery.Receipt receipt, Kernel kernel, BufferOwner memory) {
+    if (receipt.boot() != kernel.boot()) {
+      return;
+    }
+    if (receipt.kind().isRead()) {
+      finishRead(receipt, memory);
+    }
+    Completion.Kind kind = receipt.kind().isTagged() ? Completion.Kind.TAGGED_SEND : Completion.Kind.SEND;
+    raise(new Completion.Done(kind, receipt.context(), receipt.status(), false), receipt.completion(), kernel);
+  }
+
+  private void finishRead(Delivery.Receipt receipt, BufferOwner memory) {
+    int index = 0;
+    while (reads.get(index).context() != receipt.context()) {
+      index++;
+    }
+    Buffer sink = reads.remove(index).sink();
+    if (receipt.data() != null) {
+      memory.write(sink, receipt.data());
+    }
+  }
+
+  private void raise(Completion completion, Hold hold, Kernel kernel) {
+    kernel.queueWork(hold, new DriverWork(ni(), completion));
+  }
+
+  /** When bytes that are posted now start to leave, behind those already queued. */
+  private long departure(InterfaceId to, int bytes, long now) {
+    Link link = plan.links().between(plan.id().node(), to.node());
+    if (link.bandwidth() == 0 || bytes == 0) {
+      return now;
+    }
+    long start = Math.max(now, busyUntil);
+    busyUntil = start + link.transmission(bytes);
+    return start;
+  }
+
+  public int postedReceives() {
+    return receives.size();
+  }
+
+  private int ni() {
+    return plan.id().index();
+  }
+}

@@ -1,4 +1,0 @@
-package lnetlab.lnet;
-
-/** LNet's tunables on one node. */
-public record LnetSettings(int credits, int peerCredits, long responseTimeout) {}

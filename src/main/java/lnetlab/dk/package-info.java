@@ -1,8 +1,0 @@
-/**
- * The text of Lustre's logs: reads {@code lctl dk}, console and syslog lines into statements in
- * time order, and writes a run's history in the same form. It draws no conclusions.
- */
-@NullMarked
-package lnetlab.dk;
-
-import org.jspecify.annotations.NullMarked;

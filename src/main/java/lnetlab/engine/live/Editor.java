@@ -1,0 +1,95 @@
+package lnetlab.engine.live;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import lnetlab.core.time.Time;
+import lnetlab.engine.cluster.Conductor;
+import lnetlab.io.BadInput;
+import lnetlab.lnd.DriverView;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.FaultKind;
+import lnetlab.scenario.NodeTable;
+import lnetlab.scenario.OpTable;
+
+/** Turns a user's orders into edits of the recording, and has the conductor take them on. */
+record Editor(Recording recording, Conductor conductor, Journal journal) {
+  Order.Done start(Map<String, Object> entry, long now) {
+    conductor.replan(recording.append("workload", entry, now));
+    List<OpTable.Source> sources = recording.scenario().ops().sources();
+    String id = sources.get(sources.size() - 1).entry().id();
+    return new Order.Done(Time.seconds(now), "added the operation " + id, null, id);
+  }
+
+  Order.Done inject(Map<String, Object> fault, long now) {
+    conductor.replan(recording.append("faults", fault, now));
+    return addedFault(now);
+  }
+
+  Order.Done clear(int fault, long now) {
+    conductor.replan(recording.clear(fault, now, conductor.scheduler().namedTimes()));
+    return new Order.Done(Time.seconds(now), "cleared " + journal.describe(fault), null, null);
+  }
+
+  Order.Done powerOff(String name, long now) {
+    List<Integer> nodes = nodesCalled(name);
+    if (nodes.stream().noneMatch(node -> outagesOf(List.of(node), now).isEmpty())) {
+      throw new BadInput(name + " is off already");
+    }
+    conductor.replan(recording.powerOff(name, now));
+    return addedFault(now);
+  }
+
+  Order.Done powerOn(String name, long now) {
+    List<Integer> nodes = nodesCalled(name);
+    List<FaultInfo> outages = outagesOf(nodes, now);
+    if (outages.isEmpty()) {
+      throw new BadInput(name + " is on already");
+    }
+    for (FaultInfo outage : outages) {
+      if (!IntStream.of(outage.nodes()).allMatch(nodes::contains)) {
+        throw new BadInput(
+            journal.describe(outage.number())
+                + ", holds other nodes off too; end it with 'lnetlab ctl clear "
+                + outage.number()
+                + "'");
+      }
+    }
+    outages.forEach(outage -> clear(outage.number(), now));
+    return new Order.Done(Time.seconds(now), "powered on " + name, null, null);
+  }
+
+  NodeReport show(String name, long now) {
+    List<Integer> nodes = nodesCalled(name);
+    if (nodes.size() != 1) {
+      throw new BadInput(name + " is a group; name one node, such as " + name + "-0");
+    }
+    DriverView view = conductor.inspect(nodes.get(0));
+    if (view == null) {
+      throw new BadInput(name + " is off, and so holds nothing");
+    }
+    return NodeReport.of(recording.scenario(), nodes.get(0), now, view);
+  }
+
+  private Order.Done addedFault(long now) {
+    int number = recording.scenario().faults().size() - 1;
+    return new Order.Done(Time.seconds(now), "added " + journal.describe(number), number, null);
+  }
+
+  private List<FaultInfo> outagesOf(List<Integer> nodes, long now) {
+    return recording.scenario().faults().stream()
+        .filter(fault -> fault.kind() == FaultKind.POWER_OFF)
+        .filter(fault -> fault.span().activeAt(now, conductor.scheduler().namedTimes()))
+        .filter(fault -> IntStream.of(fault.nodes()).anyMatch(nodes::contains))
+        .toList();
+  }
+
+  private List<Integer> nodesCalled(String name) {
+    NodeTable nodes = recording.scenario().nodes();
+    try {
+      return IntStream.of(nodes.named(name).members(nodes.size())).boxed().toList();
+    } catch (IllegalArgumentException unknown) {
+      throw new BadInput(String.valueOf(unknown.getMessage()));
+    }
+  }
+}

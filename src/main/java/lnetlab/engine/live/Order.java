@@ -1,0 +1,32 @@
+package lnetlab.engine.live;
+
+import java.math.BigDecimal;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a user can ask of a live cluster. */
+public sealed interface Order {
+  /** Adds an entry to the workload. */
+  record Start(Map<String, Object> entry) implements Order {}
+
+  /** Adds a fault. */
+  record Inject(Map<String, Object> fault) implements Order {}
+
+  /** Ends a fault for good. */
+  record Clear(int fault) implements Order {}
+
+  /** Switches a node, or a group. */
+  record Power(String node, boolean on) implements Order {}
+
+  /** Asks for a {@link NodeReport}. Every other order gets a {@link Done}. */
+  record Show(String node) implements Order {}
+
+  /** Changes the speed, and forgets any lag. */
+  record Speed(double speed) implements Order {}
+
+  /** Ends the run. */
+  record Down() implements Order {}
+
+  /** The answer to an order, with the number of the fault or the id of the operation it added. */
+  record Done(BigDecimal at, String message, @Nullable Integer fault, @Nullable String op) {}
+}

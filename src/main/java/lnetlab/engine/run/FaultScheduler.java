@@ -1,0 +1,411 @@
+package lnetlab.engine.run;
+
+import java.math.BigInteger;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import lnetlab.app.files.FileFact;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.History;
+import lnetlab.core.state.Cache;
+import lnetlab.core.state.Hasher;
+import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
+import lnetlab.core.state.Summarised;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Span;
+import lnetlab.core.time.Time;
+import lnetlab.core.time.Timetable;
+import lnetlab.host.NodePlan;
+import lnetlab.host.OpEvents;
+import lnetlab.host.RunFact;
+import lnetlab.host.Software;
+import lnetlab.kernel.FaultEdge;
+import lnetlab.lnd.OpEvent;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.FaultKind;
+import lnetlab.scenario.Scenario;
+import lnetlab.scenario.TimeSlot;
+import lnetlab.scenario.Trigger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides what comes next in a run, and when it is over. It begins and ends faults, switches the
+ * power, and resolves triggers from the history.
+ *
+ * <p>A search copies it at every branch, so its sets of numbers are immutable and can be shared.
+ */
+public final class FaultScheduler implements State, Summarised {
+  private static final int NO_FAULT = -1;
+
+  /**
+   * What the scheduler knows of a node.
+   *
+   * @param software what it last booted into, if a fault changed that
+   * @param failLoc the fail-loc fault that began last, and so replaced all others
+   * @param failLocTold whether the node has heard of that one
+   */
+  private record Power(
+      int outages,
+      int boot,
+      @NotHashed("it follows from the boots") @Nullable Software software,
+      @NotHashed("a search hashes the faults that it has begun") int failLoc,
+      boolean failLocTold) {
+    Power withFailLoc(int fault, boolean told) {
+      return new Power(outages, boot, software, fault, told);
+    }
+  }
+
+  private final Engine engine;
+
+  @NotHashed("it never changes")
+  private final long lookahead;
+
+  private Scenario scenario;
+  private Triggers triggers;
+
+  @NotHashed("only the times of triggers vary, and the summary has those")
+  private NamedTimes namedTimes;
+
+  private Power[] power = new Power[0];
+  private @Nullable ObjectStore store;
+
+  @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
+  private BigInteger active = BigInteger.ZERO;
+
+  @NotHashed("holding has all of it that matters")
+  private BigInteger fired = BigInteger.ZERO;
+
+  /** The triggers whose faults have begun or fired, and which have not been abandoned. */
+  private BigInteger holding = BigInteger.ZERO;
+
+  @NotHashed("it follows from the named times")
+  private BigInteger metGroups = BigInteger.ZERO;
+
+  @NotHashed("it follows from the named times")
+  private int unresolved;
+
+  @NotHashed("it follows from the time")
+  private long lastEdge = -1;
+
+  @NotHashed("it follows from the time")
+  private long nextEdge;
+
+  @NotHashed("a search compares states right after a fact")
+  private long lastFact;
+
+  @Cache private @Nullable Timetable timetable;
+
+  public FaultScheduler(Scenario scenario, Engine engine) {
+    this.scenario = scenario;
+    this.engine = engine;
+    lookahead = scenario.fabric().links().leastLatency();
+    namedTimes = scenario.namedTimes();
+    triggers = new Triggers(scenario.triggers());
+    unresolved = scenario.triggers().size();
+  }
+
+  public Scenario scenario() {
+    return scenario;
+  }
+
+  public NamedTimes namedTimes() {
+    return namedTimes;
+  }
+
+  public long lookahead() {
+    return lookahead;
+  }
+
+  /** When {@link #advance} is next needed. */
+  public long nextEdge() {
+    return nextEdge;
+  }
+
+  /** The time of the last thing that happened. */
+  public long lastFact() {
+    return lastFact;
+  }
+
+  /** The scenario's {@code until}, as far as it is known. */
+  public long end() {
+    return namedTimes.timeOf(TimeSlot.END.of(0));
+  }
+
+  public boolean isOn(int node) {
+    return power.length > 0 && power[node].outages() == 0;
+  }
+
+  public boolean awaitsTriggers() {
+    return unresolved > 0;
+  }
+
+  public List<Trigger> unresolvedTriggers() {
+    return unresolved == 0
+        ? List.of()
+        : triggers.all().stream().filter(trigger -> !namedTimes.isKnown(trigger.slot())).toList();
+  }
+
+  /** Takes on a scenario that has more faults or operations, or more times fixed, than this one. */
+  public void replan(Scenario longer) {
+    namedTimes = namedTimes.overlaidWith(longer.namedTimes());
+    scenario = longer;
+    timetable = null;
+    if (!longer.triggers().equals(triggers.all())) {
+      triggers = new Triggers(longer.triggers());
+      metGroups = BigInteger.ZERO;
+      holding = BigInteger.ZERO;
+      IntStream.range(0, longer.faults().size())
+          .filter(fault -> fired.testBit(fault) || active.testBit(fault))
+          .forEach(this::hold);
+    }
+    unresolved = triggers.all().size();
+    unresolved = unresolvedTriggers().size();
+    onTimesChanged();
+  }
+
+  public void resolve(int slot, long time) {
+    unresolved -= triggers.sets(slot) && !namedTimes.isKnown(slot) ? 1 : 0;
+    namedTimes = namedTimes.with(slot, time);
+    onTimesChanged();
+  }
+
+  private void onTimesChanged() {
+    if (lastEdge >= 0 && !scenario.faults().isEmpty()) {
+      nextEdge = timetable().nextEdge();
+    }
+    engine.timesChanged();
+  }
+
+  /** It has every fault, so that an index is a fault's number. Those with no edges never begin. */
+  private Timetable timetable() {
+    if (timetable == null) {
+      timetable =
+          new Timetable(
+              scenario.faults().stream()
+                  .map(fault -> fault.kind().hasEdges() ? fault.span() : Span.NEVER)
+                  .toList(),
+              namedTimes,
+              lastEdge);
+    }
+    timetable.learn(namedTimes);
+    return timetable;
+  }
+
+  /** The time of the next edge or event, given the next event's, or never if the run is over. */
+  public long nextTime(long nextEvent) {
+    long next = Math.min(nextEvent, nextEdge);
+    if (nextEvent == Time.NEVER && end() == Time.NEVER && !hasEdgeThatMatters()) {
+      return Time.NEVER;
+    }
+    return next < end() || lastEdge < 0 ? next : Time.NEVER;
+  }
+
+  /**
+   * A repeating fault would go on for ever, so with nothing else to do only its first round counts.
+   */
+  private boolean hasEdgeThatMatters() {
+    if (lastEdge < 0 || nextEdge == Time.NEVER) {
+      return lastEdge < 0;
+    }
+    return timetable()
+        .anyPending(
+            fault -> {
+              Span span = scenario.faults().get(fault).span();
+              return span.every() == 0
+                  || active.testBit(fault)
+                  || namedTimes.timeOf(span.at()) > lastEdge
+                  || namedTimes.isKnown(span.stop());
+            });
+  }
+
+  /**
+   * With nothing else to do, lets go of one thing that waits for a trigger which has not come. A
+   * fix often takes that event away, and the wait must not then pass for a hang.
+   */
+  public boolean abandonTrigger() {
+    Trigger trigger = holdingTrigger();
+    if (trigger == null || end() != Time.NEVER) {
+      return false;
+    }
+    long now = lastFact;
+    engine.add(now, History.NO_NODE, new RunFact.TriggerAbandoned(trigger.releases()));
+    resolve(trigger.slot(), now + lookahead);
+    return true;
+  }
+
+  private @Nullable Trigger holdingTrigger() {
+    for (; holding.signum() != 0; holding = holding.clearBit(holding.getLowestSetBit())) {
+      Trigger trigger = triggers.all().get(holding.getLowestSetBit());
+      if (!namedTimes.isKnown(trigger.slot())) {
+        return trigger;
+      }
+    }
+    return null;
+  }
+
+  /** Whether a run that is over had nothing left to do, so that what is unfinished is stuck. */
+  public boolean isSettled(long nextEvent) {
+    return nextEvent == Time.NEVER && !hasEdgeThatMatters() && holdingTrigger() == null;
+  }
+
+  /** Carries out the edges of this instant, which come before all its events. */
+  public void advance(long now) {
+    if (lastEdge < 0) {
+      power = new Power[scenario.nodes().size()];
+      Arrays.fill(power, new Power(0, 0, null, NO_FAULT, false));
+      IntStream.range(0, power.length).forEach(node -> boot(node, now));
+    }
+    // A live cluster can add a fault at an instant whose other edges are already done.
+    int[] changed =
+        now == lastEdge
+            ? IntStream.range(0, scenario.faults().size()).toArray()
+            : timetable().advanceTo(now).intStream().sorted().toArray();
+    lastEdge = now;
+    // Power comes last, so that a node which boots learns of each active fault exactly once.
+    for (boolean powerEdges : new boolean[] {false, true}) {
+      for (int number : changed) {
+        FaultInfo fault = scenario.faults().get(number);
+        if (fault.kind().hasEdges()
+            && (fault.kind() == FaultKind.POWER_OFF) == powerEdges
+            && fault.span().activeAt(now, namedTimes) != active.testBit(number)) {
+          flip(fault, now);
+        }
+      }
+    }
+    nextEdge = timetable().nextEdge();
+  }
+
+  private void flip(FaultInfo fault, long now) {
+    active = active.flipBit(fault.number());
+    boolean begins = active.testBit(fault.number());
+    engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
+    if (fault.kind() == FaultKind.POWER_OFF) {
+      markFired(fault.number());
+    }
+    hold(fault.number());
+    for (int node : fault.nodes()) {
+      if (fault.kind() == FaultKind.POWER_OFF) {
+        switchPower(node, begins, fault, now);
+        continue;
+      }
+      if (fault.kind() == FaultKind.FAIL_LOC && begins) {
+        power[node] = power[node].withFailLoc(fault.number(), isOn(node));
+      }
+      if (isOn(node)) {
+        tell(node, now, new FaultEdge(fault.number(), begins, false));
+      }
+    }
+  }
+
+  private void switchPower(int node, boolean off, FaultInfo fault, long now) {
+    Power before = power[node];
+    int outages = before.outages() + (off ? 1 : -1);
+    // An edge of this very instant is lost with the node's other events.
+    boolean told =
+        before.failLocTold() && !beginsAt(scenario.faults().get(before.failLoc()).span(), now);
+    power[node] =
+        new Power(
+            outages,
+            before.boot() + (outages == 0 ? 1 : 0),
+            fault.upgrades().getOrDefault(node, before.software()),
+            before.failLoc(),
+            told);
+    if (before.outages() == 0) {
+      engine.add(now, node, new RunFact.PoweredOff());
+      engine.powerOff(node);
+    } else if (outages == 0) {
+      boot(node, now);
+    }
+  }
+
+  private boolean beginsAt(Span span, long now) {
+    return span.activeAt(now, namedTimes) && !span.activeAt(now - 1, namedTimes);
+  }
+
+  private void boot(int node, long now) {
+    NodePlan plan = scenario.plans().get(node);
+    Power state = power[node];
+    Software software = state.software();
+    if (software != null) {
+      plan = plan.running(software);
+    }
+    engine.add(now, node, new RunFact.Booted(state.boot(), plan.software().build().release().toString()));
+    engine.powerOn(plan, state.boot(), now);
+    for (BigInteger left = active;
+        left.signum() != 0;
+        left = left.clearBit(left.getLowestSetBit())) {
+      FaultInfo fault = scenario.faults().get(left.getLowestSetBit());
+      boolean failLoc = fault.kind() == FaultKind.FAIL_LOC;
+      if (failLoc
+          ? fault.number() == state.failLoc()
+          : fault.kind() != FaultKind.POWER_OFF && fault.actsOn(node)) {
+        tell(node, now, new FaultEdge(fault.number(), true, !failLoc || state.failLocTold()));
+      }
+    }
+    power[node] = state.withFailLoc(state.failLoc(), state.failLoc() != NO_FAULT);
+  }
+
+  private void tell(int node, long now, FaultEdge edge) {
+    engine.schedule(Event.onNode(node, now, edge.fault(), Hold.NONE, edge));
+  }
+
+  /** Follows the history, for triggers and for the store. */
+  public void observe(long time, int node, Fact fact) {
+    lastFact = time;
+    if (fact instanceof FaultFired firing) {
+      markFired(firing.fault());
+    } else if (fact instanceof FileFact.BlockStored stored) {
+      engine.schedule(store().store(stored, node, diskDone(time)));
+    } else if (fact instanceof FileFact.BlockRequested wanted) {
+      engine.schedule(store().load(wanted, node, diskDone(time)));
+    } else if (unresolved > 0) {
+      OpEvent.Occurrence occurrence = OpEvents.in(fact);
+      if (occurrence != null) {
+        triggers.forEachGroupMetBy(occurrence, group -> resolveGroup(group, time));
+      }
+    }
+  }
+
+  private void resolveGroup(List<Trigger> group, long time) {
+    if (!metGroups.testBit(group.get(0).slot())) {
+      metGroups = metGroups.setBit(group.get(0).slot());
+      group.stream()
+          .filter(trigger -> !namedTimes.isKnown(trigger.slot()))
+          .forEach(
+              trigger -> resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead)));
+    }
+  }
+
+  private void markFired(int fault) {
+    if (!fired.testBit(fault)) {
+      fired = fired.setBit(fault);
+      hold(fault);
+    }
+  }
+
+  private void hold(int fault) {
+    triggers.releasing(fault).forEach(trigger -> holding = holding.setBit(trigger));
+  }
+
+  private long diskDone(long time) {
+    return time + Math.max(scenario.diskDelay(), lookahead);
+  }
+
+  private ObjectStore store() {
+    if (store == null) {
+      store = new ObjectStore();
+    }
+    return store;
+  }
+
+  @Override
+  public void summarise(Hasher hasher) {
+    for (int i = 0; i < triggers.all().size(); i++) {
+      hasher.addExpiry(namedTimes.timeOf(triggers.all().get(i).slot()));
+    }
+  }
+}

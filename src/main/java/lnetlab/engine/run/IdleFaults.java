@@ -1,0 +1,121 @@
+package lnetlab.engine.run;
+
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FaultHidden;
+import lnetlab.core.history.History;
+import lnetlab.host.RunFact;
+import lnetlab.io.Names;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.FaultKind;
+import lnetlab.scenario.TimeSlot;
+
+/** Notices the faults and triggers that did nothing, or less than their file says. */
+final class IdleFaults implements History {
+  /** A node lost its power while these faults were active. */
+  private record Outage(int node, BitSet faults) {}
+
+  private final Int2LongOpenHashMap firstFired = new Int2LongOpenHashMap();
+  private final Map<Integer, FaultHidden> firstHidden = new TreeMap<>();
+  private final BitSet active = new BitSet();
+  private final List<Outage> outages = new ArrayList<>();
+  private final BitSet begun = new BitSet();
+  private final List<Integer> abandoned = new ArrayList<>();
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    if (fact instanceof FaultFired fired) {
+      firstFired.putIfAbsent(fired.fault(), time);
+    } else if (fact instanceof RunFact.FaultChanged changed) {
+      begun.set(changed.fault());
+      active.set(changed.fault(), changed.active());
+    } else if (fact instanceof RunFact.PoweredOff) {
+      outages.add(new Outage(node, (BitSet) active.clone()));
+    } else if (fact instanceof FaultHidden hidden) {
+      firstHidden.putIfAbsent(hidden.fault(), hidden);
+    } else if (fact instanceof RunFact.TriggerAbandoned trigger) {
+      abandoned.add(trigger.fault());
+    }
+  }
+
+  /** The faults of the file that never took effect. Those that chaos drew often miss. */
+  List<FaultInfo> unfired(FaultScheduler scheduler) {
+    return scheduler.scenario().faults().stream()
+        .filter(fault -> !fault.drawn() && !tookEffect(fault, scheduler))
+        .toList();
+  }
+
+  private boolean tookEffect(FaultInfo fault, FaultScheduler scheduler) {
+    if (fault.kind() == FaultKind.POWER_OFF) {
+      return begun.get(fault.number());
+    }
+    // A pause that ends by a trigger reports only then, and a power-off takes that report away.
+    if (fault.kind() == FaultKind.PAUSE
+        && !scheduler.scenario().namedTimes().isKnown(fault.span().until())
+        && scheduler.namedTimes().isKnown(fault.span().until())
+        && outages.stream()
+            .anyMatch(
+                outage -> outage.faults().get(fault.number()) && fault.actsOn(outage.node()))) {
+      return true;
+    }
+    // A delay holds nothing if its time comes before the packet could have arrived anyway.
+    long released = scheduler.namedTimes().timeOf(TimeSlot.FAULT_RELEASE.of(fault.number()));
+    return firstFired.containsKey(fault.number())
+        && (fault.kind() != FaultKind.DELAY
+            || released >= firstFired.get(fault.number()) + scheduler.lookahead());
+  }
+
+  List<String> warnings(FaultScheduler scheduler, List<FaultInfo> unfired) {
+    List<FaultInfo> faults = scheduler.scenario().faults();
+    List<String> warnings = new ArrayList<>();
+    for (FaultInfo fault : unfired) {
+      boolean idle =
+          begun.get(fault.number())
+              && (fault.kind() == FaultKind.PARTITION || fault.kind() == FaultKind.PAUSE);
+      warnings.add(
+          fault.place()
+              + ": the "
+              + fault.summary()
+              + " never fired"
+              + (idle ? ": it touched no traffic" : ""));
+    }
+    for (FaultHidden hidden : firstHidden.values()) {
+      FaultInfo fault = faults.get(hidden.fault());
+      FaultInfo earlier = faults.get(hidden.by());
+      if (!fault.drawn()) {
+        warnings.add(
+            "%s: the %s was hidden for %s: the earlier %s (%s) had already taken what it selected"
+                .formatted(
+                    fault.place(),
+                    fault.summary(),
+                    scheduler.scenario().ops().name(hidden.op()),
+                    earlier.summary(),
+                    earlier.place()));
+      }
+    }
+    for (int number : abandoned) {
+      FaultInfo fault = faults.get(number);
+      warnings.add(
+          fault.place()
+              + ": the trigger of the "
+              + fault.summary()
+              + " never came, so it ended when nothing else was left");
+    }
+    scheduler.unresolvedTriggers().stream()
+        .filter(trigger -> trigger.releases() < 0)
+        .forEach(
+            trigger ->
+                warnings.add(
+                    trigger.place()
+                        + ": the event "
+                        + Names.of(trigger.event())
+                        + " that this waits for never came"));
+    return warnings;
+  }
+}

@@ -1,0 +1,31 @@
+package lnetlab.engine.run;
+
+import java.util.List;
+import java.util.Objects;
+import lnetlab.check.Violation;
+import lnetlab.result.Result;
+import lnetlab.scenario.Expectation;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.Scenario;
+
+/**
+ * A finished run, with more than its {@link Result} keeps.
+ *
+ * @param unfired the faults of the file that never took effect
+ * @param untriggered the single operations that never started, where some trigger never came
+ * @param facts the length of the history
+ */
+public record Outcome(
+    Scenario scenario,
+    Result result,
+    List<Violation> violations,
+    List<FaultInfo> unfired,
+    List<String> untriggered,
+    Load load,
+    long facts) {
+  /** How the result differs from the scenario's {@code expect} or, with none, from safe. */
+  public List<String> unmet() {
+    return Objects.requireNonNullElse(scenario.expectation(), Expectation.SAFE)
+        .unmetBy(result, scenario.builds());
+  }
+}

@@ -1,0 +1,147 @@
+package lnetlab.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import lnetlab.app.workload.OpFact;
+import lnetlab.check.Checker;
+import lnetlab.check.Digest;
+import lnetlab.check.Operations;
+import lnetlab.check.Violation;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
+import lnetlab.io.Progress;
+import lnetlab.result.Counter;
+import lnetlab.result.Result;
+import lnetlab.result.SinkData;
+import lnetlab.result.Verdict;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.OpTable;
+import lnetlab.scenario.Scenario;
+
+/** Watches a run's history, in its one true order, and gives the result. */
+public final class ResultCollector implements History {
+  private final Checker checker;
+  private final Digest digest;
+  private final Counters tally = new Counters();
+  private final Load load = new Load();
+  private final History[] listeners;
+  private final IdleFaults idle = new IdleFaults();
+  private final long planned;
+  private long facts;
+
+  public ResultCollector(Scenario scenario, List<History> listeners) {
+    checker = new Checker(scenario, true);
+    digest = new Digest(scenario.nodes().size());
+    planned = scenario.ops().total();
+    this.listeners = listeners.toArray(History[]::new);
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    facts++;
+    digest.add(time, node, fact);
+    tally.add(fact);
+    if (fact instanceof OpFact.OpEnded ended) {
+      Operations.Entry state = requireNonNull(checker.operations().find(ended.op()));
+      load.add(time, time - state.started(), state.size(), ended.status() == 0);
+    }
+    idle.add(time, node, fact);
+    checker.add(time, node, fact);
+    for (History listener : listeners) {
+      listener.add(time, node, fact);
+    }
+  }
+
+  public Checker checker() {
+    return checker;
+  }
+
+  public long count(Counter counter) {
+    return counter == Counter.VIOLATIONS ? checker.violationCount() : tally.count(counter);
+  }
+
+  public void report(Progress progress) {
+    progress.report("Running", count(Counter.OPERATIONS), planned);
+  }
+
+  public Outcome conclude(FaultScheduler scheduler, String engine, List<Result.Jvm> processes) {
+    Scenario scenario = scheduler.scenario();
+    List<FaultInfo> unfired = idle.unfired(scheduler);
+    List<String> warnings = new ArrayList<>(checker.warnings());
+    warnings.addAll(idle.warnings(scheduler, unfired));
+    Map<String, Long> counters = new LinkedHashMap<>();
+    Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
+    Result result =
+        new Result(
+            Result.FORMAT,
+            scenario.name(),
+            engine,
+            scenario.seed(),
+            checker.violations().isEmpty() ? Verdict.SAFE : Verdict.VIOLATED,
+            digest.value(),
+            checker.violations().stream().map(violation -> describe(violation, scenario)).toList(),
+            singleOperations(scenario),
+            new Result.Totals(
+                count(Counter.OPERATIONS),
+                count(Counter.SUCCEEDED),
+                count(Counter.FAILED),
+                Time.seconds(scheduler.lastFact())),
+            counters,
+            processes,
+            warnings);
+    return new Outcome(
+        scenario,
+        result,
+        List.copyOf(checker.violations()),
+        unfired,
+        untriggered(scheduler),
+        load,
+        facts);
+  }
+
+  private List<String> untriggered(FaultScheduler scheduler) {
+    OpTable ops = scheduler.scenario().ops();
+    return scheduler.unresolvedTriggers().isEmpty()
+        ? List.of()
+        : ops.sources().stream()
+            .filter(source -> !source.entry().repeated())
+            .map(source -> new OpId(source.plan().number(), 1))
+            .filter(op -> checker.operations().find(op) == null)
+            .map(ops::name)
+            .toList();
+  }
+
+  public static Result.Finding describe(Violation violation, Scenario scenario) {
+    OpTable ops = scenario.ops();
+    return new Result.Finding(
+        violation.kind(),
+        Time.seconds(violation.time()),
+        scenario.nodes().name(violation.node()),
+        violation.op().isNone() ? null : ops.name(violation.op()),
+        violation.culprit().isNone() ? null : ops.name(violation.culprit()),
+        violation.message());
+  }
+
+  private List<Result.Operation> singleOperations(Scenario scenario) {
+    return scenario.ops().sources().stream()
+        .filter(source -> !source.entry().repeated())
+        .map(
+            source -> {
+              OpId op = new OpId(source.plan().number(), 1);
+              Operations.Entry state = checker.operations().find(op);
+              SinkData data = state == null ? SinkData.UNTOUCHED : state.data();
+              return state == null || state.health() == null
+                  ? new Result.Operation(scenario.ops().name(op), null, data, null)
+                  : new Result.Operation(
+                      scenario.ops().name(op), state.status(), data, state.health().name());
+            })
+        .toList();
+  }
+}

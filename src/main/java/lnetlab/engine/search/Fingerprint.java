@@ -1,0 +1,75 @@
+package lnetlab.engine.search;
+
+import lnetlab.core.state.Draw;
+import lnetlab.core.state.Hasher;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Time;
+import lnetlab.engine.sim.World;
+import lnetlab.kernel.Alarm;
+import lnetlab.scenario.TimeSlot;
+
+/**
+ * Hashes all of a walk's state that its future depends on, with times relative to now.
+ *
+ * <p>The driver's deadlines are whole seconds, so the position within the second matters too. But
+ * delays are either multiples of 100 ms or tiny. As long as the tiny ones add up to less than half
+ * of that in every state, the tenth of the second is all that matters, and far more states merge.
+ * {@link #drifted} says when that did not hold, and the search then starts over with exact times.
+ */
+final class Fingerprint {
+  private static final long TENTH = Time.SECOND / 10;
+
+  private final SearchSpace space;
+  private final boolean exact;
+  private final Hasher hasher = new Hasher();
+  private boolean drifted;
+
+  Fingerprint(SearchSpace space, boolean exact) {
+    this.space = space;
+    this.exact = exact;
+  }
+
+  boolean drifted() {
+    return drifted;
+  }
+
+  long of(Walk walk) {
+    long now = walk.now();
+    World world = walk.world();
+    drifted |= !exact && now % TENTH >= TENTH / 2;
+    hasher.relativeTo(now);
+    // A sum, since the order in which things were held makes no difference.
+    long held = 0;
+    for (Event event : world.agenda().parked()) {
+      boolean scripted =
+          event.slot() < TimeSlot.END.of(space.scenario().faults().size())
+              || space.scenario().triggers().stream()
+                  .anyMatch(trigger -> trigger.slot() == event.slot());
+      hasher
+          .resume(scripted ? event.slot() : -1)
+          .addTime(Math.max(event.time(), now))
+          .add(event.lane())
+          .addWhole(event.action());
+      held += Draw.mix(hasher.value());
+    }
+    for (Walk.Taken fault : walk.taken()) {
+      if (fault.injection() instanceof Injection.Outage outage
+          && outage.lasts()
+          && !world.namedTimes().isKnown(fault.slot())) {
+        held += Draw.mix(hasher.resume(0).addWhole(outage).value());
+      }
+    }
+    hasher
+        .resume(held)
+        .add(exact ? now % Time.SECOND : now % Time.SECOND / TENTH)
+        .add(Math.min(now, space.horizon()));
+    for (Event event : world.agenda().contents().due()) {
+      // An alarm says nothing that the timers' owners do not.
+      if (!(event.action() instanceof Alarm)) {
+        hasher.addTime(event.time()).add(event.lane()).add(event.source()).addWhole(event.action());
+      }
+    }
+    world.hashParts(hasher);
+    return Draw.mix(hasher.addWhole(walk.checker()).value());
+  }
+}

@@ -1,0 +1,116 @@
+package lnetlab.engine.search;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import lnetlab.check.Checker;
+import lnetlab.check.Violation;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.engine.sim.World;
+import lnetlab.host.OpEvents;
+import lnetlab.host.RunFact;
+import lnetlab.io.BadInput;
+import lnetlab.io.Document;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.OpEvent;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Scenario;
+
+/**
+ * A scenario's run on sim, with what the shrinker needs to know of it.
+ *
+ * @param abandoned how many of its triggers never came
+ */
+record TrialRun(
+    Scenario scenario,
+    List<Violation> violations,
+    NamedTimes namedTimes,
+    Map<OpEvent.Occurrence, Long> occurrences,
+    List<HistoryEntry> turningPoints,
+    int abandoned) {
+  /** Empty if the document is no longer a valid scenario. */
+  static Optional<TrialRun> of(Document document) {
+    Scenario scenario;
+    try {
+      scenario = Scenario.of(document);
+    } catch (BadInput broken) {
+      return Optional.empty();
+    }
+    Checker checker = new Checker(scenario, false);
+    Map<OpEvent.Occurrence, Long> occurrences = new LinkedHashMap<>();
+    List<HistoryEntry> turningPoints = new ArrayList<>();
+    AtomicInteger abandoned = new AtomicInteger();
+    World world =
+        new World(
+            scenario,
+            (time, node, fact) -> {
+              if (checker.violations().isEmpty()
+                  && (fact instanceof RunFact.PoweredOff
+                      || (fact instanceof DriverFact.Transition handling
+                          && handling.isUnusual()))) {
+                turningPoints.add(new HistoryEntry(time, node, fact));
+              }
+              checker.add(time, node, fact);
+              abandoned.addAndGet(fact instanceof RunFact.TriggerAbandoned ? 1 : 0);
+              OpEvent.Occurrence occurrence = OpEvents.in(fact);
+              if (occurrence != null) {
+                occurrences.putIfAbsent(occurrence, time);
+              }
+            });
+    world.runToEnd();
+    return Optional.of(
+        new TrialRun(
+            scenario,
+            checker.violations(),
+            world.namedTimes(),
+            occurrences,
+            turningPoints,
+            abandoned.get() + world.scheduler().unresolvedTriggers().size()));
+  }
+
+  Document document() {
+    return scenario.document();
+  }
+
+  boolean has(ViolationKind kind) {
+    return violations.stream().anyMatch(violation -> violation.kind() == kind);
+  }
+
+  /** The first violation, or the corruption that a first misdelivery leads to. */
+  Violation main() {
+    Violation first = violations.get(0);
+    return violations.stream()
+        .filter(
+            violation ->
+                first.kind() == ViolationKind.MISDELIVERY
+                    && violation.kind() == ViolationKind.CORRUPTION)
+        .findFirst()
+        .orElse(first);
+  }
+
+  /** The unusual transitions of the operation that caused the first violation, in order. */
+  List<String> transitions() {
+    Violation first = violations.get(0);
+    OpId blamed = first.culprit().isNone() ? first.op() : first.culprit();
+    Stream<String> taken =
+        turningPoints.stream()
+            .map(
+                entry -> {
+                  if (entry.fact() instanceof DriverFact.Transition handling) {
+                    return handling.op().equals(blamed)
+                        ? TransitionMarks.nameOf(handling)
+                        : "";
+                  }
+                  return entry.node() == first.node() ? "power-off" : "";
+                });
+    List<String> names = taken.filter(name -> !name.isEmpty()).distinct().toList();
+    // A power-off wipes out all that the transitions before it did.
+    return names.subList(Math.max(0, names.indexOf("power-off")), names.size());
+  }
+}

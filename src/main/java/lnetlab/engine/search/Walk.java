@@ -1,0 +1,366 @@
+package lnetlab.engine.search;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import lnetlab.check.Checker;
+import lnetlab.check.Violation;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FaultHidden;
+import lnetlab.core.history.History;
+import lnetlab.core.state.Copier;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.Time;
+import lnetlab.engine.sim.World;
+import lnetlab.host.RunFact;
+import lnetlab.kernel.HostChooser;
+import lnetlab.kernel.PreemptPoint;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.NicFact;
+import lnetlab.net.NodeSet;
+import lnetlab.net.Packet;
+import lnetlab.net.PacketChooser;
+import lnetlab.net.Stage;
+import lnetlab.net.Strike;
+import lnetlab.scenario.FaultKind;
+import lnetlab.scenario.Scenario;
+import lnetlab.scenario.TimeSlot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of the timed model under a {@link Decider}.
+ *
+ * <p>To hold a packet, a completion or a thread, or to begin an outage, costs one fault. The held
+ * thing waits for a named time, just as under a trigger. After any instant in which something happened,
+ * the decider may set that named time to a nanosecond later. With nothing else left, it lets go after
+ * the longest delay. So every walk is a schedule that a scenario file can state.
+ */
+final class Walk implements History, PacketChooser, HostChooser {
+  private static final int[] LOSSES = {Errno.ETIMEDOUT.status(), Errno.EHOSTUNREACH.status()};
+  private static final int STAGES = Stage.values().length;
+  private static final int FIRST_THREAD_SUBJECT = Drivers.packets().size() * STAGES;
+
+  /** The subjects of all questions are below this. */
+static final int SUBJECTS = FIRST_THREAD_SUBJECT + Drivers.preemptPoints().size() + FaultKind.values().length;
+
+/** A fault that was added, and the named time that ends it. */
+  record Taken(Injection injection, long at, int slot) {}
+
+  /** The walk between two moves. */
+  record Saved(
+      World.Snapshot world,
+      Checker checker,
+      List<Taken> taken,
+      List<Injection.Outage> receives,
+      long[] trail,
+      long now) {}
+
+  private final SearchSpace space;
+  private final World world;
+  private final Copier copier = new Copier();
+  private final TransitionMarks trail = new TransitionMarks();
+  private final History listener;
+  private final boolean delays;
+  private final boolean drops;
+  private final boolean preempts;
+  private final boolean receiveErrors;
+
+  /** How often each place has been passed. Only a walk that is being written down counts. */
+  private final @Nullable Map<Injection, Integer> passes;
+
+  private Decider decider;
+  private Checker checker;
+  private boolean checkerShared;
+  private List<Taken> taken = List.of();
+
+  /** The tagged receives that are posted, as the faults that would fail them. */
+  private List<Injection.Outage> receives = List.of();
+
+  private int budget;
+  private long now = -1;
+  private long stepTime;
+  private int news;
+  private long steps;
+
+  Walk(SearchSpace space, Decider decider, History listener, boolean writtenDown) {
+    this.space = space;
+    this.decider = decider;
+    this.listener = listener;
+    passes = writtenDown ? new HashMap<>() : null;
+    budget = space.chaos().maxFaults();
+    delays = space.allows(FaultKind.DELAY);
+    drops = space.allows(FaultKind.DROP);
+    preempts = space.allows(FaultKind.PREEMPT);
+    receiveErrors = space.allows(FaultKind.RECEIVE_ERROR);
+    checker = new Checker(space.scenario(), false);
+    world = new World(space.scenario(), this, this, this);
+  }
+
+  /** Goes on to the end of the next instant in which something happens. False at the run's end. */
+  boolean move() {
+    intervene();
+    news = 0;
+    while (true) {
+      long time = world.nextTime();
+      if (news > 0 && time != stepTime) {
+        now = stepTime;
+        return true;
+      }
+      if (time != Time.NEVER) {
+        stepTime = time;
+        steps++;
+        world.step();
+      } else if (!releaseAtLast() && !world.scheduler().abandonTrigger()) {
+        world.finish();
+        return false;
+      }
+    }
+  }
+
+  private void intervene() {
+    boolean holds = !space.outages().isEmpty() || !world.agenda().parked().isEmpty();
+    for (int number = 0; holds && number < taken.size(); number++) {
+      if (isHolding(taken.get(number), now)
+          && decider.decide(Decider.Topic.RELEASE, number, 2, now) == 1) {
+        world.scheduler().resolve(taken.get(number).slot(), now + 1);
+        return;
+      }
+    }
+    if ((space.outages().isEmpty() && !receiveErrors) || !mayStrike(now + 1)) {
+      return;
+    }
+    for (Map.Entry<FaultKind, List<Injection.Outage>> kind : space.outages().entrySet()) {
+      if (offer(kind.getKey(), kind.getValue())) {
+        return;
+      }
+    }
+    offer(FaultKind.RECEIVE_ERROR, receives);
+  }
+
+  private boolean offer(FaultKind kind, List<Injection.Outage> outages) {
+    int answer =
+        outages.isEmpty()
+            ? 0
+            : decider.decide(Decider.Topic.OUTAGE, kind.ordinal(), outages.size() + 1, now);
+    if (answer > 0) {
+      Scenario scenario = world.scheduler().scenario();
+      Injection.Outage outage = outages.get(answer - 1);
+      taken =
+          Injection.plus(
+              taken,
+              new Taken(outage, now + 1, TimeSlot.FAULT_UNTIL.of(scenario.faults().size())));
+      world.replan(outage.addedTo(scenario, now + 1));
+    }
+    return answer > 0;
+  }
+
+  private boolean releaseAtLast() {
+    List<Taken> holding = new ArrayList<>(taken);
+    holding.removeIf(fault -> !isHolding(fault, Time.NEVER));
+    if (holding.isEmpty()) {
+      return false;
+    }
+    long time = Math.max(now, world.scheduler().lastFact()) + space.chaos().maxDelay();
+    world.scheduler().resolve(holding.get(next(holding.size())).slot(), time);
+    return true;
+  }
+
+  /** Whether the fault holds something that would otherwise have happened by this time. */
+  private boolean isHolding(Taken fault, long time) {
+    if (fault.injection() instanceof Injection.Outage outage) {
+      return outage.lasts() && fault.at() <= time && !world.namedTimes().isKnown(fault.slot());
+    }
+    List<Event> parked = world.agenda().parked();
+    for (int i = 0; i < parked.size(); i++) {
+      if (parked.get(i).slot() == fault.slot()) {
+        return parked.get(i).time() <= time;
+      }
+    }
+    return false;
+  }
+
+  private boolean mayStrike(long time) {
+    return taken.size() < budget && time >= space.chaos().at() && time < space.chaos().until();
+  }
+
+  @Override
+  public @Nullable Strike choose(Packet packet, Stage stage, boolean free) {
+    int nth = passes == null ? 0 : passes.merge(onPacket(packet, stage, 0, 0), 1, Integer::sum);
+    int options = (delays ? 1 : 0) + (drops && stage != Stage.RECEIVE ? LOSSES.length : 0);
+    NodeSet nodes = space.chaos().nodes();
+    if (!free
+        || options == 0
+        || !mayStrike(stepTime)
+        || !(nodes.contains(packet.from().node()) || nodes.contains(packet.to().node()))) {
+      return null;
+    }
+    int answer =
+        decider.decide(
+            Decider.Topic.STRIKE,
+            packet.kind().ordinal() * STAGES + stage.ordinal(),
+            options + 1,
+            stepTime);
+    if (answer == 0) {
+      return null;
+    }
+    int status = delays && answer == options ? 0 : LOSSES[answer - 1];
+    int slot = take(onPacket(packet, stage, status, nth));
+    return status == 0 ? new Strike.Delay(Hold.until(slot)) : new Strike.Drop(status, slot);
+  }
+
+  private static Injection onPacket(Packet packet, Stage stage, int status, int nth) {
+    return new Injection.OnPacket(
+        packet.op(), packet.kind(), packet.from().node(), packet.to().node(), stage, status, nth);
+  }
+
+  @Override
+public boolean mayStall() {
+return preempts && (passes != null || mayStrike(stepTime));
+}
+
+@Override
+public Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
+    int nth =
+        passes == null
+            ? 0
+            : passes.merge(new Injection.OnThread(node, point, op, 0), 1, Integer::sum);
+    boolean stalls =
+        free
+            && preempts
+            && mayStrike(stepTime)
+            && space.chaos().nodes().contains(node)
+            && decider.decide(
+                    Decider.Topic.STRIKE, FIRST_THREAD_SUBJECT + point.ordinal(), 2, stepTime)
+                == 1;
+    return stalls ? Hold.until(take(new Injection.OnThread(node, point, op, nth))) : Hold.NONE;
+  }
+
+  private int take(Injection injection) {
+    int slot = TimeSlot.FAULT_RELEASE.of(space.scenario().faults().size() + taken.size());
+    taken = Injection.plus(taken, new Taken(injection, stepTime, slot));
+    return slot;
+  }
+
+  @Override
+  public int next(int options) {
+    return options == 1 ? 0 : decider.decide(Decider.Topic.PICK, 0, options, stepTime);
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    // An event that only goes back into the replay queue is no news, so idle replays collapse.
+    news +=
+        fact instanceof DriverFact driver && driver.counted() == DriverFact.Counted.REPLAY
+            ? -1
+            : fact instanceof FaultFired || fact instanceof FaultHidden ? 0 : 1;
+    listener.add(time, node, fact);
+    if (fact instanceof DriverFact.Transition handling) {
+      trail.add(handling);
+    } else if (Checker.reads(fact)) {
+      checker = checkerShared ? copier.copy(checker) : checker;
+      checkerShared = false;
+      checker.add(time, node, fact);
+    }
+    if (receiveErrors) {
+      followReceives(node, fact);
+    }
+  }
+
+  private void followReceives(int node, Fact fact) {
+    if (fact instanceof NicFact.ReceivePosted posted && space.chaos().nodes().contains(node)) {
+      receives =
+          Injection.plus(
+              receives,
+              new Injection.Outage(FaultKind.RECEIVE_ERROR, node, posted.tn(), 0, posted.op()));
+    } else if (fact instanceof NicFact.ReceiveMatched
+        || fact instanceof NicFact.ReceiveWithdrawn
+        || fact instanceof RunFact.PoweredOff) {
+      int tn =
+          fact instanceof NicFact.ReceiveMatched matched
+              ? matched.tn()
+              : fact instanceof NicFact.ReceiveWithdrawn withdrawn ? withdrawn.tn() : -1;
+      receives =
+          receives.stream()
+              .filter(receive -> receive.node() != node || (tn >= 0 && receive.other() != tn))
+              .toList();
+    }
+  }
+
+  void limitFaults(int most) {
+    budget = most;
+  }
+
+  void follow(Decider other) {
+    decider = other;
+  }
+
+  int faultsLeft() {
+    return budget - taken.size();
+  }
+
+  /** Whether any fault that was added has yet to let go. */
+  boolean isPending() {
+    for (int i = 0; i < taken.size(); i++) {
+      if (!world.namedTimes().isKnown(taken.get(i).slot())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Nullable Violation violation() {
+    return checker.violations().isEmpty() ? null : checker.violations().get(0);
+  }
+
+  Candidate candidate(long rank, int[] answers) {
+    return new Candidate(
+        trail.signatureOf(requireNonNull(violation())),
+        taken.stream().map(fault -> fault.injection().sort()).sorted().toList(),
+        budget,
+        rank,
+        answers);
+  }
+
+  List<Taken> taken() {
+    return taken;
+  }
+
+  World world() {
+    return world;
+  }
+
+  long now() {
+    return now;
+  }
+
+  long steps() {
+    return steps;
+  }
+
+  Checker checker() {
+    return checker;
+  }
+
+  Saved save() {
+    checkerShared = true;
+    return new Saved(world.save(), checker, taken, receives, trail.save(), now);
+  }
+
+  void restore(Saved saved) {
+    world.restore(saved.world());
+    checker = saved.checker();
+    checkerShared = true;
+    taken = saved.taken();
+    receives = saved.receives();
+    trail.restore(saved.trail());
+    now = saved.now();
+  }
+}

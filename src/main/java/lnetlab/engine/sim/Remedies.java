@@ -1,0 +1,214 @@
+package lnetlab.engine.sim;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.engine.run.Outcome;
+import lnetlab.host.Fixes;
+import lnetlab.io.Progress;
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
+import lnetlab.result.Result;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What makes a violated scenario safe, found by trying.
+ *
+ * @param minimal each set of fixes that does it, and that holds no smaller such set
+ * @param evasive those of them under which a fault no longer fires, so that the flaw may remain
+ * @param largestTried every set up to this size was tried
+ * @param firstSafe the oldest release after the scenario's own on which it is safe
+ */
+public record Remedies(
+    List<List<Fix>> minimal,
+    List<List<Fix>> evasive,
+    int largestTried,
+    @Nullable Release firstSafe) {
+  private static final int LARGEST_SET = 3;
+
+  /** A bound on the work, as facts played in all, so that a long run is not played 500 times. */
+  private static final long BUDGET = 60_000_000;
+
+  /** Real bytes give the same verdicts, far more slowly. */
+  private static final Overrides SYMBOLIC =
+      new Overrides(null, List.of(), List.of(), null, List.of("payload=symbolic"));
+
+  /** Whether the run has a violation that the driver could have a part in. */
+  public static boolean apply(Outcome outcome) {
+    return outcome.violations().stream()
+        .anyMatch(
+            violation ->
+                !violation.kind().isAboutMemory()
+                    // A hang of no operation is one of threads.
+                    && !(violation.kind() == ViolationKind.HANG && violation.op().isNone()));
+  }
+
+  /** Tries released fixes, and candidates only if those do not help, or only evade a fault. */
+  public static Remedies find(Outcome violated, Progress progress) {
+    Scenario scenario = violated.scenario().with(SYMBOLIC);
+    long runs =
+        BUDGET
+            / (violated.facts() + 100L * scenario.nodes().size() + 200L * scenario.faults().size());
+    Trials trials =
+        new Trials(
+            scenario,
+            violated.unfired().stream().map(FaultInfo::number).collect(Collectors.toSet()),
+            runs,
+            progress);
+    List<Fix> missing =
+        Fixes.all().stream().filter(scenario.plans().stream().flatMap(Fixes::of).collect(Collectors.toSet())::contains).filter(fix -> scenario.builds().stream().anyMatch(driver -> !driver.has(fix)))
+            .toList();
+    List<Fix> released = missing.stream().filter(fix -> fix.since().isPresent()).toList();
+    List<Fix> candidates = missing.stream().filter(fix -> fix.since().isEmpty()).toList();
+    int largestTried = trials.trySetsOf(released);
+    if (trials.minimal.isEmpty() && !candidates.isEmpty()) {
+      largestTried = trials.trySetsOf(missing);
+    } else if (trials.minimal.equals(trials.evasive)) {
+      trials.trySetsOf(candidates);
+    }
+    Release oldest =
+        scenario.builds().stream()
+            .map(Build::release)
+            .min(Comparator.naturalOrder())
+            .orElseThrow();
+    Release firstSafe =
+        scenario.releases().stream()
+            .filter(
+                release ->
+                    runs >= scenario.releases().size()
+                        && release.compareTo(oldest) > 0
+                        && Sim.run(scenario.with(Overrides.release(release))).result().isSafe())
+            .findFirst()
+            .orElse(null);
+    return new Remedies(trials.minimal, trials.evasive, largestTried, firstSafe);
+  }
+
+  /** The sets of fixes that have made a scenario safe so far. */
+  private static final class Trials {
+    final List<List<Fix>> minimal = new ArrayList<>();
+    final List<List<Fix>> evasive = new ArrayList<>();
+    private final Scenario scenario;
+    private final Set<Integer> unfired;
+    private final long runs;
+    private final Progress progress;
+
+    Trials(Scenario scenario, Set<Integer> unfired, long runs, Progress progress) {
+      this.scenario = scenario;
+      this.unfired = unfired;
+      this.runs = runs;
+      this.progress = progress;
+    }
+
+    /** Gives the size up to which it tried every set. */
+    int trySetsOf(List<Fix> fixes) {
+      List<List<Fix>> failed = List.of(List.of());
+      long left = runs;
+      for (int size = 1; size <= LARGEST_SET; size++) {
+        List<List<Fix>> sets =
+            failed.stream()
+                .flatMap(set -> extensions(set, fixes))
+                .filter(set -> minimal.stream().noneMatch(set::containsAll))
+                .toList();
+        left -= sets.size();
+        if (left < 0) {
+          return size - 1;
+        }
+        failed = new ArrayList<>();
+        for (int i = 0; i < sets.size(); i++) {
+          progress.report("Trying fixes", i, sets.size());
+          if (!helps(sets.get(i))) {
+            failed.add(sets.get(i));
+          }
+        }
+      }
+      return LARGEST_SET;
+    }
+
+    private boolean helps(List<Fix> set) {
+      Outcome outcome = Sim.run(scenario.with(Overrides.adding(set)));
+      if (outcome.result().isSafe()) {
+        minimal.add(set);
+        if (outcome.unfired().stream().anyMatch(fault -> !unfired.contains(fault.number()))) {
+          evasive.add(set);
+        }
+      }
+      return outcome.result().isSafe();
+    }
+  }
+
+  private static Stream<List<Fix>> extensions(List<Fix> set, List<Fix> fixes) {
+    return fixes.stream()
+        .filter(fix -> set.isEmpty() || fixes.indexOf(fix) > fixes.indexOf(set.get(set.size() - 1)))
+        .map(fix -> Stream.concat(set.stream(), Stream.of(fix)).toList());
+  }
+
+  /** The sets of fixes, as {@code result.json} has them. */
+  public List<List<Result.Remedy>> asResult() {
+    return minimal.stream()
+        .map(
+            set ->
+                set.stream()
+                    .map(
+                        fix ->
+                            new Result.Remedy(
+                                fix.toString(),
+                                fix.ticket().orElse(null),
+                                fix.firstTag().orElse(null),
+                                fix.since().map(Release::toString).orElse(null)))
+                    .toList())
+        .toList();
+  }
+
+  /** The fixes, and the first safe release. */
+  public String describeWithRelease() {
+    return describeFixes()
+        + (firstSafe == null
+            ? ""
+            : " The first modelled release that is safe is " + firstSafe + ".");
+  }
+
+  public String describeFixes() {
+    if (!minimal.isEmpty()) {
+      return "Prevented by "
+          + minimal.stream().map(Remedies::describe).collect(Collectors.joining(", or by "))
+          + "."
+          + describeEvasion();
+    }
+    if (largestTried == 0) {
+      return "The run is too long to try the fixes on it; try --with FIX, or shorten it.";
+    }
+    return largestTried == 1
+        ? "No single fix of the driver prevents it."
+        : "No set of up to " + largestTried + " fixes of the driver prevents it.";
+  }
+
+  private String describeEvasion() {
+    return evasive.isEmpty()
+        ? ""
+        : " But "
+            + evasive.stream()
+                .map(set -> set.stream().map(Fix::toString).collect(Collectors.joining(" with ")))
+                .collect(Collectors.joining(" or "))
+            + " keeps a fault from firing, so it may only avoid this schedule.";
+  }
+
+  public static String describe(List<Fix> set) {
+    return set.stream()
+        .map(
+            fix ->
+                fix
+                    + " ("
+                    + fix.ticket().orElse("candidate")
+                    + fix.firstTag().map(tag -> ", first in " + tag).orElse("")
+                    + ")")
+        .collect(Collectors.joining(" with "));
+  }
+}

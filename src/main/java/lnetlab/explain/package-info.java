@@ -1,5 +1,0 @@
-/** Why a run went wrong and what would have prevented it, found by playing it again on sim. */
-@NullMarked
-package lnetlab.explain;
-
-import org.jspecify.annotations.NullMarked;

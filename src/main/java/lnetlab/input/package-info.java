@@ -1,8 +1,0 @@
-/**
- * Reading what people type: YAML with its line numbers, units, names, and errors that say where and
- * why. It knows no scenario keys.
- */
-@NullMarked
-package lnetlab.input;
-
-import org.jspecify.annotations.NullMarked;

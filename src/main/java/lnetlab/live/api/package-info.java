@@ -1,8 +1,0 @@
-/**
- * The HTTP face of a live cluster: the control API, its metrics and its page, and the client that
- * {@code ctl} uses. It reaches the cluster only through orders and statuses.
- */
-@NullMarked
-package lnetlab.live.api;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * A live cluster: the cluster engine, paced against the wall clock and steered while it runs. Every
- * change is an edit of the scenario, which thus becomes the recording.
- */
-@NullMarked
-package lnetlab.live;
-
-import org.jspecify.annotations.NullMarked;

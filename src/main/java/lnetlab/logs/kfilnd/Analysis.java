@@ -1,0 +1,248 @@
+package lnetlab.logs.kfilnd;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import lnetlab.core.address.Nid;
+import lnetlab.logs.LogLine;
+
+/**
+ * Follows the statements of a log in time order. It holds a bounded number of lines: transfers that
+ * went well are forgotten, and those that may yet matter are kept.
+ */
+final class Analysis {
+  static final int USUAL_MEMORY = 48 << 20;
+
+  private static final long BYTES_AROUND_A_LINE = 250;
+  private static final int MOST_FINDINGS = 500;
+  private static final int SAMPLE = 40;
+
+  private record Name(Nid node, String id) {}
+
+  private final Hosts hosts;
+  private final boolean exactTimes;
+  private final long memory;
+  private final Map<Name, LoggedTn> open = new LinkedHashMap<>();
+  private final Map<Channel, List<LoggedTn>> channels = new LinkedHashMap<>();
+  private final Set<LoggedTn> enrolled = new HashSet<>();
+  private final Peers peers = new Peers();
+  private final ClockCheck clocks = new ClockCheck();
+  private final List<LogFinding> findings = new ArrayList<>();
+  private final List<LogFinding> hazards = new ArrayList<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  /** The first transactions, which are what a picture shows when nothing is wrong. */
+  private final List<LoggedTn> sample = new ArrayList<>();
+
+  /** The other side of each transaction that a picture or a replay may need. */
+  private final Map<LoggedTn, Transfer> transfers = new HashMap<>();
+
+  private final Set<LoggedTn> wanted = new HashSet<>();
+  private final Set<String> unclaimedLbugs = new HashSet<>();
+  private long statements;
+  private long lastSweep;
+  private long readSinceSweep;
+  private long transactions;
+
+  Analysis(Hosts hosts, boolean exactTimes, long memory) {
+    this.hosts = hosts;
+    this.exactTimes = exactTimes;
+    this.memory = memory;
+  }
+
+  void take(LogLine line, Statement statement) {
+    statements++;
+    Statement.Subject subject = statement.subject();
+    if (subject != null) {
+      hosts.observe(line, subject, statement.detail());
+      follow(line, subject, statement);
+    } else if (statement.detail() instanceof Statement.Allocated allocated) {
+      hosts.observe(allocated, statement.function());
+    } else if (statement.detail() == Statement.Plain.LBUG
+        && !unclaimedLbugs.remove(line.file() + statement.function())) {
+      report(Breaches.bareLbug(line, statement.function()));
+    }
+    readSinceSweep += weight(line);
+    if (readSinceSweep > memory) {
+      sweep();
+    }
+  }
+
+  private void follow(LogLine line, Statement.Subject subject, Statement statement) {
+    Name name = new Name(subject.local(), subject.id());
+    LoggedTn tn = open.get(name);
+    if (tn == null || tn.isSucceededBy(line, subject, statement.detail())) {
+      if (tn != null) {
+        close(tn);
+      }
+      tn = new LoggedTn(subject, line);
+      open.put(name, tn);
+    }
+    tn.take(line, subject, statement.detail());
+    LogFinding breach = Breaches.inStatement(tn, line, statement.detail());
+    if (breach != null) {
+      reportBreach(tn, breach);
+      if (breach.kind() == LogFinding.Kind.LBUG) {
+        unclaimedLbugs.add(line.file() + statement.function());
+      }
+    }
+    Channel channel = Channel.of(tn);
+    if (channel != null && enrolled.add(tn)) {
+      channels.computeIfAbsent(channel, unused -> new ArrayList<>()).add(tn);
+    }
+    if (tn.freed != null) {
+      close(tn);
+      open.remove(name);
+    }
+  }
+
+  /** An LBUG replaces the forbidden step that led to it, and the console's copy of itself. */
+  private void reportBreach(LoggedTn tn, LogFinding breach) {
+    if (findings.size() < MOST_FINDINGS) {
+      findings.removeIf(earlier -> breach.kind() == LogFinding.Kind.LBUG && isSameBreach(earlier, tn));
+      wanted.add(tn);
+    }
+    report(breach);
+  }
+
+  private static boolean isSameBreach(LogFinding earlier, LoggedTn tn) {
+    LoggedTn other = earlier.victim();
+    return tn.equals(other)
+        || (other != null
+            && earlier.kind() == LogFinding.Kind.LBUG
+            && other.local.equals(tn.local)
+            && other.id.equals(tn.id)
+            && !other.last.file().equals(tn.last.file()));
+  }
+
+  private void close(LoggedTn tn) {
+    tn.closedAt = statements;
+    transactions++;
+    peers.count(tn);
+    LogFinding lost = Breaches.lostStatus(tn, hosts.releaseOf(tn.local));
+    if (lost != null) {
+      reportBreach(tn, lost);
+    }
+    if (sample.size() < SAMPLE && tn.peer != null && (tn.type == null || !tn.type.isHello())) {
+      sample.add(tn);
+      wanted.add(tn);
+    }
+  }
+
+  private void report(LogFinding finding) {
+    boolean hazard = finding.confidence() == LogFinding.Confidence.POSSIBLE;
+    List<LogFinding> list = hazard ? hazards : findings;
+    if (list.size() < MOST_FINDINGS) {
+      list.add(finding);
+    } else {
+      warnings.add(
+          "there are more "
+              + (hazard ? "hazards" : "findings")
+              + " than the "
+              + MOST_FINDINGS
+              + " that are listed");
+    }
+  }
+
+  /** Forgets what can no longer matter. If too much still can, it gives its verdict on that now. */
+  private void sweep() {
+    for (List<LoggedTn> channel : channels.values()) {
+      Landings landings = new Landings(channel);
+      Set<LoggedTn> suspects = new HashSet<>();
+      Misdeliveries.in(landings, hosts, exactTimes)
+          .forEach(
+              finding -> finding.cast().stream().flatMap(Transfer::sides).forEach(suspects::add));
+      channel.removeIf(
+          tn ->
+              !suspects.contains(tn)
+                  && isSettled(landings.transferOf(tn), landings)
+                  && retire(tn, landings));
+    }
+    channels.values().removeIf(List::isEmpty);
+    if (weight(enrolled) + weight(open.values()) > 2 * memory) {
+      warnings.add(
+          "too many transfers were in doubt at once to keep them all, so a response that came later than that was not traced to its request");
+      conclude();
+    }
+    lastSweep = statements;
+    readSinceSweep = 0;
+  }
+
+  /** A transfer with one side missing waits a round, since the other may be about to come. */
+  private boolean isSettled(Transfer transfer, Landings landings) {
+    LoggedTn request = transfer.request();
+    LoggedTn answer = transfer.answer();
+    long closedBy = request != null && answer != null ? statements : lastSweep;
+    return transfer.sides().allMatch(tn -> tn.closedAt <= closedBy)
+        && (request == null || (!request.isAbandoned() && !landings.tookAnother(request)))
+        && (answer == null
+            || (answer.delivered != null && Objects.equals(transfer.landedIn(), request)));
+  }
+
+  private boolean retire(LoggedTn tn, Landings landings) {
+    clocks.count(tn, landings);
+    if (wanted.contains(tn)) {
+      transfers.put(tn, landings.transferOf(tn));
+    }
+    return enrolled.remove(tn);
+  }
+
+  private void conclude() {
+    open.values().forEach(this::close);
+    open.clear();
+    for (List<LoggedTn> channel : channels.values()) {
+      Landings landings = new Landings(channel);
+      Misdeliveries.in(landings, hosts, exactTimes).forEach(this::report);
+      channel.forEach(tn -> retire(tn, landings));
+    }
+    channels.clear();
+  }
+
+  private static long weight(LogLine line) {
+    return line.text().length() + BYTES_AROUND_A_LINE;
+  }
+
+  private static long weight(Collection<LoggedTn> held) {
+    return held.stream().flatMap(tn -> tn.lines().stream()).mapToLong(Analysis::weight).sum();
+  }
+
+  Diagnosis finish(Logs logs) {
+    conclude();
+    List<String> all = new ArrayList<>(logs.warnings());
+    all.addAll(warnings);
+    all.addAll(clocks.warnings(logs));
+    return new Diagnosis(
+        complete(findings),
+        complete(hazards),
+        peers.summaries(),
+        hosts.releases(),
+        new Diagnosis.Counts(logs.lines(), logs.skipped(), transactions),
+        all,
+        sample.stream().map(this::transferOf).distinct().toList());
+  }
+
+  /** A finding about one transaction is made before its other side is known. */
+  private List<LogFinding> complete(List<LogFinding> found) {
+    return found.stream()
+        .map(
+            each ->
+                each.cast().isEmpty() && each.victim() != null && each.victim().peer != null
+                    ? each.withCast(List.of(transferOf(each.victim())))
+                    : each)
+        .sorted(Comparator.comparingLong(LogFinding::time))
+        .toList();
+  }
+
+  private Transfer transferOf(LoggedTn tn) {
+    return transfers.getOrDefault(
+        tn, tn.initiator ? new Transfer(tn, null, null) : new Transfer(null, tn, null));
+  }
+}

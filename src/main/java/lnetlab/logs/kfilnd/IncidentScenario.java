@@ -1,0 +1,357 @@
+package lnetlab.logs.kfilnd;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import lnetlab.core.time.Time;
+import lnetlab.io.Document;
+import lnetlab.io.Units;
+import lnetlab.kfilnd.Kfilnd;
+import lnetlab.kfilnd.KfilndPacket;
+import lnetlab.kfilnd.MessageType;
+import lnetlab.kfilnd.TnEvent;
+import lnetlab.kfilnd.TnState;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.Release;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the scenario in which the transfers of a finding happen again, at the log's times. */
+final class IncidentScenario {
+  private static final long LEAD_IN = 10 * Time.SECOND;
+
+  /** The model's host handles a completion this long after the packet lands. */
+  private static final long HOST_DELAY = 2 * Time.MICROSECOND;
+
+  /** Anything quicker is a fabric at work, and needs no fault. */
+  private static final long NOTICEABLE = Pairing.SLACK;
+
+  private static final int MOST_TRANSFERS = 24;
+
+  private final Diagnosis diagnosis;
+  private final LogFinding first;
+  private final List<Transfer> transfers;
+  private final long origin;
+  private final long end;
+  private final List<Object> faults = new ArrayList<>();
+
+  private IncidentScenario(Diagnosis diagnosis, LogFinding first) {
+    this.diagnosis = diagnosis;
+    this.first = first;
+    Channel channel = Channel.of(first.cast().get(0).either());
+    // Transfers with other keys would only take this one's key in the replay.
+    transfers =
+        diagnosis.findings().stream()
+            .filter(
+                each ->
+                    each.equals(first)
+                        || (channel != null
+                            && !each.cast().isEmpty()
+                            && channel.equals(Channel.of(each.cast().get(0).either()))))
+            .flatMap(each -> each.cast().stream())
+            .distinct()
+            .limit(MOST_TRANSFERS)
+            .sorted(Comparator.comparingLong(each -> each.either().first.time()))
+            .toList();
+    origin =
+        Math.floorDiv(transfers.get(0).either().first.time(), Time.SECOND) * Time.SECOND - LEAD_IN;
+    end =
+        transfers.stream()
+            .flatMap(Transfer::sides)
+            .mapToLong(tn -> tn.last.time())
+            .max()
+            .orElseThrow();
+  }
+
+  /** Empty if no finding has a transfer whose post the log shows. */
+  static Optional<Document> of(Diagnosis diagnosis) {
+    return diagnosis.findings().stream()
+        .filter(
+            finding -> !finding.cast().isEmpty() && finding.cast().get(0).either().posted != null)
+        .findFirst()
+        .map(finding -> new IncidentScenario(diagnosis, finding).document());
+  }
+
+  private Document document() {
+    Transfer one = transfers.get(0);
+    Release release =
+        diagnosis
+            .releases()
+            .getOrDefault(
+                one.initiator().toString(),
+                diagnosis.releases().get(one.either().local.toString()));
+    Release ofTarget = diagnosis.releases().getOrDefault(one.target().toString(), release);
+    // A target's lines do not tell 2.15.57 from 2.15.60.
+    boolean sameBuild =
+        ofTarget.equals(release) || (ofTarget.equals(Release.V2_15_60) && release.equals(Release.V2_15_57));
+    List<Object> workload =
+        new ArrayList<>(List.of(operation("warm-up", origin, "put", 256, true)));
+    for (int i = 0; i < transfers.size(); i++) {
+      workload.add(
+          replay(
+              "transfer-" + (i + 1),
+              transfers.get(i),
+              i + 1 < transfers.size() ? transfers.get(i + 1) : null));
+    }
+    return Document.of(
+        "scenario.yaml",
+        Document.map(
+            "version",
+            Scenario.FORMAT,
+            "name",
+            "incident",
+            "description",
+            "Written by lnetlab diagnose: "
+                + first.message()
+                + ". Time 0 is "
+                + origin / Time.SECOND
+                + " in the log.",
+            "driver",
+            Document.map("release", release, "timeout", timeout()),
+            "nodes",
+            Document.map(
+                "initiator", Document.map("nid", one.initiator()),
+                "target", Document.map("nid", one.target(), "driver", sameBuild ? null : ofTarget)),
+            "workload",
+            workload,
+            "faults",
+            faults));
+  }
+
+  /**
+   * The timeout that the log shows or, if none fired there, one that fits between the transfers.
+   */
+  private @Nullable String timeout() {
+    OptionalLong seen =
+        transfers.stream()
+            .flatMap(Transfer::sides)
+            .filter(tn -> tn.timedOut != null && tn.posted != null)
+            .mapToLong(tn -> requireNonNull(tn.timedOut).time() - tn.first.time())
+            .min();
+    long timeout = seen.orElse(Time.NEVER);
+    for (int i = 0; i + 1 < transfers.size(); i++) {
+      if (transfers.get(i).request() == null) {
+        long gap =
+            transfers.get(i + 1).either().first.time() - transfers.get(i).either().first.time();
+        timeout =
+            Math.min(
+                timeout,
+                Math.min(
+                    gap - Time.SECOND,
+                    seen.orElse(new Kfilnd().defaults(Release.DEFAULT).timeoutSeconds() * Time.SECOND)));
+      }
+    }
+    if (timeout == Time.NEVER) {
+      // None fired, so it was longer than any wait that the log shows.
+      long longest =
+          transfers.stream()
+              .map(Transfer::either)
+              .mapToLong(tn -> tn.last.time() - tn.first.time())
+              .max()
+              .orElse(0);
+      timeout = longest + 2 * Time.SECOND;
+      if (timeout < new Kfilnd().defaults(Release.V2_15_57).timeoutSeconds() * Time.SECOND) {
+        return null;
+      }
+    }
+    return Math.max(1, (timeout + Time.MILLISECOND) / Time.SECOND) + "s";
+  }
+
+  private Map<String, Object> replay(String id, Transfer transfer, @Nullable Transfer next) {
+    LoggedTn request = transfer.request();
+    LoggedTn answer = transfer.answer();
+    LoggedTn known = transfer.either();
+    boolean put = known.type == MessageType.BULK_PUT_REQ;
+    boolean matched =
+        answer != null
+            ? answer.response != KfilndPacket.TAGGED_SEND
+            : known.received == null || known.received.status() == 0 || tookAnother(known);
+    if (request != null) {
+      disturbRequest(id, put ? "put-request" : "get-request", transfer, next);
+    }
+    String response = matched ? (put ? "read" : "write") : "tagged-send";
+    if (answer != null && answer.postedAt() - answer.first.time() > NOTICEABLE) {
+      busy(
+          "target",
+          "FAIL_" + response.toUpperCase(Locale.ROOT).replace('-', '_') + "_EAGAIN",
+          answer.first.time() - NOTICEABLE,
+          answer.postedAt());
+    }
+    long landing = landing(transfer);
+    boolean overtakesAck =
+        request != null
+            && request.received != null
+            && request.received.state() == TnState.WAIT_COMP;
+    if (!overtakesAck || landing - known.requestedAt() > NOTICEABLE) {
+      faults.add(
+          Document.map("kind", "delay", "op", id, "packet", response, "arrive_at", at(landing)));
+    }
+    int size =
+        known.size > Kfilnd.MAX_IMMEDIATE ? Math.min(known.size, Header.MAX_SIZE) : Header.MAX_SIZE;
+    return operation(id, known.first.time(), put ? "put" : "get", size, matched);
+  }
+
+  private void busy(String node, String failLoc, long from, long until) {
+    faults.add(
+        Document.map(
+            "kind",
+            "fail-loc",
+            "node",
+            node,
+            "fail_loc",
+            failLoc,
+            "at",
+            at(from),
+            "until",
+            at(until)));
+  }
+
+  private boolean tookAnother(LoggedTn request) {
+    return diagnosis.findings().stream()
+        .anyMatch(each -> each.kind() == LogFinding.Kind.MISDELIVERY && request.equals(each.victim()));
+  }
+
+  /** A response that the log never sees land is held until the incident is over. */
+  private long landing(Transfer transfer) {
+    LoggedTn receiver = transfer.landedIn();
+    LoggedTn request = transfer.request();
+    if (receiver == null && transfer.answer() == null && request != null) {
+      receiver = request.received != null && !tookAnother(request) ? request : heirOf(transfer);
+    }
+    return receiver == null || receiver.received == null
+        ? end + Time.SECOND
+        : receiver.received.time() - HOST_DELAY;
+  }
+
+  /** The receive that is thought to have taken this transfer's response, which the log lacks. */
+  private @Nullable LoggedTn heirOf(Transfer transfer) {
+    return diagnosis.findings().stream()
+        .filter(
+            each ->
+                each.kind() == LogFinding.Kind.MISDELIVERY
+                    && each.culprit() == null
+                    && each.cast().indexOf(transfer) > 0)
+        .findFirst()
+        .map(LogFinding::victim)
+        .orElse(null);
+  }
+
+  private void disturbRequest(
+      String id, String packet, Transfer transfer, @Nullable Transfer next) {
+    LoggedTn request = requireNonNull(transfer.request());
+    LoggedTn answer = transfer.answer();
+    LoggedTn.Step acknowledged = request.acknowledged;
+    long arrival = answer == null ? request.requestedAt() : answer.first.time();
+    if (arrival - request.requestedAt() > NOTICEABLE) {
+      boolean waitedInHost = acknowledged != null && acknowledged.time() < arrival - NOTICEABLE;
+      faults.add(
+          Document.map(
+              "kind",
+              "delay",
+              "op",
+              id,
+              "packet",
+              packet,
+              "stage",
+              waitedInHost ? "receive" : "wire",
+              "arrive_at",
+              at(arrival - HOST_DELAY)));
+    }
+    if (acknowledged != null && acknowledged.status() != 0) {
+      faults.add(
+          Document.map(
+              "kind",
+              "drop",
+              "op",
+              id,
+              "packet",
+              packet,
+              "stage",
+              "ack",
+              "errno",
+              acknowledged.status(),
+              "fail_at",
+              at(completionOf(acknowledged, transfer))));
+    } else if (acknowledged != null
+        && (acknowledged.state() != TnState.WAIT_COMP
+            || acknowledged.time() - arrival > NOTICEABLE)) {
+      // The model's own acknowledgement takes two latencies, and this one must come after the
+      // response.
+      long after =
+          Math.max(
+              completionOf(acknowledged, transfer), request.requestedAt() + 100 * Time.MICROSECOND);
+      faults.add(
+          Document.map(
+              "kind", "delay", "op", id, "packet", packet, "stage", "ack", "arrive_at", at(after)));
+    }
+    LoggedTn.Step withdrawn = request.withdrawn;
+    if (withdrawn != null && withdrawn.state() == TnState.TAGGED_RECV_POSTED) {
+      // Only a post that is being replayed keeps a transaction there.
+      busy("initiator", "FAIL_SEND_EAGAIN", request.first.time(), withdrawn.time());
+    }
+    if (withdrawn != null && withdrawn.event() == TnEvent.TAG_RX_FAIL) {
+      faults.add(
+          Document.map(
+              "kind",
+              "receive-error",
+              "op",
+              id,
+              "errno",
+              withdrawn.status(),
+              "at",
+              at(withdrawn.time() - HOST_DELAY)));
+    } else if (next != null && withdrawn == null && request.received == null) {
+      // Only a reboot frees a key with no line to say so.
+      long gap = next.either().first.time() - request.last.time();
+      faults.add(
+          Document.map(
+              "kind",
+              "power-off",
+              "node",
+              "initiator",
+              "at",
+              at(request.last.time() + Math.min(gap / 2, Time.SECOND)),
+              "until",
+              at(next.either().first.time())));
+    }
+  }
+
+  /**
+   * When a request's completion comes. Two lines of one microsecond keep the order of their states.
+   */
+  private long completionOf(LoggedTn.Step acknowledged, Transfer transfer) {
+    long logged = acknowledged.time() - HOST_DELAY;
+    return acknowledged.state() == TnState.WAIT_SEND_COMP
+        ? Math.max(logged, landing(transfer) + HOST_DELAY + Time.MICROSECOND)
+        : logged;
+  }
+
+  private Map<String, Object> operation(
+      String id, long time, String kind, int size, boolean matched) {
+    return Document.map(
+        "id",
+        id,
+        "at",
+        at(time),
+        "op",
+        kind,
+        "from",
+        "initiator",
+        "to",
+        "target",
+        "size",
+        Units.formatSize(size),
+        "match",
+        matched ? null : Boolean.FALSE);
+  }
+
+  private String at(long time) {
+    return Time.format(Math.max(0, time - origin));
+  }
+}

@@ -1,0 +1,88 @@
+package lnetlab.output.dk;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
+import lnetlab.host.NodePlan;
+import lnetlab.host.RunFact;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.DriverLog;
+import lnetlab.lnd.Release;
+import lnetlab.lnet.LnetFact;
+import lnetlab.lnet.LnetLog;
+import lnetlab.scenario.Scenario;
+
+/**
+ * Spells a history as {@code lctl dk} would, in the form of each node's release. It tells only what
+ * the real code could: nothing here names an operation.
+ */
+public final class DkLines implements History {
+  /** Where virtual time 0 lies on the logs' clock: November 2023. */
+  public static final long EPOCH_SECONDS = 1_700_000_000;
+
+  // Lustre's subsystems.
+  private static final int UNDEFINED = 0x1;
+  private static final int LNET = 0x400;
+  private static final int LND = 0x800;
+
+  /** Takes each line, with the fact that it tells. */
+  @FunctionalInterface
+  public interface Sink {
+    void line(int node, Fact fact, String text);
+  }
+
+  private final Scenario scenario;
+  private final Sink sink;
+  private final Map<Integer, List<DriverLog>> drivers = new HashMap<>();
+
+  public DkLines(Scenario scenario, Sink sink) {
+    this.scenario = scenario;
+    this.sink = sink;
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    if (fact instanceof RunFact.Booted booted) {
+      boot(node, booted);
+      linesOf(UNDEFINED, time, node, fact)
+          .add(
+              DriverLog.Level.CONSOLE, "debug.c", "libcfs_debug_mark_buffer",
+              "DEBUG MARKER: " + scenario.nodes().nid(node) + " boots " + booted.release() + " in lnetlab");
+    } else if (fact instanceof DriverFact own) {
+      requireNonNull(drivers.get(node)).get(own.ni()).add(own, linesOf(LND, time, node, fact));
+    } else if (fact instanceof LnetFact own) {
+      LnetLog.add(own, scenario.plans().get(node).directory(), linesOf(LNET, time, node, fact));
+    }
+  }
+
+  private void boot(int node, RunFact.Booted booted) {
+    NodePlan plan = scenario.plans().get(node);
+    List<Driver> all = plan.drivers();
+    drivers.put(
+        node,
+        IntStream.range(0, all.size())
+            .mapToObj(ni -> all.get(ni).log(new DriverLog.Source(InterfaceId.of(node, ni), plan.directory(), booted.boot(), Release.of(booted.release()))))
+            .toList());
+  }
+
+  /** The model has no CPU, thread or source line to name, so those fields are 0. */
+  private DriverLog.Lines linesOf(int subsystem, long time, int node, Fact fact) {
+    return (level, file, function, text) -> {
+      String micros = Long.toString(1_000_000 + time % Time.SECOND / Time.MICROSECOND).substring(1);
+      sink.line(
+          node,
+          fact,
+          HexFormat.of().toHexDigits(subsystem) + ":" + HexFormat.of().toHexDigits(level.mask()) + ":0.0:" + (EPOCH_SECONDS + time / Time.SECOND)
+              + "." + micros + ":0:0:0:(" + file + ":0:" + function + "()) " + text);
+    };
+  }
+}

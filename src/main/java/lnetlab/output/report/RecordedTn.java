@@ -1,0 +1,90 @@
+package lnetlab.output.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import lnetlab.core.address.Errno;
+import lnetlab.core.history.Fact;
+import lnetlab.core.time.Time;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.NicFact;
+import lnetlab.lnd.OpEvent;
+import org.jspecify.annotations.Nullable;
+
+/** What a replay showed of one transaction. */
+final class RecordedTn {
+  private static final int KEPT_AT_EACH_END = 20;
+
+  /** The packet that it posted, if it got that far. */
+  static final class Sent {
+    final NicFact.PacketPosted packet;
+    final long posted;
+    long landed = Time.NEVER;
+    boolean struck;
+    boolean misdelivered;
+
+    Sent(NicFact.PacketPosted packet, long posted) {
+      this.packet = packet;
+      this.posted = posted;
+    }
+  }
+
+  final int node;
+  final DriverFact.Begun made;
+  final long start;
+  final List<List<String>> states = new ArrayList<>();
+  final List<String> lines = new ArrayList<>();
+  long end = Time.NEVER;
+  int status;
+  boolean freed;
+  boolean wrong;
+  long timedOut = Time.NEVER;
+  @Nullable Sent sent;
+  int responseEndpoint;
+  NicFact.@Nullable ReceivePosted receive;
+  long receivePosted;
+  long receiveEnded = Time.NEVER;
+
+  RecordedTn(int node, DriverFact.Begun made, long start) {
+    this.node = node;
+    this.made = made;
+    this.start = start;
+  }
+
+  void take(long time, Fact fact) {
+    if (fact instanceof DriverFact.Transition step) {
+      keep(
+          states,
+          List.of(
+              Durations.stamp(time),
+              step.state().name(),
+              step.event().name(),
+              Errno.describe(step.status())));
+      timedOut = OpEvent.TIMED_OUT.of(step.op()).equals(step.occurrence()) ? Math.min(timedOut, time) : timedOut;
+    } else if (fact instanceof DriverFact.Answered answering) {
+      responseEndpoint = answering.endpoint();
+    } else if (fact instanceof NicFact.PacketPosted packet) {
+      sent = new Sent(packet, time);
+    } else if (fact instanceof NicFact.ReceivePosted posted) {
+      receive = posted;
+      receivePosted = time;
+    } else if (fact instanceof DriverFact.Ended ended) {
+      end = time;
+      freed = true;
+      status = ended.status();
+      keep(states, List.of(Durations.stamp(time), "freed", "", Errno.describe(status)));
+    }
+  }
+
+  /** Replays can go on for thousands of lines, and the middle of those tells nothing. */
+  static <T> void keep(List<T> kept, T item) {
+    if (kept.size() == 2 * KEPT_AT_EACH_END) {
+      kept.remove(KEPT_AT_EACH_END);
+    }
+    kept.add(item);
+  }
+
+  /** A hello that went as it should only gets in the way of the transfers. */
+  boolean isWorthDrawing() {
+    return !made.isHandshake() || wrong || status != 0 || (sent != null && sent.struck);
+  }
+}

@@ -1,0 +1,42 @@
+package lnetlab.output.report;
+
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
+import java.util.List;
+
+/**
+ * All that a page shows, in its order.
+ *
+ * @param summary a few sentences under the verdict
+ * @param scope what part of the history the charts show, if not all
+ */
+public record Report(
+    String title,
+    boolean safe,
+    String verdict,
+    List<String> summary,
+    List<Claim> claims,
+    Grid story,
+    List<String> warnings,
+    Timeline timeline,
+    String scope,
+    List<FrameChart> frames,
+    List<LoadChart> load,
+    List<Grid> tables) {
+  /** A violation, a finding or a hazard, with the log lines that it cites. */
+  public record Claim(Tone tone, String heading, String text, String why, List<String> lines) {}
+
+  /** A table. Its first row has the headings. */
+  public record Grid(String title, List<List<String>> rows) {
+    public boolean isEmpty() {
+      return rows.size() < 2;
+    }
+  }
+
+  public String html() {
+    StringOutput page = new StringOutput();
+    TemplateEngine.createPrecompiled(ContentType.Html).render("report.jte", this, page);
+    return page.toString();
+  }
+}

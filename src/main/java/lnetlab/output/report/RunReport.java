@@ -1,0 +1,153 @@
+package lnetlab.output.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.core.address.Errno;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
+import lnetlab.engine.run.Load;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Remedies;
+import lnetlab.engine.sim.World;
+import lnetlab.io.Names;
+import lnetlab.lnd.Build;
+import lnetlab.output.RunSummary;
+import lnetlab.output.story.Story;
+import lnetlab.result.Counter;
+import lnetlab.result.Result;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** The report of a run on any engine. It plays the run again, now knowing what matters. */
+public final class RunReport {
+  private static final int MOST_ROWS = 50;
+  private static final int LEAST_FOR_LOAD = 30;
+
+  private RunReport() {}
+
+  /** The text of {@code report.html}. */
+  public static String html(Outcome outcome) {
+    return of(outcome, Story.of(outcome), null).html();
+  }
+
+  public static Report of(Outcome outcome, Story story, @Nullable Remedies remedies) {
+    Scenario scenario = outcome.scenario();
+    Result result = outcome.result();
+    Focus focus = new Focus(outcome);
+    Recorder recorder = new Recorder(scenario, focus);
+    World world = new World(scenario, recorder);
+    boolean going = true;
+    while (going && !focus.isOver(recorder.now)) {
+      going = world.run(1);
+    }
+    boolean isLoad = result.totals().operations() >= LEAST_FOR_LOAD;
+    return new Report(
+        result.scenario(),
+        result.isSafe(),
+        RunSummary.verdict(result),
+        summary(outcome, remedies, isLoad),
+        focus.violations().stream()
+            .map(
+                each ->
+                    new Report.Claim(
+                        Tone.WRONG,
+                        Names.of(each.kind()) + " at " + Time.format(each.time()),
+                        each.message(),
+                        "",
+                        List.of()))
+            .toList(),
+        story(story, scenario),
+        result.warnings().stream().limit(MOST_ROWS).toList(),
+        RunTimeline.of(scenario, recorder, focus.violations()),
+        focus.describe(),
+        List.copyOf(recorder.frames.values()),
+        isLoad ? LoadChart.of(outcome.load()) : List.of(),
+        List.of(operations(outcome), faults(outcome)));
+  }
+
+  private static List<String> summary(
+      Outcome outcome, @Nullable Remedies remedies, boolean isLoad) {
+    Result result = outcome.result();
+    List<String> sentences = new ArrayList<>(List.of(outcome.scenario().description()));
+    if (remedies != null) {
+      sentences.add(remedies.describeWithRelease());
+    }
+    sentences.add(
+        String.format(
+            Locale.ROOT,
+            "Driver %s, seed %d: %s, %,d failed, %s. Digest %s.",
+            outcome.scenario().builds().stream()
+                .map(Build::toString)
+                .distinct()
+                .collect(Collectors.joining(" and ")),
+            result.seed(),
+            Names.count(result.totals().operations(), "operation"),
+            result.totals().failed(),
+            Names.count(result.count(Counter.VIOLATIONS), "violation"),
+            result.digest()));
+    if (isLoad) {
+      Load load = outcome.load();
+      sentences.add(
+          "Latency: median "
+              + Durations.rough(load.latencyAt(50))
+              + ", 99th percentile "
+              + Durations.rough(load.latencyAt(99))
+              + ", worst "
+              + Durations.rough(load.latencyAt(100))
+              + ".");
+    }
+    sentences.removeIf(String::isBlank);
+    return sentences;
+  }
+
+  private static Report.Grid story(Story story, Scenario scenario) {
+    return grid(
+        "What happened",
+        List.of("time", "node", "event"),
+        story.lines().stream()
+            .map(
+                line ->
+                    List.of(
+                        Durations.stamp(line.time()),
+                        line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()),
+                        line.text())));
+  }
+
+  private static Report.Grid operations(Outcome outcome) {
+    return grid(
+        "Single operations",
+        List.of("operation", "status", "data"),
+        outcome.result().operations().stream()
+            .map(
+                op ->
+                    List.of(
+                        op.id(),
+                        op.status() == null
+                            ? RunSummary.whyNoStatus(op, outcome)
+                            : Errno.describe(op.status()),
+                        Names.of(op.data()))));
+  }
+
+  private static Report.Grid faults(Outcome outcome) {
+    return grid(
+        "Faults",
+        List.of("fault", "origin"),
+        outcome.scenario().faults().stream()
+            .map(
+                fault ->
+                    List.of(
+                        fault.summary()
+                            + (outcome.unfired().contains(fault) ? " (never fired)" : ""),
+                        fault.drawn() ? "drawn by chaos" : fault.place())));
+  }
+
+  private static Report.Grid grid(String title, List<String> headings, Stream<List<String>> rows) {
+    List<List<String>> all = rows.toList();
+    return new Report.Grid(
+        title + (all.size() > MOST_ROWS ? ", the first " + MOST_ROWS : ""),
+        Stream.concat(Stream.of(headings), all.stream().limit(MOST_ROWS)).toList());
+  }
+}

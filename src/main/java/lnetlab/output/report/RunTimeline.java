@@ -1,0 +1,189 @@
+package lnetlab.output.report;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import lnetlab.check.Violation;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpId;
+import lnetlab.core.time.Time;
+import lnetlab.io.Names;
+import lnetlab.lnd.NicFact;
+import lnetlab.lnd.Tag;
+import lnetlab.scenario.Scenario;
+
+/** Turns what a {@link Recorder} kept into what the charts draw. */
+final class RunTimeline {
+  private static final int MOST_IDLE_LANES = 6;
+
+  private final Scenario scenario;
+  private final long end;
+  private final List<Integer> nodes;
+  private final Timeline timeline;
+
+  private RunTimeline(
+      Scenario scenario, Recorder recorder, List<RecordedTn> drawn, List<Violation> violations) {
+    this.scenario = scenario;
+    end = recorder.now;
+    Set<Integer> busy = new TreeSet<>();
+    drawn.forEach(tn -> busy.addAll(List.of(tn.node, tn.made.remote().node())));
+    violations.stream().map(Violation::node).filter(node -> node >= 0).forEach(busy::add);
+    if (scenario.nodes().size() <= MOST_IDLE_LANES || busy.isEmpty()) {
+      IntStream.range(0, Math.min(MOST_IDLE_LANES, scenario.nodes().size())).forEach(busy::add);
+    }
+    nodes = List.copyOf(busy);
+    timeline =
+        new Timeline(
+            nodes.stream()
+                .map(node -> scenario.nodes().name(node) + "  " + scenario.nodes().nid(node))
+                .toList());
+  }
+
+  static Timeline of(Scenario scenario, Recorder recorder, List<Violation> violations) {
+    List<RecordedTn> drawn =
+        recorder.transactions.stream().filter(RecordedTn::isWorthDrawing).toList();
+    RunTimeline builder = new RunTimeline(scenario, recorder, drawn, violations);
+    drawn.forEach(builder::add);
+    recorder.faults.forEach(
+        fault ->
+            builder.mark(Timeline.NO_TN, fault.lane(), fault.time(), fault.label(), fault.tone()));
+    for (Violation violation : violations) {
+      builder.mark(
+          Timeline.NO_TN,
+          violation.node(),
+          violation.time(),
+          Names.of(violation.kind())
+              + (violation.op().isNone() ? "" : " in " + builder.name(violation.op())),
+          Tone.WRONG);
+    }
+    builder.timeline.marks().sort(Comparator.comparingLong(Timeline.Mark::time));
+    return builder.timeline;
+  }
+
+  /** A node with no lane gives -1, which is all lanes. */
+  private void mark(int tn, int node, long time, String label, Tone tone) {
+    timeline.marks().add(new Timeline.Mark(tn, nodes.indexOf(node), time, label, tone));
+  }
+
+  private String name(OpId op) {
+    return op.isNone() ? "the driver" : scenario.ops().name(op);
+  }
+
+  private void add(RecordedTn tn) {
+    int index = timeline.transactions().size();
+    String op = name(tn.made.op());
+    long over = Math.min(tn.end, end);
+    boolean wrong = tn.wrong || (tn.sent != null && tn.sent.misdelivered);
+    Tone tone = wrong ? Tone.WRONG : tn.freed && tn.status == 0 ? Tone.GOOD : Tone.FAILED;
+    List<List<String>> states =
+        new ArrayList<>(List.of(List.of("time", "state", "event", "status")));
+    states.addAll(tn.states);
+    timeline
+        .transactions()
+        .add(
+            new Timeline.Tn(
+                nodes.indexOf(tn.node),
+                op
+                    + ": "
+                    + tn.made.title()
+                    + ", "
+                    + (tn.made.initiator() ? "initiator" : "target")
+                    + " on "
+                    + scenario.nodes().name(tn.node),
+                tn.start,
+                over,
+                tone,
+                new Report.Grid("", states),
+                tn.lines));
+    if (tn.receive != null) {
+      mark(
+          index,
+          tn.node,
+          tn.receivePosted,
+          op + " posts tag " + Tag.format(tn.receive.tag()),
+          Tone.PLAIN);
+      timeline
+          .holds()
+          .add(
+              new Timeline.Hold(
+                  index,
+                  tag(tn.receive.tag(), tn.node, tn.receive.endpoint(), tn.made.remote().node()),
+                  false,
+                  tn.receivePosted,
+                  Math.min(tn.receiveEnded, over),
+                  "receive of " + op,
+                  tone));
+    }
+    if (tn.timedOut != Time.NEVER) {
+      mark(index, tn.node, tn.timedOut, op + " times out", Tone.FAILED);
+    }
+    if (tn.freed && tn.made.initiator() && (tn.made.isBulk() || tn.status != 0)) {
+      mark(
+          index,
+          tn.node,
+          tn.end,
+          (tn.made.isHandshake() ? "hello for " : "")
+              + op
+              + (tn.status == 0 ? " succeeds" : " fails " + Errno.describe(tn.status)),
+          tone);
+    }
+    if (tn.sent != null) {
+      addPacket(index, tn, tn.sent, op);
+    }
+  }
+
+  private void addPacket(int index, RecordedTn tn, RecordedTn.Sent sent, String op) {
+    NicFact.PacketPosted packet = sent.packet;
+    boolean landed = sent.landed != Time.NEVER;
+    long ended = landed ? sent.landed : Math.min(tn.end, end);
+    Tone tone =
+        sent.misdelivered
+            ? Tone.WRONG
+            : !landed ? Tone.FAILED : sent.struck ? Tone.FAULT : Tone.PLAIN;
+    String label =
+        (packet.status() == 0 ? packet.packet().toString() : "status " + packet.status())
+            + " for "
+            + op;
+    String delay =
+        sent.misdelivered ? ", lands " + Durations.rough(ended - sent.posted) + " later" : "";
+    timeline
+        .arrows()
+        .add(
+            new Timeline.Arrow(
+                index,
+                nodes.indexOf(tn.node),
+                nodes.indexOf(packet.to().node()),
+                sent.posted,
+                ended,
+                landed,
+                label + delay,
+                tone));
+    if (packet.packet().isTagged()) {
+      timeline
+          .holds()
+          .add(
+              new Timeline.Hold(
+                  index,
+                  tag(packet.tag(), packet.to().node(), tn.responseEndpoint, tn.node),
+                  true,
+                  sent.posted,
+                  ended,
+                  label,
+                  tone));
+    }
+  }
+
+  private String tag(int tag, int initiator, int endpoint, int target) {
+    return "tag "
+        + Tag.format(tag)
+        + " of "
+        + scenario.nodes().name(initiator)
+        + ", endpoint "
+        + endpoint
+        + ", for "
+        + scenario.nodes().name(target);
+  }
+}

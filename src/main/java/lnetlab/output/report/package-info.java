@@ -1,0 +1,8 @@
+/**
+ * Draws a run, or a diagnosis, as one HTML file that works offline. Java works out the geometry,
+ * and the templates in {@code src/main/jte} spell it and escape every piece of text.
+ */
+@NullMarked
+package lnetlab.output.report;
+
+import org.jspecify.annotations.NullMarked;

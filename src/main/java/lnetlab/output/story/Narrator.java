@@ -1,0 +1,186 @@
+package lnetlab.output.story;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import lnetlab.app.files.FileFact;
+import lnetlab.app.workload.OpFact;
+import lnetlab.app.workload.OpKind;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
+import lnetlab.host.RunFact;
+import lnetlab.io.Units;
+import lnetlab.kernel.HostFact;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.NicFact;
+import lnetlab.lnd.Tag;
+import lnetlab.memory.MemoryFact;
+import lnetlab.net.PacketFact;
+import lnetlab.scenario.FaultInfo;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** Puts into words what happens to a few operations, and the faults around them. */
+final class Narrator implements History, DriverFact.Wording {
+  private static final int MOST_ASIDES = 4;
+
+  private record TagUse(int node, InterfaceId from, int endpoint, int tag) {}
+
+  private final Scenario scenario;
+  private final Set<OpId> cast;
+  private final long end;
+  private final List<Story.Line> lines = new ArrayList<>();
+
+  /** The latest lines about faults that strike no operation in particular. */
+  private final Deque<Story.Line> asides = new ArrayDeque<>();
+
+  private final Map<TagUse, OpId> lastHolders = new HashMap<>();
+  private final Map<OpId, String> descriptions = new HashMap<>();
+  private final Set<String> said = new HashSet<>();
+
+  Narrator(Scenario scenario, Set<OpId> cast, long end) {
+    this.scenario = scenario;
+    this.cast = cast;
+    this.end = end;
+  }
+
+  List<Story.Line> lines() {
+    return Stream.concat(asides.stream(), lines.stream())
+        .sorted(Comparator.comparingLong(Story.Line::time))
+        .toList();
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    if (time > end) {
+      return;
+    }
+    if (fact instanceof RunFact.FaultChanged change) {
+      FaultInfo fault = scenario.faults().get(change.fault());
+      asides.add(
+          new Story.Line(
+              time, node, "the " + fault.summary() + (change.active() ? " begins" : " ends")));
+      if (asides.size() > MOST_ASIDES) {
+        asides.remove();
+      }
+      return;
+    }
+    String text =
+        fact instanceof MemoryFact memory
+            ? MemoryWords.of(memory, scenario.memoryOf(node), scenario.ops())
+            : words(time, node, fact);
+    // Replays repeat themselves, and once is enough.
+    if (text != null && (fact instanceof MemoryFact || said.add(text))) {
+      lines.add(new Story.Line(time, fact instanceof PacketFact ? NO_NODE : node, text));
+    }
+  }
+
+  private @Nullable String words(long time, int node, Fact fact) {
+    if (fact instanceof OpFact.OpStarted op && cast.contains(op.op())) {
+      boolean inward = op.kind() == OpKind.GET || op.kind() == OpKind.READ;
+      String what =
+          op.kind()
+              + " of "
+              + Units.formatSize(op.size())
+              + (inward ? " from " : " to ")
+              + scenario.nodes().name(op.target());
+      descriptions.put(op.op(), what);
+      return op.kind().isFileIo() || !scenario.nodes().driver(node).isBulk(op.size())
+          ? name(op.op()) + " starts, a " + descriptions.remove(op.op())
+          : null;
+    } else if (fact instanceof NicFact.ReceivePosted posted && cast.contains(posted.op())) {
+      OpId last =
+          lastHolders.put(
+              new TagUse(node, posted.from(), posted.endpoint(), posted.tag()), posted.op());
+      String what = descriptions.remove(posted.op());
+      return name(posted.op())
+          + (what == null ? "" : ", a " + what + ",")
+          + " posts tag "
+          + Tag.format(posted.tag())
+          + (last == null ? "" : " again");
+    } else if (fact instanceof NicFact.ReceiveMatched matched && cast.contains(matched.op())) {
+      String response =
+          matched.status() == 0
+              ? matched.packet().toString()
+              : "status " + Errno.describe(matched.status());
+      return matched.op().equals(matched.cause())
+          ? name(matched.op()) + " gets its own " + response
+          : "the "
+              + response
+              + " for "
+              + name(matched.cause())
+              + ", sent "
+              + rough(time - matched.posted())
+              + " ago, matches the receive of "
+              + name(matched.op());
+    } else if (fact instanceof OpFact.OpEnded ended && cast.contains(ended.op())) {
+      return name(ended.op())
+          + (ended.status() == 0
+              ? " reports success"
+              : " fails with " + Errno.describe(ended.status()));
+    } else if (fact instanceof PacketFact.PacketStruck struck && cast.contains(struck.op())) {
+      String part =
+          switch (struck.stage()) {
+            case WIRE -> "";
+            case ACK -> "the acknowledgement of ";
+            case RECEIVE -> "the receiver's completion of ";
+          };
+      return part
+          + "the "
+          + struck.packet().toString()
+          + " for "
+          + name(struck.op())
+          + (struck.dropped() ? " is lost" : " is held up");
+    }
+    return driverWords(fact);
+  }
+
+private @Nullable String driverWords(Fact fact) {
+if (fact instanceof HostFact.Stalled stalled && cast.contains(stalled.op())) {
+return "the thread of " + name(stalled.op()) + " is preempted at " + stalled.point();
+} else if (fact instanceof FileFact.Resent resent && cast.contains(resent.op())) {
+return name(resent.op()) + " is sent again to " + scenario.nodes().name(resent.server()) + (resent.badChecksum() ? " after a bad checksum" : " after a timeout");
+}
+return fact instanceof DriverFact own ? own.words(this) : null;
+}
+
+@Override
+public boolean follows(OpId op) {
+return cast.contains(op);
+}
+
+@Override
+public boolean toldOfTag(InterfaceId remote, IntPredicate tag) {
+return lastHolders.keySet().stream().anyMatch(use -> use.from().equals(remote) && tag.test(use.tag()));
+}
+
+@Override
+public String name(InterfaceId remote) {
+return scenario.nodes().name(remote);
+}
+
+  @Override
+public String name(OpId op) {
+    return scenario.ops().name(op);
+  }
+
+  private static String rough(long duration) {
+    long unit =
+        duration >= 10 * Time.SECOND
+            ? Time.SECOND
+            : duration >= 10 * Time.MILLISECOND ? Time.MILLISECOND : Time.MICROSECOND;
+    return Time.format(duration - duration % unit);
+  }
+}

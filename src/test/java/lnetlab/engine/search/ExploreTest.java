@@ -1,0 +1,184 @@
+package lnetlab.engine.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import lnetlab.io.Document;
+import lnetlab.io.Progress;
+import lnetlab.kfilnd.KfilndFix;
+import lnetlab.lnd.Release;
+import lnetlab.memory.MemorySettings;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Scenario;
+import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ExploreTest {
+  private static Search random(Lab lab, long runs, int shard, int shards, int threads) {
+    return new RandomSearch(runs, shard, shards, threads)
+        .run(lab.scenario(), () -> false, Progress.NONE);
+  }
+
+  private static Search exhaustive(Lab lab, boolean reduced) {
+    return new ExhaustiveSearch(lab.scenario(), reduced, () -> false, 1L << 30, Progress.NONE)
+        .run();
+  }
+
+  private static List<SearchFinding> findings(Lab lab, Search search) {
+    return Findings.of(lab.scenario(), search.candidates(), 2, Progress.NONE);
+  }
+
+  private static Lab labOf(SearchFinding finding) {
+    return new Lab(finding.outcome().scenario());
+  }
+
+  @Test
+  void aThousandRunsFindTheCorruptionAndShrinkItForNineteenSeedsInTwenty() {
+    assertThat(
+            IntStream.rangeClosed(1, 20)
+                .filter(
+                    seed -> {
+                      Lab lab = Lab.file("search/three-gets").set("seed=" + seed);
+                      List<SearchFinding> findings = findings(lab, random(lab, 1000, 0, 1, 2));
+                      return !findings.isEmpty()
+                          && findings.stream()
+                              .allMatch(finding -> finding.kind() == ViolationKind.CORRUPTION)
+                          && labOf(findings.get(0)).scenario().ops().total() == 2
+                          && labOf(findings.get(0)).scenario().faults().size() <= 2;
+                    })
+                .count())
+        .isGreaterThanOrEqualTo(19);
+  }
+
+  @Test
+  void findingsDependOnNeitherThreadsNorShards() {
+    Lab lab = Lab.file("search/every-fault");
+    Function<Search, List<String>> texts =
+        search ->
+            findings(lab, search).stream()
+                .map(finding -> labOf(finding).scenario().document().toYaml())
+                .toList();
+    Search shards =
+        random(lab, 3100, 3, 3, 1).and(random(lab, 3100, 2, 3, 2)).and(random(lab, 3100, 1, 3, 3));
+    assertThat(shards.runs()).isEqualTo(3100);
+    assertThat(texts.apply(shards)).isNotEmpty().isEqualTo(texts.apply(random(lab, 3100, 0, 1, 1)));
+  }
+
+  @Test
+  void noFaultOfAFindingCanGoAndItsTimesAreTriggers() {
+    Lab lab = Lab.file("search/every-fault");
+    assertThat(findings(lab, random(lab, 5000, 0, 1, 2)))
+        .isNotEmpty()
+        .allSatisfy(
+            finding -> {
+              assertThat(labOf(finding).scenario().triggers()).isNotEmpty();
+              for (int fault = 0; fault < labOf(finding).scenario().faults().size(); fault++) {
+                Scenario scenario = labOf(finding).scenario();
+                int gone = fault;
+                assertThat(
+                        new Lab(
+                                Scenario.of(
+                                    scenario
+                                        .document()
+                                        .edit(
+                                            root -> Document.listAt(root, "faults").remove(gone))))
+                            .result()
+                            .kinds())
+                    .doesNotContain(finding.kind());
+              }
+            });
+  }
+
+  @Test
+  void withPurgePeerAloneTheExhaustiveSearchFindsTheAllocationRace() {
+    Lab lab = Lab.file("search/three-gets").with(KfilndFix.PURGE_PEER).set("chaos.max_faults=2");
+    assertThat(findings(lab, exhaustive(lab, true)))
+        .anyMatch(finding -> labOf(finding).with(KfilndFix.KEY_BEFORE_PEER).result().isSafe());
+  }
+
+  @Test
+  void onTheFixedReleaseTheExhaustiveSearchCompletesAndFindsNothing() {
+    Search search = exhaustive(Lab.file("search/three-gets").on(Release.V2_16_0), true);
+    assertThat(search.isComplete()).isTrue();
+    assertThat(search.candidates()).isEmpty();
+    assertThat(search.reached())
+        .contains("WAIT_TIMEOUT_COMP TIMEOUT", "WAIT_TIMEOUT_TAG_COMP TAG_RX_OK");
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      value = KfilndFix.class,
+      names = {
+        "EARLY_STATUS",
+        "PURGE_PEER",
+        "KEY_BEFORE_PEER",
+        "ATOMIC_PEER_DELETE",
+        "SESSION_KEY_IN_REQUEST",
+        "TX_FAIL_AFTER_DATA",
+        "DATA_AFTER_TX_FAIL"
+      })
+  void takingAwayAFixGivesAFindingThatIsSafeWithIt(KfilndFix fix) {
+    Lab lab = Lab.file("search/mixed-gets").without(fix);
+    assertThat(findings(lab, random(lab, 30_000, 0, 1, 2)))
+        .anyMatch(finding -> labOf(finding).with(fix).result().isSafe());
+  }
+
+  @ParameterizedTest
+  @EnumSource(MemorySettings.Cow.class)
+  void withNoOrderTheSearchFindsTheStaleReadAndClearsTheOtherWays(MemorySettings.Cow cow) {
+    Lab lab = Lab.file("cow-stale-tlb").set("order=[]", "memory.cow=" + cow);
+    Search search = exhaustive(lab, true);
+    assertThat(search.isComplete()).isTrue();
+    assertThat(findings(lab, search))
+        .extracting(SearchFinding::kind)
+        .isEqualTo(
+            cow == MemorySettings.Cow.UPDATE_THEN_FLUSH
+                ? List.of(ViolationKind.STALE_READ)
+                : List.of());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      2.15.57 | true  | {kinds: [delay, preempt], max_faults: 2}
+      2.15.57 | true  | {kinds: [drop, partition, pause, fail-loc], max_faults: 1}
+      2.17.0  | false | {kinds: [delay, power-off, receive-error], max_faults: 2}
+      """)
+  void theReductionLosesNoViolation(String release, boolean match, String chaos) {
+    Lab lab =
+        Lab.of(
+            "driver: "
+                + release
+                + "\nworkload: [{op: get, from: server, to: client, count: 2, match: "
+                + match
+                + "}]\nchaos: "
+                + chaos);
+    Search reduced = exhaustive(lab, true);
+    Search whole = exhaustive(lab, false);
+    assertThat(reduced.violations()).isNotEmpty().isEqualTo(whole.violations());
+    assertThat(reduced.reached()).isEqualTo(whole.reached());
+    assertThat(reduced.transitions()).isLessThan(whole.transitions());
+  }
+
+  @Test
+  void aSearchThatRunsOutOfTimeOrMemorySaysSo() {
+    Scenario scenario = Lab.file("search/mixed-gets").scenario();
+    assertThat(new ExhaustiveSearch(scenario, true, () -> true, 1L << 30, Progress.NONE).run())
+        .matches(search -> !search.isComplete())
+        .extracting(Search::stopped)
+        .asString()
+        .startsWith("time ran out");
+    assertThat(
+            new ExhaustiveSearch(scenario, true, () -> false, 35L << 20, Progress.NONE)
+                .run()
+                .stopped())
+        .startsWith("memory ran out");
+  }
+}

@@ -1,0 +1,79 @@
+package lnetlab.logs.kfilnd;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import lnetlab.core.address.Nid;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.Progress;
+import lnetlab.lnd.Release;
+import lnetlab.output.dk.DkLines;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+
+/** Logs for tests: those that the emulator writes, and the real ones where they are at hand. */
+final class LogFixtures {
+  private static final Path SHARED = Path.of("../../shared");
+
+  private LogFixtures() {}
+
+  record Logged(Outcome outcome, Map<Integer, List<String>> linesByNode) {
+    List<String> mixed() {
+      return linesByNode.values().stream().flatMap(List::stream).toList();
+    }
+  }
+
+  static Logged run(Scenario scenario) {
+    Map<Integer, List<String>> lines = new TreeMap<>();
+    DkLines log =
+        new DkLines(
+            scenario,
+            (node, tn, text) -> lines.computeIfAbsent(node, unused -> new ArrayList<>()).add(text));
+    return new Logged(Sim.run(scenario, List.of(log), Progress.NONE), lines);
+  }
+
+  static Logged run(String recordedCase, Release release) {
+    return run(
+        Scenario.load(Path.of("test/resources/cases", recordedCase + ".yaml"))
+            .with(Overrides.release(release)));
+  }
+
+  static Path shared(String name) {
+    assumeTrue(Files.isDirectory(SHARED), "the real driver's logs are not beside the project");
+    return SHARED.resolve(name);
+  }
+
+  static byte[] bytes(List<String> lines) {
+    return String.join("\n", lines).getBytes(StandardCharsets.UTF_8);
+  }
+
+  static Diagnosis diagnose(List<String> lines) {
+    return diagnose(Map.of(), bytes(lines));
+  }
+
+  static Diagnosis diagnose(Map<Nid, Long> skews, byte[]... files) {
+    try (Logs logs = new Logs(skews)) {
+      for (int i = 0; i < files.length; i++) {
+        logs.read("log-" + i, new ByteArrayInputStream(files[i]));
+      }
+      return Diagnosis.of(logs, null);
+    }
+  }
+
+  /** What a diagnosis says, without the places that it says it of. */
+  static List<String> gist(Diagnosis diagnosis) {
+    return diagnosis.findings().stream()
+        .map(
+            each ->
+                each.kind() + " " + each.confidence() + " " + each.ticket() + " " + each.message())
+        .toList();
+  }
+}
