@@ -52,8 +52,7 @@ public final class Lnetlab {
   /** As {@code --without}. */
   public Lnetlab without(String fix) {
     return changed(
-        new Overrides(
-            null, List.of(), List.of(SoftwareReader.parseFix(fix)), null, List.of()));
+        new Overrides(null, List.of(), List.of(SoftwareReader.parseFix(fix)), null, List.of()));
   }
 
   /** As {@code --seed}. */

@@ -42,10 +42,12 @@ public final class Checker implements History, State {
     log.scenario = longer;
   }
 
-/** False for the commonest facts, which no check reads. */
-public static boolean reads(Fact fact) {
-return fact instanceof NicFact.ReceiveMatched || !(fact instanceof DriverFact) || fact instanceof DriverFact.Broken;
-}
+  /** False for the commonest facts, which no check reads. */
+  public static boolean reads(Fact fact) {
+    return fact instanceof NicFact.ReceiveMatched
+        || !(fact instanceof DriverFact)
+        || fact instanceof DriverFact.Broken;
+  }
 
   @Override
   public void add(long time, int node, Fact fact) {
@@ -75,7 +77,11 @@ return fact instanceof NicFact.ReceiveMatched || !(fact instanceof DriverFact) |
 
   private void addRare(int node, Fact fact) {
     if (fact instanceof DriverFact.Broken broken) {
-log.violation(Names.parse(ViolationKind.class, "violation", broken.kind()), broken.op(), OpId.NONE, broken.message(log.nodeName(), log::name));
+      log.violation(
+          Names.parse(ViolationKind.class, "violation", broken.kind()),
+          broken.op(),
+          OpId.NONE,
+          broken.message(log.nodeName(), log::name));
     } else if (fact instanceof HostFact.Audited audit) {
       Leftovers.check(audit, operations, log);
     } else if (fact instanceof RunFact.PoweredOff) {

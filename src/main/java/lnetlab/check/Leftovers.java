@@ -22,10 +22,7 @@ final class Leftovers {
           ViolationKind.HANG,
           OpId.NONE,
           OpId.NONE,
-          log.nodeName()
-              + " has "
-              + Names.count(audit.threads(), "thread")
-              + " blocked for good");
+          log.nodeName() + " has " + Names.count(audit.threads(), "thread") + " blocked for good");
     }
     if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0) {
       log.violation(

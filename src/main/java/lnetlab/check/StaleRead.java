@@ -101,8 +101,7 @@ final class StaleRead implements State {
   }
 
   private int[] cellsOf(int process, ViolationLog log) {
-    return latest.computeIfAbsent(
-        key(log, process), unused -> new int[log.memory().cells()]);
+    return latest.computeIfAbsent(key(log, process), unused -> new int[log.memory().cells()]);
   }
 
   private static int cell(int region, int page, ViolationLog log) {

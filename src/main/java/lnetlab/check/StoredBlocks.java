@@ -70,18 +70,14 @@ final class StoredBlocks implements State {
   void check(FileFact.BlockRead read, Operations operations, ViolationLog log) {
     Block block = requireNonNull(blockOf(read.op(), log));
     boolean faithful = loaded.getOrDefault(read.op(), List.of()).contains(read.owner());
-    boolean right =
-        faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), log)));
+    boolean right = faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), log)));
     operations.fill(read.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
     if (!faithful) {
       log.violation(
           ViolationKind.CORRUPTION,
           read.op(),
           read.owner(),
-          "a read of "
-              + describe(block, log)
-              + " gave "
-              + dataOf(read.owner(), block, log));
+          "a read of " + describe(block, log) + " gave " + dataOf(read.owner(), block, log));
     }
   }
 

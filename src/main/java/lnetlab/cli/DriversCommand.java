@@ -43,7 +43,12 @@ final class DriversCommand implements Callable<Integer> {
                     release ->
                         new ReleaseRow(
                             release.toString(),
-                            defaultsOf(release).timeoutSeconds(), defaultsOf(release).credits(), Fixes.all().stream().filter(fix -> fix.isIn(release)).map(Fix::toString).toList()))
+                            defaultsOf(release).timeoutSeconds(),
+                            defaultsOf(release).credits(),
+                            Fixes.all().stream()
+                                .filter(fix -> fix.isIn(release))
+                                .map(Fix::toString)
+                                .toList()))
                 .toList(),
             Fixes.all().stream()
                 .map(
@@ -77,8 +82,12 @@ final class DriversCommand implements Callable<Integer> {
     return Exit.AS_EXPECTED;
   }
 
-/** Those of the first driver that the release has. */
-private static Tunables defaultsOf(Release release) {
-return Drivers.all().stream().filter(driver -> driver.releases().contains(release)).findFirst().orElseThrow().defaults(release);
-}
+  /** Those of the first driver that the release has. */
+  private static Tunables defaultsOf(Release release) {
+    return Drivers.all().stream()
+        .filter(driver -> driver.releases().contains(release))
+        .findFirst()
+        .orElseThrow()
+        .defaults(release);
+  }
 }

@@ -19,7 +19,7 @@ final class OverrideOptions {
   @Option(
       names = "--driver",
       paramLabel = "RELEASE",
-completionCandidates = Releases.class,
+      completionCandidates = Releases.class,
       description = "Replaces the release on every node: ${COMPLETION-CANDIDATES}.")
   private @Nullable Release release;
 
@@ -67,11 +67,11 @@ completionCandidates = Releases.class,
     return scenarios;
   }
 
-/** For help and for the shell's completion. */
-static final class Releases implements Iterable<String> {
-@Override
-public Iterator<String> iterator() {
-return Drivers.releases().stream().map(Release::toString).iterator();
-}
-}
+  /** For help and for the shell's completion. */
+  static final class Releases implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Drivers.releases().stream().map(Release::toString).iterator();
+    }
+  }
 }

@@ -182,10 +182,10 @@ public final class Field {
   }
 
   public <T> Optional<T> choice(List<T> known, String what) {
-return parse(text -> Names.parse(known, what, text));
-}
+    return parse(text -> Names.parse(known, what, text));
+  }
 
-/** Notes a problem if both keys are there. */
+  /** Notes a problem if both keys are there. */
   public void exclusive(String one, String other) {
     if (get(one).isPresent() && get(other).isPresent()) {
       get(other).problem("it cannot go with '" + one + "'; keep one of them");

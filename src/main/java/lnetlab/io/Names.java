@@ -27,13 +27,13 @@ public final class Names {
 
   /** Reads a constant in any case, with hyphens or underscores. */
   public static <E extends Enum<E>> E parse(Class<E> type, String what, String text) {
-return parse(List.of(type.getEnumConstants()), what, text);
-}
+    return parse(List.of(type.getEnumConstants()), what, text);
+  }
 
-/** The same for things that are named by their {@code toString}. */
-public static <T> T parse(List<T> known, String what, String text) {
-List<String> names = known.stream().map(Names::of).toList();
-int index = names.indexOf(of(text.strip()));
+  /** The same for things that are named by their {@code toString}. */
+  public static <T> T parse(List<T> known, String what, String text) {
+    List<String> names = known.stream().map(Names::of).toList();
+    int index = names.indexOf(of(text.strip()));
     if (index < 0) {
       throw new IllegalArgumentException(unknown(what, text, names.stream().distinct().toList()));
     }

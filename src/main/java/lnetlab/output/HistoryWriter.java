@@ -34,8 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Streams a history as JSON lines. A fact's record gives the event's name and its fields. */
 public final class HistoryWriter implements History, AutoCloseable {
   private static final String FILE = "history.jsonl";
-  private static final Set<String> NODE_FIELDS =
-      Set.of("target", "server", "client");
+  private static final Set<String> NODE_FIELDS = Set.of("target", "server", "client");
 
   private record Shape(String event, String[] keys, Field[] fields) {}
 
@@ -98,9 +97,9 @@ public final class HistoryWriter implements History, AutoCloseable {
       String key = shape.keys()[i];
       Object value = shape.fields()[i].get(record);
       if (shape.fields()[i].isAnnotationPresent(SkipsZero.class) && value.equals(0)) {
-continue;
-}
-json.writeFieldName(key);
+        continue;
+      }
+      json.writeFieldName(key);
       if (key.equals("posted")) {
         json.writeNumber(Time.seconds((Long) value).toPlainString());
       } else if (key.equals("tag")) {
@@ -116,10 +115,10 @@ json.writeFieldName(key);
     if (value instanceof OpId op) {
       json.writeString(op.isNone() ? null : scenario.get().ops().name(op));
     } else if (value instanceof InterfaceId id) {
-json.writeString(scenario.get().nodes().name(id));
-} else if (value instanceof Nid || value instanceof Net) {
-json.writeString(value.toString());
-} else if (value instanceof Enum<?> constant) {
+      json.writeString(scenario.get().nodes().name(id));
+    } else if (value instanceof Nid || value instanceof Net) {
+      json.writeString(value.toString());
+    } else if (value instanceof Enum<?> constant) {
       json.writeString(spellings.computeIfAbsent(constant, HistoryWriter::spell));
     } else if (value instanceof int[] numbers) {
       json.writeArray(numbers, 0, numbers.length);
@@ -140,8 +139,13 @@ json.writeString(value.toString());
 
   /** The driver's own names stay as it prints them. */
   private static String spell(Enum<?> constant) {
-    boolean drivers = constant instanceof Health || Drivers.all().stream().anyMatch(driver -> driver.getClass().getPackage().equals(constant.getClass().getPackage()));
-return drivers ? constant.toString() : Names.of(constant);
+    boolean drivers =
+        constant instanceof Health
+            || Drivers.all().stream()
+                .anyMatch(
+                    driver ->
+                        driver.getClass().getPackage().equals(constant.getClass().getPackage()));
+    return drivers ? constant.toString() : Names.of(constant);
   }
 
   private static String separate(String camelCase, String separator) {

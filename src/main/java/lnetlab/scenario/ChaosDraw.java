@@ -88,7 +88,7 @@ final class ChaosDraw {
     String node = nodes.name(initiator ? source.initiator() : source.plan().target());
     String other = nodes.name(initiator ? source.plan().target() : source.initiator());
     Driver driver = nodes.driver(source.initiator());
-Map<String, Object> fault = Document.map("kind", Names.of(kind));
+    Map<String, Object> fault = Document.map("kind", Names.of(kind));
     if (kind.hasEdges()) {
       fault.putAll(
           Document.map(
@@ -139,10 +139,14 @@ Map<String, Object> fault = Document.map("kind", Names.of(kind));
               Document.map(
                   "point",
                   Names.of(
-                      dice.chance(0.5) ? driver.preemptPoints().get(0) : dice.pick(driver.preemptPoints())),
+                      dice.chance(0.5)
+                          ? driver.preemptPoints().get(0)
+                          : dice.pick(driver.preemptPoints())),
                   "by",
                   Time.format(lasting));
-          case FAIL_LOC -> Document.map("node", node, "fail_loc", dice.pick(Chaos.failPoints(Stream.of(driver))));
+          case FAIL_LOC ->
+              Document.map(
+                  "node", node, "fail_loc", dice.pick(Chaos.failPoints(Stream.of(driver))));
         });
     return fault;
   }
@@ -155,12 +159,17 @@ Map<String, Object> fault = Document.map("kind", Names.of(kind));
     return duration > Time.MICROSECOND ? duration - duration % Time.MICROSECOND : duration;
   }
 
-private static @Nullable String packetOf(StreamPlan stream, Driver driver, Dice dice) {
-if (!driver.isBulk(stream.maxSize()) || dice.chance(0.15)) {
-return null;
-}
-return driver.bulkPackets(stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE, stream.addressing().match()).map(bulk -> (dice.chance(0.6) ? bulk.response() : bulk.request()).toString()).orElse(null);
-}
+  private static @Nullable String packetOf(StreamPlan stream, Driver driver, Dice dice) {
+    if (!driver.isBulk(stream.maxSize()) || dice.chance(0.15)) {
+      return null;
+    }
+    return driver
+        .bulkPackets(
+            stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE,
+            stream.addressing().match())
+        .map(bulk -> (dice.chance(0.6) ? bulk.response() : bulk.request()).toString())
+        .orElse(null);
+  }
 
   private long roughStart(OpTable.Source source, int ordinal) {
     StreamPlan stream = source.plan();

@@ -143,7 +143,8 @@ final class FaultReader {
   private Span readSpan(Field field, int number) {
     Span span = TimeSlot.spanOf(number, field.get("every").positiveDuration(0));
     long start = namedTimes.fixedTime(namedTimes.read(field.get("at"), span.at(), 0));
-    long end = namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
+    long end =
+        namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
     namedTimes.read(field.get("stop"), span.stop(), Time.NEVER);
     if (start != Time.NEVER && end <= start) {
       field.get("until").problem("it must be later than 'at', which is " + Time.format(start));
@@ -174,7 +175,11 @@ final class FaultReader {
             ops.read(field.get("op")),
             nodes.read(field.get("from")),
             nodes.read(field.get("to")),
-            field.get("packet").choice(Drivers.packets(), "packet").map(PacketKind::toString).orElse(null),
+            field
+                .get("packet")
+                .choice(Drivers.packets(), "packet")
+                .map(PacketKind::toString)
+                .orElse(null),
             readSampling(field, span),
             stage,
             strike));
@@ -205,7 +210,8 @@ final class FaultReader {
         ops.read(field.get("op")),
         field
             .required("point", "allocate")
-            .choice(Drivers.preemptPoints(), "point").orElse(Drivers.preemptPoints().get(0)),
+            .choice(Drivers.preemptPoints(), "point")
+            .orElse(Drivers.preemptPoints().get(0)),
         readSampling(field, span),
         hold);
   }
@@ -234,7 +240,11 @@ final class FaultReader {
           .ifPresent(node -> between.problem(Names.quote(nodes.name(node)) + " is on both sides"));
       partitions.add(
           new Partition(
-              number, span, Side.of(sides.get(0)), Side.of(sides.get(1)), field.get("one_way").flag(false)));
+              number,
+              span,
+              Side.of(sides.get(0)),
+              Side.of(sides.get(1)),
+              field.get("one_way").flag(false)));
     } else if (between.isPresent()) {
       between.problem("it needs two sides, like [[server], [client]]");
     }
@@ -271,7 +281,17 @@ final class FaultReader {
     if (points != 1 || pointOf(value).isEmpty()) {
       throw new IllegalArgumentException(
           Names.quote(text)
-              + " is not an injection point that is modelled; use one of " + Drivers.all().stream().filter(driver -> !driver.failPoints().isEmpty()).map(driver -> "0x%X to 0x%X".formatted(driver.failPoints().get(0).code(), driver.failPoints().get(driver.failPoints().size() - 1).code())).collect(Collectors.joining(", ")) + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
+              + " is not an injection point that is modelled; use one of "
+              + Drivers.all().stream()
+                  .filter(driver -> !driver.failPoints().isEmpty())
+                  .map(
+                      driver ->
+                          "0x%X to 0x%X"
+                              .formatted(
+                                  driver.failPoints().get(0).code(),
+                                  driver.failPoints().get(driver.failPoints().size() - 1).code()))
+                  .collect(Collectors.joining(", "))
+              + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
     }
     return value;
   }
@@ -340,7 +360,9 @@ final class FaultReader {
     return field.items().stream().map(item -> item.text("")).collect(Collectors.joining(", "));
   }
 
-private static Optional<FailPoint> pointOf(int value) {
-return Drivers.failPoints().stream().filter(point -> point.code() == (value & ~FailLoc.FLAGS)).findFirst();
-}
+  private static Optional<FailPoint> pointOf(int value) {
+    return Drivers.failPoints().stream()
+        .filter(point -> point.code() == (value & ~FailLoc.FLAGS))
+        .findFirst();
+  }
 }

@@ -27,9 +27,9 @@ public final class NodeTable {
 
   private final Directory directory;
 
-NodeTable(Field nodes) {
-nodes.entries().forEach(this::readGroup);
-directory = Directory.of(nids.stream().map(List::of).toList());
+  NodeTable(Field nodes) {
+    nodes.entries().forEach(this::readGroup);
+    directory = Directory.of(nids.stream().map(List::of).toList());
     if (names.isEmpty() && nodes.isPresent()) {
       nodes.problem("there are none; add one like server: {nid: 17@kfi}");
     }
@@ -50,7 +50,10 @@ directory = Directory.of(nids.stream().map(List::of).toList());
     }
     for (int i = 0; i < count; i++) {
       String member = group ? name + "-" + i : name;
-      Nid nid = new Nid(first.map(Nid::net).orElse(Net.parse(Drivers.all().get(0).netType())), first.map(Nid::address).orElse((long) size()) + i);
+      Nid nid =
+          new Nid(
+              first.map(Nid::net).orElse(Net.parse(Drivers.all().get(0).netType())),
+              first.map(Nid::address).orElse((long) size()) + i);
       String owner = first.isPresent() ? owners.putIfAbsent(nid, member) : null;
       if (owner != null || nid.address() > Nid.MAX_ADDRESS) {
         field
@@ -69,13 +72,13 @@ directory = Directory.of(nids.stream().map(List::of).toList());
   }
 
   /** A NID on a net that has a driver. */
-private static Nid parseNid(String text) {
-Nid nid = Nid.parse(text);
-Drivers.of(nid.net());
-return nid;
-}
+  private static Nid parseNid(String text) {
+    Nid nid = Nid.parse(text);
+    Drivers.of(nid.net());
+    return nid;
+  }
 
-private void define(String name, NodeSet set, Field field) {
+  private void define(String name, NodeSet set, Field field) {
     if (sets.putIfAbsent(name, set) != null) {
       field.problem("the name " + Names.quote(name) + " is taken by another node or group");
     }
@@ -90,23 +93,25 @@ private void define(String name, NodeSet set, Field field) {
   }
 
   /** Its node's name or, if that has several interfaces, its NID. */
-public String name(InterfaceId id) {
-if (!id.exists()) {
-return "nowhere";
-}
-return directory.byNode().get(id.node()).size() == 1 ? name(id.node()) : directory.nidOf(id).toString();
-}
+  public String name(InterfaceId id) {
+    if (!id.exists()) {
+      return "nowhere";
+    }
+    return directory.byNode().get(id.node()).size() == 1
+        ? name(id.node())
+        : directory.nidOf(id).toString();
+  }
 
-/** The driver of its primary NID. */
-public Driver driver(int node) {
-return Drivers.of(nid(node).net());
-}
+  /** The driver of its primary NID. */
+  public Driver driver(int node) {
+    return Drivers.of(nid(node).net());
+  }
 
-public Directory directory() {
-return directory;
-}
+  public Directory directory() {
+    return directory;
+  }
 
-public Nid nid(int node) {
+  public Nid nid(int node) {
     return nids.get(node);
   }
 

@@ -97,21 +97,28 @@ public record Scenario(
         });
   }
 
-/** Every build that some node boots into. */
-public List<Build> builds() {
-return Stream.concat(plans.stream().map(NodePlan::software), faults.stream().flatMap(fault -> fault.upgrades().values().stream())).map(Software::build).distinct().toList();
-}
+  /** Every build that some node boots into. */
+  public List<Build> builds() {
+    return Stream.concat(
+            plans.stream().map(NodePlan::software),
+            faults.stream().flatMap(fault -> fault.upgrades().values().stream()))
+        .map(Software::build)
+        .distinct()
+        .toList();
+  }
 
-/** The releases at which all its drivers are modelled, oldest first. */
-public List<Release> releases() {
-List<Driver> drivers = drivers();
-return Drivers.releases().stream().filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release))).toList();
-}
+  /** The releases at which all its drivers are modelled, oldest first. */
+  public List<Release> releases() {
+    List<Driver> drivers = drivers();
+    return Drivers.releases().stream()
+        .filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release)))
+        .toList();
+  }
 
-/** Every driver that some node has. */
-public List<Driver> drivers() {
-return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
-}
+  /** Every driver that some node has. */
+  public List<Driver> drivers() {
+    return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
+  }
 
   public MemoryPlan memoryOf(int node) {
     return requireNonNull(plans.get(node).memory());

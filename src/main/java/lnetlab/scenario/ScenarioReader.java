@@ -80,7 +80,10 @@ final class ScenarioReader {
 
     FaultReader faults = new FaultReader(nodes, ops, namedTimes, root.get("driver"));
     root.get("faults").items().forEach(fault -> faults.read(fault, false));
-    int timeout = SoftwareReader.read(List.of(root.get("driver"))).tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0)).timeoutSeconds();
+    int timeout =
+        SoftwareReader.read(List.of(root.get("driver")))
+            .tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0))
+            .timeoutSeconds();
     Chaos chaos =
         root.get("chaos").isPresent() ? Chaos.read(root.get("chaos"), nodes, timeout) : null;
     List<Map<String, Object>> drawn =
@@ -168,7 +171,9 @@ final class ScenarioReader {
           new NodePlan(
               node,
               seed,
-              nodes.directory(), group.software(), group.endpoints(),
+              nodes.directory(),
+              group.software(),
+              group.endpoints(),
               links,
               workDelay,
               cancelDelay,
@@ -177,7 +182,9 @@ final class ScenarioReader {
               group.buffers(),
               workload.streamsOf(node),
               faults.faultsOf(node),
-              memories.get(node), null, List.of()));
+              memories.get(node),
+              null,
+              List.of()));
     }
     return List.copyOf(plans);
   }
@@ -189,7 +196,9 @@ final class ScenarioReader {
         field.required("match_bits", "0x10").parse(WorkloadReader::matchBits).orElse(0L),
         field.get("ignore_bits").parse(Units::bits).orElse(0L),
         field.get("size").parse(WorkloadReader::size).orElse(Header.MAX_SIZE),
-        field.get("uses").whole(1, Integer.MAX_VALUE, 0), null, null);
+        field.get("uses").whole(1, Integer.MAX_VALUE, 0),
+        null,
+        null);
   }
 
   private static Links readLinks(Field fabric, NodeTable nodes) {

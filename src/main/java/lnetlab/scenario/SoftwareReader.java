@@ -20,7 +20,10 @@ public final class SoftwareReader {
 
   /** {@code 2.16} is {@code 2.16.0}. */
   public static Release parseRelease(String text) {
-    return Names.parse(Drivers.releases(), "release", text.strip().matches("\\d+\\.\\d+") ? text.strip() + ".0" : text);
+    return Names.parse(
+        Drivers.releases(),
+        "release",
+        text.strip().matches("\\d+\\.\\d+") ? text.strip() + ".0" : text);
   }
 
   public static Fix parseFix(String text) {
@@ -31,7 +34,10 @@ public final class SoftwareReader {
   static Software read(List<Field> layers) {
     Release release = Release.DEFAULT;
     for (Field layer : layers) {
-      release = (layer.isMapping() ? layer.get("release") : layer).parse(SoftwareReader::parseRelease).orElse(release);
+      release =
+          (layer.isMapping() ? layer.get("release") : layer)
+              .parse(SoftwareReader::parseRelease)
+              .orElse(release);
     }
     Software software = new Software(Build.of(release), Tunables.UNSET, 150 * Time.SECOND);
     for (Field layer : layers) {
@@ -41,7 +47,8 @@ public final class SoftwareReader {
   }
 
   private static Software tuned(Software outer, Field field) {
-    field.allowing("release", "with", "without", "timeout", "credits", "peer_credits", "response_timeout");
+    field.allowing(
+        "release", "with", "without", "timeout", "credits", "peer_credits", "response_timeout");
     Build build = outer.build();
     List<Fix> added = fixes(field.get("with"));
     for (Fix fix : added) {
@@ -56,7 +63,9 @@ public final class SoftwareReader {
     Tunables tunables = outer.tunables();
     long timeout = field.get("timeout").positiveDuration(tunables.timeoutSeconds() * Time.SECOND);
     if (timeout % Time.SECOND != 0) {
-      field.get("timeout").problem("the driver counts it in whole seconds; use 1s or more, with no fraction");
+      field
+          .get("timeout")
+          .problem("the driver counts it in whole seconds; use 1s or more, with no fraction");
     }
     return new Software(
         build,
@@ -68,6 +77,8 @@ public final class SoftwareReader {
   }
 
   private static List<Fix> fixes(Field field) {
-    return field.items().stream().flatMap(item -> item.parse(SoftwareReader::parseFix).stream()).toList();
+    return field.items().stream()
+        .flatMap(item -> item.parse(SoftwareReader::parseFix).stream())
+        .toList();
   }
 }

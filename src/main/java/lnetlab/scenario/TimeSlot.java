@@ -3,8 +3,8 @@ package lnetlab.scenario;
 import lnetlab.core.time.Span;
 
 /**
- * Numbers a scenario's named times by what they belong to. Adding an operation or a fault to a run that
- * is under way renumbers nothing.
+ * Numbers a scenario's named times by what they belong to. Adding an operation or a fault to a run
+ * that is under way renumbers nothing.
  */
 public enum TimeSlot {
   END,

@@ -84,7 +84,9 @@ final class WorkloadReader {
             field.get("portal").whole(0, MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL),
             field.get("match_bits").parse(WorkloadReader::matchBits).orElse(null),
             field.get("match").flag(true),
-            field.get("ack").flag(false), null, null);
+            field.get("ack").flag(false),
+            null,
+            null);
     List<Pair> pairs = readPairs(field, addressing.endpoint());
     OpTable.Entry entry =
         ops.addEntry(field.get("id"), kind, pairs.size(), count, field.get("count").isPresent());

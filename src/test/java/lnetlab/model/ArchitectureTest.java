@@ -29,26 +29,59 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final JavaClasses CLASSES =
-      new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("lnetlab");
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("lnetlab");
 
   /** Each folder may use only those before it. The drivers all lie in one layer. */
   private static final List<String> LAYERS =
       List.of(
-          "core", "net", "fabric", "kernel", "lnd", "driver", "lnet", "app", "memory", "host", "node",
-          "result", "io", "scenario", "check", "engine", "output", "logs", "api", "cli");
+          "core",
+          "net",
+          "fabric",
+          "kernel",
+          "lnd",
+          "driver",
+          "lnet",
+          "app",
+          "memory",
+          "host",
+          "node",
+          "result",
+          "io",
+          "scenario",
+          "check",
+          "engine",
+          "output",
+          "logs",
+          "api",
+          "cli");
 
   private static final List<String> DRIVERS = Drivers.all().stream().map(Driver::name).toList();
 
   private static final String[] MODEL =
       Stream.concat(
               DRIVERS.stream(),
-              Stream.of("core", "net", "kernel", "lnd", "lnet", "app", "memory", "host", "check", "engine.run", "engine.sim"))
+              Stream.of(
+                  "core",
+                  "net",
+                  "kernel",
+                  "lnd",
+                  "lnet",
+                  "app",
+                  "memory",
+                  "host",
+                  "check",
+                  "engine.run",
+                  "engine.sim"))
           .map(name -> "lnetlab." + name + "..")
           .toArray(String[]::new);
 
   private static int layerOf(JavaClass type) {
     String folder = type.getPackageName().split("\\.")[1];
-    assertThat(DRIVERS.contains(folder) || LAYERS.contains(folder)).as(folder + " has a layer").isTrue();
+    assertThat(DRIVERS.contains(folder) || LAYERS.contains(folder))
+        .as(folder + " has a layer")
+        .isTrue();
     return LAYERS.indexOf(DRIVERS.contains(folder) ? "driver" : folder);
   }
 
@@ -85,7 +118,8 @@ class ArchitectureTest {
   void onlyOnePackageOfEachModuleKnowsAkka() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("lnetlab.fabric.actor", "lnetlab.node.actor", "lnetlab.engine.cluster.actor")
+        .resideOutsideOfPackages(
+            "lnetlab.fabric.actor", "lnetlab.node.actor", "lnetlab.engine.cluster.actor")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("akka..")
@@ -97,7 +131,9 @@ class ArchitectureTest {
     assertThat(CLASSES.stream().filter(type -> type.isAssignableTo("akka.actor.typed.Behavior")))
         .hasSizeGreaterThan(8)
         .allSatisfy(
-            actor -> assertThat(actor.getSuperclass().orElseThrow().getName()).endsWith("<" + actor.getName() + "$Command>"));
+            actor ->
+                assertThat(actor.getSuperclass().orElseThrow().getName())
+                    .endsWith("<" + actor.getName() + "$Command>"));
   }
 
   /** It follows each message's fields, into every class that a field could hold. */
@@ -105,11 +141,17 @@ class ArchitectureTest {
   void noMessageHoldsAnythingThatCanChange() {
     Set<JavaClass> seen = new HashSet<>();
     Deque<JavaClass> waiting = new ArrayDeque<>();
-    CLASSES.stream().filter(type -> type.getPackageName().endsWith(".actor") && type.getSimpleName().equals("Command")).forEach(waiting::add);
+    CLASSES.stream()
+        .filter(
+            type ->
+                type.getPackageName().endsWith(".actor") && type.getSimpleName().equals("Command"))
+        .forEach(waiting::add);
     while (!waiting.isEmpty()) {
       JavaClass type = waiting.remove();
       if (!type.getPackageName().startsWith("lnetlab")) {
-        assertThat(type.isAssignableTo(Collection.class) && !type.isInterface()).as(type + " is a mutable collection").isFalse();
+        assertThat(type.isAssignableTo(Collection.class) && !type.isInterface())
+            .as(type + " is a mutable collection")
+            .isFalse();
       } else if (seen.add(type) && !type.isEnum()) {
         assertThat(type.isRecord() || type.isInterface()).as(type + " is a record").isTrue();
         assertThat(type.isAssignableTo(State.class)).as(type + " is state").isFalse();
@@ -121,7 +163,9 @@ class ArchitectureTest {
         }
       }
     }
-    assertThat(seen).extracting(JavaClass::getSimpleName).contains("Step", "Handle", "Peer", "Packet", "NodePlan");
+    assertThat(seen)
+        .extracting(JavaClass::getSimpleName)
+        .contains("Step", "Handle", "Peer", "Packet", "NodePlan");
   }
 
   @Test
@@ -131,7 +175,14 @@ class ArchitectureTest {
         .resideInAnyPackage(MODEL)
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage("java.io..", "java.nio.file..", "java.net..", "java.time..", "java.util.concurrent..", "java.security..", "org.slf4j..")
+        .resideInAnyPackage(
+            "java.io..",
+            "java.nio.file..",
+            "java.net..",
+            "java.time..",
+            "java.util.concurrent..",
+            "java.security..",
+            "org.slf4j..")
         .orShould()
         .dependOnClassesThat()
         .belongToAnyOf(Thread.class, Random.class, SplittableRandom.class, UUID.class)
@@ -148,9 +199,14 @@ class ArchitectureTest {
   void neitherADriverNorLnetCanReadWhichOperationItServes() {
     noClasses()
         .that()
-        .resideInAnyPackage(Stream.concat(DRIVERS.stream(), Stream.of("lnet")).map(name -> "lnetlab." + name + "..").toArray(String[]::new))
+        .resideInAnyPackage(
+            Stream.concat(DRIVERS.stream(), Stream.of("lnet"))
+                .map(name -> "lnetlab." + name + "..")
+                .toArray(String[]::new))
         .should()
-        .callMethodWhere(DescribedPredicate.describe("a method of OpId", call -> call.getTargetOwner().isEquivalentTo(OpId.class)))
+        .callMethodWhere(
+            DescribedPredicate.describe(
+                "a method of OpId", call -> call.getTargetOwner().isEquivalentTo(OpId.class)))
         .check(CLASSES);
   }
 }

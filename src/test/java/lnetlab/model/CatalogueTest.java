@@ -62,7 +62,8 @@ class CatalogueTest {
 
   @Test
   void keepingStalePeersWidenedTheWindow() {
-    assertThat(Lab.file("lu-16214-stale-peers").without(KfilndFix.KEEP_STALE_PEERS).result().isSafe())
+    assertThat(
+            Lab.file("lu-16214-stale-peers").without(KfilndFix.KEEP_STALE_PEERS).result().isSafe())
         .isTrue();
   }
 
@@ -76,7 +77,10 @@ class CatalogueTest {
                 .health())
         .isEqualTo("NETWORK_TIMEOUT");
     assertThat(
-            Lab.file("lu-17838-two-hellos").with(KfilndFix.SINGLE_HELLO).result().count(Counter.HELLOS))
+            Lab.file("lu-17838-two-hellos")
+                .with(KfilndFix.SINGLE_HELLO)
+                .result()
+                .count(Counter.HELLOS))
         .isEqualTo(2);
     assertThat(
             Lab.file("lu-17839-early-message")

@@ -157,10 +157,10 @@ class DeterminismTest {
     } else if (value instanceof Boolean flag) {
       return !flag;
     } else if (value instanceof String text) {
-return text + "x";
-} else if (value instanceof InterfaceId) {
-return InterfaceId.of(99, 0);
-} else if (value instanceof OpId) {
+      return text + "x";
+    } else if (value instanceof InterfaceId) {
+      return InterfaceId.of(99, 0);
+    } else if (value instanceof OpId) {
       return new OpId(99, 99);
     } else if (value instanceof Header) {
       return new Header(Header.Type.ACK, 0, 0, 0, 0);

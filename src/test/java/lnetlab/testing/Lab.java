@@ -75,10 +75,10 @@ public record Lab(Scenario scenario) {
   }
 
   public static List<Release> releases() {
-return Kfilnd.RELEASES;
-}
+    return Kfilnd.RELEASES;
+  }
 
-public static List<Path> catalogue() {
+  public static List<Path> catalogue() {
     return scenariosIn(CATALOGUE);
   }
 

@@ -62,7 +62,15 @@ public final class ToyDriver implements Driver {
   record Parcel(Envelope envelope) implements Body {}
 
   @Id("toy-began")
-  record Began(int ni, int tn, InterfaceId remote, OpId op, boolean initiator, String title, boolean isHandshake, boolean isBulk)
+  record Began(
+      int ni,
+      int tn,
+      InterfaceId remote,
+      OpId op,
+      boolean initiator,
+      String title,
+      boolean isHandshake,
+      boolean isBulk)
       implements DriverFact.Begun {}
 
   @Id("toy-panicked")
@@ -89,7 +97,20 @@ public final class ToyDriver implements Driver {
       int size = message.envelope().payloadSize();
       out.note(new Began(plan.ni(), number, to, message.op(), true, "PARCEL", false, false));
       Packet packet =
-          new Packet(ToyPacket.PARCEL, plan.id(), to, 0, 0, plan.boot(), number, out.now(), size, 0, message.op(), new Parcel(message.envelope()), null);
+          new Packet(
+              ToyPacket.PARCEL,
+              plan.id(),
+              to,
+              0,
+              0,
+              plan.boot(),
+              number,
+              out.now(),
+              size,
+              0,
+              message.op(),
+              new Parcel(message.envelope()),
+              null);
       out.toNode(new NicCommand.Post(packet, size == 0 ? null : message.buffer()));
     }
 
@@ -103,14 +124,18 @@ public final class ToyDriver implements Driver {
       if (completion instanceof Completion.Received received) {
         Packet packet = received.packet();
         Nid from = plan.directory().nidOf(packet.from());
-        out.toNode(new NodeEvent.Arrived(0, ((Parcel) packet.message()).envelope(), from, 0, packet.op(), packet.data()));
+        out.toNode(
+            new NodeEvent.Arrived(
+                0, ((Parcel) packet.message()).envelope(), from, 0, packet.op(), packet.data()));
       } else if (completion instanceof Completion.Done done) {
         LnetMessage message = sends.get(done.context());
         sends.remove(done.context());
         if (done.status() != 0 && !plan.build().has(ToyFix.REPORT_FAILURE)) {
           out.halt(new Panicked(plan.ni(), done.context(), message.op(), "lbug"));
         } else {
-          out.toNode(new NodeEvent.Sent(message, done.status(), done.status() == 0 ? Health.OK : Health.REMOTE_ERROR));
+          out.toNode(
+              new NodeEvent.Sent(
+                  message, done.status(), done.status() == 0 ? Health.OK : Health.REMOTE_ERROR));
         }
       }
     }
@@ -158,6 +183,7 @@ public final class ToyDriver implements Driver {
 
   @Override
   public DriverLog log(DriverLog.Source source) {
-    return (fact, out) -> out.add(DriverLog.Level.DEBUG, "toy.c", "toy_event", fact.getClass().getSimpleName());
+    return (fact, out) ->
+        out.add(DriverLog.Level.DEBUG, "toy.c", "toy_event", fact.getClass().getSimpleName());
   }
 }

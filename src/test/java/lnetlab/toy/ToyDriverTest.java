@@ -21,15 +21,18 @@ class ToyDriverTest {
   private String lnetlab(int exit, String... args) throws IOException, InterruptedException {
     Path services = Files.createDirectories(folder.resolve("registration/META-INF/services"));
     Files.writeString(services.resolve(Driver.class.getName()), ToyDriver.class.getName());
-    String path = System.getProperty("java.class.path") + File.pathSeparator + folder.resolve("registration");
-    try (Launch launch = Launch.start(folder.resolve(args[0]), Map.of(), List.of("-cp", path), args)) {
+    String path =
+        System.getProperty("java.class.path") + File.pathSeparator + folder.resolve("registration");
+    try (Launch launch =
+        Launch.start(folder.resolve(args[0]), Map.of(), List.of("-cp", path), args)) {
       assertThat(launch.exitCode()).as(launch.errors()).isEqualTo(exit);
       return Files.readString(launch.folder().resolve("stdout"));
     }
   }
 
   @Test
-  void theSearchFindsItsFlawAndARunTellsOfItWithItsOwnFixReleaseAndLog() throws IOException, InterruptedException {
+  void theSearchFindsItsFlawAndARunTellsOfItWithItsOwnFixReleaseAndLog()
+      throws IOException, InterruptedException {
     Path scenario =
         Files.writeString(
             folder.resolve("toy.yaml"),
@@ -40,15 +43,20 @@ class ToyDriverTest {
             chaos: {kinds: [delay, drop], max_faults: 1}
             """);
     Path found = folder.resolve("found");
-    assertThat(lnetlab(1, "explore", scenario.toString(), "--exhaustive", "--out", found.toString()))
+    assertThat(
+            lnetlab(1, "explore", scenario.toString(), "--exhaustive", "--out", found.toString()))
         .contains("lbug: a lost the parcel of it", "The search is complete");
 
     Path ran = folder.resolve("ran");
     Path finding = found.resolve("findings/1-lbug/scenario.yaml");
     assertThat(finding).content().contains("packet: parcel");
-    assertThat(lnetlab(0, "run", finding.toString(), "--engine", "sim", "--dk", "--out", ran.toString()))
+    assertThat(
+            lnetlab(
+                0, "run", finding.toString(), "--engine", "sim", "--dk", "--out", ran.toString()))
         .contains("Prevented by report-failure (TOY-1, first in 9.1.0)", "is safe is 9.1.0");
-    assertThat(ran.resolve("report.html")).content().contains("it: PARCEL, initiator on a", "parcel for it");
+    assertThat(ran.resolve("report.html"))
+        .content()
+        .contains("it: PARCEL, initiator on a", "parcel for it");
     assertThat(ran.resolve("dk/a.log")).content().contains("(toy.c:0:toy_event()) Panicked");
   }
 }

@@ -33,10 +33,16 @@ public sealed interface Delivery extends Action {
    * The sender learns what became of its packet.
    *
    * @param ni the position of the interface that posted it
- * @param data what a read fetched
+   * @param data what a read fetched
    * @param completion how long the sender's completion is held
    */
   record Receipt(
-      PacketKind kind, int ni, int boot, int context, int status, @Nullable Content data, Hold completion)
+      PacketKind kind,
+      int ni,
+      int boot,
+      int context,
+      int status,
+      @Nullable Content data,
+      Hold completion)
       implements Delivery {}
 }

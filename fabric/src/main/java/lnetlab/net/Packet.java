@@ -15,15 +15,28 @@ import org.jspecify.annotations.Nullable;
  * @param status what a tagged send reports
  */
 public record Packet(
-    PacketKind kind, InterfaceId from, InterfaceId to, int endpoint, int tag, int boot, int context,
+    PacketKind kind,
+    InterfaceId from,
+    InterfaceId to,
+    int endpoint,
+    int tag,
+    int boot,
+    int context,
     @NotHashed("it matters only in the fabric, whose events add it") long posted,
-    int size, int status, OpId op, @Nullable Body message, @Nullable Content data) {
+    int size,
+    int status,
+    OpId op,
+    @Nullable Body message,
+    @Nullable Content data) {
   public int bytesOut() {
     return kind.isRead() ? 0 : size;
   }
 
   @SuppressWarnings("ReferenceEquality") // It only spares a copy.
   public Packet withData(@Nullable Content other) {
-    return data == other ? this : new Packet(kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, other);
+    return data == other
+        ? this
+        : new Packet(
+            kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, other);
   }
 }

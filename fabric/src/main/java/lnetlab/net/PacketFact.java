@@ -9,7 +9,8 @@ import lnetlab.core.state.Id;
 public sealed interface PacketFact extends Fact {
   /** A fault held the packet or one of its completions, or lost it or its acknowledgement. */
   @Id("packet-struck")
-  record PacketStruck(PacketKind packet, InterfaceId from, InterfaceId to, OpId op, Stage stage, boolean dropped)
+  record PacketStruck(
+      PacketKind packet, InterfaceId from, InterfaceId to, OpId op, Stage stage, boolean dropped)
       implements PacketFact {}
 
   /** The fabric stopped retrying the packet or its acknowledgement. */

@@ -33,9 +33,9 @@ public final class Port implements State, Summarised {
   private FabricPlan plan;
   private final PortFaults faults;
 
-/** When each interface will have taken in what is queued for it. */
-@NotHashed("the summary has them relative to now")
-private long[] busyUntil = {};
+  /** When each interface will have taken in what is queued for it. */
+  @NotHashed("the summary has them relative to now")
+  private long[] busyUntil = {};
 
   /** How many draws of jitter each other node has had. Most ports never need one. */
   private @Nullable Long2LongOpenHashMap draws;
@@ -77,7 +77,7 @@ private long[] busyUntil = {};
   private void carry(Event event, Transit.Send send) {
     Packet packet = send.packet();
     long now = event.time();
-if (!packet.to().exists() || faults.cut(packet.from(), packet.to(), packet.op(), now)) {
+    if (!packet.to().exists() || faults.cut(packet.from(), packet.to(), packet.op(), now)) {
       retryOrAbandon(event, send);
       return;
     }
@@ -107,7 +107,13 @@ if (!packet.to().exists() || faults.cut(packet.from(), packet.to(), packet.op(),
     Content data = ack.data();
     Delivery receipt =
         new Delivery.Receipt(
-            packet.kind(), packet.from().index(), packet.boot(), packet.context(), 0, data, holdOf(strike));
+            packet.kind(),
+            packet.from().index(),
+            packet.boot(),
+            packet.context(),
+            0,
+            data,
+            holdOf(strike));
     long due = cross(packet.to(), packet.from(), data == null ? 0 : data.size(), now);
     environment.schedule(Event.onNode(node, due, event.order(), Hold.NONE, receipt));
   }
@@ -173,30 +179,41 @@ if (!packet.to().exists() || faults.cut(packet.from(), packet.to(), packet.op(),
   }
 
   private void fail(Event event, Packet packet, int status, long notBefore, Hold hold) {
-    long back = event.time() + plan.links().between(packet.to().node(), packet.from().node()).latency();
+    long back =
+        event.time() + plan.links().between(packet.to().node(), packet.from().node()).latency();
     Delivery receipt =
         new Delivery.Receipt(
-            packet.kind(), packet.from().index(), packet.boot(), packet.context(), status, null, Hold.NONE);
+            packet.kind(),
+            packet.from().index(),
+            packet.boot(),
+            packet.context(),
+            status,
+            null,
+            Hold.NONE);
     environment.schedule(
-        Event.onNode(packet.from().node(), Math.max(back, notBefore), event.order(), hold, receipt));
+        Event.onNode(
+            packet.from().node(), Math.max(back, notBefore), event.order(), hold, receipt));
   }
 
-/** The time at which bytes that leave the other interface now have all reached this one. */
-private long cross(InterfaceId other, InterfaceId own, int bytes, long now) {
-Link link = plan.links().between(other.node(), node);
-long through = now;
-if (link.bandwidth() > 0 && bytes > 0) {
-busyUntil = own.index() < busyUntil.length ? busyUntil : Arrays.copyOf(busyUntil, own.index() + 1);
-through = Math.max(now, busyUntil[own.index()]) + link.transmission(bytes);
-busyUntil[own.index()] = through;
-}
-if (link.jitter() > 0) {
-draws = draws == null ? new Long2LongOpenHashMap(2) : draws;
-long between = key(other.bits(), own.bits());
-through += Draw.below(link.jitter() + 1, Draw.bits(plan.seed(), JITTER, between, draws.addTo(between, 1)));
-}
-return through + link.latency();
-}
+  /** The time at which bytes that leave the other interface now have all reached this one. */
+  private long cross(InterfaceId other, InterfaceId own, int bytes, long now) {
+    Link link = plan.links().between(other.node(), node);
+    long through = now;
+    if (link.bandwidth() > 0 && bytes > 0) {
+      busyUntil =
+          own.index() < busyUntil.length ? busyUntil : Arrays.copyOf(busyUntil, own.index() + 1);
+      through = Math.max(now, busyUntil[own.index()]) + link.transmission(bytes);
+      busyUntil[own.index()] = through;
+    }
+    if (link.jitter() > 0) {
+      draws = draws == null ? new Long2LongOpenHashMap(2) : draws;
+      long between = key(other.bits(), own.bits());
+      through +=
+          Draw.below(
+              link.jitter() + 1, Draw.bits(plan.seed(), JITTER, between, draws.addTo(between, 1)));
+    }
+    return through + link.latency();
+  }
 
   private @Nullable Strike strike(Packet packet, Stage stage, long now) {
     PacketFault fault = faults.strike(packet, stage, now);
@@ -238,10 +255,10 @@ return through + link.latency();
     return high << 32 | low;
   }
 
-@Override
-public void summarise(Hasher hasher) {
-for (long time : busyUntil) {
-hasher.addExpiry(time);
-}
-}
+  @Override
+  public void summarise(Hasher hasher) {
+    for (long time : busyUntil) {
+      hasher.addExpiry(time);
+    }
+  }
 }

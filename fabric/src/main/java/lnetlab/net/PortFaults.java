@@ -40,7 +40,7 @@ final class PortFaults implements State {
   }
 
   /** Whether a partition stops what comes from the other interface to this node's. */
-boolean cut(InterfaceId other, InterfaceId own, OpId op, long now) {
+  boolean cut(InterfaceId other, InterfaceId own, OpId op, long now) {
     if (plan.partitions().isEmpty()) {
       return false;
     }
@@ -97,7 +97,9 @@ boolean cut(InterfaceId other, InterfaceId own, OpId op, long now) {
       tallies = new Long2LongOpenHashMap(2);
     }
     Sampling sampling = fault.sampling();
-    long key = Port.key(fault.number(), (packet.from().node() == node ? packet.to() : packet.from()).node());
+    long key =
+        Port.key(
+            fault.number(), (packet.from().node() == node ? packet.to() : packet.from()).node());
     long tally = tallies.get(key);
     if (sampling.isSpent(tally)) {
       if (fault.hasOneLinkToEachPort()) {
@@ -105,7 +107,8 @@ boolean cut(InterfaceId other, InterfaceId own, OpId op, long now) {
       }
       return false;
     }
-    boolean struck = sampling.strikes(tally, plan.seed(), Port.key(packet.from().node(), packet.to().node()));
+    boolean struck =
+        sampling.strikes(tally, plan.seed(), Port.key(packet.from().node(), packet.to().node()));
     tallies.put(key, sampling.tally(tally, struck));
     return struck;
   }

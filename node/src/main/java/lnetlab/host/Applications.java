@@ -85,16 +85,20 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
       case GET ->
           lnet()
               .get(
-                  stream.addressing().destination(kernel.directory().primaryOf(stream.target()), op),
+                  stream
+                      .addressing()
+                      .destination(kernel.directory().primaryOf(stream.target()), op),
                   new Workload.Plain(op, size, true, index));
       case PUT ->
           lnet()
               .put(
-                  stream.addressing().destination(kernel.directory().primaryOf(stream.target()), op),
+                  stream
+                      .addressing()
+                      .destination(kernel.directory().primaryOf(stream.target()), op),
                   new Workload.Plain(op, size, false, index),
                   stream.addressing().ack());
       case PING -> throw new IllegalArgumentException("a ping needs a node with nids");
-case WRITE, READ -> client().begin(index, op, size);
+      case WRITE, READ -> client().begin(index, op, size);
     }
   }
 

@@ -35,7 +35,14 @@ public final class Host implements State {
   private final Node node;
   private final Interface[] interfaces;
 
-  public Host(NodePlan plan, int boot, long now, Durable durable, Environment environment, HostChooser chooser, Effects effects) {
+  public Host(
+      NodePlan plan,
+      int boot,
+      long now,
+      Durable durable,
+      Environment environment,
+      HostChooser chooser,
+      Effects effects) {
     node = new Node(plan, boot, now, durable, environment, chooser);
     interfaces = plan.interfaces(boot).stream().map(Interface::new).toArray(Interface[]::new);
     node.boot(effects);
@@ -72,14 +79,22 @@ public final class Host implements State {
       switch (Address.level(address)) {
         case NODE -> node.take(ni, (NodeEvent) event, effects);
         case INTERFACE -> ((InterfaceEvent) event).deliverTo(interfaces[ni].lnd, effects);
-        case ENDPOINT -> toEndpoint(interfaces[ni], Address.endpoint(address), (EndpointPart.Event) event, effects);
-        case TRANSACTION -> toTransaction(interfaces[ni], Address.transaction(address), (TransactionPart.Event) event, effects);
+        case ENDPOINT ->
+            toEndpoint(
+                interfaces[ni], Address.endpoint(address), (EndpointPart.Event) event, effects);
+        case TRANSACTION ->
+            toTransaction(
+                interfaces[ni],
+                Address.transaction(address),
+                (TransactionPart.Event) event,
+                effects);
       }
     }
     node.end(effects);
   }
 
-  private static void toEndpoint(Interface owner, int number, EndpointPart.Event event, Effects effects) {
+  private static void toEndpoint(
+      Interface owner, int number, EndpointPart.Event event, Effects effects) {
     EndpointPart endpoint = owner.endpoints[number];
     if (endpoint == null) {
       endpoint = ((EndpointPart.Opening) event).open();
@@ -88,7 +103,8 @@ public final class Host implements State {
     endpoint.take(event, effects);
   }
 
-  private static void toTransaction(Interface owner, int number, TransactionPart.Event event, Effects effects) {
+  private static void toTransaction(
+      Interface owner, int number, TransactionPart.Event event, Effects effects) {
     if (event instanceof TransactionPart.Close) {
       owner.transactions.remove(number);
       return;

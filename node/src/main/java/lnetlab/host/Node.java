@@ -56,11 +56,33 @@ public final class Node implements State {
 
   @Cache private @Nullable List<DriverView.Row> rows;
 
-  public Node(NodePlan plan, int boot, long now, Durable durable, Environment environment, HostChooser chooser) {
-    kernel = new Kernel(plan.node(), boot, plan.seed(), plan.directory(), plan.workDelay(), durable, environment, chooser);
+  public Node(
+      NodePlan plan,
+      int boot,
+      long now,
+      Durable durable,
+      Environment environment,
+      HostChooser chooser) {
+    kernel =
+        new Kernel(
+            plan.node(),
+            boot,
+            plan.seed(),
+            plan.directory(),
+            plan.workDelay(),
+            durable,
+            environment,
+            chooser);
     kernel.advanceTo(now);
     List<InterfacePlan> interfaces = plan.interfaces(boot);
-    nics = interfaces.stream().map(each -> new Nic(new Nic.Plan(each.id(), plan.links(), plan.cancelDelay(), each.endpoints()))).toArray(Nic[]::new);
+    nics =
+        interfaces.stream()
+            .map(
+                each ->
+                    new Nic(
+                        new Nic.Plan(
+                            each.id(), plan.links(), plan.cancelDelay(), each.endpoints())))
+            .toArray(Nic[]::new);
     timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
     failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
     applications = new Applications(kernel, plan);
@@ -133,7 +155,8 @@ public final class Node implements State {
     } else if (event instanceof NodeEvent.Received received) {
       lnet.onReceived(received.message(), received.status(), received.health());
     } else if (event instanceof NodeEvent.ReadPayload read) {
-      out.toInterface(ni, new InterfaceEvent.Payload(read.context(), applications.read(read.buffer())));
+      out.toInterface(
+          ni, new InterfaceEvent.Payload(read.context(), applications.read(read.buffer())));
     } else if (event instanceof NodeEvent.Pass pass) {
       onPass(ni, pass, out);
     } else {
@@ -182,8 +205,6 @@ public final class Node implements State {
     }
   }
 
-
-
   private long nextTimer() {
     long next = Math.min(lnet.nextTimer(), applications.nextTimer());
     for (Timers each : timers) {
@@ -205,7 +226,9 @@ public final class Node implements State {
     out.toNode(new AlarmAbove());
   }
 
-  /** An alarm for a timer that is gone holds nothing up, and gives way to one for the next timer. */
+  /**
+   * An alarm for a timer that is gone holds nothing up, and gives way to one for the next timer.
+   */
   private void defer(Event event, Pauses paused) {
     if (event.action() instanceof Alarm && nextTimer() > kernel.now()) {
       kernel.takeAlarm();
@@ -216,16 +239,19 @@ public final class Node implements State {
 
   private void onFaultEdge(FaultEdge edge, Effects out) {
     HostFault fault = kernel.fault(edge.fault());
-    IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Disturb()));
+    IntStream.range(0, nics.length)
+        .forEach(ni -> out.toInterface(ni, new InterfaceEvent.Disturb()));
     if (fault instanceof HostFault.SetFailLoc set) {
       out.setFailLoc(failLocAfter(set, edge));
     } else if (fault instanceof HostFault.ReceiveError error && edge.active()) {
       Stream.of(nics).forEach(nic -> nic.failReceives(error, kernel));
     } else if (fault instanceof HostFault.LinkDown link) {
-out.toInterface(link.ni(), new InterfaceEvent.LinkChanged(!edge.active()));
-} else if (fault instanceof HostFault.ConnectionReset reset && edge.active() && !edge.carriedOver()) {
-IntStream.range(0, nics.length).forEach(ni -> resetConnections(reset, ni, out));
-} else if (fault instanceof HostFault.Pause pause) {
+      out.toInterface(link.ni(), new InterfaceEvent.LinkChanged(!edge.active()));
+    } else if (fault instanceof HostFault.ConnectionReset reset
+        && edge.active()
+        && !edge.carriedOver()) {
+      IntStream.range(0, nics.length).forEach(ni -> resetConnections(reset, ni, out));
+    } else if (fault instanceof HostFault.Pause pause) {
       pauses = pauses == null ? new Pauses() : pauses;
       pauses.onEdge(pause, edge.active(), kernel);
       pauses = pauses.isPaused() ? pauses : null;
@@ -233,16 +259,16 @@ IntStream.range(0, nics.length).forEach(ni -> resetConnections(reset, ni, out));
   }
 
   private void resetConnections(HostFault.ConnectionReset fault, int ni, Effects out) {
-InterfaceId own = InterfaceId.of(kernel.node(), ni);
-if (fault.first().contains(own)) {
-out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.second()));
-}
-if (fault.second().contains(own)) {
-out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.first()));
-}
-}
+    InterfaceId own = InterfaceId.of(kernel.node(), ni);
+    if (fault.first().contains(own)) {
+      out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.second()));
+    }
+    if (fault.second().contains(own)) {
+      out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.first()));
+    }
+  }
 
-/** After a boot, a fault goes on from what had become of its value. */
+  /** After a boot, a fault goes on from what had become of its value. */
   private FailLoc failLocAfter(HostFault.SetFailLoc fault, FaultEdge edge) {
     Durable durable = kernel.durable();
     if (!edge.active()) {
@@ -250,7 +276,12 @@ out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.first()));
     }
     return edge.carriedOver()
         ? new FailLoc(
-            fault.number(), fault.failLoc(), (int) durable.get(Durable.FAIL_LOC), fault.failVal(), failLoc.hits(), durable.get(Durable.FAIL_LOC_DRAWS))
+            fault.number(),
+            fault.failLoc(),
+            (int) durable.get(Durable.FAIL_LOC),
+            fault.failVal(),
+            failLoc.hits(),
+            durable.get(Durable.FAIL_LOC_DRAWS))
         : failLoc.set(fault.number(), fault.failLoc(), fault.failVal());
   }
 
@@ -264,7 +295,8 @@ out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.first()));
     }
     enter(out);
     rows = new ArrayList<>();
-    IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Describe()));
+    IntStream.range(0, nics.length)
+        .forEach(ni -> out.toInterface(ni, new InterfaceEvent.Describe()));
     out.toNode(new Described(audit && !halted && pauses == null));
   }
 

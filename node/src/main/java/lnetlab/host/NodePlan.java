@@ -30,17 +30,62 @@ import org.jspecify.annotations.Nullable;
  * @param site how LNet is configured, or null for a node with one {@code nid}
  */
 public record NodePlan(
-    int node, long seed, Directory directory, Software software, int endpoints, Links links, long workDelay, long cancelDelay,
-    Payload payload, FileSettings files, List<MatchEntry> buffers, List<StreamPlan> streams, List<HostFault> faults,
-    @Nullable MemoryPlan memory, @Nullable SitePlan site, List<CommandPlan> commands)
+    int node,
+    long seed,
+    Directory directory,
+    Software software,
+    int endpoints,
+    Links links,
+    long workDelay,
+    long cancelDelay,
+    Payload payload,
+    FileSettings files,
+    List<MatchEntry> buffers,
+    List<StreamPlan> streams,
+    List<HostFault> faults,
+    @Nullable MemoryPlan memory,
+    @Nullable SitePlan site,
+    List<CommandPlan> commands)
     implements Constant {
   /** The same node with other software. */
   public NodePlan running(Software other) {
-    return new NodePlan(node, seed, directory, other, endpoints, links, workDelay, cancelDelay, payload, files, buffers, streams, faults, memory, site, commands);
+    return new NodePlan(
+        node,
+        seed,
+        directory,
+        other,
+        endpoints,
+        links,
+        workDelay,
+        cancelDelay,
+        payload,
+        files,
+        buffers,
+        streams,
+        faults,
+        memory,
+        site,
+        commands);
   }
 
   public NodePlan withFaults(List<HostFault> other) {
-    return new NodePlan(node, seed, directory, software, endpoints, links, workDelay, cancelDelay, payload, files, buffers, streams, other, memory, site, commands);
+    return new NodePlan(
+        node,
+        seed,
+        directory,
+        software,
+        endpoints,
+        links,
+        workDelay,
+        cancelDelay,
+        payload,
+        files,
+        buffers,
+        streams,
+        other,
+        memory,
+        site,
+        commands);
   }
 
   /** Its NIDs, the primary first. */
@@ -57,8 +102,16 @@ public record NodePlan(
     List<Driver> drivers = drivers();
     return IntStream.range(0, drivers.size())
         .mapToObj(
-            ni -> new InterfacePlan(
-                InterfaceId.of(node, ni), directory, software.build(), software.tunablesOf(drivers.get(ni)), endpoints, seed, boot, workDelay))
+            ni ->
+                new InterfacePlan(
+                    InterfaceId.of(node, ni),
+                    directory,
+                    software.build(),
+                    software.tunablesOf(drivers.get(ni)),
+                    endpoints,
+                    seed,
+                    boot,
+                    workDelay))
         .toList();
   }
 }

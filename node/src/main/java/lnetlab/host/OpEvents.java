@@ -22,6 +22,8 @@ public final class OpEvents {
     } else if (fact instanceof LnetFact.ResponseTimedOut timedOut) {
       return OpEvent.TIMED_OUT.of(timedOut.op());
     }
-    return fact instanceof FileFact.Resent resent && !resent.badChecksum() ? OpEvent.TIMED_OUT.of(resent.op()) : null;
+    return fact instanceof FileFact.Resent resent && !resent.badChecksum()
+        ? OpEvent.TIMED_OUT.of(resent.op())
+        : null;
   }
 }

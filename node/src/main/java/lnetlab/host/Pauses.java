@@ -48,7 +48,9 @@ final class Pauses implements State {
   }
 
   private void announce(Predicate<HostFault.Pause> which, Kernel kernel) {
-    idle.stream().filter(which).forEach(pause -> kernel.note(new FaultFired(pause.number(), OpId.NONE)));
+    idle.stream()
+        .filter(which)
+        .forEach(pause -> kernel.note(new FaultFired(pause.number(), OpId.NONE)));
     idle.removeIf(which);
   }
 }

@@ -8,7 +8,9 @@ import lnetlab.core.state.State;
 import lnetlab.core.state.Summarised;
 import lnetlab.core.time.Time;
 
-/** The timers of one interface's parts, by key. Nearly all are cancelled, so they are not events. */
+/**
+ * The timers of one interface's parts, by key. Nearly all are cancelled, so they are not events.
+ */
 final class Timers implements State, Summarised {
   /** One more than each timer's time, so that 0 is none. */
   @NotHashed("the summary has them relative to now")

@@ -22,8 +22,8 @@ import lnetlab.lnd.InterfacePlan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Node} that runs one granted window at a time, with an agenda of its own. Whoever hosts it
- * carries out the effects of each step.
+ * A {@link Node} that runs one granted window at a time, with an agenda of its own. Whoever hosts
+ * it carries out the effects of each step.
  */
 public final class WindowedNode implements Environment {
   private final Agenda agenda = new Agenda();
@@ -87,7 +87,9 @@ public final class WindowedNode implements Environment {
   }
 
   public Window.Worked close() {
-    byte[] report = RecordCodec.encode(new NodeMessage.Report(history, durable.values(), inspected ? node().view() : null));
+    byte[] report =
+        RecordCodec.encode(
+            new NodeMessage.Report(history, durable.values(), inspected ? node().view() : null));
     Window.Worked worked = new Window.Worked(List.copyOf(transits), agenda.nextTime(), report);
     history.clear();
     transits.clear();

@@ -14,7 +14,12 @@ import lnetlab.core.state.NotHashed;
  * @param draws how often {@link #RAND} has drawn lots
  */
 public record FailLoc(
-    @NotHashed("it only names the fault in facts") int fault, int written, int word, int value, long hits, long draws) {
+    @NotHashed("it only names the fault in facts") int fault,
+    int written,
+    int word,
+    int value,
+    long hits,
+    long draws) {
   /** Fires once. */
   public static final int ONCE = 0x8000_0000;
 
@@ -65,7 +70,8 @@ public record FailLoc(
       return new Hit(false, withHits(0));
     }
     FailLoc next = has(RAND) ? new FailLoc(fault, written, word, value, hits, draws + 1) : this;
-    if (has(RAND) && (limit() < 2 || Draw.below(limit(), Draw.bits(seed, written, node, draws)) != 0)) {
+    if (has(RAND)
+        && (limit() < 2 || Draw.below(limit(), Draw.bits(seed, written, node, draws)) != 0)) {
       return new Hit(false, next);
     }
     next = has(SKIP) ? next.withHits(hits + 1) : next;

@@ -9,10 +9,10 @@ public interface HostChooser extends Constant {
   HostChooser NONE = new HostChooser() {};
 
   default boolean mayStall() {
-return false;
-}
+    return false;
+  }
 
-/** Sees every thread pass. It may stall only one that is free of other faults. */
+  /** Sees every thread pass. It may stall only one that is free of other faults. */
   default Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
     return Hold.NONE;
   }

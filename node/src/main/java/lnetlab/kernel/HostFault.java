@@ -27,12 +27,14 @@ public sealed interface HostFault {
   /** Fails the tagged receives that the operations have posted when it begins. */
   record ReceiveError(int number, OpSelector op, int status) implements HostFault {}
 
-  /** Takes the link of the interface at this position down. A {@code Partition} cuts its packets. */
-record LinkDown(int number, int ni) implements HostFault {}
+  /**
+   * Takes the link of the interface at this position down. A {@code Partition} cuts its packets.
+   */
+  record LinkDown(int number, int ni) implements HostFault {}
 
-/** Resets the connections between two sides when it begins. Each end hears of it at once. */
-record ConnectionReset(int number, Side first, Side second) implements HostFault {}
+  /** Resets the connections between two sides when it begins. Each end hears of it at once. */
+  record ConnectionReset(int number, Side first, Side second) implements HostFault {}
 
-/** Sets Lustre's {@code fail_loc}, flags included, and {@code fail_val}. */
+  /** Sets Lustre's {@code fail_loc}, flags included, and {@code fail_val}. */
   record SetFailLoc(int number, int failLoc, int failVal) implements HostFault {}
 }

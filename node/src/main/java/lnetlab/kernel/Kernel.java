@@ -36,7 +36,7 @@ public final class Kernel implements Shared {
   @NotHashed("it never changes")
   private final long seed;
 
-private final Directory directory;
+  private final Directory directory;
 
   @NotHashed("it never changes")
   private final long workDelay;
@@ -64,14 +64,16 @@ private final Directory directory;
   public Kernel(
       int node,
       int boot,
-      long seed, Directory directory, long workDelay,
+      long seed,
+      Directory directory,
+      long workDelay,
       Durable durable,
       Environment environment,
       HostChooser chooser) {
     this.node = node;
     this.boot = boot;
     this.seed = seed;
-this.directory = directory;
+    this.directory = directory;
     this.workDelay = workDelay;
     this.durable = durable;
     this.environment = environment;
@@ -149,8 +151,6 @@ this.directory = directory;
     after(workDelay, hold, action);
   }
 
-
-
   /** Schedules with an order of the caller's own, so a live run and its recording agree. */
   public void atFixedPlace(long time, int slot, int place, Action action) {
     environment.schedule(
@@ -166,27 +166,27 @@ this.directory = directory;
     alarmIsLate |= time < alarmAt;
   }
 
-public boolean isAlarmLate() {
-return alarmIsLate;
-}
+  public boolean isAlarmLate() {
+    return alarmIsLate;
+  }
 
-/** Makes sure of an alarm at or before the earliest timer. */
-public void setAlarm(long earliest) {
-alarmIsLate = false;
-if (earliest < alarmAt) {
-alarmAt = earliest;
-environment.schedule(Event.onNode(node, earliest, FIRST_FIXED_ORDER, Hold.NONE, ALARM));
-}
-}
+  /** Makes sure of an alarm at or before the earliest timer. */
+  public void setAlarm(long earliest) {
+    alarmIsLate = false;
+    if (earliest < alarmAt) {
+      alarmAt = earliest;
+      environment.schedule(Event.onNode(node, earliest, FIRST_FIXED_ORDER, Hold.NONE, ALARM));
+    }
+  }
 
-public Directory directory() {
-return directory;
-}
+  public Directory directory() {
+    return directory;
+  }
 
-/** Whether a fault or a search could preempt a thread. */
-public boolean mayStall() {
-return !faults.isEmpty() || chooser.mayStall();
-}
+  /** Whether a fault or a search could preempt a thread. */
+  public boolean mayStall() {
+    return !faults.isEmpty() || chooser.mayStall();
+  }
 
   /** Whether the alarm is due. */
   public boolean takeAlarm() {

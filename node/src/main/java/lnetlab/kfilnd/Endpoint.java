@@ -13,7 +13,9 @@ import lnetlab.lnd.NicCommand;
 import lnetlab.lnd.ReceiveBuffers;
 import lnetlab.lnd.TransactionPart;
 
-/** An endpoint. It owns MR keys, receive buffers and the replay queue, and its transactions' lives. */
+/**
+ * An endpoint. It owns MR keys, receive buffers and the replay queue, and its transactions' lives.
+ */
 final class Endpoint implements EndpointPart {
   private static final int MAX_KEY = 65_534;
 
@@ -43,13 +45,16 @@ final class Endpoint implements EndpointPart {
       out.toTransaction(number, free.tn(), new TransactionPart.Close());
     } else if (event instanceof ToEndpoint.ReserveKey reserve) {
       LnetMessage message = reserve.message();
-      out.pass(KfilndPreemptPoint.ALLOCATE, message.op(), new ToInterface.Allocate(reserve.tn(), message, takeKey()));
+      out.pass(
+          KfilndPreemptPoint.ALLOCATE,
+          message.op(),
+          new ToInterface.Allocate(reserve.tn(), message, takeKey()));
     } else if (event == ToEndpoint.Signal.FLUSH) {
-replay(out);
-} else if (event == ToEndpoint.Signal.TICK) {
-tick(out);
-} else {
-long due = queue.dueAt();
+      replay(out);
+    } else if (event == ToEndpoint.Signal.TICK) {
+      tick(out);
+    } else {
+      long due = queue.dueAt();
       takeForQueue(event, out);
       if (queue.dueAt() != due) {
         out.setTimer(number, queue.dueAt());
@@ -81,15 +86,13 @@ long due = queue.dueAt();
     } else if (event instanceof ToEndpoint.TickEnded tick) {
       endTick(tick, out);
     } else if (event == ToEndpoint.Signal.WAKE) {
-wake(out);
-} else if (event == ToEndpoint.Signal.DESCRIBE) {
-out.toNode(new DriverView.KeysView(number, keys.stream().toArray()));
+      wake(out);
+    } else if (event == ToEndpoint.Signal.DESCRIBE) {
+      out.toNode(new DriverView.KeysView(number, keys.stream().toArray()));
     } else {
       out.toNode(new NicCommand.ProvideBuffers(number, setup.bufferSize()));
     }
   }
-
-
 
   /** The last message to leave a full buffer posts it again. */
   private void release(ReceiveBuffers.Share share, OpId op, Effects out) {
@@ -109,10 +112,10 @@ out.toNode(new DriverView.KeysView(number, keys.stream().toArray()));
   }
 
   private void replay(Effects out) {
-if (queue.isEmpty()) {
-return;
-}
-out.setTimer(number, Time.NEVER);
+    if (queue.isEmpty()) {
+      return;
+    }
+    out.setTimer(number, Time.NEVER);
     for (ToEndpoint.Replay replay : queue.replays()) {
       out.toInterface(new ToInterface.Deliver(replay.tn(), replay.event(), replay.status(), true));
     }
@@ -125,7 +128,8 @@ out.setTimer(number, Time.NEVER);
   private void tick(Effects out) {
     wake(out);
     queue.onTick();
-    ToEndpoint.TickEnded before = new ToEndpoint.TickEnded(List.copyOf(queue.replays()), queue.buffers(), out.failLoc());
+    ToEndpoint.TickEnded before =
+        new ToEndpoint.TickEnded(List.copyOf(queue.replays()), queue.buffers(), out.failLoc());
     replay(out);
     out.toEndpoint(number, before);
   }

@@ -12,16 +12,19 @@ import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
 
-/** The driver of HPE's Slingshot, as it plugs in. {@link KfilndInterface} is where its logic starts. */
+/**
+ * The driver of HPE's Slingshot, as it plugs in. {@link KfilndInterface} is where its logic starts.
+ */
 public final class Kfilnd implements Driver {
   /** The largest payload of an IMMEDIATE message. */
   public static final int MAX_IMMEDIATE = 3_996;
 
   /** Where the endpoint lies in a fabric address, as logs print it. */
-public static final int ENDPOINT_SHIFT = 56;
+  public static final int ENDPOINT_SHIFT = 56;
 
-public static final List<Release> RELEASES =
-      List.of(Release.V2_15_57, Release.V2_15_60, Release.V2_15_61, Release.V2_16_0, Release.V2_17_0);
+  public static final List<Release> RELEASES =
+      List.of(
+          Release.V2_15_57, Release.V2_15_60, Release.V2_15_61, Release.V2_16_0, Release.V2_17_0);
 
   @Override
   public String name() {
@@ -45,7 +48,10 @@ public static final List<Release> RELEASES =
 
   @Override
   public Tunables defaults(Release release) {
-    return new Tunables(release.isAtLeast(Release.V2_17_0) ? 125 : 49, release.isAtLeast(Release.V2_15_60) ? 512 : 256, 16);
+    return new Tunables(
+        release.isAtLeast(Release.V2_17_0) ? 125 : 49,
+        release.isAtLeast(Release.V2_15_60) ? 512 : 256,
+        16);
   }
 
   @Override
@@ -62,7 +68,9 @@ public static final List<Release> RELEASES =
   public Optional<BulkPackets> bulkPackets(boolean get, boolean matched) {
     KfilndPacket data = get ? KfilndPacket.WRITE : KfilndPacket.READ;
     return Optional.of(
-        new BulkPackets(get ? KfilndPacket.GET_REQUEST : KfilndPacket.PUT_REQUEST, matched ? data : KfilndPacket.TAGGED_SEND));
+        new BulkPackets(
+            get ? KfilndPacket.GET_REQUEST : KfilndPacket.PUT_REQUEST,
+            matched ? data : KfilndPacket.TAGGED_SEND));
   }
 
   @Override
@@ -84,7 +92,11 @@ public static final List<Release> RELEASES =
   public List<String> transitions(Build build) {
     Set<KfilndFix> fixes = build.fixesOf(KfilndFix.class);
     return Stream.of(TnState.values())
-        .flatMap(state -> Stream.of(TnEvent.values()).filter(event -> StateTable.allows(fixes, state, event)).map(event -> state + " " + event))
+        .flatMap(
+            state ->
+                Stream.of(TnEvent.values())
+                    .filter(event -> StateTable.allows(fixes, state, event))
+                    .map(event -> state + " " + event))
         .toList();
   }
 

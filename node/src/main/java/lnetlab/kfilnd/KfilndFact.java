@@ -20,7 +20,16 @@ public sealed interface KfilndFact extends DriverFact {
   /** A transaction has its peer and, if it is a bulk initiator, its key. */
   @Id("allocated")
   record Allocated(
-      @SkipsZero int ni, int tn, int endpoint, InterfaceId remote, boolean initiator, MessageType type, int sessionKey, int mrKey, int size, OpId op)
+      @SkipsZero int ni,
+      int tn,
+      int endpoint,
+      InterfaceId remote,
+      boolean initiator,
+      MessageType type,
+      int sessionKey,
+      int mrKey,
+      int size,
+      OpId op)
       implements KfilndFact, Begun {
     @Override
     public String title() {
@@ -40,13 +49,21 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A transaction is about to take an event in this state. */
   @Id("handling")
-  record Handling(@SkipsZero int ni, int tn, MessageType type, TnState state, TnEvent event, int status, OpId op)
+  record Handling(
+      @SkipsZero int ni,
+      int tn,
+      MessageType type,
+      TnState state,
+      TnEvent event,
+      int status,
+      OpId op)
       implements KfilndFact, Transition {
     @Override
     public boolean isUnusual() {
       return switch (event) {
         case TX_FAIL, TAG_RX_FAIL, TAG_RX_CANCEL, TIMEOUT -> type.isBulk();
-        case TAG_RX_OK -> state != TnState.WAIT_TAG_COMP && (state != TnState.WAIT_COMP || status != 0);
+        case TAG_RX_OK ->
+            state != TnState.WAIT_TAG_COMP && (state != TnState.WAIT_COMP || status != 0);
         default -> false;
       };
     }
@@ -69,8 +86,12 @@ public sealed interface KfilndFact extends DriverFact {
       }
       return switch (event) {
         case TIMEOUT -> wording.name(op) + " times out";
-        case TX_FAIL, TAG_RX_FAIL -> wording.name(op) + " takes " + event + " " + Errno.describe(status) + " in " + state;
-        case TAG_RX_OK -> state == TnState.WAIT_TAG_COMP ? null : wording.name(op) + " takes TAG_RX_OK with status " + status + " in " + state;
+        case TX_FAIL, TAG_RX_FAIL ->
+            wording.name(op) + " takes " + event + " " + Errno.describe(status) + " in " + state;
+        case TAG_RX_OK ->
+            state == TnState.WAIT_TAG_COMP
+                ? null
+                : wording.name(op) + " takes TAG_RX_OK with status " + status + " in " + state;
         default -> null;
       };
     }
@@ -87,11 +108,14 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A transaction's status and health are now these. */
   @Id("status-changed")
-  record StatusChanged(@SkipsZero int ni, int tn, int status, Health health) implements KfilndFact {}
+  record StatusChanged(@SkipsZero int ni, int tn, int status, Health health)
+      implements KfilndFact {}
 
   /** A target took these from a bulk request, and LNet found it a buffer or did not. */
   @Id("answering")
-  record Answering(@SkipsZero int ni, int tn, int endpoint, int sessionKey, int mrKey, boolean matched) implements KfilndFact, Answered {}
+  record Answering(
+      @SkipsZero int ni, int tn, int endpoint, int sessionKey, int mrKey, boolean matched)
+      implements KfilndFact, Answered {}
 
   /** The event waits in the endpoint's replay queue, for a hello or after -EAGAIN. */
   @Id("replay-queued")
@@ -112,7 +136,8 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** The state does not allow the event, so the node halts. A null state is a freed transaction. */
   @Id("lbug")
-  record Lbug(@SkipsZero int ni, int tn, @Nullable TnState state, TnEvent event, OpId op) implements KfilndFact, Broken {
+  record Lbug(@SkipsZero int ni, int tn, @Nullable TnState state, TnEvent event, OpId op)
+      implements KfilndFact, Broken {
     @Override
     public String kind() {
       return "lbug";
@@ -120,19 +145,28 @@ public sealed interface KfilndFact extends DriverFact {
 
     @Override
     public String message(String node, Function<OpId, String> names) {
-      return node + " halted: " + event + " reached "
-          + (state == null ? "a transaction that was already freed" : "the transaction of " + names.apply(op) + " in " + state);
+      return node
+          + " halted: "
+          + event
+          + " reached "
+          + (state == null
+              ? "a transaction that was already freed"
+              : "the transaction of " + names.apply(op) + " in " + state);
     }
 
     @Override
     public String words(Wording wording) {
-      return "LBUG: " + (state == null ? "a freed transaction" : state) + " does not allow " + event;
+      return "LBUG: "
+          + (state == null ? "a freed transaction" : state)
+          + " does not allow "
+          + event;
     }
   }
 
   /** A received message was thrown away before LNet saw it. */
   @Id("message-dropped")
-  record MessageDropped(@SkipsZero int ni, InterfaceId from, MessageType type, OpId op) implements KfilndFact {
+  record MessageDropped(@SkipsZero int ni, InterfaceId from, MessageType type, OpId op)
+      implements KfilndFact {
     @Override
     public Counted counted() {
       return Counted.DROPPED_MESSAGE;
@@ -141,7 +175,8 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A peer entry was made, in state NEW, or changed its state. */
   @Id("peer-changed")
-  record PeerChanged(@SkipsZero int ni, InterfaceId remote, int sessionKey, PeerState state) implements KfilndFact {
+  record PeerChanged(@SkipsZero int ni, InterfaceId remote, int sessionKey, PeerState state)
+      implements KfilndFact {
     @Override
     public @Nullable Counted counted() {
       return state == PeerState.NEW ? Counted.PEER_CREATED : null;
@@ -150,12 +185,19 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A peer entry took in a hello. */
   @Id("hello-taken")
-  record HelloTaken(@SkipsZero int ni, InterfaceId remote, int sessionKey, int remoteSessionKey, int version, int endpoint)
+  record HelloTaken(
+      @SkipsZero int ni,
+      InterfaceId remote,
+      int sessionKey,
+      int remoteSessionKey,
+      int version,
+      int endpoint)
       implements KfilndFact {}
 
   /** A peer entry was marked as deleted or, with {@code removed}, left the cache. */
   @Id("peer-deleted")
-  record PeerDeleted(@SkipsZero int ni, InterfaceId remote, int sessionKey, boolean removed) implements KfilndFact {
+  record PeerDeleted(@SkipsZero int ni, InterfaceId remote, int sessionKey, boolean removed)
+      implements KfilndFact {
     @Override
     public @Nullable Counted counted() {
       return removed ? Counted.PEER_DELETED : null;
@@ -164,7 +206,11 @@ public sealed interface KfilndFact extends DriverFact {
     @Override
     public @Nullable String words(Wording wording) {
       return removed && wording.toldOfTag(remote, tag -> Tag.sessionKey(tag) == sessionKey)
-          ? "the entry for " + wording.name(remote) + " with session key " + sessionKey + " leaves the peer cache"
+          ? "the entry for "
+              + wording.name(remote)
+              + " with session key "
+              + sessionKey
+              + " leaves the peer cache"
           : null;
     }
   }

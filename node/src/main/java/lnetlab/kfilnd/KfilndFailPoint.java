@@ -33,17 +33,17 @@ public enum KfilndFailPoint implements FailPoint {
   REPLAY_RX_HELLO_REQ,
   FAIL_MSG_TYPE_EAGAIN;
 
-private static final int FIRST_CODE = 0xF100;
+  private static final int FIRST_CODE = 0xF100;
 
-@Override
-public int code() {
-return FIRST_CODE + ordinal();
-}
+  @Override
+  public int code() {
+    return FIRST_CODE + ordinal();
+  }
 
-@Override
-public boolean isRoutine() {
-return compareTo(FAIL_RECV_EAGAIN) < 0;
-}
+  @Override
+  public boolean isRoutine() {
+    return compareTo(FAIL_RECV_EAGAIN) < 0;
+  }
 
   Release since() {
     if (compareTo(REPLAY_IDLE_EVENT) >= 0) {

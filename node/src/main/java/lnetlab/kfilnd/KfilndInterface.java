@@ -33,7 +33,14 @@ final class KfilndInterface implements Lnd {
    * @param payload the buffer that an immediate message is copied from
    * @param open false while its thread is preempted in the middle of its allocation
    */
-  private record Use(int endpoint, MessageType type, OpId op, Nid nid, int peer, @Nullable Buffer payload, boolean open) {}
+  private record Use(
+      int endpoint,
+      MessageType type,
+      OpId op,
+      Nid nid,
+      int peer,
+      @Nullable Buffer payload,
+      boolean open) {}
 
   private final Setup setup;
   private final PeerCache peers;
@@ -65,7 +72,8 @@ final class KfilndInterface implements Lnd {
     MessageType type = MessageType.of(message.envelope());
     boolean keyFirst = setup.has(KfilndFix.KEY_BEFORE_PEER);
     int peer = keyFirst ? NO_PEER : peers.acquire(message.hop(), out).number();
-    transactions.add(new Use(message.endpoint(), type, message.op(), message.hop(), peer, null, false));
+    transactions.add(
+        new Use(message.endpoint(), type, message.op(), message.hop(), peer, null, false));
     if (keyFirst && type.isBulk()) {
       out.toEndpoint(message.endpoint(), new ToEndpoint.ReserveKey(tn, message));
     } else {
@@ -75,15 +83,24 @@ final class KfilndInterface implements Lnd {
 
   private void finishAllocation(int tn, LnetMessage message, Peer peer, int mrKey, Effects out) {
     MessageType type = MessageType.of(message.envelope());
-    open(new ToTransaction.Start(tn, message.endpoint(), type, message.op(), peer, mrKey, message, null), out);
+    open(
+        new ToTransaction.Start(
+            tn, message.endpoint(), type, message.op(), peer, mrKey, message, null),
+        out);
     greet(tn, type.isBulk() ? TnEvent.INIT_BULK : TnEvent.INIT_IMMEDIATE, out);
   }
 
   private void open(ToTransaction.Start start, Effects out) {
     LnetMessage message = start.message();
-    Buffer payload = message == null || start.type().isBulk() || message.header().type() == Header.Type.GET ? null : message.buffer();
+    Buffer payload =
+        message == null || start.type().isBulk() || message.header().type() == Header.Type.GET
+            ? null
+            : message.buffer();
     Peer peer = start.peer();
-    transactions.put(start.number(), new Use(start.endpoint(), start.type(), start.op(), peer.nid(), peer.number(), payload, true));
+    transactions.put(
+        start.number(),
+        new Use(
+            start.endpoint(), start.type(), start.op(), peer.nid(), peer.number(), payload, true));
     out.toEndpoint(start.endpoint(), new ToEndpoint.Open(start));
   }
 
@@ -91,7 +108,10 @@ final class KfilndInterface implements Lnd {
   private void greet(int tn, TnEvent then, Effects out) {
     Peer peer = peerOf(tn);
     if (peer.isHelloOverdue(out.seconds())) {
-      out.pass(KfilndPreemptPoint.HELLO, transactions.get(tn).op(), new ToInterface.ReplaceHello(tn, then));
+      out.pass(
+          KfilndPreemptPoint.HELLO,
+          transactions.get(tn).op(),
+          new ToInterface.ReplaceHello(tn, then));
     } else {
       goOn(tn, then, peer.needsHello(then.isSend(), out.seconds()), out);
     }
@@ -100,7 +120,13 @@ final class KfilndInterface implements Lnd {
   /** Without the fix, a thread acts on what it saw before it stalled. */
   private void replaceHello(int tn, TnEvent then, Effects out) {
     Peer peer = peerOf(tn);
-    goOn(tn, then, !setup.has(KfilndFix.SINGLE_HELLO) || !peer.hello().inFlight() || peer.isHelloOverdue(out.seconds()), out);
+    goOn(
+        tn,
+        then,
+        !setup.has(KfilndFix.SINGLE_HELLO)
+            || !peer.hello().inFlight()
+            || peer.isHelloOverdue(out.seconds()),
+        out);
   }
 
   private void goOn(int tn, TnEvent then, boolean helloFirst, Effects out) {
@@ -108,7 +134,10 @@ final class KfilndInterface implements Lnd {
     if (helloFirst) {
       int hello = transactions.nextNumber();
       Peer peer = peers.beginHello(peerOf(tn), out.seconds());
-      open(new ToTransaction.Start(hello, use.endpoint(), MessageType.HELLO_REQ, use.op(), peer, 0, null, null), out);
+      open(
+          new ToTransaction.Start(
+              hello, use.endpoint(), MessageType.HELLO_REQ, use.op(), peer, 0, null, null),
+          out);
       deliver(hello, TnEvent.TX_HELLO, 0, true, out);
     }
     if (use.payload() != null) {
@@ -140,13 +169,18 @@ final class KfilndInterface implements Lnd {
     WireMessage message = (WireMessage) requireNonNull(packet.message());
     boolean unreadable = !message.type().isHello() && message.version() > setup.protocolVersion();
     if (unreadable || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), out)) {
-      out.note(new KfilndFact.MessageDropped(setup.ni(), packet.from(), message.type(), packet.op()));
-      out.toEndpoint(packet.endpoint(), new ToEndpoint.Release(requireNonNull(received.share()), packet.op()));
+      out.note(
+          new KfilndFact.MessageDropped(setup.ni(), packet.from(), message.type(), packet.op()));
+      out.toEndpoint(
+          packet.endpoint(), new ToEndpoint.Release(requireNonNull(received.share()), packet.op()));
       return;
     }
     int tn = transactions.nextNumber();
     Peer peer = peers.acquire(setup.plan().directory().nidOf(packet.from()), out);
-    open(new ToTransaction.Start(tn, packet.endpoint(), message.type(), packet.op(), peer, 0, null, received), out);
+    open(
+        new ToTransaction.Start(
+            tn, packet.endpoint(), message.type(), packet.op(), peer, 0, null, received),
+        out);
     deliver(tn, message.type().isHello() ? TnEvent.RX_HELLO : TnEvent.RX_OK, 0, true, out);
   }
 
@@ -162,7 +196,8 @@ final class KfilndInterface implements Lnd {
       out.halt(new KfilndFact.Lbug(setup.ni(), tn, null, event, OpId.NONE));
       return null;
     }
-    out.toTransaction(use.endpoint(), tn, new ToTransaction.Handle(event, status, fresh, peers.get(use.peer())));
+    out.toTransaction(
+        use.endpoint(), tn, new ToTransaction.Handle(event, status, fresh, peers.get(use.peer())));
     return use;
   }
 
@@ -173,7 +208,10 @@ final class KfilndInterface implements Lnd {
     } else if (event instanceof ToInterface.Deliver next) {
       deliver(next.tn(), next.event(), next.status(), next.fresh(), out);
     } else if (event instanceof InterfaceEvent.Payload payload) {
-      tell(payload.context(), new ToTransaction.Submit(payload.content(), peerOf(payload.context())), out);
+      tell(
+          payload.context(),
+          new ToTransaction.Submit(payload.content(), peerOf(payload.context())),
+          out);
     } else if (event instanceof ToInterface.Allocate half) {
       int held = transactions.get(half.tn()).peer();
       Peer peer = held == NO_PEER ? peers.acquire(half.message().hop(), out) : peers.get(held);
@@ -215,7 +253,10 @@ final class KfilndInterface implements Lnd {
 
   private void releasePeer(ToInterface.End end, Effects out) {
     if (peers.claim(peerOf(end.tn()))) {
-      out.pass(KfilndPreemptPoint.PEER_REMOVE, transactions.get(end.tn()).op(), new ToInterface.RemovePeer(end));
+      out.pass(
+          KfilndPreemptPoint.PEER_REMOVE,
+          transactions.get(end.tn()).op(),
+          new ToInterface.RemovePeer(end));
     } else {
       free(end, out);
     }
@@ -235,8 +276,12 @@ final class KfilndInterface implements Lnd {
   @Override
   public void fire(int[] timers, Effects out) {
     int first = setup.timerOf(0);
-    IntStream.of(timers).filter(key -> key >= first).forEach(key -> tell(key - first, new ToTransaction.TimerFired(), out));
-    IntStream.of(timers).filter(key -> key < first).forEach(key -> out.toEndpoint(key, ToEndpoint.Signal.TICK));
+    IntStream.of(timers)
+        .filter(key -> key >= first)
+        .forEach(key -> tell(key - first, new ToTransaction.TimerFired(), out));
+    IntStream.of(timers)
+        .filter(key -> key < first)
+        .forEach(key -> out.toEndpoint(key, ToEndpoint.Signal.TICK));
   }
 
   @Override
@@ -253,7 +298,13 @@ final class KfilndInterface implements Lnd {
       Peer.Hello hello = peer.hello();
       out.toNode(
           new DriverView.PeerView(
-              peer.nid(), peer.sessionKey(), hello.sessionKey(), hello.version(), peer.state().name(), peer.isDeleted(), hello.inFlight()));
+              peer.nid(),
+              peer.sessionKey(),
+              hello.sessionKey(),
+              hello.version(),
+              peer.state().name(),
+              peer.isDeleted(),
+              hello.inFlight()));
     }
     signalEndpoints(ToEndpoint.Signal.DESCRIBE, out);
     for (int tn = 0; tn < transactions.limit(); tn++) {
@@ -261,13 +312,24 @@ final class KfilndInterface implements Lnd {
       if (use != null && use.open()) {
         tell(tn, new ToTransaction.Describe(peerOf(tn)), out);
       } else if (use != null) {
-        out.toNode(new DriverView.TransactionView(tn, use.endpoint(), use.nid(), true, use.type().name(), TnState.IDLE.name(), 0, 0, use.op()));
+        out.toNode(
+            new DriverView.TransactionView(
+                tn,
+                use.endpoint(),
+                use.nid(),
+                true,
+                use.type().name(),
+                TnState.IDLE.name(),
+                0,
+                0,
+                use.op()));
       }
     }
   }
 
   private void signalEndpoints(ToEndpoint.Signal signal, Effects out) {
-    IntStream.range(0, setup.plan().endpoints()).forEach(endpoint -> out.toEndpoint(endpoint, signal));
+    IntStream.range(0, setup.plan().endpoints())
+        .forEach(endpoint -> out.toEndpoint(endpoint, signal));
   }
 
   private void tell(int tn, ToTransaction event, Effects out) {

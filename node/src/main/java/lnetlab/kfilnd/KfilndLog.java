@@ -10,31 +10,32 @@ import lnetlab.lnd.Release;
 
 /** Spells an interface's facts as {@code lctl dk} would, in the form of its release. */
 final class KfilndLog implements DriverLog {
-private final LogPrefixes host;
-private Lines out = (level, file, function, text) -> {};
+  private final LogPrefixes host;
+  private Lines out = (level, file, function, text) -> {};
 
-KfilndLog(Source source) {
-host = new LogPrefixes(source);
-}
+  KfilndLog(Source source) {
+    host = new LogPrefixes(source);
+  }
 
-@Override
-public void add(DriverFact fact, Lines lines) {
-out = lines;
-LogPrefixes.Tn tn = fact.tn() == DriverFact.NO_TRANSACTION ? null : host.find(fact.tn());
-if (fact instanceof KfilndFact.Allocated allocated) {
-allocated(host.allocate(allocated));
-} else if (fact instanceof KfilndFact.Lbug lbug) {
-lbug(lbug);
-} else if (tn != null) {
-transaction(tn, fact);
-} else {
-peer(fact);
-}
-}
+  @Override
+  public void add(DriverFact fact, Lines lines) {
+    out = lines;
+    LogPrefixes.Tn tn = fact.tn() == DriverFact.NO_TRANSACTION ? null : host.find(fact.tn());
+    if (fact instanceof KfilndFact.Allocated allocated) {
+      allocated(host.allocate(allocated));
+    } else if (fact instanceof KfilndFact.Lbug lbug) {
+      lbug(lbug);
+    } else if (tn != null) {
+      transaction(tn, fact);
+    } else {
+      peer(fact);
+    }
+  }
 
   private void allocated(LogPrefixes.Tn tn) {
     KfilndFact.Allocated made = tn.made;
-    out.add(Level.DEBUG,
+    out.add(
+        Level.DEBUG,
         "kfilnd_tn.c",
         host.release.isAtLeast(Release.V2_15_61)
             ? "kfilnd_tn_alloc_common"
@@ -49,7 +50,8 @@ peer(fact);
   }
 
   private void sized(LogPrefixes.Tn tn, String function, int size) {
-    out.add(Level.DEBUG,
+    out.add(
+        Level.DEBUG,
         "kfilnd.c",
         function,
         tn.debugPrefix()
@@ -136,8 +138,6 @@ peer(fact);
     }
   }
 
-
-
   private void lbug(KfilndFact.Lbug lbug) {
     LogPrefixes.Tn tn = host.find(lbug.tn());
     TnState state = lbug.state();
@@ -164,7 +164,7 @@ peer(fact);
     out.add(Level.DEBUG, "kfilnd_peer.c", "kfilnd_peer_" + function, text);
   }
 
-private static String spell(PeerState state) {
-return state.name().toLowerCase(Locale.ROOT).replace('_', '-');
-}
+  private static String spell(PeerState state) {
+    return state.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
 }

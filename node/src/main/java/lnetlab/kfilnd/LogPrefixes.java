@@ -26,10 +26,10 @@ final class LogPrefixes {
   private final Map<PeerEntry, KfilndFact.HelloTaken> hellos = new HashMap<>();
   private final Map<PeerEntry, PeerState> peerStates = new HashMap<>();
 
-LogPrefixes(DriverLog.Source source) {
-this.source = source;
-release = source.release();
-}
+  LogPrefixes(DriverLog.Source source) {
+    this.source = source;
+    release = source.release();
+  }
 
   Nid nid() {
     return source.directory().nidOf(source.id());
@@ -75,7 +75,8 @@ release = source.release();
 
   /** Like the kernel's hashed pointers. An odd factor keeps one boot's objects apart. */
   private String pointer(int object) {
-    int salt = (int) (((((long) source.id().bits() << 20) + source.boot() + 1) * GOLDEN_RATIO) >>> 32);
+    int salt =
+        (int) (((((long) source.id().bits() << 20) + source.boot() + 1) * GOLDEN_RATIO) >>> 32);
     return "00000000" + HexFormat.of().toHexDigits((salt + object) * (int) GOLDEN_RATIO);
   }
 

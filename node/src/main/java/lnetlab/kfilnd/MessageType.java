@@ -33,10 +33,10 @@ public enum MessageType {
     return this == HELLO_REQ || this == HELLO_RSP;
   }
 
-static MessageType of(Envelope envelope) {
-if (envelope.direct()) {
-return BULK_GET_REQ;
-}
-return envelope.payloadSize() > Kfilnd.MAX_IMMEDIATE ? BULK_PUT_REQ : IMMEDIATE;
-}
+  static MessageType of(Envelope envelope) {
+    if (envelope.direct()) {
+      return BULK_GET_REQ;
+    }
+    return envelope.payloadSize() > Kfilnd.MAX_IMMEDIATE ? BULK_PUT_REQ : IMMEDIATE;
+  }
 }

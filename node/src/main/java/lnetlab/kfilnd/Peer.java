@@ -14,7 +14,14 @@ import lnetlab.core.time.Time;
  * @param number its place in the cache, which a transaction keeps even once the entry is deleted
  */
 record Peer(
-    Setup setup, int number, Nid nid, InterfaceId remote, int sessionKey, PeerState state, Deletion deletion, Hello hello,
+    Setup setup,
+    int number,
+    Nid nid,
+    InterfaceId remote,
+    int sessionKey,
+    PeerState state,
+    Deletion deletion,
+    Hello hello,
     @NotHashed("the summary has its age") long heardSecond)
     implements Summarised {
   /** A failure deletes an entry that has been silent for more than this many timeouts. */
@@ -29,7 +36,12 @@ record Peer(
   }
 
   /** What the peer's latest hello said, and when our own latest one began. */
-  record Hello(int version, int sessionKey, int endpoint, boolean inFlight, @NotHashed("the summary has its age") long second) {
+  record Hello(
+      int version,
+      int sessionKey,
+      int endpoint,
+      boolean inFlight,
+      @NotHashed("the summary has its age") long second) {
     static final Hello NONE = new Hello(0, 0, 0, false, 0);
   }
 
@@ -56,7 +68,13 @@ record Peer(
   /** The two sides use the lower protocol version. */
   Peer told(WireMessage theirs) {
     boolean inFlight = hello.inFlight && theirs.type() != MessageType.HELLO_RSP;
-    return with(new Hello(Math.min(theirs.version(), setup.protocolVersion()), theirs.sessionKey(), theirs.endpoint(), inFlight, hello.second));
+    return with(
+        new Hello(
+            Math.min(theirs.version(), setup.protocolVersion()),
+            theirs.sessionKey(),
+            theirs.endpoint(),
+            inFlight,
+            hello.second));
   }
 
   private Peer with(Hello other) {
@@ -77,7 +95,9 @@ record Peer(
 
   /** Whether to start a hello. A send also does so after two timeouts of silence. */
   boolean needsHello(boolean sending, long second) {
-    return !hello.inFlight && (state != PeerState.UPTODATE || (sending && second - heardSecond > 2L * setup.timeout()));
+    return !hello.inFlight
+        && (state != PeerState.UPTODATE
+            || (sending && second - heardSecond > 2L * setup.timeout()));
   }
 
   /** The second from which a failure deletes it. */
@@ -88,13 +108,16 @@ record Peer(
   /** Peers are spread over the endpoints, as the real driver spreads them by a hash of the NID. */
   WireMessage helloOf(MessageType type) {
     int version = type == MessageType.HELLO_REQ ? setup.protocolVersion() : hello.version;
-    return new WireMessage(type, version, remote.node() % setup.plan().endpoints(), sessionKey, 0, null);
+    return new WireMessage(
+        type, version, remote.node() % setup.plan().endpoints(), sessionKey, 0, null);
   }
 
   /** Ages stop counting where the driver stops telling them apart. */
   @Override
   public void summarise(Hasher hasher) {
     long second = hasher.origin() / Time.SECOND;
-    hasher.add(hello.inFlight ? Math.max(overdueSecond() - second, 0) : -1).add(Math.max(purgeSecond() - second, 0));
+    hasher
+        .add(hello.inFlight ? Math.max(overdueSecond() - second, 0) : -1)
+        .add(Math.max(purgeSecond() - second, 0));
   }
 }

@@ -34,7 +34,10 @@ final class PeerCache implements State {
     this.setup = setup;
     InterfacePlan plan = setup.plan();
     if (setup.has(KfilndFix.RANDOM_SESSION_KEY)) {
-      lastSessionKey = (int) Draw.below(1 << 16, Draw.bits(plan.seed(), SESSION_KEY_DRAW, plan.id().bits(), plan.boot()));
+      lastSessionKey =
+          (int)
+              Draw.below(
+                  1 << 16, Draw.bits(plan.seed(), SESSION_KEY_DRAW, plan.id().bits(), plan.boot()));
     }
   }
 
@@ -61,7 +64,10 @@ final class PeerCache implements State {
       return first;
     }
     if (current == null) {
-      current = all().stream().filter(peer -> peer.deletion() != Peer.Deletion.REMOVED).collect(Collectors.toMap(Peer::nid, Peer::number));
+      current =
+          all().stream()
+              .filter(peer -> peer.deletion() != Peer.Deletion.REMOVED)
+              .collect(Collectors.toMap(Peer::nid, Peer::number));
     }
     Integer number = current.get(nid);
     return number == null ? null : entries.get(number);
@@ -70,12 +76,23 @@ final class PeerCache implements State {
   private Peer create(Nid nid, Effects out) {
     Peer peer =
         new Peer(
-            setup, entries.nextNumber(), nid, setup.plan().directory().find(nid), ++lastSessionKey, PeerState.NEW,
-            Peer.Deletion.NONE, Peer.Hello.NONE, out.seconds());
+            setup,
+            entries.nextNumber(),
+            nid,
+            setup.plan().directory().find(nid),
+            ++lastSessionKey,
+            PeerState.NEW,
+            Peer.Deletion.NONE,
+            Peer.Hello.NONE,
+            out.seconds());
     update(peer);
     requireNonNull(current).put(nid, peer.number());
-    references = references.length < entries.limit() ? Arrays.copyOf(references, entries.limit()) : references;
-    out.note(new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), PeerState.NEW));
+    references =
+        references.length < entries.limit()
+            ? Arrays.copyOf(references, entries.limit())
+            : references;
+    out.note(
+        new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), PeerState.NEW));
     return peer;
   }
 
@@ -95,7 +112,12 @@ final class PeerCache implements State {
     update(peer);
     out.note(
         new KfilndFact.HelloTaken(
-            setup.ni(), peer.remote(), peer.sessionKey(), peer.hello().sessionKey(), peer.hello().version(), peer.hello().endpoint()));
+            setup.ni(),
+            peer.remote(),
+            peer.sessionKey(),
+            peer.hello().sessionKey(),
+            peer.hello().version(),
+            peer.hello().endpoint()));
     if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
       change(peer, PeerState.UPTODATE, out);
     } else if (peer.state() == PeerState.NEW) {
@@ -112,14 +134,16 @@ final class PeerCache implements State {
 
   /** Counts a failed transaction against its peer. */
   void blame(Peer peer, int status, Effects out) {
-    boolean unreachable = status == Errno.EHOSTUNREACH.status() || status == Errno.ENOTCONN.status();
+    boolean unreachable =
+        status == Errno.EHOSTUNREACH.status() || status == Errno.ENOTCONN.status();
     if (!setup.has(KfilndFix.KEEP_STALE_PEERS)) {
       delete(peer, out);
     } else if (unreachable && peer.state().isUsable()) {
       change(peer, PeerState.DOWN, out);
     } else if (peer.state() == PeerState.UPTODATE) {
       change(peer, PeerState.STALE, out);
-    } else if ((!unreachable || peer.state() == PeerState.DOWN) && out.seconds() >= peer.purgeSecond()) {
+    } else if ((!unreachable || peer.state() == PeerState.DOWN)
+        && out.seconds() >= peer.purgeSecond()) {
       delete(peer, out);
     }
   }

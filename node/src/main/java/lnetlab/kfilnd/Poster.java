@@ -27,18 +27,42 @@ record Poster(Transaction tn, Peer peer, Effects out) {
 
   /** The three ways in which {@code fail_loc} can spoil each kind of post. */
   private enum Post {
-    SEND(KfilndFailPoint.FAIL_SEND_EVENT, KfilndFailPoint.FAIL_SEND, KfilndFailPoint.FAIL_SEND_EAGAIN, Completion.Kind.SEND),
-    READ(KfilndFailPoint.FAIL_READ_EVENT, KfilndFailPoint.FAIL_READ, KfilndFailPoint.FAIL_READ_EAGAIN, Completion.Kind.TAGGED_SEND),
-    WRITE(KfilndFailPoint.FAIL_WRITE_EVENT, KfilndFailPoint.FAIL_WRITE, KfilndFailPoint.FAIL_WRITE_EAGAIN, Completion.Kind.TAGGED_SEND),
-    TAGGED_SEND(KfilndFailPoint.FAIL_TAGGED_SEND_EVENT, KfilndFailPoint.FAIL_TAGGED_SEND, KfilndFailPoint.FAIL_TAGGED_SEND_EAGAIN, Completion.Kind.TAGGED_SEND),
-    TAGGED_RECV(KfilndFailPoint.FAIL_TAGGED_RECV_EVENT, KfilndFailPoint.FAIL_TAGGED_RECV, KfilndFailPoint.FAIL_TAGGED_RECV_EAGAIN, Completion.Kind.RECEIVE_FAILED);
+    SEND(
+        KfilndFailPoint.FAIL_SEND_EVENT,
+        KfilndFailPoint.FAIL_SEND,
+        KfilndFailPoint.FAIL_SEND_EAGAIN,
+        Completion.Kind.SEND),
+    READ(
+        KfilndFailPoint.FAIL_READ_EVENT,
+        KfilndFailPoint.FAIL_READ,
+        KfilndFailPoint.FAIL_READ_EAGAIN,
+        Completion.Kind.TAGGED_SEND),
+    WRITE(
+        KfilndFailPoint.FAIL_WRITE_EVENT,
+        KfilndFailPoint.FAIL_WRITE,
+        KfilndFailPoint.FAIL_WRITE_EAGAIN,
+        Completion.Kind.TAGGED_SEND),
+    TAGGED_SEND(
+        KfilndFailPoint.FAIL_TAGGED_SEND_EVENT,
+        KfilndFailPoint.FAIL_TAGGED_SEND,
+        KfilndFailPoint.FAIL_TAGGED_SEND_EAGAIN,
+        Completion.Kind.TAGGED_SEND),
+    TAGGED_RECV(
+        KfilndFailPoint.FAIL_TAGGED_RECV_EVENT,
+        KfilndFailPoint.FAIL_TAGGED_RECV,
+        KfilndFailPoint.FAIL_TAGGED_RECV_EAGAIN,
+        Completion.Kind.RECEIVE_FAILED);
 
     private final KfilndFailPoint failsLater;
     private final KfilndFailPoint failsNow;
     private final KfilndFailPoint busy;
     private final Completion.Kind completion;
 
-    Post(KfilndFailPoint failsLater, KfilndFailPoint failsNow, KfilndFailPoint busy, Completion.Kind completion) {
+    Post(
+        KfilndFailPoint failsLater,
+        KfilndFailPoint failsNow,
+        KfilndFailPoint busy,
+        Completion.Kind completion) {
       this.failsLater = failsLater;
       this.failsNow = failsNow;
       this.busy = busy;
@@ -48,7 +72,14 @@ record Poster(Transaction tn, Peer peer, Effects out) {
 
   int request() {
     int version = peer.hello().version();
-    return send(new WireMessage(tn.type, version, tn.endpoint, version == 2 ? peer.sessionKey() : 0, tn.mrKey, tn.message().envelope()));
+    return send(
+        new WireMessage(
+            tn.type,
+            version,
+            tn.endpoint,
+            version == 2 ? peer.sessionKey() : 0,
+            tn.mrKey,
+            tn.message().envelope()));
   }
 
   int hello(MessageType type) {
@@ -61,12 +92,17 @@ record Poster(Transaction tn, Peer peer, Effects out) {
       failLater(Completion.Kind.SEND);
       return 0;
     }
-    int result = tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE_EAGAIN, type, tn.op, out) ? EAGAIN : inject(Post.SEND);
+    int result =
+        tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE_EAGAIN, type, tn.op, out)
+            ? EAGAIN
+            : inject(Post.SEND);
     if (result != PROCEED) {
       return result;
     }
     int size = message.size() + (tn.payload == null ? 0 : tn.payload.size());
-    out.toNode(new NicCommand.Post(packet(message.type().packet(), peer.hello().endpoint(), 0, size, 0, message), null));
+    out.toNode(
+        new NicCommand.Post(
+            packet(message.type().packet(), peer.hello().endpoint(), 0, size, 0, message), null));
     return 0;
   }
 
@@ -76,7 +112,9 @@ record Poster(Transaction tn, Peer peer, Effects out) {
       return result;
     }
     int tag = Tag.of(peer.sessionKey(), tn.mrKey);
-    out.toNode(new TaggedReceive(tn.number, peer.remote(), tn.endpoint, tag, requireNonNull(tn.message().buffer())));
+    out.toNode(
+        new TaggedReceive(
+            tn.number, peer.remote(), tn.endpoint, tag, requireNonNull(tn.message().buffer())));
     return 0;
   }
 
@@ -92,7 +130,8 @@ record Poster(Transaction tn, Peer peer, Effects out) {
   int transfer() {
     boolean reads = tn.type == MessageType.BULK_PUT_REQ;
     Buffer buffer = requireNonNull(tn.message().buffer());
-    return respond(reads ? Post.READ : Post.WRITE, reads ? KfilndPacket.READ : KfilndPacket.WRITE, buffer, 0);
+    return respond(
+        reads ? Post.READ : Post.WRITE, reads ? KfilndPacket.READ : KfilndPacket.WRITE, buffer, 0);
   }
 
   /** Answers a bulk request with the transaction's status and no data. */
@@ -106,19 +145,51 @@ record Poster(Transaction tn, Peer peer, Effects out) {
 
   private int respond(Post post, KfilndPacket kind, @Nullable Buffer buffer, int status) {
     boolean keyed = tn.setup.has(KfilndFix.SESSION_KEY_IN_REQUEST);
-    boolean outdated = keyed && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX) && tn.responseSessionKey != peer.hello().sessionKey();
+    boolean outdated =
+        keyed
+            && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX)
+            && tn.responseSessionKey != peer.hello().sessionKey();
     int result = outdated ? Errno.EINVAL.status() : inject(post);
     if (result != PROCEED) {
       return result;
     }
-    int tag = Tag.of(keyed ? tn.responseSessionKey : peer.hello().sessionKey(), tn.request().mrKey());
-    out.toNode(new NicCommand.Post(packet(kind, tn.request().endpoint(), tag, buffer == null ? 0 : buffer.size(), status, null), buffer));
+    int tag =
+        Tag.of(keyed ? tn.responseSessionKey : peer.hello().sessionKey(), tn.request().mrKey());
+    out.toNode(
+        new NicCommand.Post(
+            packet(
+                kind,
+                tn.request().endpoint(),
+                tag,
+                buffer == null ? 0 : buffer.size(),
+                status,
+                null),
+            buffer));
     return 0;
   }
 
-  private Packet packet(KfilndPacket kind, int endpoint, int tag, int size, int status, @Nullable WireMessage message) {
+  private Packet packet(
+      KfilndPacket kind,
+      int endpoint,
+      int tag,
+      int size,
+      int status,
+      @Nullable WireMessage message) {
     InterfacePlan plan = tn.setup.plan();
-    return new Packet(kind, plan.id(), peer.remote(), endpoint, tag, plan.boot(), tn.number, out.now(), size, status, tn.op, message, tn.payload);
+    return new Packet(
+        kind,
+        plan.id(),
+        peer.remote(),
+        endpoint,
+        tag,
+        plan.boot(),
+        tn.number,
+        out.now(),
+        size,
+        status,
+        tn.op,
+        message,
+        tn.payload);
   }
 
   private int inject(Post post) {

@@ -105,11 +105,15 @@ final class ReplayQueue implements State, Summarised {
   }
 
   private long firstTickFrom(long time) {
-    return time <= nextTick ? nextTick : nextTick + (time - nextTick + period() - 1) / period() * period();
+    return time <= nextTick
+        ? nextTick
+        : nextTick + (time - nextTick + period() - 1) / period() * period();
   }
 
   @Override
   public void summarise(Hasher hasher) {
-    hasher.addExpiry(asleepUntil == 0 ? nextTick : firstTickFrom(hasher.origin())).addExpiry(dueAt());
+    hasher
+        .addExpiry(asleepUntil == 0 ? nextTick : firstTickFrom(hasher.origin()))
+        .addExpiry(dueAt());
   }
 }

@@ -8,7 +8,7 @@ public final class StateTable {
   private StateTable() {}
 
   /** Any other pair is an LBUG. */
-public static boolean allows(Set<KfilndFix> fixes, TnState state, TnEvent event) {
+  public static boolean allows(Set<KfilndFix> fixes, TnState state, TnEvent event) {
     return switch (state) {
       case IDLE ->
           switch (event) {
@@ -53,21 +53,23 @@ public static boolean allows(Set<KfilndFix> fixes, TnState state, TnEvent event)
     };
   }
 
-/** Whether a transaction can go straight from one state to the other. Every transition checks it. */
-public static boolean leadsTo(TnState state, TnState next) {
-return switch (next) {
-case IDLE -> false;
-case IMM_SEND, TAGGED_RECV_POSTED, IMM_RECV -> state == TnState.IDLE;
-case SEND_FAILED, WAIT_COMP -> state == TnState.TAGGED_RECV_POSTED;
-case WAIT_SEND_COMP -> state == TnState.WAIT_COMP;
-case WAIT_TAG_COMP -> state == TnState.WAIT_COMP || state == TnState.IMM_RECV;
-case WAIT_TIMEOUT_COMP, WAIT_TIMEOUT_TAG_COMP -> state == TnState.WAIT_TAG_COMP;
-case FAIL -> state == TnState.WAIT_COMP || state == TnState.SEND_FAILED;
-case WAIT_TAG_RMA_COMP -> state == TnState.IMM_RECV;
-};
-}
+  /**
+   * Whether a transaction can go straight from one state to the other. Every transition checks it.
+   */
+  public static boolean leadsTo(TnState state, TnState next) {
+    return switch (next) {
+      case IDLE -> false;
+      case IMM_SEND, TAGGED_RECV_POSTED, IMM_RECV -> state == TnState.IDLE;
+      case SEND_FAILED, WAIT_COMP -> state == TnState.TAGGED_RECV_POSTED;
+      case WAIT_SEND_COMP -> state == TnState.WAIT_COMP;
+      case WAIT_TAG_COMP -> state == TnState.WAIT_COMP || state == TnState.IMM_RECV;
+      case WAIT_TIMEOUT_COMP, WAIT_TIMEOUT_TAG_COMP -> state == TnState.WAIT_TAG_COMP;
+      case FAIL -> state == TnState.WAIT_COMP || state == TnState.SEND_FAILED;
+      case WAIT_TAG_RMA_COMP -> state == TnState.IMM_RECV;
+    };
+  }
 
-public static boolean allows(Build build, TnState state, TnEvent event) {
-return allows(build.fixesOf(KfilndFix.class), state, event);
-}
+  public static boolean allows(Build build, TnState state, TnEvent event) {
+    return allows(build.fixesOf(KfilndFix.class), state, event);
+  }
 }

@@ -26,18 +26,18 @@ public enum TnEvent {
     return ordinal() + 1;
   }
 
-boolean isSend() {
-return this == INIT_IMMEDIATE || this == INIT_BULK;
-}
+  boolean isSend() {
+    return this == INIT_IMMEDIATE || this == INIT_BULK;
+  }
 
-static TnEvent of(Completion.Done done) {
-boolean ok = done.status() == 0;
-return switch (done.kind()) {
-case SEND -> ok ? TX_OK : TX_FAIL;
-case TAGGED_SEND -> ok ? TAG_TX_OK : TAG_TX_FAIL;
-case TAGGED_RECEIVE -> TAG_RX_OK;
-case RECEIVE_FAILED -> TAG_RX_FAIL;
-case RECEIVE_CANCELLED -> TAG_RX_CANCEL;
-};
-}
+  static TnEvent of(Completion.Done done) {
+    boolean ok = done.status() == 0;
+    return switch (done.kind()) {
+      case SEND -> ok ? TX_OK : TX_FAIL;
+      case TAGGED_SEND -> ok ? TAG_TX_OK : TAG_TX_FAIL;
+      case TAGGED_RECEIVE -> TAG_RX_OK;
+      case RECEIVE_FAILED -> TAG_RX_FAIL;
+      case RECEIVE_CANCELLED -> TAG_RX_CANCEL;
+    };
+  }
 }

@@ -35,7 +35,12 @@ sealed interface ToEndpoint extends EndpointPart.Event {
    *
    * @param changesAt the next time at which it could go differently just because time has passed
    */
-  record Replay(int tn, TnState state, TnEvent event, int status, @NotHashed("it follows from the transaction and its peer") long changesAt)
+  record Replay(
+      int tn,
+      TnState state,
+      TnEvent event,
+      int status,
+      @NotHashed("it follows from the transaction and its peer") long changesAt)
       implements ToEndpoint {}
 
   /** Takes a transaction's event out of the queue. */

@@ -37,9 +37,12 @@ sealed interface ToInterface extends InterfaceEvent {
    *
    * @param afterwards what LNet is told only once the transaction is freed
    */
-  record End(int tn, int status, Health health, int mrKey, NodeEvent.@Nullable Received afterwards) implements ToInterface {}
+  record End(int tn, int status, Health health, int mrKey, NodeEvent.@Nullable Received afterwards)
+      implements ToInterface {}
 
-  /** Its thread has claimed a deleted peer, and must remove that before it frees the transaction. */
+  /**
+   * Its thread has claimed a deleted peer, and must remove that before it frees the transaction.
+   */
   record RemovePeer(End end) implements ToInterface {}
 
   /** An endpoint's tick changed nothing and it sleeps, or else changed what others wait for. */

@@ -16,8 +16,14 @@ sealed interface ToTransaction extends TransactionPart.Event {
    * @param request what began a target's transaction
    */
   record Start(
-      int number, int endpoint, MessageType type, OpId op, Peer peer, int mrKey,
-      @Nullable LnetMessage message, Completion.@Nullable Received request)
+      int number,
+      int endpoint,
+      MessageType type,
+      OpId op,
+      Peer peer,
+      int mrKey,
+      @Nullable LnetMessage message,
+      Completion.@Nullable Received request)
       implements ToTransaction, TransactionPart.Opening {
     Start withKey(int key) {
       return new Start(number, endpoint, type, op, peer, key, message, request);

@@ -22,7 +22,10 @@ import lnetlab.lnd.TransactionPart;
 import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
 
-/** One side of one transfer: its record, and the few things that it does besides {@link Transitions}. */
+/**
+ * One side of one transfer: its record, and the few things that it does besides {@link
+ * Transitions}.
+ */
 final class Transaction implements TransactionPart, Summarised {
   final Setup setup;
   final int number;
@@ -79,22 +82,41 @@ final class Transaction implements TransactionPart, Summarised {
       handle(new ToTransaction.Handle(TnEvent.INIT_IMMEDIATE, 0, true, submit.peer()), out);
     } else if (event instanceof ToTransaction.Describe describe) {
       out.toNode(
-          new DriverView.TransactionView(number, endpoint, describe.peer().nid(), isInitiator(), type.name(), state.name(), status, mrKey, op));
+          new DriverView.TransactionView(
+              number,
+              endpoint,
+              describe.peer().nid(),
+              isInitiator(),
+              type.name(),
+              state.name(),
+              status,
+              mrKey,
+              op));
     } else {
       timerPending = false;
       out.note(new KfilndFact.TimerFired(setup.ni(), number));
       ToInterface timeout = new ToInterface.Deliver(number, TnEvent.TIMEOUT, 0, true);
-      out.toNode(new NodeEvent.Queue(KfilndPreemptPoint.TIMEOUT, op, new InterfaceEvent.Resumed(timeout)));
+      out.toNode(
+          new NodeEvent.Queue(KfilndPreemptPoint.TIMEOUT, op, new InterfaceEvent.Resumed(timeout)));
     }
   }
 
   private void onAllocated(Peer peer, Effects out) {
     deadlineSecond = out.seconds() + setup.timeout();
-    Envelope envelope = message != null ? message.envelope() : request == null ? null : request.envelope();
+    Envelope envelope =
+        message != null ? message.envelope() : request == null ? null : request.envelope();
     out.note(
         new KfilndFact.Allocated(
-            setup.ni(), number, endpoint, peer.remote(), isInitiator(), type, peer.sessionKey(), mrKey,
-            envelope == null ? 0 : envelope.header().size(), op));
+            setup.ni(),
+            number,
+            endpoint,
+            peer.remote(),
+            isInitiator(),
+            type,
+            peer.sessionKey(),
+            mrKey,
+            envelope == null ? 0 : envelope.header().size(),
+            op));
   }
 
   private void handle(ToTransaction.Handle next, Effects out) {
@@ -117,9 +139,14 @@ final class Transaction implements TransactionPart, Summarised {
     WireMessage asked = request();
     boolean found = matched.buffer() != null;
     responseSessionKey = asked.version() == 2 ? asked.sessionKey() : peer.hello().sessionKey();
-    out.note(new KfilndFact.Answering(setup.ni(), number, asked.endpoint(), responseSessionKey, asked.mrKey(), found));
+    out.note(
+        new KfilndFact.Answering(
+            setup.ni(), number, asked.endpoint(), responseSessionKey, asked.mrKey(), found));
     int outcome = !found && type == MessageType.BULK_GET_REQ ? Errno.ENODATA.status() : 0;
-    handle(new ToTransaction.Handle(found ? TnEvent.INIT_TAG_RMA : TnEvent.SKIP_TAG_RMA, outcome, true, peer), out);
+    handle(
+        new ToTransaction.Handle(
+            found ? TnEvent.INIT_TAG_RMA : TnEvent.SKIP_TAG_RMA, outcome, true, peer),
+        out);
   }
 
   void noteHandling(TnEvent event, int eventStatus, Effects out) {
@@ -150,13 +177,16 @@ final class Transaction implements TransactionPart, Summarised {
   void replayLater(ToTransaction.Handle event, boolean forHello, Effects out) {
     Peer peer = event.peer();
     long[] seconds =
-        state == TnState.IDLE ? new long[] {replayDeadline(), replayDeadline() + 1, peer.overdueSecond()} : new long[] {peer.purgeSecond()};
+        state == TnState.IDLE
+            ? new long[] {replayDeadline(), replayDeadline() + 1, peer.overdueSecond()}
+            : new long[] {peer.purgeSecond()};
     long changesAt = Time.NEVER;
     for (long second : seconds) {
       changesAt = second > out.seconds() ? Math.min(changesAt, second * Time.SECOND) : changesAt;
     }
     out.note(new KfilndFact.ReplayQueued(setup.ni(), number, forHello));
-    out.toEndpoint(endpoint, new ToEndpoint.Replay(number, state, event.event(), event.status(), changesAt));
+    out.toEndpoint(
+        endpoint, new ToEndpoint.Replay(number, state, event.event(), event.status(), changesAt));
   }
 
   long replayDeadline() {
@@ -176,7 +206,9 @@ final class Transaction implements TransactionPart, Summarised {
     NodeEvent.Received afterwards = null;
     if (message != null && isInitiator()) {
       out.toNode(new NodeEvent.Sent(message, status, health));
-    } else if (message != null && type == MessageType.IMMEDIATE && message.header().type() == Header.Type.GET) {
+    } else if (message != null
+        && type == MessageType.IMMEDIATE
+        && message.header().type() == Header.Type.GET) {
       // LNet lets the driver finish with a small GET before it sends the REPLY.
       afterwards = new NodeEvent.Received(message, status, health);
     } else if (message != null) {
@@ -200,7 +232,8 @@ final class Transaction implements TransactionPart, Summarised {
   /** The deadline is read only until the timer is set, and a past one is as good as any other. */
   @Override
   public void summarise(Hasher hasher) {
-    boolean ahead = state == TnState.IDLE || state == TnState.TAGGED_RECV_POSTED || state == TnState.WAIT_COMP;
+    boolean ahead =
+        state == TnState.IDLE || state == TnState.TAGGED_RECV_POSTED || state == TnState.WAIT_COMP;
     hasher.add(ahead ? Math.max(-1, deadlineSecond - hasher.origin() / Time.SECOND) : -1);
   }
 }

@@ -11,8 +11,8 @@ import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.Release;
 
 /**
- * A transaction taking one event: one method for each state, and one case for each event that {@link
- * StateTable} allows there. A bulk transfer that goes well runs:
+ * A transaction taking one event: one method for each state, and one case for each event that
+ * {@link StateTable} allows there. A bulk transfer that goes well runs:
  *
  * <pre>
  * initiator  IDLE, TAGGED_RECV_POSTED, WAIT_COMP, WAIT_TAG_COMP or WAIT_SEND_COMP
@@ -103,13 +103,22 @@ final class Transitions {
   }
 
   private void receive() {
-    if (input.fresh() && (peer.isHelloOverdue(out.seconds()) || peer.needsHello(false, out.seconds()))) {
+    if (input.fresh()
+        && (peer.isHelloOverdue(out.seconds()) || peer.needsHello(false, out.seconds()))) {
       out.toInterface(new ToInterface.Greet(tn.number, event));
     } else if (peer.state() != PeerState.NEW) {
       heard();
       tn.enter(TnState.IMM_RECV, out);
-      out.toNode(new NodeEvent.Arrived(tn.number, requireNonNull(tn.request().envelope()), peer.nid(), tn.endpoint, tn.op, tn.payload));
-    } else if (has(KfilndFix.REPLAY_EARLY_RX) && (tn.type == MessageType.IMMEDIATE || tn.request().version() == 2)) {
+      out.toNode(
+          new NodeEvent.Arrived(
+              tn.number,
+              requireNonNull(tn.request().envelope()),
+              peer.nid(),
+              tn.endpoint,
+              tn.op,
+              tn.payload));
+    } else if (has(KfilndFix.REPLAY_EARLY_RX)
+        && (tn.type == MessageType.IMMEDIATE || tn.request().version() == 2)) {
       tn.receivedEarly = true;
       tn.replayLater(input, true, out);
     } else {
@@ -125,17 +134,25 @@ final class Transitions {
       tn.end(out);
     } else if (input.fresh() && fires(KfilndFailPoint.REPLAY_RX_HELLO_REQ)) {
       tn.replayLater(input, false, out);
-    } else if (input.fresh() && has(KfilndFix.WAIT_HELLO_RESPONSE) && peer.state() == PeerState.NEW && !peer.hello().inFlight()) {
+    } else if (input.fresh()
+        && has(KfilndFix.WAIT_HELLO_RESPONSE)
+        && peer.state() == PeerState.NEW
+        && !peer.hello().inFlight()) {
       out.toInterface(new ToInterface.Greet(tn.number, event));
     } else {
       out.toInterface(new ToInterface.TakeHello(tn.number, tn.request()));
-      posted(new Poster(tn, peer.told(tn.request()), out).hello(MessageType.HELLO_RSP), TnState.IMM_SEND);
+      posted(
+          new Poster(tn, peer.told(tn.request()), out).hello(MessageType.HELLO_RSP),
+          TnState.IMM_SEND);
     }
   }
 
   private void immSend() {
-    // From 2.16.0 a response has its request's type, so its failure passes for that of our own hello.
-    if (event == TnEvent.TX_FAIL && tn.type == MessageType.HELLO_REQ && (tn.isInitiator() || tn.setup.isAtLeast(Release.V2_16_0))) {
+    // From 2.16.0 a response has its request's type, so its failure passes for that of our own
+    // hello.
+    if (event == TnEvent.TX_FAIL
+        && tn.type == MessageType.HELLO_REQ
+        && (tn.isInitiator() || tn.setup.isAtLeast(Release.V2_16_0))) {
       out.toInterface(new ToInterface.HelloOver(tn.number));
     }
     endSend(status == EIO ? Health.NETWORK_TIMEOUT : healthOfFailedSend());
@@ -205,7 +222,10 @@ final class Transitions {
       tn.enter(TnState.FAIL, out);
     } else {
       heard();
-      long secondsLeft = fires(KfilndFailPoint.FAIL_BULK_TIMEOUT) ? 0 : Math.max(0, tn.deadlineSecond - out.seconds());
+      long secondsLeft =
+          fires(KfilndFailPoint.FAIL_BULK_TIMEOUT)
+              ? 0
+              : Math.max(0, tn.deadlineSecond - out.seconds());
       tn.enter(TnState.WAIT_TAG_COMP, out);
       tn.setTimer(out.now() + secondsLeft * Time.SECOND, out);
     }
@@ -246,7 +266,11 @@ final class Transitions {
       }
       case TAG_RX_FAIL -> receiveFailed(has(KfilndFix.PURGE_PEER));
       case TAG_RX_CANCEL -> {
-        keepFirst(ETIMEDOUT, has(KfilndFix.NETWORK_TIMEOUT_ON_CANCEL) ? Health.NETWORK_TIMEOUT : Health.REMOTE_TIMEOUT);
+        keepFirst(
+            ETIMEDOUT,
+            has(KfilndFix.NETWORK_TIMEOUT_ON_CANCEL)
+                ? Health.NETWORK_TIMEOUT
+                : Health.REMOTE_TIMEOUT);
         blame(ETIMEDOUT, has(KfilndFix.PURGE_PEER));
       }
       default -> throw unlisted();
@@ -325,7 +349,8 @@ final class Transitions {
 
   /** The first non-zero status and the first bad health stick. */
   private void keepFirst(int newStatus, Health health) {
-    tn.setOutcome(tn.status == 0 ? newStatus : tn.status, tn.health == Health.OK ? health : tn.health, out);
+    tn.setOutcome(
+        tn.status == 0 ? newStatus : tn.status, tn.health == Health.OK ? health : tn.health, out);
   }
 
   private void endWith(int newStatus, Health health) {
@@ -356,6 +381,7 @@ final class Transitions {
   }
 
   private IllegalStateException unlisted() {
-    return new IllegalStateException("the state table allows " + event + " in " + tn.state + ", which has no case for it");
+    return new IllegalStateException(
+        "the state table allows " + event + " in " + tn.state + ", which has no case for it");
   }
 }

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param envelope LNet's header, in all but a hello
  */
 public record WireMessage(
-    MessageType type, int version, int endpoint, int sessionKey, int mrKey, @Nullable Envelope envelope)
+    MessageType type,
+    int version,
+    int endpoint,
+    int sessionKey,
+    int mrKey,
+    @Nullable Envelope envelope)
     implements Body {
   /** The bytes of the message itself, without an immediate payload. */
   int size() {

@@ -50,6 +50,9 @@ public record Build(Release release, List<Fix> switched) implements Constant {
   /** The release and how this build differs from it, as in {@code 2.15.60 +purge-peer}. */
   @Override
   public String toString() {
-    return release + switched.stream().map(fix -> (has(fix) ? " +" : " -") + fix).collect(Collectors.joining());
+    return release
+        + switched.stream()
+            .map(fix -> (has(fix) ? " +" : " -") + fix)
+            .collect(Collectors.joining());
   }
 }

@@ -21,31 +21,35 @@ public interface Driver extends Constant {
   String netType();
 
   /** Makes its part for one interface. */
-Lnd create(InterfacePlan plan);
+  Lnd create(InterfacePlan plan);
 
   /** The releases at which it is modelled, oldest first. */
   List<Release> releases();
 
   Tunables defaults(Release release);
 
-/** Whether a node with {@code nids} derives the timeout from LNet's parameters, if none is set. */
-default boolean derivesTimeout(Release release) {
-return !release.isAtLeast(Release.V2_17_0);
-}
+  /**
+   * Whether a node with {@code nids} derives the timeout from LNet's parameters, if none is set.
+   */
+  default boolean derivesTimeout(Release release) {
+    return !release.isAtLeast(Release.V2_17_0);
+  }
 
-/** Whether it obeys drop rules that name an error. */
-default boolean simulatesErrors() {
-return false;
-}
+  /** Whether it obeys drop rules that name an error. */
+  default boolean simulatesErrors() {
+    return false;
+  }
 
-/** Whether its NIC takes packets and acknowledges them while the host is paused. */
-default boolean offloads() {
-return true;
-}
+  /** Whether its NIC takes packets and acknowledges them while the host is paused. */
+  default boolean offloads() {
+    return true;
+  }
 
   List<? extends PacketKind> packets();
 
-  /** Whether a GET of this size to a neighbour gets its data in the same transfer, with no REPLY. */
+  /**
+   * Whether a GET of this size to a neighbour gets its data in the same transfer, with no REPLY.
+   */
   boolean isBulk(int size);
 
   /** What chaos aims at in a bulk transfer, if anything in particular. */

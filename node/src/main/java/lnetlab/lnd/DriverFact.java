@@ -8,8 +8,8 @@ import lnetlab.core.history.Fact;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a driver or its NIC did. The counters, triggers, stories, reports and searches know
- * a driver's facts only through this.
+ * Something that a driver or its NIC did. The counters, triggers, stories, reports and searches
+ * know a driver's facts only through this.
  */
 public interface DriverFact extends Fact {
   int NO_TRANSACTION = -1;
@@ -84,7 +84,10 @@ public interface DriverFact extends Fact {
 
     OpId op();
 
-    /** Whether a healthy run never takes it. A search steers towards these, and tells causes by them. */
+    /**
+     * Whether a healthy run never takes it. A search steers towards these, and tells causes by
+     * them.
+     */
     boolean isUnusual();
   }
 

@@ -4,14 +4,23 @@ import java.util.List;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 
-/** What the drivers of a node hold at one time, for people to look at and for the search for leaks. */
-public record DriverView(List<PeerView> peers, List<KeysView> keys, List<TransactionView> transactions) {
+/**
+ * What the drivers of a node hold at one time, for people to look at and for the search for leaks.
+ */
+public record DriverView(
+    List<PeerView> peers, List<KeysView> keys, List<TransactionView> transactions) {
   /** A part's answer to {@link Lnd#describe}. */
   public sealed interface Row extends NodeEvent.OneWay {}
 
   /** A peer entry, or a connection. */
   public record PeerView(
-      Nid remote, int sessionKey, int remoteSessionKey, int version, String state, boolean deleted, boolean helloInFlight)
+      Nid remote,
+      int sessionKey,
+      int remoteSessionKey,
+      int version,
+      String state,
+      boolean deleted,
+      boolean helloInFlight)
       implements Row {}
 
   /** The keys in use on an endpoint. */
@@ -19,11 +28,20 @@ public record DriverView(List<PeerView> peers, List<KeysView> keys, List<Transac
 
   /** A transfer that is not over. */
   public record TransactionView(
-      int number, int endpoint, Nid remote, boolean initiator, String type, String state, int status, int mrKey, OpId op)
+      int number,
+      int endpoint,
+      Nid remote,
+      boolean initiator,
+      String type,
+      String state,
+      int status,
+      int mrKey,
+      OpId op)
       implements Row {}
 
   public static DriverView of(List<Row> rows) {
-    return new DriverView(only(PeerView.class, rows), only(KeysView.class, rows), only(TransactionView.class, rows));
+    return new DriverView(
+        only(PeerView.class, rows), only(KeysView.class, rows), only(TransactionView.class, rows));
   }
 
   private static <T> List<T> only(Class<T> type, List<Row> rows) {

@@ -11,7 +11,9 @@ import lnetlab.net.PacketKind;
 /** The drivers that are registered, and what they bring between them. */
 public final class Drivers {
   private static final List<Driver> ALL =
-      ServiceLoader.load(Driver.class, Drivers.class.getClassLoader()).stream().map(ServiceLoader.Provider::get).toList();
+      ServiceLoader.load(Driver.class, Drivers.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .toList();
 
   private Drivers() {}
 
@@ -28,7 +30,10 @@ public final class Drivers {
       }
     }
     throw new IllegalArgumentException(
-        "no driver for " + type + " is modelled; use " + ALL.stream().map(Driver::netType).collect(Collectors.joining(", ")));
+        "no driver for "
+            + type
+            + " is modelled; use "
+            + ALL.stream().map(Driver::netType).collect(Collectors.joining(", ")));
   }
 
   /** Oldest first. */

@@ -11,9 +11,9 @@ import lnetlab.kernel.PreemptPoint;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The buffer to which a part appends its effects, and its view of the node's step. Whoever hosts the
- * parts carries the effects out in order, each with all that it causes before the next, as nested
- * calls would be.
+ * The buffer to which a part appends its effects, and its view of the node's step. Whoever hosts
+ * the parts carries the effects out in order, each with all that it causes before the next, as
+ * nested calls would be.
  */
 public final class Effects {
   /**

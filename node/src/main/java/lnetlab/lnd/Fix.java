@@ -13,7 +13,12 @@ public interface Fix {
    * @param firstTag the first tag in Lustre's repository that has it
    * @param backport the first maintenance release that has it, if it was backported
    */
-  record Origin(String id, @Nullable String ticket, @Nullable Release firstTag, @Nullable Release backport, String summary) {
+  record Origin(
+      String id,
+      @Nullable String ticket,
+      @Nullable Release firstTag,
+      @Nullable Release backport,
+      String summary) {
     public static Origin landed(String id, String ticket, String firstTag, String summary) {
       return new Origin(id, ticket, Release.of(firstTag), null, summary);
     }

@@ -10,14 +10,14 @@ public interface InterfaceEvent extends PartEvent {
   }
 
   /** See {@link Lnd#start}. */
-record Start() implements InterfaceEvent {
-@Override
-public void deliverTo(Lnd lnd, Effects out) {
-lnd.start(out);
-}
-}
+  record Start() implements InterfaceEvent {
+    @Override
+    public void deliverTo(Lnd lnd, Effects out) {
+      lnd.start(out);
+    }
+  }
 
-/** See {@link Lnd#send}. */
+  /** See {@link Lnd#send}. */
   record Send(LnetMessage message) implements InterfaceEvent {
     @Override
     public void deliverTo(Lnd lnd, Effects out) {
@@ -42,30 +42,30 @@ lnd.start(out);
   }
 
   /** See {@link Lnd#linkChanged}. */
-record LinkChanged(boolean up) implements InterfaceEvent {
-@Override
-public void deliverTo(Lnd lnd, Effects out) {
-lnd.linkChanged(up, out);
-}
-}
+  record LinkChanged(boolean up) implements InterfaceEvent {
+    @Override
+    public void deliverTo(Lnd lnd, Effects out) {
+      lnd.linkChanged(up, out);
+    }
+  }
 
-/** See {@link Lnd#reset}. */
-record Reset(int fault, Side peers) implements InterfaceEvent {
-@Override
-public void deliverTo(Lnd lnd, Effects out) {
-lnd.reset(fault, peers, out);
-}
-}
+  /** See {@link Lnd#reset}. */
+  record Reset(int fault, Side peers) implements InterfaceEvent {
+    @Override
+    public void deliverTo(Lnd lnd, Effects out) {
+      lnd.reset(fault, peers, out);
+    }
+  }
 
-/** See {@link Lnd#tune}. */
-record Tune(Tunables tunables) implements InterfaceEvent {
-@Override
-public void deliverTo(Lnd lnd, Effects out) {
-lnd.tune(tunables, out);
-}
-}
+  /** See {@link Lnd#tune}. */
+  record Tune(Tunables tunables) implements InterfaceEvent {
+    @Override
+    public void deliverTo(Lnd lnd, Effects out) {
+      lnd.tune(tunables, out);
+    }
+  }
 
-/** See {@link Lnd#fire}. */
+  /** See {@link Lnd#fire}. */
   record Fire(int[] timers) implements InterfaceEvent {
     @Override
     public void deliverTo(Lnd lnd, Effects out) {

@@ -12,7 +12,14 @@ import lnetlab.core.state.Constant;
  * @param workDelay how long the host takes to get to a completion or to queued work
  */
 public record InterfacePlan(
-    InterfaceId id, Directory directory, Build build, Tunables tunables, int endpoints, long seed, int boot, long workDelay)
+    InterfaceId id,
+    Directory directory,
+    Build build,
+    Tunables tunables,
+    int endpoints,
+    long seed,
+    int boot,
+    long workDelay)
     implements Constant {
   public Nid nid() {
     return directory.nidOf(id);

@@ -10,9 +10,9 @@ import lnetlab.net.Side;
  */
 public interface Lnd extends State {
   /** The interface has been added: at boot, or again after {@link #shutDown}. */
-default void start(Effects out) {}
+  default void start(Effects out) {}
 
-/** Sends a message, and in the end says {@link NodeEvent.Sent} once. */
+  /** Sends a message, and in the end says {@link NodeEvent.Sent} once. */
   void send(LnetMessage message, Effects out);
 
   /** Moves the data of a message that arrived, and in the end says {@link NodeEvent.Received}. */
@@ -22,15 +22,17 @@ default void start(Effects out) {}
   default void shutDown(Effects out) {}
 
   /** The interface's own link has gone down, or has come back. */
-default void linkChanged(boolean up, Effects out) {}
+  default void linkChanged(boolean up, Effects out) {}
 
-/** A fault resets its connections to these interfaces. It notes {@code FaultFired} if it had any. */
-default void reset(int fault, Side peers, Effects out) {}
+  /**
+   * A fault resets its connections to these interfaces. It notes {@code FaultFired} if it had any.
+   */
+  default void reset(int fault, Side peers, Effects out) {}
 
-/** Its timeout has changed, since that is derived from LNet's parameters. */
-default void tune(Tunables tunables, Effects out) {}
+  /** Its timeout has changed, since that is derived from LNet's parameters. */
+  default void tune(Tunables tunables, Effects out) {}
 
-/** The NIC has taken a packet in, or is done with a post. */
+  /** The NIC has taken a packet in, or is done with a post. */
   void complete(Completion completion, Effects out);
 
   /** These timers from {@link Effects#setTimer} are due, in the order of their keys. */

@@ -15,10 +15,18 @@ import org.jspecify.annotations.Nullable;
  * @param buffer its data's source or sink; null for an ACK, and for a message that matched nothing
  * @param simulated the failure that a drop rule wants, just before the message would be transmitted
  */
-public record LnetMessage(int number, Envelope envelope, Nid hop, int endpoint, OpId op, @Nullable Buffer buffer, @Nullable Health simulated) {
-public LnetMessage(int number, Envelope envelope, Nid hop, int endpoint, OpId op, @Nullable Buffer buffer) {
-this(number, envelope, hop, endpoint, op, buffer, null);
-}
+public record LnetMessage(
+    int number,
+    Envelope envelope,
+    Nid hop,
+    int endpoint,
+    OpId op,
+    @Nullable Buffer buffer,
+    @Nullable Health simulated) {
+  public LnetMessage(
+      int number, Envelope envelope, Nid hop, int endpoint, OpId op, @Nullable Buffer buffer) {
+    this(number, envelope, hop, endpoint, op, buffer, null);
+  }
 
   public Header header() {
     return envelope.header();

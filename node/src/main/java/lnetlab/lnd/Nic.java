@@ -30,7 +30,8 @@ public final class Nic implements State {
   public record CancelDue(int ni, int context) implements Action {}
 
   /** What a NIC needs to know of a scenario. */
-  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints) implements Constant {}
+  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints)
+      implements Constant {}
 
   private record Read(int context, Buffer sink) {}
 
@@ -69,15 +70,32 @@ public final class Nic implements State {
       packet = given.withData(memory.read(buffer));
     }
     kernel.note(
-        new NicFact.PacketPosted(ni(), packet.context(), packet.kind(), packet.to(), packet.tag(), packet.size(), packet.status(), packet.op()));
+        new NicFact.PacketPosted(
+            ni(),
+            packet.context(),
+            packet.kind(),
+            packet.to(),
+            packet.tag(),
+            packet.size(),
+            packet.status(),
+            packet.op()));
     // The sender's own port gives up on a packet for a NID that nobody has.
-kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departure(packet.to(), packet.bytesOut(), kernel.now()), new Transit.Send(packet));
+    kernel.toPort(
+        packet.to().exists() ? packet.to().node() : kernel.node(),
+        departure(packet.to(), packet.bytesOut(), kernel.now()),
+        new Transit.Send(packet));
   }
 
   public void postReceive(TaggedReceive receive, Kernel kernel) {
     receives.add(receive);
     kernel.note(
-        new NicFact.ReceivePosted(ni(), receive.context(), receive.from(), receive.endpoint(), receive.tag(), receive.buffer().op()));
+        new NicFact.ReceivePosted(
+            ni(),
+            receive.context(),
+            receive.from(),
+            receive.endpoint(),
+            receive.tag(),
+            receive.buffer().op()));
   }
 
   private void cancel(int context, Kernel kernel) {
@@ -91,10 +109,13 @@ kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departu
     }
   }
 
-  /** If a packet beat the cancel, a new receive may have the same context, but not the same mark. */
+  /**
+   * If a packet beat the cancel, a new receive may have the same context, but not the same mark.
+   */
   public void onCancelDue(CancelDue cancel, Kernel kernel) {
     for (int i = 0; i < receives.size(); i++) {
-      if (receives.get(i).context() == cancel.context() && receives.get(i).cancelAt() == kernel.now()) {
+      if (receives.get(i).context() == cancel.context()
+          && receives.get(i).cancelAt() == kernel.now()) {
         withdraw(receives.remove(i), Errno.ECANCELED.status(), kernel);
         return;
       }
@@ -112,10 +133,16 @@ kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departu
   }
 
   private void withdraw(TaggedReceive receive, int status, Kernel kernel) {
-    kernel.note(new NicFact.ReceiveWithdrawn(ni(), receive.context(), receive.tag(), status, receive.buffer().op()));
+    kernel.note(
+        new NicFact.ReceiveWithdrawn(
+            ni(), receive.context(), receive.tag(), status, receive.buffer().op()));
     boolean cancelled = status == Errno.ECANCELED.status();
-    Completion.Kind kind = cancelled ? Completion.Kind.RECEIVE_CANCELLED : Completion.Kind.RECEIVE_FAILED;
-    raise(new Completion.Done(kind, receive.context(), cancelled ? 0 : status, false), Hold.NONE, kernel);
+    Completion.Kind kind =
+        cancelled ? Completion.Kind.RECEIVE_CANCELLED : Completion.Kind.RECEIVE_FAILED;
+    raise(
+        new Completion.Done(kind, receive.context(), cancelled ? 0 : status, false),
+        Hold.NONE,
+        kernel);
   }
 
   public void onArrival(Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
@@ -129,7 +156,9 @@ kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departu
     if (posted != null && share == null) {
       refuse(arrival, false, kernel);
     } else {
-      kernel.note(new NicFact.PacketArrived(ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      kernel.note(
+          new NicFact.PacketArrived(
+              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
       raise(new Completion.Received(packet, share), arrival.completion(), kernel);
       acknowledge(packet, null, kernel);
     }
@@ -145,16 +174,29 @@ kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departu
     refuse(arrival, true, kernel);
   }
 
-  private void serve(TaggedReceive receive, Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+  private void serve(
+      TaggedReceive receive, Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
     Packet packet = arrival.packet();
     Buffer buffer = receive.buffer();
     kernel.note(
         new NicFact.ReceiveMatched(
-            ni(), receive.context(), packet.kind(), packet.from(), packet.tag(), packet.posted(), packet.status(), buffer.op(), packet.op()));
+            ni(),
+            receive.context(),
+            packet.kind(),
+            packet.from(),
+            packet.tag(),
+            packet.posted(),
+            packet.status(),
+            buffer.op(),
+            packet.op()));
     if (packet.data() != null) {
       memory.write(buffer, packet.data());
     }
-    raise(new Completion.Done(Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status(), false), arrival.completion(), kernel);
+    raise(
+        new Completion.Done(
+            Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status(), false),
+        arrival.completion(),
+        kernel);
     acknowledge(packet, packet.kind().isRead() ? memory.read(buffer) : null, kernel);
   }
 
@@ -174,8 +216,12 @@ kernel.toPort(packet.to().exists() ? packet.to().node() : kernel.node(), departu
     if (receipt.kind().isRead()) {
       finishRead(receipt, memory);
     }
-    Completion.Kind kind = receipt.kind().isTagged() ? Completion.Kind.TAGGED_SEND : Completion.Kind.SEND;
-    raise(new Completion.Done(kind, receipt.context(), receipt.status(), false), receipt.completion(), kernel);
+    Completion.Kind kind =
+        receipt.kind().isTagged() ? Completion.Kind.TAGGED_SEND : Completion.Kind.SEND;
+    raise(
+        new Completion.Done(kind, receipt.context(), receipt.status(), false),
+        receipt.completion(),
+        kernel);
   }
 
   private void finishRead(Delivery.Receipt receipt, BufferOwner memory) {

@@ -11,7 +11,15 @@ import org.jspecify.annotations.Nullable;
 public sealed interface NicFact extends DriverFact {
   /** A packet left for the fabric. */
   @Id("packet-posted")
-  record PacketPosted(@SkipsZero int ni, int tn, PacketKind packet, InterfaceId to, int tag, int size, int status, OpId op)
+  record PacketPosted(
+      @SkipsZero int ni,
+      int tn,
+      PacketKind packet,
+      InterfaceId to,
+      int tag,
+      int size,
+      int status,
+      OpId op)
       implements NicFact {
     @Override
     public OpEvent.@Nullable Occurrence occurrence() {
@@ -26,16 +34,26 @@ public sealed interface NicFact extends DriverFact {
 
   /** An untagged packet, posted at that time, went into a receive buffer. */
   @Id("packet-arrived")
-  record PacketArrived(@SkipsZero int ni, PacketKind packet, InterfaceId from, long posted, OpId op) implements NicFact {}
+  record PacketArrived(@SkipsZero int ni, PacketKind packet, InterfaceId from, long posted, OpId op)
+      implements NicFact {}
 
   /** A tagged receive now waits for a response. */
   @Id("receive-posted")
-  record ReceivePosted(@SkipsZero int ni, int tn, InterfaceId from, int endpoint, int tag, OpId op) implements NicFact {}
+  record ReceivePosted(@SkipsZero int ni, int tn, InterfaceId from, int endpoint, int tag, OpId op)
+      implements NicFact {}
 
   /** The response that {@code cause} asked for used up the tagged receive of {@code op}. */
   @Id("receive-matched")
   record ReceiveMatched(
-      @SkipsZero int ni, int tn, PacketKind packet, InterfaceId from, int tag, long posted, int status, OpId op, OpId cause)
+      @SkipsZero int ni,
+      int tn,
+      PacketKind packet,
+      InterfaceId from,
+      int tag,
+      long posted,
+      int status,
+      OpId op,
+      OpId cause)
       implements NicFact {
     @Override
     public OpEvent.Occurrence occurrence() {
@@ -49,7 +67,8 @@ public sealed interface NicFact extends DriverFact {
 
   /** A tagged receive was cancelled, or failed, with no response. */
   @Id("receive-withdrawn")
-  record ReceiveWithdrawn(@SkipsZero int ni, int tn, int tag, int status, OpId op) implements NicFact {
+  record ReceiveWithdrawn(@SkipsZero int ni, int tn, int tag, int status, OpId op)
+      implements NicFact {
     @Override
     public OpEvent.Occurrence occurrence() {
       return OpEvent.WITHDRAWN.of(op);

@@ -21,7 +21,9 @@ public interface NodeEvent extends PartEvent {
    * @param context the driver's own name for it, which comes back with the answer
    * @param payload its data, if that came along
    */
-  record Arrived(int context, Envelope envelope, Nid hop, int endpoint, OpId op, @Nullable Content payload) implements NodeEvent {}
+  record Arrived(
+      int context, Envelope envelope, Nid hop, int endpoint, OpId op, @Nullable Content payload)
+      implements NodeEvent {}
 
   /** The driver is done with a message that it was to send. */
   record Sent(LnetMessage message, int status, Health health) implements NodeEvent {}
@@ -30,13 +32,14 @@ public interface NodeEvent extends PartEvent {
   record Received(LnetMessage message, int status, Health health) implements NodeEvent {}
 
   /**
- * The driver believes that a neighbour is up or down, as {@code lnet_notify} reports it.
- *
- * @param second when it last knew the neighbour to be alive
- */
-record Notify(Nid peer, boolean alive, @NotHashed("it is never kept") long second) implements NodeEvent {}
+   * The driver believes that a neighbour is up or down, as {@code lnet_notify} reports it.
+   *
+   * @param second when it last knew the neighbour to be alive
+   */
+  record Notify(Nid peer, boolean alive, @NotHashed("it is never kept") long second)
+      implements NodeEvent {}
 
-/** Copies a buffer for a packet. The node answers with {@link InterfaceEvent.Payload}. */
+  /** Copies a buffer for a packet. The node answers with {@link InterfaceEvent.Payload}. */
   record ReadPayload(int context, Buffer buffer) implements NodeEvent {}
 
   /** A thread passes a preempt point. Its work goes on at once, or resumes after a stall. */

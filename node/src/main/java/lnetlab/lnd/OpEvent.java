@@ -30,7 +30,7 @@ public enum OpEvent {
   /** An event that happened to an operation. */
   public record Occurrence(OpId op, OpEvent event) {}
 
-public Occurrence of(OpId op) {
-return new Occurrence(op, this);
-}
+  public Occurrence of(OpId op) {
+    return new Occurrence(op, this);
+  }
 }

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 /** A tag of Lustre. Those from x.y.50 on lead to the next release, and are not part of x.y. */
 public record Release(int major, int minor, int patch) implements Comparable<Release> {
   public static final Release V2_15_8 = of("2.15.8");
-public static final Release V2_15_57 = of("2.15.57");
+  public static final Release V2_15_57 = of("2.15.57");
   public static final Release V2_15_60 = of("2.15.60");
   public static final Release V2_15_61 = of("2.15.61");
   public static final Release V2_16_0 = of("2.16.0");
@@ -27,12 +27,16 @@ public static final Release V2_15_57 = of("2.15.57");
 
   /** Whether both are releases of one maintenance branch, such as 2.15.5 and 2.15.8. */
   public boolean sharesBranchWith(Release other) {
-    return major == other.major && minor == other.minor && Math.max(patch, other.patch) < FIRST_DEVELOPMENT_PATCH;
+    return major == other.major
+        && minor == other.minor
+        && Math.max(patch, other.patch) < FIRST_DEVELOPMENT_PATCH;
   }
 
   @Override
   public int compareTo(Release other) {
-    return major != other.major ? major - other.major : minor != other.minor ? minor - other.minor : patch - other.patch;
+    return major != other.major
+        ? major - other.major
+        : minor != other.minor ? minor - other.minor : patch - other.patch;
   }
 
   @Override

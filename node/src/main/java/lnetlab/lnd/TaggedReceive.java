@@ -11,7 +11,8 @@ import lnetlab.net.Packet;
  *
  * @param cancelAt when a cancel that is under way takes it
  */
-public record TaggedReceive(int context, InterfaceId from, int endpoint, int tag, Buffer buffer, @PointInTime long cancelAt)
+public record TaggedReceive(
+    int context, InterfaceId from, int endpoint, int tag, Buffer buffer, @PointInTime long cancelAt)
     implements NodeEvent.OneWay {
   public TaggedReceive(int context, InterfaceId from, int endpoint, int tag, Buffer buffer) {
     this(context, from, endpoint, tag, buffer, Time.NEVER);
@@ -22,6 +23,8 @@ public record TaggedReceive(int context, InterfaceId from, int endpoint, int tag
   }
 
   boolean matches(Packet packet) {
-    return tag == packet.tag() && from.bits() == packet.from().bits() && endpoint == packet.endpoint();
+    return tag == packet.tag()
+        && from.bits() == packet.from().bits()
+        && endpoint == packet.endpoint();
   }
 }

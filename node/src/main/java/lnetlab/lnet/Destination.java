@@ -8,4 +8,5 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source the NID to send from, or null to let LNet choose
  */
-public record Destination(Nid peer, @Nullable Nid source, int portal, long matchBits, int localEndpoint) {}
+public record Destination(
+    Nid peer, @Nullable Nid source, int portal, long matchBits, int localEndpoint) {}

@@ -37,10 +37,10 @@ public final class Lnet implements Shared {
 
   private final Kernel kernel;
   private final InterfacePlan plan;
-private final Driver driver;
-private final BufferSource owner;
+  private final Driver driver;
+  private final BufferSource owner;
 
-@Cache private @Nullable Effects out;
+  @Cache private @Nullable Effects out;
 
   @NotHashed("it follows from the boot")
   private final long responseTimeout;
@@ -50,27 +50,27 @@ private final BufferSource owner;
   private final List<Request> requests;
   private long lastCookie;
 
-public Lnet(Kernel kernel, InterfacePlan plan, long responseTimeout, BufferSource owner) {
-this.kernel = kernel;
-this.plan = plan;
-this.owner = owner;
-this.responseTimeout = responseTimeout;
-driver = Drivers.of(plan.nid().net());
-credits = new Credits(plan.tunables().credits(), plan.tunables().peerCredits());
-entries = new ArrayList<>();
-requests = new ArrayList<>();
-// A response to an earlier boot must match nothing in this one.
-lastCookie = (long) kernel.boot() << 40;
-}
+  public Lnet(Kernel kernel, InterfacePlan plan, long responseTimeout, BufferSource owner) {
+    this.kernel = kernel;
+    this.plan = plan;
+    this.owner = owner;
+    this.responseTimeout = responseTimeout;
+    driver = Drivers.of(plan.nid().net());
+    credits = new Credits(plan.tunables().credits(), plan.tunables().peerCredits());
+    entries = new ArrayList<>();
+    requests = new ArrayList<>();
+    // A response to an earlier boot must match nothing in this one.
+    lastCookie = (long) kernel.boot() << 40;
+  }
 
-/** Takes the buffer for the effects of this step. */
-public void sendThrough(Effects effects) {
-out = effects;
-}
+  /** Takes the buffer for the effects of this step. */
+  public void sendThrough(Effects effects) {
+    out = effects;
+  }
 
-private void tell(InterfaceEvent event) {
-requireNonNull(out).toInterface(0, event);
-}
+  private void tell(InterfaceEvent event) {
+    requireNonNull(out).toInterface(0, event);
+  }
 
   public void attach(MatchEntry entry) {
     entries.add(entry);
@@ -94,7 +94,14 @@ requireNonNull(out).toInterface(0, event);
         new Header(
             type, to.portal(), to.matchBits(), buffer.size(), wantsResponse ? ++lastCookie : 0);
     LnetMessage message =
-        new LnetMessage(0, new Envelope(header, plan.nid(), to.peer(), 0, type == Header.Type.GET && !wantsResponse), to.peer(), to.localEndpoint(), buffer.op(), buffer);
+        new LnetMessage(
+            0,
+            new Envelope(
+                header, plan.nid(), to.peer(), 0, type == Header.Type.GET && !wantsResponse),
+            to.peer(),
+            to.localEndpoint(),
+            buffer.op(),
+            buffer);
     if (wantsResponse) {
       requests.add(new Request(message, kernel.now() + responseTimeout, false, false, 0));
       kernel.wakeAt(kernel.now() + responseTimeout);
@@ -127,7 +134,10 @@ requireNonNull(out).toInterface(0, event);
   /** The thread that frees a credit sends what waited for it, and so from its own endpoint. */
   private void sendFrom(int endpoint, @Nullable LnetMessage message) {
     if (message != null) {
-      tell(new InterfaceEvent.Send(new LnetMessage(0, message.envelope(), message.hop(), endpoint, message.op(), message.buffer())));
+      tell(
+          new InterfaceEvent.Send(
+              new LnetMessage(
+                  0, message.envelope(), message.hop(), endpoint, message.op(), message.buffer())));
     }
   }
 
@@ -144,8 +154,8 @@ requireNonNull(out).toInterface(0, event);
 
   /** Finds the buffer for a message that came in. */
   public void onArrived(int ni, NodeEvent.Arrived arrived) {
-Header header = arrived.envelope().header();
-OpId op = arrived.op();
+    Header header = arrived.envelope().header();
+    OpId op = arrived.op();
     Buffer buffer =
         switch (header.type()) {
           case PUT, GET -> match(header, op);
@@ -158,10 +168,13 @@ OpId op = arrived.op();
         };
     if (buffer == null) {
       kernel.note(new LnetFact.Unmatched(header, plan.directory().find(arrived.hop()), op));
-} else if (arrived.payload() != null) {
-owner.write(buffer, arrived.payload());
-}
-tell(new InterfaceEvent.Receive(arrived.context(), new LnetMessage(0, arrived.envelope(), arrived.hop(), arrived.endpoint(), op, buffer)));
+    } else if (arrived.payload() != null) {
+      owner.write(buffer, arrived.payload());
+    }
+    tell(
+        new InterfaceEvent.Receive(
+            arrived.context(),
+            new LnetMessage(0, arrived.envelope(), arrived.hop(), arrived.endpoint(), op, buffer)));
   }
 
   private @Nullable Buffer match(Header header, OpId op) {
@@ -207,7 +220,14 @@ tell(new InterfaceEvent.Receive(arrived.context(), new LnetMessage(0, arrived.en
             asked.matchBits(),
             buffer == null ? 0 : asked.size(),
             asked.cookie());
-    send(new LnetMessage(0, new Envelope(header, plan.nid(), request.hop(), 0, false), request.hop(), request.endpoint(), request.op(), buffer));
+    send(
+        new LnetMessage(
+            0,
+            new Envelope(header, plan.nid(), request.hop(), 0, false),
+            request.hop(),
+            request.endpoint(),
+            request.op(),
+            buffer));
   }
 
   private void answer(int index, int status) {

@@ -13,9 +13,19 @@ public final class LnetLog {
     if (fact instanceof LnetFact.Unmatched unmatched) {
       Header header = unmatched.header();
       out.add(
-          DriverLog.Level.ERROR, "lib-move.c", "lnet_parse_" + header.type().name().toLowerCase(Locale.ROOT),
-          "Dropping " + header.type() + " from 12345-" + directory.nidOf(unmatched.from()) + " portal " + header.portal() + " match "
-              + Long.toUnsignedString(header.matchBits()) + " offset 0 length " + header.size());
+          DriverLog.Level.ERROR,
+          "lib-move.c",
+          "lnet_parse_" + header.type().name().toLowerCase(Locale.ROOT),
+          "Dropping "
+              + header.type()
+              + " from 12345-"
+              + directory.nidOf(unmatched.from())
+              + " portal "
+              + header.portal()
+              + " match "
+              + Long.toUnsignedString(header.matchBits())
+              + " offset 0 length "
+              + header.size());
     }
   }
 }

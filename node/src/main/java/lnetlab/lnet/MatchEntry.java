@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param sender the one NID whose messages may match, or null for any
  */
 public record MatchEntry(
-    int portal, long matchBits, long ignoreBits, int size, int uses, @Nullable Buffer buffer, @Nullable Nid sender) {
+    int portal,
+    long matchBits,
+    long ignoreBits,
+    int size,
+    int uses,
+    @Nullable Buffer buffer,
+    @Nullable Nid sender) {
   public static final int ANY_PORTAL = -1;
 
   public static MatchEntry once(int portal, long matchBits, Buffer buffer) {

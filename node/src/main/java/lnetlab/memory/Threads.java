@@ -204,7 +204,9 @@ final class Threads implements State {
     kernel.note(
         new OpFact.OpStarted(
             next.op(), get ? OpKind.GET : OpKind.PUT, next.peer(), buffer.size(), false));
-    Destination peer = StreamPlan.Addressing.USUAL.destination(kernel.directory().primaryOf(next.peer()), next.op());
+    Destination peer =
+        StreamPlan.Addressing.USUAL.destination(
+            kernel.directory().primaryOf(next.peer()), next.op());
     if (get) {
       lnet.get(peer, buffer);
     } else {

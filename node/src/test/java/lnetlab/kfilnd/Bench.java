@@ -53,7 +53,9 @@ final class Bench {
 
   Bench(Release release) {
     Build build = Build.of(release);
-    InterfacePlan plan = new InterfacePlan(InterfaceId.of(0, 0), DIRECTORY, build, new Kfilnd().defaults(release), 1, 1, 0, 0);
+    InterfacePlan plan =
+        new InterfacePlan(
+            InterfaceId.of(0, 0), DIRECTORY, build, new Kfilnd().defaults(release), 1, 1, 0, 0);
     setup = new Setup(plan, build.fixesOf(KfilndFix.class));
     driver = new KfilndInterface(setup);
     endpoint = new Endpoint(setup, 0);
@@ -69,7 +71,9 @@ final class Bench {
       return tn;
     }
     if (setup.contains("send_e")) {
-      arm((setup.startsWith("after") ? KfilndFailPoint.FAIL_SEND : KfilndFailPoint.FAIL_SEND_EAGAIN).code());
+      arm(
+          (setup.startsWith("after") ? KfilndFailPoint.FAIL_SEND : KfilndFailPoint.FAIL_SEND_EAGAIN)
+              .code());
     }
     take(held.event(), 0);
     arm(0);
@@ -115,7 +119,8 @@ final class Bench {
       case "rx_hello_req" -> received(MessageType.HELLO_REQ);
       case "rx_hello_rsp" -> received(MessageType.HELLO_RSP);
       case "rx_immediate", "target_immediate" -> received(MessageType.IMMEDIATE);
-      case "rx_bulk_get", "target_bulk_get", "target_get_no_match" -> received(MessageType.BULK_GET_REQ);
+      case "rx_bulk_get", "target_bulk_get", "target_get_no_match" ->
+          received(MessageType.BULK_GET_REQ);
       case "target_bulk_put", "target_put_no_match" -> received(MessageType.BULK_PUT_REQ);
       default -> send(Header.Type.GET, BULK);
     };
@@ -124,8 +129,6 @@ final class Bench {
   void take(TnEvent event, int status) {
     run(new ToInterface.Deliver(subject.number, event, status, true));
   }
-
-
 
   private void arm(int code) {
     out.setFailLoc(FailLoc.UNSET.set(0, code, 0));
@@ -148,7 +151,9 @@ final class Bench {
     }
   }
 
-  /** While it is holding, the first event of the state machine names the subject, and is kept back. */
+  /**
+   * While it is holding, the first event of the state machine names the subject, and is kept back.
+   */
   private void toTransaction(int number, TransactionPart.Event event) {
     if (event instanceof ToTransaction.Start start) {
       transactions.put(number, (Transaction) start.open());
@@ -171,9 +176,27 @@ final class Bench {
 
   private InterfaceEvent received(MessageType type) {
     Envelope envelope =
-        type.isHello() ? null : envelope(type == MessageType.BULK_GET_REQ ? Header.Type.GET : Header.Type.PUT, type.isBulk() ? BULK : 256);
+        type.isHello()
+            ? null
+            : envelope(
+                type == MessageType.BULK_GET_REQ ? Header.Type.GET : Header.Type.PUT,
+                type.isBulk() ? BULK : 256);
     WireMessage message = new WireMessage(type, setup.protocolVersion(), 0, 1, 1, envelope);
-    Packet packet = new Packet(type.packet(), InterfaceId.of(1, 0), InterfaceId.of(0, 0), 0, 0, 0, 0, 0, 0, 0, OP, message, null);
+    Packet packet =
+        new Packet(
+            type.packet(),
+            InterfaceId.of(1, 0),
+            InterfaceId.of(0, 0),
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            OP,
+            message,
+            null);
     return new Completion.Received(packet, new ReceiveBuffers.Share(0, 1));
   }
 
@@ -182,6 +205,12 @@ final class Bench {
   }
 
   private static LnetMessage message(Envelope envelope, boolean buffer) {
-    return new LnetMessage(0, envelope, PEER, 0, OP, buffer ? new Workload.Plain(OP, envelope.header().size(), false, 0) : null);
+    return new LnetMessage(
+        0,
+        envelope,
+        PEER,
+        0,
+        OP,
+        buffer ? new Workload.Plain(OP, envelope.header().size(), false, 0) : null);
   }
 }

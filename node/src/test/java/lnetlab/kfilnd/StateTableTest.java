@@ -32,19 +32,31 @@ class StateTableTest {
       Bench bench = new Bench(release);
       Transaction tn = bench.reach(TnState.valueOf(row[0]), row[9]);
       String what = release + " " + String.join(" ", row);
-      assertThat(tn.state + " " + tn.status + " " + tn.health).as(what).isEqualTo(row[0] + " " + row[10] + " " + row[11]);
+      assertThat(tn.state + " " + tn.status + " " + tn.health)
+          .as(what)
+          .isEqualTo(row[0] + " " + row[10] + " " + row[11]);
       List<Fact> earlier = facts(bench);
       bench.effects.clear();
       bench.take(TnEvent.valueOf(row[1]), Integer.parseInt(row[2]));
       List<Fact> all = Stream.concat(earlier.stream(), facts(bench).stream()).toList();
 
-      assertThat(List.of(bench.freed ? "FREED" : tn.state.name(), "" + tn.status, tn.health.name(), peerState(all), isDeleted(all) ? "1" : "0"))
+      assertThat(
+              List.of(
+                  bench.freed ? "FREED" : tn.state.name(),
+                  "" + tn.status,
+                  tn.health.name(),
+                  peerState(all),
+                  isDeleted(all) ? "1" : "0"))
           .as(what)
           .isEqualTo(List.of(row).subList(3, 8));
       // The model tells LNet once of a GET and its reply.
       assertThat(bench.effects.stream().map(StateTableTest::spell).filter(Objects::nonNull))
           .as(what)
-          .isEqualTo(Stream.of(row[8].split(",")).filter(effect -> !effect.equals("-") && !effect.startsWith("lnet_notify")).distinct().toList());
+          .isEqualTo(
+              Stream.of(row[8].split(","))
+                  .filter(effect -> !effect.equals("-") && !effect.startsWith("lnet_notify"))
+                  .distinct()
+                  .toList());
     }
   }
 
@@ -59,19 +71,30 @@ class StateTableTest {
           Bench bench = new Bench(release);
           Transaction tn = bench.reach(state, allowed.get(0)[9]);
           bench.take(event, 0);
-          assertThat(bench.effects).endsWith(new NodeEvent.Note(new KfilndFact.Lbug(0, tn.number, state, event, tn.op)), new NodeEvent.Halt());
+          assertThat(bench.effects)
+              .endsWith(
+                  new NodeEvent.Note(new KfilndFact.Lbug(0, tn.number, state, event, tn.op)),
+                  new NodeEvent.Halt());
         }
       }
     }
   }
 
   private static List<Fact> facts(Bench bench) {
-    return bench.effects.stream().flatMap(effect -> effect instanceof NodeEvent.Note note ? Stream.of(note.fact()) : Stream.empty()).toList();
+    return bench.effects.stream()
+        .flatMap(
+            effect ->
+                effect instanceof NodeEvent.Note note ? Stream.of(note.fact()) : Stream.empty())
+        .toList();
   }
 
   private static String peerState(List<Fact> facts) {
     return facts.stream()
-        .flatMap(fact -> fact instanceof KfilndFact.PeerChanged change ? Stream.of(change.state().name()) : Stream.empty())
+        .flatMap(
+            fact ->
+                fact instanceof KfilndFact.PeerChanged change
+                    ? Stream.of(change.state().name())
+                    : Stream.empty())
         .reduce((earlier, later) -> later)
         .orElseThrow();
   }
@@ -91,21 +114,31 @@ class StateTableTest {
       };
     } else if (effect instanceof NodeEvent.SetTimer timer && timer.key() > 0) {
       return timer.time() == Time.NEVER ? "timer_cancelled" : "arm_timeout";
-    } else if (effect instanceof NodeEvent.Note note && note.fact() instanceof KfilndFact.Entered entered) {
+    } else if (effect instanceof NodeEvent.Note note
+        && note.fact() instanceof KfilndFact.Entered entered) {
       return entered.state() == TnState.WAIT_TIMEOUT_COMP ? "timer_not_pending" : null;
     } else if (effect instanceof NodeEvent.Sent sent) {
       return "lnet_finalize(" + sent.status() + ")";
     } else if (effect instanceof NodeEvent.Received received) {
-      return received.message().buffer() == null ? null : "lnet_finalize(" + received.status() + ")";
+      return received.message().buffer() == null
+          ? null
+          : "lnet_finalize(" + received.status() + ")";
     } else if (effect instanceof NodeEvent.Arrived) {
       return "lnet_parse";
     }
-    return effect instanceof TaggedReceive ? "tagged_recv" : effect instanceof NicCommand.Cancel ? "cancel_tagged_recv" : null;
+    return effect instanceof TaggedReceive
+        ? "tagged_recv"
+        : effect instanceof NicCommand.Cancel ? "cancel_tagged_recv" : null;
   }
 
   private static List<String[]> rows(Release release) throws IOException {
-    try (InputStream in = StateTableTest.class.getResourceAsStream("/transitions/" + release + ".tsv")) {
-      return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().skip(1).map(line -> line.split("\t")).toList();
+    try (InputStream in =
+        StateTableTest.class.getResourceAsStream("/transitions/" + release + ".tsv")) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+          .lines()
+          .skip(1)
+          .map(line -> line.split("\t"))
+          .toList();
     }
   }
 }

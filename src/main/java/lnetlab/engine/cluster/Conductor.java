@@ -152,12 +152,15 @@ public final class Conductor implements Engine {
     return scheduler.nextTime(nextEvent());
   }
 
-  /** A newly known named time can make a parked event the next one, so everyone must hear it first. */
+  /**
+   * A newly known named time can make a parked event the next one, so everyone must hear it first.
+   */
   private void spreadNews() {
     if (timesChanged) {
       List<NodePlan> plans = scheduler.scenario().plans();
       instructEveryNode(
-          node -> new NodeMessage.Update(scheduler.namedTimes(), planChanged ? plans.get(node) : null));
+          node ->
+              new NodeMessage.Update(scheduler.namedTimes(), planChanged ? plans.get(node) : null));
       exchange(0, 0);
     }
   }
@@ -273,7 +276,8 @@ public final class Conductor implements Engine {
     jvms.provide(jvms.participant(Role.NODE, plan.node()));
     boots.put(
         plan.node(),
-        new NodeMessage.Boot(plan, boot, now, unread.durableOf(plan.node()), scheduler.namedTimes()));
+        new NodeMessage.Boot(
+            plan, boot, now, unread.durableOf(plan.node()), scheduler.namedTimes()));
   }
 
   @Override

@@ -75,7 +75,7 @@ public record NodeReport(
             .toList());
   }
 
-private static String nameOf(Nid nid, NodeTable nodes) {
-return nodes.name(nodes.directory().find(nid));
-}
+  private static String nameOf(Nid nid, NodeTable nodes) {
+    return nodes.name(nodes.directory().find(nid));
+  }
 }

@@ -129,7 +129,8 @@ final class Recording {
                     root -> {
                       Map<String, Object> fault =
                           Document.asMap(Document.listAt(root, "faults").get(number));
-                      boolean open = !fault.containsKey("until") && namedTimes.timeOf(span.at()) < now;
+                      boolean open =
+                          !fault.containsKey("until") && namedTimes.timeOf(span.at()) < now;
                       fault.put(open ? "until" : "stop", Time.format(now));
                     }));
     return scenario;

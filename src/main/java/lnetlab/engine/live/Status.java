@@ -10,7 +10,8 @@ import lnetlab.result.Result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A live cluster at one named time. It has the shape of {@code GET /status}, and times are in seconds.
+ * A live cluster at one named time. It has the shape of {@code GET /status}, and times are in
+ * seconds.
  *
  * @param lagSeconds how far it is behind, in seconds of the wall clock
  * @param faults those that are active or still to come

@@ -20,7 +20,8 @@ import lnetlab.scenario.NodeTable;
 import lnetlab.scenario.Scenario;
 
 /** Takes the {@link Status} of a live cluster, between two windows. */
-record StatusCollector(FaultScheduler scheduler, ClusterJvms jvms, ResultCollector collector, Journal journal) {
+record StatusCollector(
+    FaultScheduler scheduler, ClusterJvms jvms, ResultCollector collector, Journal journal) {
   /** With more nodes than this, the links are too many to read, so only the odd ones are listed. */
   private static final int MOST_NODES_WITH_ALL_LINKS = 12;
 
@@ -76,7 +77,10 @@ record StatusCollector(FaultScheduler scheduler, ClusterJvms jvms, ResultCollect
       int from = pair / nodes.size();
       int to = pair % nodes.size();
       Link link = fabric.links().between(from, to);
-      boolean cut = cuts.stream().anyMatch(partition -> partition.separates(InterfaceId.of(from, 0), InterfaceId.of(to, 0)));
+      boolean cut =
+          cuts.stream()
+              .anyMatch(
+                  partition -> partition.separates(InterfaceId.of(from, 0), InterfaceId.of(to, 0)));
       boolean odd = cut || !link.equals(fabric.links().usual());
       if (from != to && (odd || nodes.size() <= MOST_NODES_WITH_ALL_LINKS)) {
         links.add(

@@ -29,38 +29,38 @@ final class Counters {
     }
   }
 
-private static @Nullable Counter counterOf(DriverFact fact) {
-DriverFact.Counted counted = fact.counted();
-if (counted == null) {
-return fact instanceof NicFact.PacketPosted ? Counter.PACKETS : null;
-}
-return switch (counted) {
-case TIMEOUT -> Counter.TIMEOUTS;
-case REPLAY -> Counter.REPLAYS;
-case DROPPED_MESSAGE -> Counter.DROPPED_MESSAGES;
-case PEER_CREATED -> Counter.PEERS_CREATED;
-case PEER_DELETED -> Counter.PEERS_DELETED;
-};
-}
+  private static @Nullable Counter counterOf(DriverFact fact) {
+    DriverFact.Counted counted = fact.counted();
+    if (counted == null) {
+      return fact instanceof NicFact.PacketPosted ? Counter.PACKETS : null;
+    }
+    return switch (counted) {
+      case TIMEOUT -> Counter.TIMEOUTS;
+      case REPLAY -> Counter.REPLAYS;
+      case DROPPED_MESSAGE -> Counter.DROPPED_MESSAGES;
+      case PEER_CREATED -> Counter.PEERS_CREATED;
+      case PEER_DELETED -> Counter.PEERS_DELETED;
+    };
+  }
 
-private static @Nullable Counter counterOf(Fact fact) {
-if (fact instanceof OpFact.OpStarted) {
-return Counter.OPERATIONS;
-} else if (fact instanceof OpFact.OpEnded ended) {
-return ended.status() == 0 ? Counter.SUCCEEDED : Counter.FAILED;
-} else if (fact instanceof LnetFact.ResponseTimedOut) {
-return Counter.TIMEOUTS;
-} else if (fact instanceof LnetFact.CreditWait) {
-return Counter.CREDIT_WAITS;
-} else if (fact instanceof LnetFact.Unmatched) {
-return Counter.UNMATCHED_MESSAGES;
-} else if (fact instanceof PacketFact.PacketAbandoned) {
-return Counter.ABANDONED_PACKETS;
-} else if (fact instanceof RunFact.Booted booted) {
-return booted.boot() > 0 ? Counter.REBOOTS : null;
-}
-return fact instanceof FileFact.Resent ? Counter.RESENDS : null;
-}
+  private static @Nullable Counter counterOf(Fact fact) {
+    if (fact instanceof OpFact.OpStarted) {
+      return Counter.OPERATIONS;
+    } else if (fact instanceof OpFact.OpEnded ended) {
+      return ended.status() == 0 ? Counter.SUCCEEDED : Counter.FAILED;
+    } else if (fact instanceof LnetFact.ResponseTimedOut) {
+      return Counter.TIMEOUTS;
+    } else if (fact instanceof LnetFact.CreditWait) {
+      return Counter.CREDIT_WAITS;
+    } else if (fact instanceof LnetFact.Unmatched) {
+      return Counter.UNMATCHED_MESSAGES;
+    } else if (fact instanceof PacketFact.PacketAbandoned) {
+      return Counter.ABANDONED_PACKETS;
+    } else if (fact instanceof RunFact.Booted booted) {
+      return booted.boot() > 0 ? Counter.REBOOTS : null;
+    }
+    return fact instanceof FileFact.Resent ? Counter.RESENDS : null;
+  }
 
   long count(Counter counter) {
     return counts[counter.ordinal()];

@@ -333,7 +333,8 @@ public final class FaultScheduler implements State, Summarised {
     if (software != null) {
       plan = plan.running(software);
     }
-    engine.add(now, node, new RunFact.Booted(state.boot(), plan.software().build().release().toString()));
+    engine.add(
+        now, node, new RunFact.Booted(state.boot(), plan.software().build().release().toString()));
     engine.powerOn(plan, state.boot(), now);
     for (BigInteger left = active;
         left.signum() != 0;
@@ -375,8 +376,7 @@ public final class FaultScheduler implements State, Summarised {
       metGroups = metGroups.setBit(group.get(0).slot());
       group.stream()
           .filter(trigger -> !namedTimes.isKnown(trigger.slot()))
-          .forEach(
-              trigger -> resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead)));
+          .forEach(trigger -> resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead)));
     }
   }
 

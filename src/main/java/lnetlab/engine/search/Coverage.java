@@ -15,24 +15,27 @@ import lnetlab.scenario.Scenario;
 final class Coverage implements History {
   /** One example of each pair. Drivers can have the same numbers, so each number has a list. */
   private final List<List<DriverFact.Transition>> pairs =
-      Stream.<List<DriverFact.Transition>>generate(List::of).limit(TransitionMarks.PAIRS).collect(Collectors.toCollection(ArrayList::new));
+      Stream.<List<DriverFact.Transition>>generate(List::of)
+          .limit(TransitionMarks.PAIRS)
+          .collect(Collectors.toCollection(ArrayList::new));
 
   long operations;
 
   @Override
   public void add(long time, int node, Fact fact) {
     if (fact instanceof OpFact.OpStarted) {
-operations++;
-} else if (fact instanceof DriverFact.Transition taken) {
-add(taken);
-}
+      operations++;
+    } else if (fact instanceof DriverFact.Transition taken) {
+      add(taken);
+    }
   }
 
   private void add(DriverFact.Transition taken) {
     int pair = TransitionMarks.pairOf(taken);
     List<DriverFact.Transition> alike = pairs.get(pair);
     for (int i = 0; i < alike.size(); i++) {
-      if (alike.get(i).state().equals(taken.state()) && alike.get(i).event().equals(taken.event())) {
+      if (alike.get(i).state().equals(taken.state())
+          && alike.get(i).event().equals(taken.event())) {
         return;
       }
     }
@@ -46,9 +49,15 @@ add(taken);
 
   /** The pairs that the scenario's drivers allow, and that were reached or were not. */
   List<String> list(Scenario scenario, boolean reached) {
-    Set<String> taken = pairs.stream().flatMap(List::stream).map(TransitionMarks::nameOf).collect(Collectors.toSet());
+    Set<String> taken =
+        pairs.stream()
+            .flatMap(List::stream)
+            .map(TransitionMarks::nameOf)
+            .collect(Collectors.toSet());
     return scenario.drivers().stream()
-        .flatMap(driver -> scenario.builds().stream().flatMap(build -> driver.transitions(build).stream()))
+        .flatMap(
+            driver ->
+                scenario.builds().stream().flatMap(build -> driver.transitions(build).stream()))
         .distinct()
         .filter(pair -> taken.contains(pair) == reached)
         .toList();

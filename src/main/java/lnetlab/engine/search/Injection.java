@@ -120,10 +120,10 @@ sealed interface Injection {
     }
 
     private Optional<FailPoint> failPoint() {
-return Drivers.failPoints().stream().filter(point -> point.code() == detail).findFirst();
-}
+      return Drivers.failPoints().stream().filter(point -> point.code() == detail).findFirst();
+    }
 
-boolean lasts() {
+    boolean lasts() {
       return kind != FaultKind.RECEIVE_ERROR;
     }
 
@@ -143,7 +143,8 @@ boolean lasts() {
                     new Partition(
                         number,
                         span,
-                        Side.of(NodeSet.range(node, 1)), Side.of(NodeSet.range(other, 1)),
+                        Side.of(NodeSet.range(node, 1)),
+                        Side.of(NodeSet.range(other, 1)),
                         detail == 1)));
       }
       HostFault inside =

@@ -56,7 +56,8 @@ record SearchSpace(
         outages.put(kind, all.toList());
       }
     }
-    return new SearchSpace(scenario, chaos, outages, horizonOf(scenario, chaos), scenario.ops().total());
+    return new SearchSpace(
+        scenario, chaos, outages, horizonOf(scenario, chaos), scenario.ops().total());
   }
 
   /** Each link that carries operations can be cut both ways, or either one. */

@@ -8,30 +8,27 @@ import lnetlab.lnd.DriverFact;
 
 /** The transitions that a walk has taken: all of them, and the unusual ones of each operation. */
 final class TransitionMarks {
-private static final int EVENTS = 16;
-static final int PAIRS = 512;
+  private static final int EVENTS = 16;
+  static final int PAIRS = 512;
 
   /** Operations share these marks by a hash, which can only tell more causes apart. */
   private static final int SLOTS = 8;
 
   private long[] marks = new long[SLOTS];
 
-/** A small number for the pair of state and event. Two pairs may have the same. */
-static int pairOf(DriverFact.Transition taken) {
-return (taken.state().ordinal() * EVENTS + taken.event().ordinal()) % PAIRS;
-}
+  /** A small number for the pair of state and event. Two pairs may have the same. */
+  static int pairOf(DriverFact.Transition taken) {
+    return (taken.state().ordinal() * EVENTS + taken.event().ordinal()) % PAIRS;
+  }
 
-static String nameOf(DriverFact.Transition taken) {
-return taken.state() + " " + taken.event();
-}
-
-
+  static String nameOf(DriverFact.Transition taken) {
+    return taken.state() + " " + taken.event();
+  }
 
   void add(DriverFact.Transition handling) {
     if (handling.isUnusual()) {
       marks = marks.clone();
-      marks[slotOf(handling.op())] |=
-          1L << (Draw.mix(pairOf(handling)) & 63);
+      marks[slotOf(handling.op())] |= 1L << (Draw.mix(pairOf(handling)) & 63);
     }
   }
 

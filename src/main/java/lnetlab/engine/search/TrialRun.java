@@ -103,9 +103,7 @@ record TrialRun(
             .map(
                 entry -> {
                   if (entry.fact() instanceof DriverFact.Transition handling) {
-                    return handling.op().equals(blamed)
-                        ? TransitionMarks.nameOf(handling)
-                        : "";
+                    return handling.op().equals(blamed) ? TransitionMarks.nameOf(handling) : "";
                   }
                   return entry.node() == first.node() ? "power-off" : "";
                 });

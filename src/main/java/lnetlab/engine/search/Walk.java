@@ -39,9 +39,9 @@ import org.jspecify.annotations.Nullable;
  * One run of the timed model under a {@link Decider}.
  *
  * <p>To hold a packet, a completion or a thread, or to begin an outage, costs one fault. The held
- * thing waits for a named time, just as under a trigger. After any instant in which something happened,
- * the decider may set that named time to a nanosecond later. With nothing else left, it lets go after
- * the longest delay. So every walk is a schedule that a scenario file can state.
+ * thing waits for a named time, just as under a trigger. After any instant in which something
+ * happened, the decider may set that named time to a nanosecond later. With nothing else left, it
+ * lets go after the longest delay. So every walk is a schedule that a scenario file can state.
  */
 final class Walk implements History, PacketChooser, HostChooser {
   private static final int[] LOSSES = {Errno.ETIMEDOUT.status(), Errno.EHOSTUNREACH.status()};
@@ -49,9 +49,10 @@ final class Walk implements History, PacketChooser, HostChooser {
   private static final int FIRST_THREAD_SUBJECT = Drivers.packets().size() * STAGES;
 
   /** The subjects of all questions are below this. */
-static final int SUBJECTS = FIRST_THREAD_SUBJECT + Drivers.preemptPoints().size() + FaultKind.values().length;
+  static final int SUBJECTS =
+      FIRST_THREAD_SUBJECT + Drivers.preemptPoints().size() + FaultKind.values().length;
 
-/** A fault that was added, and the named time that ends it. */
+  /** A fault that was added, and the named time that ends it. */
   record Taken(Injection injection, long at, int slot) {}
 
   /** The walk between two moves. */
@@ -155,8 +156,7 @@ static final int SUBJECTS = FIRST_THREAD_SUBJECT + Drivers.preemptPoints().size(
       Injection.Outage outage = outages.get(answer - 1);
       taken =
           Injection.plus(
-              taken,
-              new Taken(outage, now + 1, TimeSlot.FAULT_UNTIL.of(scenario.faults().size())));
+              taken, new Taken(outage, now + 1, TimeSlot.FAULT_UNTIL.of(scenario.faults().size())));
       world.replan(outage.addedTo(scenario, now + 1));
     }
     return answer > 0;
@@ -222,12 +222,12 @@ static final int SUBJECTS = FIRST_THREAD_SUBJECT + Drivers.preemptPoints().size(
   }
 
   @Override
-public boolean mayStall() {
-return preempts && (passes != null || mayStrike(stepTime));
-}
+  public boolean mayStall() {
+    return preempts && (passes != null || mayStrike(stepTime));
+  }
 
-@Override
-public Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
+  @Override
+  public Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
     int nth =
         passes == null
             ? 0

@@ -64,7 +64,10 @@ public record Remedies(
             runs,
             progress);
     List<Fix> missing =
-        Fixes.all().stream().filter(scenario.plans().stream().flatMap(Fixes::of).collect(Collectors.toSet())::contains).filter(fix -> scenario.builds().stream().anyMatch(driver -> !driver.has(fix)))
+        Fixes.all().stream()
+            .filter(
+                scenario.plans().stream().flatMap(Fixes::of).collect(Collectors.toSet())::contains)
+            .filter(fix -> scenario.builds().stream().anyMatch(driver -> !driver.has(fix)))
             .toList();
     List<Fix> released = missing.stream().filter(fix -> fix.since().isPresent()).toList();
     List<Fix> candidates = missing.stream().filter(fix -> fix.since().isEmpty()).toList();
@@ -75,10 +78,7 @@ public record Remedies(
       trials.trySetsOf(candidates);
     }
     Release oldest =
-        scenario.builds().stream()
-            .map(Build::release)
-            .min(Comparator.naturalOrder())
-            .orElseThrow();
+        scenario.builds().stream().map(Build::release).min(Comparator.naturalOrder()).orElseThrow();
     Release firstSafe =
         scenario.releases().stream()
             .filter(

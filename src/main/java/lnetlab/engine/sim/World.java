@@ -55,7 +55,7 @@ public final class World implements Environment, Engine {
   private final History history;
   private final Agenda agenda = new Agenda();
   private final Effects effects = new Effects();
-private final Copier copier = new Copier();
+  private final Copier copier = new Copier();
   private FaultScheduler scheduler;
 
   public World(Scenario scenario, History history) {
@@ -137,9 +137,9 @@ private final Copier copier = new Copier();
     if (scheduler.isSettled(agenda.nextTime())) {
       for (int node = 0; node < hosts.length; node++) {
         Host host = ownHost(node);
-if (host != null) {
-host.audit(scheduler.lastFact(), effects);
-}
+        if (host != null) {
+          host.audit(scheduler.lastFact(), effects);
+        }
       }
     }
   }

@@ -107,7 +107,8 @@ final class Analysis {
   /** An LBUG replaces the forbidden step that led to it, and the console's copy of itself. */
   private void reportBreach(LoggedTn tn, LogFinding breach) {
     if (findings.size() < MOST_FINDINGS) {
-      findings.removeIf(earlier -> breach.kind() == LogFinding.Kind.LBUG && isSameBreach(earlier, tn));
+      findings.removeIf(
+          earlier -> breach.kind() == LogFinding.Kind.LBUG && isSameBreach(earlier, tn));
       wanted.add(tn);
     }
     report(breach);

@@ -125,8 +125,6 @@ final class Breaches {
             .orElse(null);
   }
 
-
-
   private static LogFinding finding(
       LogFinding.Kind kind,
       LogFinding.Confidence confidence,

@@ -89,7 +89,8 @@ final class IncidentScenario {
     Release ofTarget = diagnosis.releases().getOrDefault(one.target().toString(), release);
     // A target's lines do not tell 2.15.57 from 2.15.60.
     boolean sameBuild =
-        ofTarget.equals(release) || (ofTarget.equals(Release.V2_15_60) && release.equals(Release.V2_15_57));
+        ofTarget.equals(release)
+            || (ofTarget.equals(Release.V2_15_60) && release.equals(Release.V2_15_57));
     List<Object> workload =
         new ArrayList<>(List.of(operation("warm-up", origin, "put", 256, true)));
     for (int i = 0; i < transfers.size(); i++) {
@@ -144,7 +145,8 @@ final class IncidentScenario {
                 timeout,
                 Math.min(
                     gap - Time.SECOND,
-                    seen.orElse(new Kfilnd().defaults(Release.DEFAULT).timeoutSeconds() * Time.SECOND)));
+                    seen.orElse(
+                        new Kfilnd().defaults(Release.DEFAULT).timeoutSeconds() * Time.SECOND)));
       }
     }
     if (timeout == Time.NEVER) {
@@ -214,7 +216,8 @@ final class IncidentScenario {
 
   private boolean tookAnother(LoggedTn request) {
     return diagnosis.findings().stream()
-        .anyMatch(each -> each.kind() == LogFinding.Kind.MISDELIVERY && request.equals(each.victim()));
+        .anyMatch(
+            each -> each.kind() == LogFinding.Kind.MISDELIVERY && request.equals(each.victim()));
   }
 
   /** A response that the log never sees land is held until the incident is over. */

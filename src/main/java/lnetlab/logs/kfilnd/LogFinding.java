@@ -73,6 +73,7 @@ public record LogFinding(
   }
 
   LogFinding withCast(List<Transfer> others) {
-    return new LogFinding(kind, confidence, fix, time, message, why, lines, victim, culprit, others);
+    return new LogFinding(
+        kind, confidence, fix, time, message, why, lines, victim, culprit, others);
   }
 }

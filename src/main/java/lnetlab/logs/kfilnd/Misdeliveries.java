@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns a channel's landings into findings about responses that met the wrong receive. */
 final class Misdeliveries {
   /** The shortest default timeout of any release. */
-  private static final long TIMEOUT = new Kfilnd().defaults(Release.V2_15_57).timeoutSeconds() * Time.SECOND;
+  private static final long TIMEOUT =
+      new Kfilnd().defaults(Release.V2_15_57).timeoutSeconds() * Time.SECOND;
 
   private final Landings landings;
   private final Hosts hosts;

@@ -22,8 +22,6 @@ final class StatementParser {
   private static final String TYPE = "KFILND_MSG_";
   private static final int MOST_NIDS_CACHED = 10_000;
 
-
-
   private final Map<String, Nid> nids = new HashMap<>();
 
   /** Null for a line that is cut short or garbled. */

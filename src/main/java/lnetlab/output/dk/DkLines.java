@@ -55,8 +55,14 @@ public final class DkLines implements History {
       boot(node, booted);
       linesOf(UNDEFINED, time, node, fact)
           .add(
-              DriverLog.Level.CONSOLE, "debug.c", "libcfs_debug_mark_buffer",
-              "DEBUG MARKER: " + scenario.nodes().nid(node) + " boots " + booted.release() + " in lnetlab");
+              DriverLog.Level.CONSOLE,
+              "debug.c",
+              "libcfs_debug_mark_buffer",
+              "DEBUG MARKER: "
+                  + scenario.nodes().nid(node)
+                  + " boots "
+                  + booted.release()
+                  + " in lnetlab");
     } else if (fact instanceof DriverFact own) {
       requireNonNull(drivers.get(node)).get(own.ni()).add(own, linesOf(LND, time, node, fact));
     } else if (fact instanceof LnetFact own) {
@@ -70,7 +76,15 @@ public final class DkLines implements History {
     drivers.put(
         node,
         IntStream.range(0, all.size())
-            .mapToObj(ni -> all.get(ni).log(new DriverLog.Source(InterfaceId.of(node, ni), plan.directory(), booted.boot(), Release.of(booted.release()))))
+            .mapToObj(
+                ni ->
+                    all.get(ni)
+                        .log(
+                            new DriverLog.Source(
+                                InterfaceId.of(node, ni),
+                                plan.directory(),
+                                booted.boot(),
+                                Release.of(booted.release()))))
             .toList());
   }
 
@@ -81,8 +95,19 @@ public final class DkLines implements History {
       sink.line(
           node,
           fact,
-          HexFormat.of().toHexDigits(subsystem) + ":" + HexFormat.of().toHexDigits(level.mask()) + ":0.0:" + (EPOCH_SECONDS + time / Time.SECOND)
-              + "." + micros + ":0:0:0:(" + file + ":0:" + function + "()) " + text);
+          HexFormat.of().toHexDigits(subsystem)
+              + ":"
+              + HexFormat.of().toHexDigits(level.mask())
+              + ":0.0:"
+              + (EPOCH_SECONDS + time / Time.SECOND)
+              + "."
+              + micros
+              + ":0:0:0:("
+              + file
+              + ":0:"
+              + function
+              + "()) "
+              + text);
     };
   }
 }

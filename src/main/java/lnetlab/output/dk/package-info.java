@@ -1,4 +1,6 @@
-/** Writes a history as Lustre's logs. Each driver spells its own facts, and this adds the prefixes. */
+/**
+ * Writes a history as Lustre's logs. Each driver spells its own facts, and this adds the prefixes.
+ */
 @NullMarked
 package lnetlab.output.dk;
 

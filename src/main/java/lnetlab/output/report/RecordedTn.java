@@ -59,7 +59,10 @@ final class RecordedTn {
               step.state().name(),
               step.event().name(),
               Errno.describe(step.status())));
-      timedOut = OpEvent.TIMED_OUT.of(step.op()).equals(step.occurrence()) ? Math.min(timedOut, time) : timedOut;
+      timedOut =
+          OpEvent.TIMED_OUT.of(step.op()).equals(step.occurrence())
+              ? Math.min(timedOut, time)
+              : timedOut;
     } else if (fact instanceof DriverFact.Answered answering) {
       responseEndpoint = answering.endpoint();
     } else if (fact instanceof NicFact.PacketPosted packet) {

@@ -49,11 +49,11 @@ final class Recorder implements History {
     log = new DkLines(scenario, this::logged);
   }
 
-private void logged(int node, Fact fact, String text) {
-if (fact instanceof DriverFact own) {
-with(node, own, tn -> RecordedTn.keep(tn.lines, text));
-}
-}
+  private void logged(int node, Fact fact, String text) {
+    if (fact instanceof DriverFact own) {
+      with(node, own, tn -> RecordedTn.keep(tn.lines, text));
+    }
+  }
 
   @Override
   public void add(long time, int node, Fact fact) {
@@ -87,7 +87,9 @@ with(node, own, tn -> RecordedTn.keep(tn.lines, text));
     } else if (fact instanceof NicFact.ReceiveMatched matched) {
       boolean wrong = !matched.op().equals(matched.cause());
       land(matched.cause(), matched.from().node(), matched.packet(), matched.posted(), wrong);
-      with(node, matched,
+      with(
+          node,
+          matched,
           tn -> {
             tn.receiveEnded = now;
             tn.wrong |= wrong;
@@ -150,7 +152,8 @@ with(node, own, tn -> RecordedTn.keep(tn.lines, text));
 
   private void disturbed(int node, Fact fact) {
     if (fact instanceof PacketFact.PacketStruck struck && focus.shows(struck.op())) {
-      sentBy(struck.from().node(), struck.op(), struck.packet()).forEach(sent -> sent.struck = true);
+      sentBy(struck.from().node(), struck.op(), struck.packet())
+          .forEach(sent -> sent.struck = true);
       String part =
           switch (struck.stage()) {
             case WIRE -> "";

@@ -147,32 +147,36 @@ final class Narrator implements History, DriverFact.Wording {
     return driverWords(fact);
   }
 
-private @Nullable String driverWords(Fact fact) {
-if (fact instanceof HostFact.Stalled stalled && cast.contains(stalled.op())) {
-return "the thread of " + name(stalled.op()) + " is preempted at " + stalled.point();
-} else if (fact instanceof FileFact.Resent resent && cast.contains(resent.op())) {
-return name(resent.op()) + " is sent again to " + scenario.nodes().name(resent.server()) + (resent.badChecksum() ? " after a bad checksum" : " after a timeout");
-}
-return fact instanceof DriverFact own ? own.words(this) : null;
-}
-
-@Override
-public boolean follows(OpId op) {
-return cast.contains(op);
-}
-
-@Override
-public boolean toldOfTag(InterfaceId remote, IntPredicate tag) {
-return lastHolders.keySet().stream().anyMatch(use -> use.from().equals(remote) && tag.test(use.tag()));
-}
-
-@Override
-public String name(InterfaceId remote) {
-return scenario.nodes().name(remote);
-}
+  private @Nullable String driverWords(Fact fact) {
+    if (fact instanceof HostFact.Stalled stalled && cast.contains(stalled.op())) {
+      return "the thread of " + name(stalled.op()) + " is preempted at " + stalled.point();
+    } else if (fact instanceof FileFact.Resent resent && cast.contains(resent.op())) {
+      return name(resent.op())
+          + " is sent again to "
+          + scenario.nodes().name(resent.server())
+          + (resent.badChecksum() ? " after a bad checksum" : " after a timeout");
+    }
+    return fact instanceof DriverFact own ? own.words(this) : null;
+  }
 
   @Override
-public String name(OpId op) {
+  public boolean follows(OpId op) {
+    return cast.contains(op);
+  }
+
+  @Override
+  public boolean toldOfTag(InterfaceId remote, IntPredicate tag) {
+    return lastHolders.keySet().stream()
+        .anyMatch(use -> use.from().equals(remote) && tag.test(use.tag()));
+  }
+
+  @Override
+  public String name(InterfaceId remote) {
+    return scenario.nodes().name(remote);
+  }
+
+  @Override
+  public String name(OpId op) {
     return scenario.ops().name(op);
   }
 

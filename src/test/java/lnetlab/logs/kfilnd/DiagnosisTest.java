@@ -37,7 +37,12 @@ class DiagnosisTest {
     "lost-ack-then-data, 2.15.57, LBUG, LU-16995, 2.15.60, 2.15.58"
   })
   void namesTheTicketAndWritesAReplayThatItsFixMakesSafe(
-      String name, Release release, LogFinding.Kind kind, String ticket, Release fixed, String tag) {
+      String name,
+      Release release,
+      LogFinding.Kind kind,
+      String ticket,
+      Release fixed,
+      String tag) {
     Diagnosis diagnosis = LogFixtures.diagnose(LogFixtures.run(name, release).mixed());
 
     assertThat(diagnosis.findings()).hasSize(1);

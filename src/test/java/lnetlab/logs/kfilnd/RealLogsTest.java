@@ -67,7 +67,9 @@ class RealLogsTest {
         String verdict =
             diagnosis.findings().isEmpty()
                 ? "safe"
-                : diagnosis.findings().get(0).kind() == LogFinding.Kind.LBUG ? "lbug" : "corruption";
+                : diagnosis.findings().get(0).kind() == LogFinding.Kind.LBUG
+                    ? "lbug"
+                    : "corruption";
         assertThat(verdict).as(row).isEqualTo(cells.get(2));
         assertThat(diagnosis.warnings()).as(row).isEmpty();
         assertThat(diagnosis.releases())

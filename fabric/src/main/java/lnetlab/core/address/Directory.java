@@ -12,7 +12,8 @@ import lnetlab.core.state.Constant;
  */
 public record Directory(List<List<Nid>> byNode, List<InterfaceId> table) implements Constant {
   public static Directory of(List<List<Nid>> byNode) {
-    InterfaceId[] table = new InterfaceId[4 * Integer.highestOneBit(1 + byNode.stream().mapToInt(List::size).sum())];
+    InterfaceId[] table =
+        new InterfaceId[4 * Integer.highestOneBit(1 + byNode.stream().mapToInt(List::size).sum())];
     Arrays.fill(table, InterfaceId.NOWHERE);
     for (int node = 0; node < byNode.size(); node++) {
       for (int index = 0; index < byNode.get(node).size(); index++) {

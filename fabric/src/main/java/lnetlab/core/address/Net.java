@@ -17,13 +17,20 @@ public record Net(long bits) implements Comparable<Net> {
   public static Net parse(String text) {
     Matcher parts = FORM.matcher(text.strip().toLowerCase(Locale.ROOT));
     if (!parts.matches()) {
-      throw new IllegalArgumentException("'" + text + "' is not a net; write one like kfi, o2ib1 or tcp2");
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a net; write one like kfi, o2ib1 or tcp2");
     }
     int number = parts.group(2).isEmpty() ? 0 : Integer.parseInt(parts.group(2));
     if (number > 0xFFFF) {
-      throw new IllegalArgumentException("'" + text + "' is out of range; a network number has 16 bits");
+      throw new IllegalArgumentException(
+          "'" + text + "' is out of range; a network number has 16 bits");
     }
-    long type = parts.group(1).chars().asLongStream().reduce(0, (sum, letter) -> sum * DIGITS.length() + DIGITS.indexOf((int) letter));
+    long type =
+        parts
+            .group(1)
+            .chars()
+            .asLongStream()
+            .reduce(0, (sum, letter) -> sum * DIGITS.length() + DIGITS.indexOf((int) letter));
     return new Net(type << 16 | number);
   }
 

@@ -18,7 +18,8 @@ public record Nid(long netBits, long address) implements Comparable<Nid> {
   /** Lustre prints the addresses of these types as plain numbers, and all others as IPv4. */
   private static final Set<String> NUMBERED = Set.of("kfi", "gni", "lo", "ptlf");
 
-  private static final Pattern FORM = Pattern.compile("(\\d{1,10}|\\d{1,3}(?:\\.\\d{1,3}){3})\\s*@\\s*(\\w{1,11})");
+  private static final Pattern FORM =
+      Pattern.compile("(\\d{1,10}|\\d{1,3}(?:\\.\\d{1,3}){3})\\s*@\\s*(\\w{1,11})");
 
   public Nid(Net net, long address) {
     this(net.bits(), address);
@@ -29,11 +30,15 @@ public record Nid(long netBits, long address) implements Comparable<Nid> {
     Matcher parts = FORM.matcher(text.strip());
     Net net = parts.matches() ? Net.parse(parts.group(2)) : null;
     if (net == null || isNumbered(net) == parts.group(1).contains(".")) {
-      throw new IllegalArgumentException("'" + text + "' is not a NID; write one like 17@kfi or 10.0.1.9@o2ib1");
+      throw new IllegalArgumentException(
+          "'" + text + "' is not a NID; write one like 17@kfi or 10.0.1.9@o2ib1");
     }
-    long[] numbers = Stream.of(parts.group(1).split("\\.", -1)).mapToLong(Long::parseLong).toArray();
-    if (LongStream.of(numbers).anyMatch(number -> number > (numbers.length == 1 ? MAX_ADDRESS : 255))) {
-      throw new IllegalArgumentException("'" + text + "' is out of range; an address has 32 bits and a network number 16");
+    long[] numbers =
+        Stream.of(parts.group(1).split("\\.", -1)).mapToLong(Long::parseLong).toArray();
+    if (LongStream.of(numbers)
+        .anyMatch(number -> number > (numbers.length == 1 ? MAX_ADDRESS : 255))) {
+      throw new IllegalArgumentException(
+          "'" + text + "' is out of range; an address has 32 bits and a network number 16");
     }
     return new Nid(net, LongStream.of(numbers).reduce(0, (sum, number) -> sum << 8 | number));
   }
@@ -54,12 +59,20 @@ public record Nid(long netBits, long address) implements Comparable<Nid> {
   public String host() {
     return isNumbered(net())
         ? Long.toString(address)
-        : (address >> 24) + "." + (address >> 16 & 255) + "." + (address >> 8 & 255) + "." + (address & 255);
+        : (address >> 24)
+            + "."
+            + (address >> 16 & 255)
+            + "."
+            + (address >> 8 & 255)
+            + "."
+            + (address & 255);
   }
 
   @Override
   public int compareTo(Nid other) {
-    return netBits != other.netBits ? Long.compare(netBits, other.netBits) : Long.compare(address, other.address);
+    return netBits != other.netBits
+        ? Long.compare(netBits, other.netBits)
+        : Long.compare(address, other.address);
   }
 
   @Override

@@ -90,8 +90,8 @@ final class DerivedHash {
     if (time != null) {
       return hasher(time.expires() ? "addExpiry" : "addTime", long.class);
     } else if (field.isAnnotationPresent(SkipsZero.class)) {
-return own("addUnlessZero", long.class);
-} else if (type == double.class) {
+      return own("addUnlessZero", long.class);
+    } else if (type == double.class) {
       return own("addReal", double.class);
     } else if (type.isPrimitive()) {
       return hasher("add", type == boolean.class ? boolean.class : long.class);
@@ -146,9 +146,9 @@ return own("addUnlessZero", long.class);
     value.summarise(hasher);
   }
 
-static void addUnlessZero(Hasher hasher, long value) {
-if (value != 0) {
-hasher.add(value);
-}
-}
+  static void addUnlessZero(Hasher hasher, long value) {
+    if (value != 0) {
+      hasher.add(value);
+    }
+  }
 }

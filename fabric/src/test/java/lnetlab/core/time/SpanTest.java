@@ -21,7 +21,8 @@ class SpanTest {
     assertThat(edges).containsExactly(3L, 7L, 13L, 17L, 23L, 25L);
     assertThat(
             LongStream.range(0, 60)
-                .filter(time -> span.activeAt(time, namedTimes) != span.activeAt(time - 1, namedTimes)))
+                .filter(
+                    time -> span.activeAt(time, namedTimes) != span.activeAt(time - 1, namedTimes)))
         .containsExactlyElementsOf(edges);
   }
 }

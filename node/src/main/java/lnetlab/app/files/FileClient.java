@@ -98,7 +98,12 @@ public final class FileClient implements BufferOwner, State {
         MatchEntry.once(
             Rpc.REPLY_PORTAL, rpc.xid(), new ClientBuffer(op, Rpc.SIZE, Use.REPLY, number, rpc)));
     lnet.put(
-        new Destination(kernel.directory().primaryOf(server), null, Rpc.REQUEST_PORTAL, rpc.xid(), plan.addressing().endpoint()),
+        new Destination(
+            kernel.directory().primaryOf(server),
+            null,
+            Rpc.REQUEST_PORTAL,
+            rpc.xid(),
+            plan.addressing().endpoint()),
         new ClientBuffer(op, Rpc.SIZE, Use.REQUEST, number, rpc),
         false);
   }

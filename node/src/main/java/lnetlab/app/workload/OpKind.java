@@ -5,9 +5,9 @@ public enum OpKind {
   GET,
   PUT,
   WRITE,
-READ,
-/** Asks for the NIDs of the target, as {@code lnetctl ping} does. */
-PING;
+  READ,
+  /** Asks for the NIDs of the target, as {@code lnetctl ping} does. */
+  PING;
 
   public boolean isFileIo() {
     return this == WRITE || this == READ;

@@ -33,17 +33,25 @@ public record StreamPlan(
    *
    * @param matchBits fixed match bits, or null for bits of each operation's own
    * @param match whether the target has a buffer for those own bits
- * @param to the NID of the target to use, or null for its primary one
- * @param source the NID to send from, or null to let LNet choose
+   * @param to the NID of the target to use, or null for its primary one
+   * @param source the NID to send from, or null to let LNet choose
    */
   public record Addressing(
-      int endpoint, int portal, @Nullable Long matchBits, boolean match, boolean ack, @Nullable Nid to, @Nullable Nid source) {
+      int endpoint,
+      int portal,
+      @Nullable Long matchBits,
+      boolean match,
+      boolean ack,
+      @Nullable Nid to,
+      @Nullable Nid source) {
     public static final int BULK_PORTAL = 8;
-    public static final Addressing USUAL = new Addressing(0, BULK_PORTAL, null, true, false, null, null);
+    public static final Addressing USUAL =
+        new Addressing(0, BULK_PORTAL, null, true, false, null, null);
 
     public Destination destination(Nid target, OpId op) {
       long own = (match ? MatchBits.POSTED : MatchBits.NOT_POSTED) | op.bits();
-      return new Destination(to == null ? target : to, source, portal, matchBits == null ? own : matchBits, endpoint);
+      return new Destination(
+          to == null ? target : to, source, portal, matchBits == null ? own : matchBits, endpoint);
     }
   }
 

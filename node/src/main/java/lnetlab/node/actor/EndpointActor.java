@@ -31,17 +31,26 @@ final class EndpointActor extends AbstractBehavior<EndpointActor.Command> {
 
   private final Route route;
   private final Turns turns;
-  private final Int2ObjectOpenHashMap<ActorRef<TransactionActor.Command>> transactions = new Int2ObjectOpenHashMap<>();
+  private final Int2ObjectOpenHashMap<ActorRef<TransactionActor.Command>> transactions =
+      new Int2ObjectOpenHashMap<>();
   private @Nullable EndpointPart endpoint;
   private long spawned;
 
-  static Behavior<Command> create(int ni, int number, ActorRef<NodeActor.Command> node, ActorRef<InterfaceActor.Command> parent) {
-    return Behaviors.setup(context -> new EndpointActor(context, new Route(ni, number, node, parent, context.getSelf())));
+  static Behavior<Command> create(
+      int ni,
+      int number,
+      ActorRef<NodeActor.Command> node,
+      ActorRef<InterfaceActor.Command> parent) {
+    return Behaviors.setup(
+        context ->
+            new EndpointActor(context, new Route(ni, number, node, parent, context.getSelf())));
   }
 
   /** The message for a step whose next effect lies in this endpoint or below it. */
   static Command commandFor(Step step) {
-    return step.event() instanceof EndpointPart.Event event ? new Take(event, step.rest()) : new PassDown(step);
+    return step.event() instanceof EndpointPart.Event event
+        ? new Take(event, step.rest())
+        : new PassDown(step);
   }
 
   private EndpointActor(ActorContext<Command> context, Route route) {
@@ -53,7 +62,10 @@ final class EndpointActor extends AbstractBehavior<EndpointActor.Command> {
   @Override
   public Receive<Command> createReceive() {
     return newReceiveBuilder()
-        .onMessage(Take.class, take -> passOn(turns.take(take.event(), take.rest(), EndpointPart.Event.class, this::take)))
+        .onMessage(
+            Take.class,
+            take ->
+                passOn(turns.take(take.event(), take.rest(), EndpointPart.Event.class, this::take)))
         .onMessage(PassDown.class, pass -> passOn(pass.step()))
         .onMessage(TransactionLost.class, this::onTransactionLost)
         .build();
@@ -91,7 +103,13 @@ final class EndpointActor extends AbstractBehavior<EndpointActor.Command> {
   }
 
   private Behavior<Command> onTransactionLost(TransactionLost lost) {
-    route.node().tell(new NodeActor.Broken("the actor of transaction " + lost.number() + " stopped while the transaction was live"));
+    route
+        .node()
+        .tell(
+            new NodeActor.Broken(
+                "the actor of transaction "
+                    + lost.number()
+                    + " stopped while the transaction was live"));
     return this;
   }
 }

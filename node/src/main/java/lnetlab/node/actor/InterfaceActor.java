@@ -29,7 +29,8 @@ final class InterfaceActor extends AbstractBehavior<InterfaceActor.Command> {
   private final Turns turns;
   private final int ni;
   private final ActorRef<NodeActor.Command> node;
-  private final Int2ObjectOpenHashMap<ActorRef<EndpointActor.Command>> endpoints = new Int2ObjectOpenHashMap<>();
+  private final Int2ObjectOpenHashMap<ActorRef<EndpointActor.Command>> endpoints =
+      new Int2ObjectOpenHashMap<>();
 
   static Behavior<Command> create(InterfacePlan plan, ActorRef<NodeActor.Command> node) {
     return Behaviors.setup(context -> new InterfaceActor(context, plan, node));
@@ -37,10 +38,13 @@ final class InterfaceActor extends AbstractBehavior<InterfaceActor.Command> {
 
   /** The message for a step whose next effect lies in this interface or below it. */
   static Command commandFor(Step step) {
-    return step.event() instanceof InterfaceEvent event ? new Take(event, step.rest()) : new PassDown(step);
+    return step.event() instanceof InterfaceEvent event
+        ? new Take(event, step.rest())
+        : new PassDown(step);
   }
 
-  private InterfaceActor(ActorContext<Command> context, InterfacePlan plan, ActorRef<NodeActor.Command> node) {
+  private InterfaceActor(
+      ActorContext<Command> context, InterfacePlan plan, ActorRef<NodeActor.Command> node) {
     super(context);
     this.node = node;
     driver = Drivers.of(plan.nid().net()).create(plan);
@@ -58,7 +62,12 @@ final class InterfaceActor extends AbstractBehavior<InterfaceActor.Command> {
   }
 
   private Behavior<Command> onTake(Take take) {
-    return passOn(turns.take(take.event(), take.rest(), InterfaceEvent.class, (event, out) -> event.deliverTo(driver, out)));
+    return passOn(
+        turns.take(
+            take.event(),
+            take.rest(),
+            InterfaceEvent.class,
+            (event, out) -> event.deliverTo(driver, out)));
   }
 
   private Behavior<Command> passOn(Step step) {
@@ -66,14 +75,19 @@ final class InterfaceActor extends AbstractBehavior<InterfaceActor.Command> {
     if (Address.level(next) == Address.Level.NODE || Address.ni(next) != ni) {
       node.tell(new NodeActor.Continue(step));
     } else {
-      endpoints.computeIfAbsent(Address.endpoint(next), this::spawnEndpoint).tell(EndpointActor.commandFor(step));
+      endpoints
+          .computeIfAbsent(Address.endpoint(next), this::spawnEndpoint)
+          .tell(EndpointActor.commandFor(step));
     }
     return this;
   }
 
   private ActorRef<EndpointActor.Command> spawnEndpoint(int number) {
     ActorRef<EndpointActor.Command> actor =
-        getContext().spawn(EndpointActor.create(ni, number, node, getContext().getSelf()), "endpoint-" + number);
+        getContext()
+            .spawn(
+                EndpointActor.create(ni, number, node, getContext().getSelf()),
+                "endpoint-" + number);
     getContext().watchWith(actor, new EndpointStopped(number));
     return actor;
   }

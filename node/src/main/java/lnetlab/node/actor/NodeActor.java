@@ -1,6 +1,5 @@
 package lnetlab.node.actor;
 
-import akka.actor.testkit.typed.Effect;
 import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.javadsl.AbstractBehavior;
@@ -87,7 +86,9 @@ final class NodeActor extends AbstractBehavior<NodeActor.Command> {
     return this;
   }
 
-  /** Takes the node's own effects. True if that ends the step, and false if another actor has it. */
+  /**
+   * Takes the node's own effects. True if that ends the step, and false if another actor has it.
+   */
   private boolean carryOut(Step given) {
     Node node = window.node();
     Step step = given;
@@ -105,7 +106,9 @@ final class NodeActor extends AbstractBehavior<NodeActor.Command> {
       }
       NodeEvent event = (NodeEvent) step.event();
       node.take(ni, event, effects);
-      step = (event instanceof NodeEvent.Halt ? new Step(step.view(), null, null) : step.rest()).after(effects, scratch);
+      step =
+          (event instanceof NodeEvent.Halt ? new Step(step.view(), null, null) : step.rest())
+              .after(effects, scratch);
     }
   }
 
@@ -121,7 +124,10 @@ final class NodeActor extends AbstractBehavior<NodeActor.Command> {
 
   private ActorRef<InterfaceActor.Command> spawnInterface(int ni) {
     ActorRef<InterfaceActor.Command> actor =
-        getContext().spawn(InterfaceActor.create(window.interfacePlan(ni), getContext().getSelf()), "interface-" + ni);
+        getContext()
+            .spawn(
+                InterfaceActor.create(window.interfacePlan(ni), getContext().getSelf()),
+                "interface-" + ni);
     getContext().watchWith(actor, new Broken("the actor of interface " + ni + " stopped"));
     return actor;
   }

@@ -5,10 +5,16 @@ import lnetlab.lnd.Address;
 
 /** The actors above an endpoint's transactions, and which of them a step must go to next. */
 record Route(
-    int ni, int number, ActorRef<NodeActor.Command> node, ActorRef<InterfaceActor.Command> driver, ActorRef<EndpointActor.Command> endpoint) {
+    int ni,
+    int number,
+    ActorRef<NodeActor.Command> node,
+    ActorRef<InterfaceActor.Command> driver,
+    ActorRef<EndpointActor.Command> endpoint) {
   /** Whether the address is the endpoint's, or one of its transactions'. */
   boolean contains(long address) {
-    return Address.level(address).compareTo(Address.Level.ENDPOINT) >= 0 && Address.ni(address) == ni && Address.endpoint(address) == number;
+    return Address.level(address).compareTo(Address.Level.ENDPOINT) >= 0
+        && Address.ni(address) == ni
+        && Address.endpoint(address) == number;
   }
 
   /** Sends the step to the lowest of them that has its next effect at or below it. */

@@ -39,11 +39,11 @@ public record Network(HostPort address, String bindHost, @Nullable Path tls) {
     return "akka://" + Systems.NAME + "@" + address;
   }
 
-  List<String> toArguments() {
+  public List<String> toArguments() {
     return List.of(address.toString(), bindHost, tls == null ? "" : tls.toString());
   }
 
-  static Network fromArguments(List<String> arguments) {
+  public static Network fromArguments(List<String> arguments) {
     String tls = arguments.get(2);
     return new Network(
         HostPort.parse(arguments.get(0)), arguments.get(1), tls.isEmpty() ? null : Path.of(tls));
