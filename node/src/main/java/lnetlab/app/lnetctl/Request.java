@@ -1,0 +1,140 @@
+package lnetlab.app.lnetctl;
+
+import java.util.List;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.kernel.Health;
+import lnetlab.lnd.Header;
+import org.jspecify.annotations.Nullable;
+
+/** What a command line asks for. A number that was not given is {@link #UNSET}. */
+public sealed interface Request {
+  int UNSET = -1;
+
+  /** A request about this node's interfaces. */
+  sealed interface OfNets extends Request {}
+
+  /** A request about peers. */
+  sealed interface OfPeers extends Request {}
+
+  /** A request about routes. */
+  sealed interface OfRoutes extends Request {}
+
+  /** A request about selection policies. */
+  sealed interface OfPolicies extends Request {}
+
+  /** A request about drop or delay rules. */
+  sealed interface OfRules extends Request {}
+
+  /** Some of a node's interfaces. Each part that is given must match. */
+  record Interfaces(@Nullable Net net, List<String> devices, @Nullable Nid nid) {}
+
+  record NetAdd(Interfaces which) implements OfNets {}
+
+  record NetDel(Interfaces which) implements OfNets {}
+
+  record NetShow(@Nullable Net net, int verbosity) implements OfNets {}
+
+  /** Sets the health of one interface, or with no NID of all. */
+  record NetHealth(@Nullable Nid nid, int health) implements OfNets {}
+
+  record ListNids(boolean all) implements OfNets {}
+
+  record PeerAdd(Nid primary, List<Nid> nids, boolean multiRail, boolean locked)
+      implements OfPeers {}
+
+  record PeerDel(Nid primary, List<Nid> nids, boolean force) implements OfPeers {}
+
+  record PeerShow(List<Nid> nids, int verbosity) implements OfPeers {}
+
+  record PeerList() implements OfPeers {}
+
+  /** Sets the health of one peer NI, or with no NID of all. */
+  record PeerHealth(@Nullable Nid nid, int health) implements OfPeers {}
+
+  record RouteAdd(Net net, List<Nid> gateways, int hops, int priority) implements OfRoutes {}
+
+  record RouteDel(Net net, List<Nid> gateways) implements OfRoutes {}
+
+  record RouteShow(@Nullable Net net, List<Nid> gateways, int hops, int priority, boolean verbose)
+      implements OfRoutes {}
+
+  record RoutingShow() implements OfRoutes {}
+
+  record UdspAdd(
+      @Nullable NidExpression source,
+      @Nullable NidExpression destination,
+      @Nullable NidExpression router,
+      int priority,
+      int index)
+      implements OfPolicies {}
+
+  record UdspDel(int index) implements OfPolicies {}
+
+  record UdspShow(int index) implements OfPolicies {}
+
+  /** The two kinds of fault rule. */
+  enum RuleKind {
+    DROP,
+    DELAY
+  }
+
+  /** One NID, all NIDs of a net, or with neither any NID. */
+  record Side(@Nullable Net net, @Nullable Nid nid) {
+    static final Side ANY = new Side(null, null);
+
+    static Side parse(String text) {
+      if (text.equals("*") || text.equals("*@*")) {
+        return ANY;
+      }
+      if (text.startsWith("*@") || !text.contains("@")) {
+        return new Side(Net.parse(text.substring(text.indexOf('@') + 1)), null);
+      }
+      Nid nid = Nid.parse(text);
+      return new Side(nid.net(), nid);
+    }
+  }
+
+  /**
+   * Empty {@code types} or {@code portals} match all. One of {@code rate} and {@code interval} is
+   * 0.
+   */
+  record RuleAdd(
+      RuleKind kind,
+      Side source,
+      Side destination,
+      List<Header.Type> types,
+      List<Integer> portals,
+      int rate,
+      int interval,
+      int latency,
+      List<Health> errors)
+      implements OfRules {}
+
+  record RuleDel(RuleKind kind, Side source, Side destination) implements OfRules {}
+
+  record RuleShow(RuleKind kind) implements OfRules {}
+
+  record RuleReset(RuleKind kind) implements OfRules {}
+
+  record SetTunable(Tunable tunable, int value) implements Request {}
+
+  record GlobalShow() implements Request {}
+
+  record StatsShow() implements Request {}
+
+  record StatsReset() implements Request {}
+
+  record RecoveryShow(boolean local) implements Request {}
+
+  record Export(boolean backup) implements Request {}
+
+  /** Writes {@code fail_loc}, {@code fail_val} or both. */
+  record SetFailLoc(@Nullable Integer word, @Nullable Integer value) implements Request {}
+
+  /** Pings each NID in turn. {@code plain} is for {@code lctl}, which prints no YAML. */
+  record Ping(List<Nid> nids, @Nullable Nid source, int timeoutSeconds, boolean plain)
+      implements Request {}
+
+  record Discover(List<Nid> nids, boolean force) implements Request {}
+}
