@@ -75,18 +75,18 @@ final class MatrixCommand implements Callable<Integer> {
   }
 
   private static Table table(List<Matrix> rows) {
-    Table table =
-        new Table()
+    List<String> releases = Drivers.releases().stream().map(Release::toString).filter(release -> rows.stream().anyMatch(row -> cellOf(row, release).isPresent())).toList();
+Table table = new Table()
             .row(
                 Stream.of(
-                        Stream.of("SCENARIO"), Drivers.releases().stream(), Stream.of("SAFE FROM"))
+                        Stream.of("SCENARIO"), releases.stream(), Stream.of("SAFE FROM"))
                     .flatMap(cells -> cells)
                     .toArray());
     for (Matrix row : rows) {
       table.row(
           Stream.of(
                   Stream.of(row.scenario()),
-                  row.releases().stream().map(MatrixCommand::word),
+                  releases.stream().map(release -> cellOf(row, release).map(MatrixCommand::word).orElse("-")),
                   Stream.of(Objects.toString(row.firstSafeRelease(), "no release")))
               .flatMap(cells -> cells)
               .toArray());
@@ -94,7 +94,9 @@ final class MatrixCommand implements Callable<Integer> {
     return table;
   }
 
-  /** A misdelivery usually comes with worse, and a cell has room for one word. */
+  private static Optional<Matrix.Cell> cellOf(Matrix row, String release) { return row.releases().stream().filter(cell -> cell.release().equals(release)).findFirst(); }
+
+/** A misdelivery usually comes with worse, and a cell has room for one word. */
   private static String word(Matrix.Cell cell) {
     String verdict =
         cell.violations().stream()

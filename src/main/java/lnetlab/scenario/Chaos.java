@@ -28,6 +28,7 @@ public record Chaos(
     double rate,
     long maxDelay) {
 
+
   private static final int USUAL_FAULTS = 3;
   private static final int TIMEOUTS_OUTLASTED = 6;
 
@@ -47,15 +48,11 @@ public record Chaos(
   }
 
   /** The injection points that chaos uses on a node: those of a NIC that is busy or failing. */
-  public static List<FailPoint> failPoints(Stream<Driver> drivers) {
-    return drivers
-        .distinct()
-        .<FailPoint>flatMap(driver -> driver.failPoints().stream())
-        .filter(FailPoint::isRoutine)
-        .toList();
-  }
+public static List<FailPoint> failPoints(Stream<Driver> drivers) {
+return drivers.distinct().<FailPoint>flatMap(driver -> driver.failPoints().stream()).filter(FailPoint::isRoutine).toList();
+}
 
-  private static long usualDelay(int timeoutSeconds) {
+private static long usualDelay(int timeoutSeconds) {
     return TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000);
   }
 
@@ -72,7 +69,7 @@ public record Chaos(
     double rate = field.get("rate").parse(Units::rate).orElse(0.0);
     Chaos chaos =
         new Chaos(
-            kinds.isEmpty() ? List.of(FaultKind.values()) : kinds,
+            kinds.isEmpty() ? Stream.of(FaultKind.values()).filter(kind -> nodes.hasSites() || kind.compareTo(FaultKind.LINK_DOWN) < 0).toList() : kinds,
             field
                 .get("max_faults")
                 .whole(

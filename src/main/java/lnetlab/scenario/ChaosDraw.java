@@ -28,14 +28,15 @@ final class ChaosDraw {
   private static final List<Errno> SEND_ERRORS =
       List.of(Errno.EHOSTUNREACH, Errno.ETIMEDOUT, Errno.EIO);
 
-  private final Chaos chaos;
+  private static final int MOST_TRIES = 50;
+
+private final Chaos chaos; private final Paths paths;
   private final NodeTable nodes;
   private final OpTable ops;
   private final TimeReader namedTimes;
   private final List<OpTable.Source> sources;
 
-  ChaosDraw(Chaos chaos, NodeTable nodes, OpTable ops, TimeReader namedTimes) {
-    this.chaos = chaos;
+  ChaosDraw(Chaos chaos, NodeTable nodes, OpTable ops, TimeReader namedTimes, Paths paths) { this.chaos = chaos; this.paths = paths;
     this.nodes = nodes;
     this.ops = ops;
     this.namedTimes = namedTimes;
@@ -43,10 +44,11 @@ final class ChaosDraw {
         ops.sources().stream()
             .filter(
                 source ->
-                    chaos.nodes().contains(source.initiator())
-                        || chaos.nodes().contains(source.plan().target()))
-            .toList();
-  }
+                    !hopsOf(source).isEmpty()).toList(); }
+
+private List<Paths.Hop> hopsOf(OpTable.Source source) {
+return paths.between(source.initiator(), source.plan().target()).stream().filter(hop -> chaos.nodes().contains(hop.from()) || chaos.nodes().contains(hop.to())).toList();
+}
 
   List<Map<String, Object>> faults(long seed) {
     if (sources.isEmpty()) {
@@ -64,11 +66,7 @@ final class ChaosDraw {
             : Math.min(
                 chaos.maxFaults(), Math.round(chaos.rate() * (end - chaos.at()) / Time.SECOND));
     return LongStream.range(0, count)
-        .mapToObj(
-            i ->
-                draw(
-                    new Dice(Draw.bits(seed, PURPOSE, 0, i)),
-                    Math.min(end, Units.MAX_DURATION - 1)))
+        .mapToObj(i -> new Dice(Draw.bits(seed, PURPOSE, 0, i))).flatMap(dice -> Stream.generate(() -> draw(dice, Math.min(end, Units.MAX_DURATION - 1))).limit(MOST_TRIES).filter(fault -> !fault.isEmpty()).findFirst().stream())
         .toList();
   }
 
@@ -82,21 +80,24 @@ final class ChaosDraw {
         aimed ? Math.max(near, chaos.at()) : dice.between(Math.min(chaos.at(), end - 1), end - 1);
     long lasting = duration(dice);
     String op = ops.name(new OpId(source.plan().number(), ordinal));
-    boolean initiator =
-        chaos.nodes().contains(source.initiator())
-            && (!chaos.nodes().contains(source.plan().target()) || dice.chance(0.5));
-    String node = nodes.name(initiator ? source.initiator() : source.plan().target());
-    String other = nodes.name(initiator ? source.plan().target() : source.initiator());
-    Driver driver = nodes.driver(source.initiator());
-    Map<String, Object> fault = Document.map("kind", Names.of(kind));
+List<Paths.Hop> hops = hopsOf(source);
+Paths.Hop hop = hops.size() == 1 ? hops.get(0) : dice.pick(hops);
+boolean sender = chaos.nodes().contains(hop.from()) && (!chaos.nodes().contains(hop.to()) || dice.chance(0.5));
+int victim = sender ? hop.from() : hop.to();
+int peer = sender ? hop.to() : hop.from();
+String node = nodes.name(victim);
+String other = nodes.name(peer);
+List<Nid> links = nodes.nids(victim).stream().filter(nid -> nodes.isOn(peer, nid.net())).toList();
+Driver driver = links.isEmpty() ? nodes.driver(victim) : Drivers.of(links.get(0).net());
+if ((kind == FaultKind.PREEMPT && driver.preemptPoints().isEmpty()) || (kind == FaultKind.FAIL_LOC && Chaos.failPoints(Stream.of(driver)).isEmpty())) { return Map.of(); }
+Map<String, Object> fault = Document.map("kind", Names.of(kind));
     if (kind.hasEdges()) {
       fault.putAll(
           Document.map(
               "at",
               Time.format(at),
               "until",
-              kind == FaultKind.RECEIVE_ERROR
-                  ? null
+              kind == FaultKind.RECEIVE_ERROR || kind == FaultKind.CONNECTION_RESET ? null
                   : Time.format(Math.min(Units.MAX_DURATION, at + lasting))));
     } else if (aimed) {
       fault.putAll(Document.map("op", op, "count", 1));
@@ -134,19 +135,17 @@ final class ChaosDraw {
               Document.map(
                   "between", List.of(List.of(node), List.of(other)), "one_way", dice.chance(0.3));
           case POWER_OFF, PAUSE -> Document.map("node", node);
-          case RECEIVE_ERROR -> Document.map("op", op);
+          case LINK_DOWN -> Document.map("nid", dice.pick(links.isEmpty() ? nodes.nids(victim) : links));
+case CONNECTION_RESET -> Document.map("from", node, "to", other);
+case RECEIVE_ERROR -> Document.map("op", op);
           case PREEMPT ->
               Document.map(
                   "point",
                   Names.of(
-                      dice.chance(0.5)
-                          ? driver.preemptPoints().get(0)
-                          : dice.pick(driver.preemptPoints())),
+                      dice.chance(0.5) ? driver.preemptPoints().get(0) : dice.pick(driver.preemptPoints())),
                   "by",
                   Time.format(lasting));
-          case FAIL_LOC ->
-              Document.map(
-                  "node", node, "fail_loc", dice.pick(Chaos.failPoints(Stream.of(driver))));
+          case FAIL_LOC -> Document.map("node", node, "fail_loc", dice.pick(Chaos.failPoints(Stream.of(driver))));
         });
     return fault;
   }
@@ -159,17 +158,12 @@ final class ChaosDraw {
     return duration > Time.MICROSECOND ? duration - duration % Time.MICROSECOND : duration;
   }
 
-  private static @Nullable String packetOf(StreamPlan stream, Driver driver, Dice dice) {
-    if (!driver.isBulk(stream.maxSize()) || dice.chance(0.15)) {
-      return null;
-    }
-    return driver
-        .bulkPackets(
-            stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE,
-            stream.addressing().match())
-        .map(bulk -> (dice.chance(0.6) ? bulk.response() : bulk.request()).toString())
-        .orElse(null);
-  }
+private static @Nullable String packetOf(StreamPlan stream, Driver driver, Dice dice) {
+if (!driver.isBulk(stream.maxSize()) || dice.chance(0.15)) {
+return null;
+}
+return driver.bulkPackets(stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE, stream.addressing().match()).map(bulk -> (dice.chance(0.6) ? bulk.response() : bulk.request()).toString()).orElse(null);
+}
 
   private long roughStart(OpTable.Source source, int ordinal) {
     StreamPlan stream = source.plan();

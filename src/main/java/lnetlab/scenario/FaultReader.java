@@ -44,13 +44,13 @@ final class FaultReader {
   private final NodeTable nodes;
   private final OpTable ops;
   private final TimeReader namedTimes;
-  private final Field defaultDriver;
+  private final SoftwareReader software;
 
-  FaultReader(NodeTable nodes, OpTable ops, TimeReader namedTimes, Field defaultDriver) {
+  FaultReader(NodeTable nodes, OpTable ops, TimeReader namedTimes, SoftwareReader software) {
     this.nodes = nodes;
     this.ops = ops;
     this.namedTimes = namedTimes;
-    this.defaultDriver = defaultDriver;
+    this.software = software;
   }
 
   List<HostFault> faultsOf(int node) {
@@ -74,6 +74,8 @@ final class FaultReader {
     int[] victims =
         switch (kind) {
           case DELAY, DROP, PARTITION -> new int[0];
+case LINK_DOWN -> field.required("nid", "17@kfi").parse(nodes::interfaceOf).stream().mapToInt(InterfaceId::node).toArray();
+case CONNECTION_RESET -> Stream.of("from", "to").map(key -> nodes.readSide(field.required(key, "client"))).flatMapToInt(nodes::membersOf).distinct().toArray();
           case POWER_OFF, PAUSE, FAIL_LOC -> nodes.readMembers(field.required("node", "client"));
           case RECEIVE_ERROR -> endsOf(ops.read(field.required("op", "first")));
           case PREEMPT ->
@@ -102,6 +104,11 @@ final class FaultReader {
                           field.get("fail_at"), TimeSlot.FAULT_RELEASE.of(number), number)
                       : NamedTimes.NONE));
       case PARTITION -> readPartition(field, number, span);
+case LINK_DOWN -> field.get("nid").parse(nodes::interfaceOf).ifPresent(id -> {
+partitions.add(new Partition(number, span, Side.of(id), Side.EVERYWHERE, false));
+addHostFault(victims, new HostFault.LinkDown(number, id.index()));
+});
+case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(number, nodes.readSide(field.get("from")), nodes.readSide(field.get("to"))));
       case POWER_OFF ->
           IntStream.of(victims)
               .filter(node -> field.get("driver").isPresent())
@@ -109,11 +116,7 @@ final class FaultReader {
                   node ->
                       upgrades.put(
                           node,
-                          SoftwareReader.read(
-                              List.of(
-                                  defaultDriver,
-                                  nodes.field(node).get("driver"),
-                                  field.get("driver")))));
+                          software.of(node, field.get("driver"))));
       case PAUSE ->
           addHostFault(
               victims,
@@ -143,8 +146,7 @@ final class FaultReader {
   private Span readSpan(Field field, int number) {
     Span span = TimeSlot.spanOf(number, field.get("every").positiveDuration(0));
     long start = namedTimes.fixedTime(namedTimes.read(field.get("at"), span.at(), 0));
-    long end =
-        namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
+    long end = namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
     namedTimes.read(field.get("stop"), span.stop(), Time.NEVER);
     if (start != Time.NEVER && end <= start) {
       field.get("until").problem("it must be later than 'at', which is " + Time.format(start));
@@ -175,11 +177,7 @@ final class FaultReader {
             ops.read(field.get("op")),
             nodes.read(field.get("from")),
             nodes.read(field.get("to")),
-            field
-                .get("packet")
-                .choice(Drivers.packets(), "packet")
-                .map(PacketKind::toString)
-                .orElse(null),
+            field.get("packet").choice(Drivers.packets(), "packet").map(PacketKind::toString).orElse(null),
             readSampling(field, span),
             stage,
             strike));
@@ -210,8 +208,7 @@ final class FaultReader {
         ops.read(field.get("op")),
         field
             .required("point", "allocate")
-            .choice(Drivers.preemptPoints(), "point")
-            .orElse(Drivers.preemptPoints().get(0)),
+            .choice(Drivers.preemptPoints(), "point").orElse(Drivers.preemptPoints().get(0)),
         readSampling(field, span),
         hold);
   }
@@ -232,19 +229,14 @@ final class FaultReader {
 
   private void readPartition(Field field, int number, Span span) {
     Field between = field.required("between", "[[server], [client]]");
-    List<NodeSet> sides = between.items().stream().map(nodes::read).toList();
+    List<Side> sides = between.items().stream().map(nodes::readSide).toList();
     if (sides.size() == 2) {
-      IntStream.of(sides.get(0).members(nodes.size()))
-          .filter(sides.get(1)::contains)
+      nodes.membersOf(sides.get(0)).boxed().flatMap(nodes::interfacesOf).filter(sides.get(0)::contains).filter(sides.get(1)::contains)
           .findFirst()
           .ifPresent(node -> between.problem(Names.quote(nodes.name(node)) + " is on both sides"));
       partitions.add(
           new Partition(
-              number,
-              span,
-              Side.of(sides.get(0)),
-              Side.of(sides.get(1)),
-              field.get("one_way").flag(false)));
+              number, span, sides.get(0), sides.get(1), field.get("one_way").flag(false)));
     } else if (between.isPresent()) {
       between.problem("it needs two sides, like [[server], [client]]");
     }
@@ -281,17 +273,7 @@ final class FaultReader {
     if (points != 1 || pointOf(value).isEmpty()) {
       throw new IllegalArgumentException(
           Names.quote(text)
-              + " is not an injection point that is modelled; use one of "
-              + Drivers.all().stream()
-                  .filter(driver -> !driver.failPoints().isEmpty())
-                  .map(
-                      driver ->
-                          "0x%X to 0x%X"
-                              .formatted(
-                                  driver.failPoints().get(0).code(),
-                                  driver.failPoints().get(driver.failPoints().size() - 1).code()))
-                  .collect(Collectors.joining(", "))
-              + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
+              + " is not an injection point that is modelled; use one of " + Drivers.all().stream().filter(driver -> !driver.failPoints().isEmpty()).map(driver -> "0x%X to 0x%X".formatted(driver.failPoints().get(0).code(), driver.failPoints().get(driver.failPoints().size() - 1).code())).collect(Collectors.joining(", ")) + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
     }
     return value;
   }
@@ -333,9 +315,7 @@ final class FaultReader {
     }
     StringBuilder summary = new StringBuilder(Names.of(kind));
     String[] phrases = {
-      "fail_loc",
-      " ",
-      "point",
+      "nid", " of ", "fail_loc", " ", "point",
       " at ",
       "packet",
       " of the ",
@@ -360,9 +340,7 @@ final class FaultReader {
     return field.items().stream().map(item -> item.text("")).collect(Collectors.joining(", "));
   }
 
-  private static Optional<FailPoint> pointOf(int value) {
-    return Drivers.failPoints().stream()
-        .filter(point -> point.code() == (value & ~FailLoc.FLAGS))
-        .findFirst();
-  }
+private static Optional<FailPoint> pointOf(int value) {
+return Drivers.failPoints().stream().filter(point -> point.code() == (value & ~FailLoc.FLAGS)).findFirst();
+}
 }

@@ -312,7 +312,8 @@ final class MemoryReader {
     Field other = step.required(kind == StepKind.PUT ? "to" : "from", "peer");
     int[] named = nodes.readMembers(other);
     int peer = nodes.readOne(other);
-    if (named.length > 0 && (peer == node || !nodes.nid(peer).sharesNetWith(nodes.nid(node)))) {
+    if (named.length > 0
+        && (peer == node || !((nodes.isSite(node) && nodes.isSite(peer)) || nodes.isOn(node, nodes.nid(peer).net())))) {
       other.problem("name another node on the same network");
     }
     OpKind op = kind == StepKind.PUT ? OpKind.PUT : OpKind.GET;

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * @param namedTimes the times that are fixed; the triggers give the rest
  * @param diskDelay how long the store takes over a block
  * @param drawn the faults that {@code chaos} drew, as a file would spell them; they come last
+ * @param commands by their numbers
+ * @param settle how long a site has to finish and recover, after the last thing that is planned
  */
 public record Scenario(
     Document document,
@@ -43,7 +45,7 @@ public record Scenario(
     long diskDelay,
     @Nullable Chaos chaos,
     List<Map<String, Object>> drawn,
-    @Nullable Expectation expectation)
+    @Nullable Expectation expectation, List<Command> commands, long settle, List<String> warnings)
     implements Constant {
   /** The version of the file format. */
   public static final int FORMAT = 1;
@@ -82,8 +84,7 @@ public record Scenario(
         triggers,
         diskDelay,
         chaos,
-        drawn,
-        expectation);
+        drawn, expectation, commands, settle, warnings);
   }
 
   /** The same run with the drawn faults written out, and so with no {@code chaos}. */
@@ -97,30 +98,26 @@ public record Scenario(
         });
   }
 
-  /** Every build that some node boots into. */
-  public List<Build> builds() {
-    return Stream.concat(
-            plans.stream().map(NodePlan::software),
-            faults.stream().flatMap(fault -> fault.upgrades().values().stream()))
-        .map(Software::build)
-        .distinct()
-        .toList();
-  }
+/** Every build that some node boots into. */
+public List<Build> builds() {
+return Stream.concat(plans.stream().map(NodePlan::software), faults.stream().flatMap(fault -> fault.upgrades().values().stream())).map(Software::build).distinct().toList();
+}
 
-  /** The releases at which all its drivers are modelled, oldest first. */
-  public List<Release> releases() {
-    List<Driver> drivers = drivers();
-    return Drivers.releases().stream()
-        .filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release)))
-        .toList();
-  }
+/** The releases at which all its drivers are modelled, oldest first. */
+public List<Release> releases() {
+List<Driver> drivers = drivers();
+return Drivers.releases().stream().filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release))).toList();
+}
 
-  /** Every driver that some node has. */
-  public List<Driver> drivers() {
-    return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
-  }
+/** Every driver that some node has. */
+public List<Driver> drivers() {
+return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
+}
 
-  public MemoryPlan memoryOf(int node) {
+  /** Whether any node has {@code nids}. */
+public boolean hasSites() { return nodes.hasSites(); }
+
+public MemoryPlan memoryOf(int node) {
     return requireNonNull(plans.get(node).memory());
   }
 }

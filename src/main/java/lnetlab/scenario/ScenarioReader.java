@@ -49,17 +49,14 @@ final class ScenarioReader {
         "name",
         "description",
         "seed",
-        "until",
-        "payload",
-        "driver",
+        "until", "settle", "payload", "driver", "lnet",
         "nodes",
         "fabric",
         "files",
         "memory",
         "processes",
         "order",
-        "workload",
-        "faults",
+        "workload", "commands", "faults",
         "chaos",
         "expect",
         "$schema");
@@ -78,16 +75,16 @@ final class ScenarioReader {
     List<Field> entries = root.get("workload").items();
     IntStream.range(0, entries.size()).forEach(index -> workload.read(entries.get(index), index));
 
-    FaultReader faults = new FaultReader(nodes, ops, namedTimes, root.get("driver"));
+    List<Command> commands = Command.read(root.get("commands"), nodes, namedTimes);
+SiteReader sites = new SiteReader(nodes, root.get("lnet"));
+SoftwareReader software = new SoftwareReader(nodes, root.get("driver"));
+FaultReader faults = new FaultReader(nodes, ops, namedTimes, software);
     root.get("faults").items().forEach(fault -> faults.read(fault, false));
-    int timeout =
-        SoftwareReader.read(List.of(root.get("driver")))
-            .tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0))
-            .timeoutSeconds();
+    int timeout = software.common().tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0)).timeoutSeconds();
     Chaos chaos =
         root.get("chaos").isPresent() ? Chaos.read(root.get("chaos"), nodes, timeout) : null;
     List<Map<String, Object>> drawn =
-        chaos == null ? List.of() : new ChaosDraw(chaos, nodes, ops, namedTimes).faults(seed);
+        chaos == null ? List.of() : new ChaosDraw(chaos, nodes, ops, namedTimes, new Paths(nodes, sites::read)).faults(seed);
     drawn.forEach(fault -> faults.read(root.get("chaos").holding(fault), true));
 
     Field fabric =
@@ -110,7 +107,7 @@ final class ScenarioReader {
             root.get("description").text(""),
             seed,
             nodes,
-            readPlans(nodes, seed, links, workload, faults, memories),
+            readPlans(nodes, seed, links, workload, faults, memories, software, sites, commands),
             new FabricPlan(
                 seed, links, List.copyOf(faults.packetFaults), List.copyOf(faults.partitions)),
             fabric.get("members").whole(1, MAX_MEMBERS, 1),
@@ -122,8 +119,7 @@ final class ScenarioReader {
             chaos,
             drawn,
             root.get("expect").isPresent()
-                ? Expectation.read(root.get("expect"), ops, true)
-                : null);
+                ? Expectation.read(root.get("expect"), ops, true) : null, commands, root.get("settle").positiveDuration(1800 * Time.SECOND), software.warnings());
     root.throwIfBad();
     return scenario;
   }
@@ -138,7 +134,8 @@ final class ScenarioReader {
       Links links,
       WorkloadReader workload,
       FaultReader faults,
-      Map<Integer, MemoryPlan> memories) {
+      Map<Integer, MemoryPlan> memories, SoftwareReader software, SiteReader sites, List<Command> commands) {
+Map<Integer, List<CommandPlan>> commandsOf = commands.stream().collect(Collectors.groupingBy(Command::node, Collectors.mapping(Command::plan, Collectors.toUnmodifiableList())));
     Field files = root.get("files").allowing("checksums", "timeout", "resends", "disk_delay");
     FileSettings usual = FileSettings.DEFAULT;
     FileSettings fileSettings =
@@ -155,7 +152,7 @@ final class ScenarioReader {
     Map<String, Group> groups = new HashMap<>();
     List<NodePlan> plans = new ArrayList<>();
     for (int node = 0; node < nodes.size(); node++) {
-      Field field = nodes.field(node);
+      Field field = nodes.field(node); int first = node;
       Group group =
           groups.computeIfAbsent(
               field.path(),
@@ -163,7 +160,7 @@ final class ScenarioReader {
                 MemoryReader.cpusOf(field);
                 MemoryReader.readSettings(field.get("memory"), MemorySettings.DEFAULT);
                 return new Group(
-                    SoftwareReader.read(List.of(root.get("driver"), field.get("driver"))),
+                    software.of(first),
                     WorkloadReader.endpointsOf(field),
                     field.get("buffers").items().stream().map(ScenarioReader::readBuffer).toList());
               });
@@ -171,9 +168,7 @@ final class ScenarioReader {
           new NodePlan(
               node,
               seed,
-              nodes.directory(),
-              group.software(),
-              group.endpoints(),
+              nodes.directory(), group.software(), group.endpoints(),
               links,
               workDelay,
               cancelDelay,
@@ -182,23 +177,19 @@ final class ScenarioReader {
               group.buffers(),
               workload.streamsOf(node),
               faults.faultsOf(node),
-              memories.get(node),
-              null,
-              List.of()));
+              memories.get(node), sites.read(node), commandsOf.getOrDefault(node, List.of())));
     }
     return List.copyOf(plans);
   }
 
   private static MatchEntry readBuffer(Field field) {
-    field.allowing("portal", "match_bits", "ignore_bits", "size", "uses");
+    field.allowing("portal", "match_bits", "ignore_bits", "size", "uses", "from");
     return new MatchEntry(
         field.get("portal").whole(0, WorkloadReader.MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL),
         field.required("match_bits", "0x10").parse(WorkloadReader::matchBits).orElse(0L),
         field.get("ignore_bits").parse(Units::bits).orElse(0L),
         field.get("size").parse(WorkloadReader::size).orElse(Header.MAX_SIZE),
-        field.get("uses").whole(1, Integer.MAX_VALUE, 0),
-        null,
-        null);
+        field.get("uses").whole(1, Integer.MAX_VALUE, 0), null, field.get("from").parse(Nid::parse).orElse(null));
   }
 
   private static Links readLinks(Field fabric, NodeTable nodes) {

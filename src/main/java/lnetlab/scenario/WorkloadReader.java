@@ -28,9 +28,7 @@ final class WorkloadReader {
           "at",
           "op",
           "from",
-          "to",
-          "size",
-          "endpoint",
+          "to", "source", "size", "endpoint",
           "count",
           "every",
           "concurrency",
@@ -42,7 +40,8 @@ final class WorkloadReader {
     ONE_TO_ONE
   }
 
-  private record Pair(int from, int to) {}
+  /** {@code nid} is the one that the target is addressed by, if that is not its primary. */
+private record Pair(int from, int to, @Nullable Nid nid) {}
 
   private final NodeTable nodes;
   private final OpTable ops;
@@ -74,20 +73,13 @@ final class WorkloadReader {
           .problem("with this count, the operations span more than the limit of 10 years");
     }
     int concurrency = field.get("concurrency").whole(1, MAX_CONCURRENCY, 1);
-    int[] sizes = readSizes(field.get("size"));
+    int[] sizes = kind == OpKind.PING ? new int[2] : readSizes(field.get("size"));
     if (kind == OpKind.GET && field.get("ack").flag(false)) {
       field.get("ack").problem("only a PUT has an ACK");
     }
-    StreamPlan.Addressing addressing =
-        new StreamPlan.Addressing(
-            field.get("endpoint").whole(0, MAX_ENDPOINTS - 1, 0),
-            field.get("portal").whole(0, MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL),
-            field.get("match_bits").parse(WorkloadReader::matchBits).orElse(null),
-            field.get("match").flag(true),
-            field.get("ack").flag(false),
-            null,
-            null);
-    List<Pair> pairs = readPairs(field, addressing.endpoint());
+    StreamPlan.Addressing addressing = new StreamPlan.Addressing( field.get("endpoint").whole(0, MAX_ENDPOINTS - 1, 0), field.get("portal").whole(0, MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL), field.get("match_bits").parse(WorkloadReader::matchBits).orElse(null), field.get("match").flag(true), field.get("ack").flag(false), null, field.get("source").parse(Nid::parse).orElse(null));
+List<Pair> pairs = readPairs(field, addressing.endpoint());
+checkInitiators(field, kind, addressing.source(), pairs);
     OpTable.Entry entry =
         ops.addEntry(field.get("id"), kind, pairs.size(), count, field.get("count").isPresent());
     int[] partners = nodes.readMembers(field.get("failover"));
@@ -110,8 +102,7 @@ final class WorkloadReader {
               concurrency,
               sizes[0],
               sizes[1],
-              name.hashCode(),
-              addressing,
+              name.hashCode(), new StreamPlan.Addressing(addressing.endpoint(), addressing.portal(), addressing.matchBits(), addressing.match(), addressing.ack(), pair.nid(), addressing.source()),
               file);
       ops.addStream(entry, pair.from(), stream);
       streams.computeIfAbsent(pair.from(), unused -> new ArrayList<>()).add(stream);
@@ -123,7 +114,7 @@ final class WorkloadReader {
     if (kind.map(OpKind::isFileIo).orElse(true)) {
       keys.addAll(List.of("file", "block", "failover"));
     }
-    if (!kind.map(OpKind::isFileIo).orElse(false)) {
+    if (kind.equals(Optional.of(OpKind.PING))) { keys.remove("size"); } else if (!kind.map(OpKind::isFileIo).orElse(false)) {
       keys.addAll(List.of("match", "ack", "portal", "match_bits"));
     }
     return keys;
@@ -166,7 +157,13 @@ final class WorkloadReader {
 
   private List<Pair> readPairs(Field field, int endpoint) {
     int[] from = nodes.readMembers(field.required("from", "server"));
-    int[] to = nodes.readMembers(field.required("to", "client"));
+    Side targets = nodes.readSide(field.required("to", "client"));
+int[] to = nodes.membersOf(targets).toArray();
+Map<Integer, Nid> named = new HashMap<>();
+for (InterfaceId id : targets.interfaces()) {
+if (named.put(id.node(), nodes.directory().nidOf(id)) != null || targets.nodes().contains(id.node())) {
+field.get("to").problem("it names " + Names.quote(nodes.name(id.node())) + " twice; give each of its NIDs an entry of its own");
+}}
     boolean all =
         field.get("pairing").choice(Pairing.class, "pairing").orElse(Pairing.ALL) == Pairing.ALL;
     if (from.length == 0 || to.length == 0) {
@@ -196,14 +193,14 @@ final class WorkloadReader {
             .flatMap(
                 i ->
                     (all ? IntStream.of(to) : IntStream.of(to[i]))
-                        .mapToObj(target -> new Pair(from[i], target)))
+                        .mapToObj(target -> pair(from[i], target, named.get(target))))
             .filter(pair -> pair.from() != pair.to())
             .toList();
     if (pairs.isEmpty()) {
       field.get("to").problem("a node cannot be its own target; name another");
     }
     pairs.stream()
-        .filter(pair -> !nodes.nid(pair.from()).sharesNetWith(nodes.nid(pair.to())))
+        .filter(pair -> !canReach(pair))
         .findFirst()
         .ifPresent(
             pair ->
@@ -212,8 +209,7 @@ final class WorkloadReader {
                     .problem(
                         nodes.nid(pair.from())
                             + " and "
-                            + nodes.nid(pair.to())
-                            + " are on different networks, and routers are not modelled"));
+                            + addressOf(pair) + " are on different networks, and only nodes with 'nids' have routes"));
     IntStream.of(from)
         .filter(node -> endpoint >= endpointsOf(nodes.field(node)))
         .findFirst()
@@ -229,7 +225,27 @@ final class WorkloadReader {
     return pairs;
   }
 
-  static int endpointsOf(Field node) {
+  /** A node with one {@code nid} cannot discover which of a target's NIDs is on its own net. */
+private Pair pair(int from, int to, @Nullable Nid named) {
+boolean astray = named == null && !nodes.isSite(from) && !nodes.nid(from).sharesNetWith(nodes.nid(to));
+return new Pair(from, to, astray ? nodes.nidFacing(to, from).orElse(null) : named);
+}
+
+private Nid addressOf(Pair pair) { return pair.nid() == null ? nodes.nid(pair.to()) : pair.nid(); }
+
+private boolean canReach(Pair pair) {
+return (nodes.isSite(pair.from()) && nodes.isSite(pair.to())) || nodes.isOn(pair.from(), addressOf(pair).net());
+}
+
+private void checkInitiators(Field field, OpKind kind, @Nullable Nid source, List<Pair> pairs) {
+int[] from = pairs.stream().mapToInt(Pair::from).distinct().toArray();
+IntStream.of(from).filter(node -> kind == OpKind.PING && !nodes.isSite(node)).findFirst()
+ .ifPresent(node -> field.get("from").problem(Names.quote(nodes.name(node)) + " has 'nid', and only a node with 'nids' can ping"));
+IntStream.of(from).filter(node -> source != null && !nodes.nids(node).contains(source)).findFirst()
+ .ifPresent(node -> field.get("source").problem(source + " is not a NID of " + Names.quote(nodes.name(node)) + ", which has " + nodes.nids(node)));
+}
+
+static int endpointsOf(Field node) {
     return node.get("endpoints").whole(1, MAX_ENDPOINTS, 1);
   }
 

@@ -52,7 +52,7 @@ final class IdleFaults implements History {
   }
 
   private boolean tookEffect(FaultInfo fault, FaultScheduler scheduler) {
-    if (fault.kind() == FaultKind.POWER_OFF) {
+    if (fault.kind() == FaultKind.POWER_OFF || fault.kind() == FaultKind.LINK_DOWN) {
       return begun.get(fault.number());
     }
     // A pause that ends by a trigger reports only then, and a power-off takes that report away.

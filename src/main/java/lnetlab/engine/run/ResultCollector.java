@@ -74,7 +74,8 @@ public final class ResultCollector implements History {
   public Outcome conclude(FaultScheduler scheduler, String engine, List<Result.Jvm> processes) {
     Scenario scenario = scheduler.scenario();
     List<FaultInfo> unfired = idle.unfired(scheduler);
-    List<String> warnings = new ArrayList<>(checker.warnings());
+    List<String> warnings = new ArrayList<>(scenario.warnings());
+warnings.addAll(checker.warnings());
     warnings.addAll(idle.warnings(scheduler, unfired));
     Map<String, Long> counters = new LinkedHashMap<>();
     Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
