@@ -66,7 +66,8 @@ public final class Operations implements State {
   }
 
   void start(OpFact.OpStarted started, int node, long time) {
-    boolean promisesData = started.kind() == OpKind.PUT ? started.ack() : started.kind() != OpKind.PING;
+    boolean promisesData =
+        started.kind() == OpKind.PUT ? started.ack() : started.kind() != OpKind.PING;
     open.put(
         started.op().bits(),
         new Entry(

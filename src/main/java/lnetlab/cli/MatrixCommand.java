@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import lnetlab.engine.sim.Matrix;
@@ -15,6 +16,7 @@ import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.io.Table;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Release;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import picocli.CommandLine.Command;
@@ -75,18 +77,23 @@ final class MatrixCommand implements Callable<Integer> {
   }
 
   private static Table table(List<Matrix> rows) {
-    List<String> releases = Drivers.releases().stream().map(Release::toString).filter(release -> rows.stream().anyMatch(row -> cellOf(row, release).isPresent())).toList();
-Table table = new Table()
+    List<String> releases =
+        Drivers.releases().stream()
+            .map(Release::toString)
+            .filter(release -> rows.stream().anyMatch(row -> cellOf(row, release).isPresent()))
+            .toList();
+    Table table =
+        new Table()
             .row(
-                Stream.of(
-                        Stream.of("SCENARIO"), releases.stream(), Stream.of("SAFE FROM"))
+                Stream.of(Stream.of("SCENARIO"), releases.stream(), Stream.of("SAFE FROM"))
                     .flatMap(cells -> cells)
                     .toArray());
     for (Matrix row : rows) {
       table.row(
           Stream.of(
                   Stream.of(row.scenario()),
-                  releases.stream().map(release -> cellOf(row, release).map(MatrixCommand::word).orElse("-")),
+                  releases.stream()
+                      .map(release -> cellOf(row, release).map(MatrixCommand::word).orElse("-")),
                   Stream.of(Objects.toString(row.firstSafeRelease(), "no release")))
               .flatMap(cells -> cells)
               .toArray());
@@ -94,9 +101,11 @@ Table table = new Table()
     return table;
   }
 
-  private static Optional<Matrix.Cell> cellOf(Matrix row, String release) { return row.releases().stream().filter(cell -> cell.release().equals(release)).findFirst(); }
+  private static Optional<Matrix.Cell> cellOf(Matrix row, String release) {
+    return row.releases().stream().filter(cell -> cell.release().equals(release)).findFirst();
+  }
 
-/** A misdelivery usually comes with worse, and a cell has room for one word. */
+  /** A misdelivery usually comes with worse, and a cell has room for one word. */
   private static String word(Matrix.Cell cell) {
     String verdict =
         cell.violations().stream()

@@ -19,7 +19,11 @@ import picocli.CommandLine.Spec;
 @Command(name = "validate", description = "Checks scenario files without running them.")
 final class ValidateCommand implements Callable<Integer> {
   private record Checked(
-      String file, boolean valid, List<String> errors, @Nullable String summary, List<String> warnings) {}
+      String file,
+      boolean valid,
+      List<String> errors,
+      @Nullable String summary,
+      List<String> warnings) {}
 
   @Spec private CommandSpec spec;
 
@@ -36,8 +40,11 @@ final class ValidateCommand implements Callable<Integer> {
     List<Checked> checked = files.stream().map(this::check).toList();
     for (Checked file : checked) {
       file.errors().forEach(spec.commandLine().getErr()::println);
-      file.warnings().forEach(warning -> spec.commandLine().getErr().println(file.file() + ": warning: " + warning));
-if (file.valid() && !json) {
+      file.warnings()
+          .forEach(
+              warning ->
+                  spec.commandLine().getErr().println(file.file() + ": warning: " + warning));
+      if (file.valid() && !json) {
         spec.commandLine().getOut().println(file.file() + ": valid; " + file.summary());
       }
     }
@@ -58,10 +65,18 @@ if (file.valid() && !json) {
               + ", "
               + Names.count(scenario.ops().total(), "operation")
               + ", "
-              + Names.count(scenario.faults().size(), "fault") + (scenario.commands().isEmpty() ? "" : ", " + Names.count(scenario.commands().size(), "command")), scenario.warnings());
+              + Names.count(scenario.faults().size(), "fault")
+              + (scenario.commands().isEmpty()
+                  ? ""
+                  : ", " + Names.count(scenario.commands().size(), "command")),
+          scenario.warnings());
     } catch (BadInput bad) {
       return new Checked(
-          file.toString(), false, String.valueOf(bad.getMessage()).lines().toList(), null, List.of());
+          file.toString(),
+          false,
+          String.valueOf(bad.getMessage()).lines().toList(),
+          null,
+          List.of());
     }
   }
 }

@@ -28,7 +28,6 @@ public record Chaos(
     double rate,
     long maxDelay) {
 
-
   private static final int USUAL_FAULTS = 3;
   private static final int TIMEOUTS_OUTLASTED = 6;
 
@@ -48,11 +47,15 @@ public record Chaos(
   }
 
   /** The injection points that chaos uses on a node: those of a NIC that is busy or failing. */
-public static List<FailPoint> failPoints(Stream<Driver> drivers) {
-return drivers.distinct().<FailPoint>flatMap(driver -> driver.failPoints().stream()).filter(FailPoint::isRoutine).toList();
-}
+  public static List<FailPoint> failPoints(Stream<Driver> drivers) {
+    return drivers
+        .distinct()
+        .<FailPoint>flatMap(driver -> driver.failPoints().stream())
+        .filter(FailPoint::isRoutine)
+        .toList();
+  }
 
-private static long usualDelay(int timeoutSeconds) {
+  private static long usualDelay(int timeoutSeconds) {
     return TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000);
   }
 
@@ -69,7 +72,11 @@ private static long usualDelay(int timeoutSeconds) {
     double rate = field.get("rate").parse(Units::rate).orElse(0.0);
     Chaos chaos =
         new Chaos(
-            kinds.isEmpty() ? Stream.of(FaultKind.values()).filter(kind -> nodes.hasSites() || kind.compareTo(FaultKind.LINK_DOWN) < 0).toList() : kinds,
+            kinds.isEmpty()
+                ? Stream.of(FaultKind.values())
+                    .filter(kind -> nodes.hasSites() || kind.compareTo(FaultKind.LINK_DOWN) < 0)
+                    .toList()
+                : kinds,
             field
                 .get("max_faults")
                 .whole(

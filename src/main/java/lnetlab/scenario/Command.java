@@ -1,3 +1,14 @@
+package lnetlab.scenario;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import lnetlab.app.lnetctl.CommandLine;
+import lnetlab.app.lnetctl.CommandPlan;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+
 /**
  * A command of the scenario on one node. The members of a group share their command's id.
  *
@@ -30,6 +41,7 @@ public record Command(String id, int node, CommandPlan plan) {
   }
 
   private static String checked(String line) {
+    CommandLine.parse(line);
     return line;
   }
 }

@@ -69,7 +69,10 @@ public record Expectation(
               (name, each) ->
                   each.holding(name)
                       .parse(SoftwareReader::parseRelease)
-                      .ifPresent(release -> releases.put(SoftwareReader.modelled(release), read(each, ops, false))));
+                      .ifPresent(
+                          release ->
+                              releases.put(
+                                  SoftwareReader.modelled(release), read(each, ops, false))));
     }
     Verdict implied =
         !kinds.isEmpty() ? Verdict.VIOLATED : releases.isEmpty() ? Verdict.SAFE : null;

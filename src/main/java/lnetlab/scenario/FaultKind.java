@@ -13,8 +13,8 @@ public enum FaultKind {
   RECEIVE_ERROR("op", "errno"),
   PREEMPT("op", "node", "point", "by", "probability", "nth", "count"),
   FAIL_LOC("node", "fail_loc", "fail_val"),
-LINK_DOWN("nid"),
-CONNECTION_RESET("from", "to");
+  LINK_DOWN("nid"),
+  CONNECTION_RESET("from", "to");
 
   // The list is immutable.
   @SuppressWarnings("ImmutableEnumChecker")

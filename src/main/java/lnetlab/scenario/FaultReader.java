@@ -9,7 +9,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpSelector;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.time.Hold;
@@ -24,7 +26,6 @@ import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.HostFault;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.FailPoint;
-import lnetlab.net.NodeSet;
 import lnetlab.net.PacketFault;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Partition;
@@ -74,8 +75,16 @@ final class FaultReader {
     int[] victims =
         switch (kind) {
           case DELAY, DROP, PARTITION -> new int[0];
-case LINK_DOWN -> field.required("nid", "17@kfi").parse(nodes::interfaceOf).stream().mapToInt(InterfaceId::node).toArray();
-case CONNECTION_RESET -> Stream.of("from", "to").map(key -> nodes.readSide(field.required(key, "client"))).flatMapToInt(nodes::membersOf).distinct().toArray();
+          case LINK_DOWN ->
+              field.required("nid", "17@kfi").parse(nodes::interfaceOf).stream()
+                  .mapToInt(InterfaceId::node)
+                  .toArray();
+          case CONNECTION_RESET ->
+              Stream.of("from", "to")
+                  .map(key -> nodes.readSide(field.required(key, "client")))
+                  .flatMapToInt(nodes::membersOf)
+                  .distinct()
+                  .toArray();
           case POWER_OFF, PAUSE, FAIL_LOC -> nodes.readMembers(field.required("node", "client"));
           case RECEIVE_ERROR -> endsOf(ops.read(field.required("op", "first")));
           case PREEMPT ->
@@ -104,19 +113,25 @@ case CONNECTION_RESET -> Stream.of("from", "to").map(key -> nodes.readSide(field
                           field.get("fail_at"), TimeSlot.FAULT_RELEASE.of(number), number)
                       : NamedTimes.NONE));
       case PARTITION -> readPartition(field, number, span);
-case LINK_DOWN -> field.get("nid").parse(nodes::interfaceOf).ifPresent(id -> {
-partitions.add(new Partition(number, span, Side.of(id), Side.EVERYWHERE, false));
-addHostFault(victims, new HostFault.LinkDown(number, id.index()));
-});
-case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(number, nodes.readSide(field.get("from")), nodes.readSide(field.get("to"))));
+      case LINK_DOWN ->
+          field
+              .get("nid")
+              .parse(nodes::interfaceOf)
+              .ifPresent(
+                  id -> {
+                    partitions.add(
+                        new Partition(number, span, Side.of(id), Side.EVERYWHERE, false));
+                    addHostFault(victims, new HostFault.LinkDown(number, id.index()));
+                  });
+      case CONNECTION_RESET ->
+          addHostFault(
+              victims,
+              new HostFault.ConnectionReset(
+                  number, nodes.readSide(field.get("from")), nodes.readSide(field.get("to"))));
       case POWER_OFF ->
           IntStream.of(victims)
               .filter(node -> field.get("driver").isPresent())
-              .forEach(
-                  node ->
-                      upgrades.put(
-                          node,
-                          software.of(node, field.get("driver"))));
+              .forEach(node -> upgrades.put(node, software.of(node, field.get("driver"))));
       case PAUSE ->
           addHostFault(
               victims,
@@ -146,7 +161,8 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
   private Span readSpan(Field field, int number) {
     Span span = TimeSlot.spanOf(number, field.get("every").positiveDuration(0));
     long start = namedTimes.fixedTime(namedTimes.read(field.get("at"), span.at(), 0));
-    long end = namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
+    long end =
+        namedTimes.fixedTime(namedTimes.readRelease(field.get("until"), span.until(), number));
     namedTimes.read(field.get("stop"), span.stop(), Time.NEVER);
     if (start != Time.NEVER && end <= start) {
       field.get("until").problem("it must be later than 'at', which is " + Time.format(start));
@@ -177,7 +193,11 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
             ops.read(field.get("op")),
             nodes.read(field.get("from")),
             nodes.read(field.get("to")),
-            field.get("packet").choice(Drivers.packets(), "packet").map(PacketKind::toString).orElse(null),
+            field
+                .get("packet")
+                .choice(Drivers.packets(), "packet")
+                .map(PacketKind::toString)
+                .orElse(null),
             readSampling(field, span),
             stage,
             strike));
@@ -208,7 +228,8 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
         ops.read(field.get("op")),
         field
             .required("point", "allocate")
-            .choice(Drivers.preemptPoints(), "point").orElse(Drivers.preemptPoints().get(0)),
+            .choice(Drivers.preemptPoints(), "point")
+            .orElse(Drivers.preemptPoints().get(0)),
         readSampling(field, span),
         hold);
   }
@@ -231,7 +252,12 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
     Field between = field.required("between", "[[server], [client]]");
     List<Side> sides = between.items().stream().map(nodes::readSide).toList();
     if (sides.size() == 2) {
-      nodes.membersOf(sides.get(0)).boxed().flatMap(nodes::interfacesOf).filter(sides.get(0)::contains).filter(sides.get(1)::contains)
+      nodes
+          .membersOf(sides.get(0))
+          .boxed()
+          .flatMap(nodes::interfacesOf)
+          .filter(sides.get(0)::contains)
+          .filter(sides.get(1)::contains)
           .findFirst()
           .ifPresent(node -> between.problem(Names.quote(nodes.name(node)) + " is on both sides"));
       partitions.add(
@@ -273,7 +299,17 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
     if (points != 1 || pointOf(value).isEmpty()) {
       throw new IllegalArgumentException(
           Names.quote(text)
-              + " is not an injection point that is modelled; use one of " + Drivers.all().stream().filter(driver -> !driver.failPoints().isEmpty()).map(driver -> "0x%X to 0x%X".formatted(driver.failPoints().get(0).code(), driver.failPoints().get(driver.failPoints().size() - 1).code())).collect(Collectors.joining(", ")) + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
+              + " is not an injection point that is modelled; use one of "
+              + Drivers.all().stream()
+                  .filter(driver -> !driver.failPoints().isEmpty())
+                  .map(
+                      driver ->
+                          "0x%X to 0x%X"
+                              .formatted(
+                                  driver.failPoints().get(0).code(),
+                                  driver.failPoints().get(driver.failPoints().size() - 1).code()))
+                  .collect(Collectors.joining(", "))
+              + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
     }
     return value;
   }
@@ -315,7 +351,11 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
     }
     StringBuilder summary = new StringBuilder(Names.of(kind));
     String[] phrases = {
-      "nid", " of ", "fail_loc", " ", "point",
+      "nid",
+      " of ",
+      "fail_loc",
+      " ",
+      "point",
       " at ",
       "packet",
       " of the ",
@@ -340,7 +380,9 @@ case CONNECTION_RESET -> addHostFault(victims, new HostFault.ConnectionReset(num
     return field.items().stream().map(item -> item.text("")).collect(Collectors.joining(", "));
   }
 
-private static Optional<FailPoint> pointOf(int value) {
-return Drivers.failPoints().stream().filter(point -> point.code() == (value & ~FailLoc.FLAGS)).findFirst();
-}
+  private static Optional<FailPoint> pointOf(int value) {
+    return Drivers.failPoints().stream()
+        .filter(point -> point.code() == (value & ~FailLoc.FLAGS))
+        .findFirst();
+  }
 }

@@ -313,7 +313,9 @@ final class MemoryReader {
     int[] named = nodes.readMembers(other);
     int peer = nodes.readOne(other);
     if (named.length > 0
-        && (peer == node || !((nodes.isSite(node) && nodes.isSite(peer)) || nodes.isOn(node, nodes.nid(peer).net())))) {
+        && (peer == node
+            || !((nodes.isSite(node) && nodes.isSite(peer))
+                || nodes.isOn(node, nodes.nid(peer).net())))) {
       other.problem("name another node on the same network");
     }
     OpKind op = kind == StepKind.PUT ? OpKind.PUT : OpKind.GET;

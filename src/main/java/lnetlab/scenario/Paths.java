@@ -1,3 +1,15 @@
+package lnetlab.scenario;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.lnet.SitePlan;
+import org.jspecify.annotations.Nullable;
+
 /** The hops that messages may take between two nodes, by the routes that the nodes boot with. */
 public final class Paths {
   /** Two nodes that exchange packets. */
@@ -15,7 +27,9 @@ public final class Paths {
   /** For neighbours, and for nodes that no route joins, it is the one hop between them. */
   public List<Hop> between(int from, int to) {
     Hop direct = new Hop(from, to);
-    return nodes.nidFacing(to, from).isPresent() ? List.of(direct) : known.computeIfAbsent(direct, this::routed);
+    return nodes.nidFacing(to, from).isPresent()
+        ? List.of(direct)
+        : known.computeIfAbsent(direct, this::routed);
   }
 
   private List<Hop> routed(Hop ends) {
@@ -34,7 +48,9 @@ public final class Paths {
     } else if (site != null) {
       for (SitePlan.Route route : site.routes()) {
         InterfaceId gateway = nodes.directory().find(route.gateway());
-        if (gateway.exists() && nodes.isOn(to, route.net()) && hops.add(new Hop(from, gateway.node()))) {
+        if (gateway.exists()
+            && nodes.isOn(to, route.net())
+            && hops.add(new Hop(from, gateway.node()))) {
           follow(gateway.node(), to, hops);
         }
       }

@@ -45,7 +45,10 @@ public record Scenario(
     long diskDelay,
     @Nullable Chaos chaos,
     List<Map<String, Object>> drawn,
-    @Nullable Expectation expectation, List<Command> commands, long settle, List<String> warnings)
+    @Nullable Expectation expectation,
+    List<Command> commands,
+    long settle,
+    List<String> warnings)
     implements Constant {
   /** The version of the file format. */
   public static final int FORMAT = 1;
@@ -84,7 +87,11 @@ public record Scenario(
         triggers,
         diskDelay,
         chaos,
-        drawn, expectation, commands, settle, warnings);
+        drawn,
+        expectation,
+        commands,
+        settle,
+        warnings);
   }
 
   /** The same run with the drawn faults written out, and so with no {@code chaos}. */
@@ -98,26 +105,35 @@ public record Scenario(
         });
   }
 
-/** Every build that some node boots into. */
-public List<Build> builds() {
-return Stream.concat(plans.stream().map(NodePlan::software), faults.stream().flatMap(fault -> fault.upgrades().values().stream())).map(Software::build).distinct().toList();
-}
+  /** Every build that some node boots into. */
+  public List<Build> builds() {
+    return Stream.concat(
+            plans.stream().map(NodePlan::software),
+            faults.stream().flatMap(fault -> fault.upgrades().values().stream()))
+        .map(Software::build)
+        .distinct()
+        .toList();
+  }
 
-/** The releases at which all its drivers are modelled, oldest first. */
-public List<Release> releases() {
-List<Driver> drivers = drivers();
-return Drivers.releases().stream().filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release))).toList();
-}
+  /** The releases at which all its drivers are modelled, oldest first. */
+  public List<Release> releases() {
+    List<Driver> drivers = drivers();
+    return Drivers.releases().stream()
+        .filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release)))
+        .toList();
+  }
 
-/** Every driver that some node has. */
-public List<Driver> drivers() {
-return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
-}
+  /** Every driver that some node has. */
+  public List<Driver> drivers() {
+    return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
+  }
 
   /** Whether any node has {@code nids}. */
-public boolean hasSites() { return nodes.hasSites(); }
+  public boolean hasSites() {
+    return nodes.hasSites();
+  }
 
-public MemoryPlan memoryOf(int node) {
+  public MemoryPlan memoryOf(int node) {
     return requireNonNull(plans.get(node).memory());
   }
 }

@@ -4,10 +4,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lnetlab.app.files.FileSettings;
+import lnetlab.app.lnetctl.CommandPlan;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
@@ -49,14 +52,20 @@ final class ScenarioReader {
         "name",
         "description",
         "seed",
-        "until", "settle", "payload", "driver", "lnet",
+        "until",
+        "settle",
+        "payload",
+        "driver",
+        "lnet",
         "nodes",
         "fabric",
         "files",
         "memory",
         "processes",
         "order",
-        "workload", "commands", "faults",
+        "workload",
+        "commands",
+        "faults",
         "chaos",
         "expect",
         "$schema");
@@ -76,15 +85,22 @@ final class ScenarioReader {
     IntStream.range(0, entries.size()).forEach(index -> workload.read(entries.get(index), index));
 
     List<Command> commands = Command.read(root.get("commands"), nodes, namedTimes);
-SiteReader sites = new SiteReader(nodes, root.get("lnet"));
-SoftwareReader software = new SoftwareReader(nodes, root.get("driver"));
-FaultReader faults = new FaultReader(nodes, ops, namedTimes, software);
+    SiteReader sites = new SiteReader(nodes, root.get("lnet"));
+    SoftwareReader software = new SoftwareReader(nodes, root.get("driver"));
+    FaultReader faults = new FaultReader(nodes, ops, namedTimes, software);
     root.get("faults").items().forEach(fault -> faults.read(fault, false));
-    int timeout = software.common().tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0)).timeoutSeconds();
+    int timeout =
+        software
+            .common()
+            .tunablesOf(nodes.size() == 0 ? Drivers.all().get(0) : nodes.driver(0))
+            .timeoutSeconds();
     Chaos chaos =
         root.get("chaos").isPresent() ? Chaos.read(root.get("chaos"), nodes, timeout) : null;
     List<Map<String, Object>> drawn =
-        chaos == null ? List.of() : new ChaosDraw(chaos, nodes, ops, namedTimes, new Paths(nodes, sites::read)).faults(seed);
+        chaos == null
+            ? List.of()
+            : new ChaosDraw(chaos, nodes, ops, namedTimes, new Paths(nodes, sites::read))
+                .faults(seed);
     drawn.forEach(fault -> faults.read(root.get("chaos").holding(fault), true));
 
     Field fabric =
@@ -118,8 +134,10 @@ FaultReader faults = new FaultReader(nodes, ops, namedTimes, software);
             root.get("files").get("disk_delay").duration(100 * Time.MICROSECOND),
             chaos,
             drawn,
-            root.get("expect").isPresent()
-                ? Expectation.read(root.get("expect"), ops, true) : null, commands, root.get("settle").positiveDuration(1800 * Time.SECOND), software.warnings());
+            root.get("expect").isPresent() ? Expectation.read(root.get("expect"), ops, true) : null,
+            commands,
+            root.get("settle").positiveDuration(1800 * Time.SECOND),
+            software.warnings());
     root.throwIfBad();
     return scenario;
   }
@@ -134,8 +152,16 @@ FaultReader faults = new FaultReader(nodes, ops, namedTimes, software);
       Links links,
       WorkloadReader workload,
       FaultReader faults,
-      Map<Integer, MemoryPlan> memories, SoftwareReader software, SiteReader sites, List<Command> commands) {
-Map<Integer, List<CommandPlan>> commandsOf = commands.stream().collect(Collectors.groupingBy(Command::node, Collectors.mapping(Command::plan, Collectors.toUnmodifiableList())));
+      Map<Integer, MemoryPlan> memories,
+      SoftwareReader software,
+      SiteReader sites,
+      List<Command> commands) {
+    Map<Integer, List<CommandPlan>> commandsOf =
+        commands.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Command::node,
+                    Collectors.mapping(Command::plan, Collectors.toUnmodifiableList())));
     Field files = root.get("files").allowing("checksums", "timeout", "resends", "disk_delay");
     FileSettings usual = FileSettings.DEFAULT;
     FileSettings fileSettings =
@@ -152,7 +178,8 @@ Map<Integer, List<CommandPlan>> commandsOf = commands.stream().collect(Collector
     Map<String, Group> groups = new HashMap<>();
     List<NodePlan> plans = new ArrayList<>();
     for (int node = 0; node < nodes.size(); node++) {
-      Field field = nodes.field(node); int first = node;
+      Field field = nodes.field(node);
+      int first = node;
       Group group =
           groups.computeIfAbsent(
               field.path(),
@@ -168,7 +195,9 @@ Map<Integer, List<CommandPlan>> commandsOf = commands.stream().collect(Collector
           new NodePlan(
               node,
               seed,
-              nodes.directory(), group.software(), group.endpoints(),
+              nodes.directory(),
+              group.software(),
+              group.endpoints(),
               links,
               workDelay,
               cancelDelay,
@@ -177,7 +206,9 @@ Map<Integer, List<CommandPlan>> commandsOf = commands.stream().collect(Collector
               group.buffers(),
               workload.streamsOf(node),
               faults.faultsOf(node),
-              memories.get(node), sites.read(node), commandsOf.getOrDefault(node, List.of())));
+              memories.get(node),
+              sites.read(node),
+              commandsOf.getOrDefault(node, List.of())));
     }
     return List.copyOf(plans);
   }
@@ -189,7 +220,9 @@ Map<Integer, List<CommandPlan>> commandsOf = commands.stream().collect(Collector
         field.required("match_bits", "0x10").parse(WorkloadReader::matchBits).orElse(0L),
         field.get("ignore_bits").parse(Units::bits).orElse(0L),
         field.get("size").parse(WorkloadReader::size).orElse(Header.MAX_SIZE),
-        field.get("uses").whole(1, Integer.MAX_VALUE, 0), null, field.get("from").parse(Nid::parse).orElse(null));
+        field.get("uses").whole(1, Integer.MAX_VALUE, 0),
+        null,
+        field.get("from").parse(Nid::parse).orElse(null));
   }
 
   private static Links readLinks(Field fabric, NodeTable nodes) {

@@ -1,3 +1,18 @@
+package lnetlab.scenario;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.lnet.Parameter;
+import lnetlab.lnet.SitePlan;
+import org.jspecify.annotations.Nullable;
+
 /** Reads how LNet is configured on the nodes that have {@code nids}. */
 final class SiteReader {
   private static final int MAX_HOPS = 255;
@@ -17,8 +32,15 @@ final class SiteReader {
   @Nullable SitePlan read(int node) {
     Field field = nodes.field(node);
     if (!nodes.isSite(node)) {
-      Stream.of("lnet", "routes", "forwarding").map(field::get).filter(Field::isPresent)
-          .forEach(key -> key.problem("only a node with 'nids' has this; write nids: [" + nodes.nid(node) + "] in place of 'nid'"));
+      Stream.of("lnet", "routes", "forwarding")
+          .map(field::get)
+          .filter(Field::isPresent)
+          .forEach(
+              key ->
+                  key.problem(
+                      "only a node with 'nids' has this; write nids: ["
+                          + nodes.nid(node)
+                          + "] in place of 'nid'"));
       return null;
     }
     List<SitePlan.Route> routes = new ArrayList<>();
@@ -33,7 +55,13 @@ final class SiteReader {
     field.allowing(Stream.of(Parameter.values()).map(Parameter::toString).toList());
     return Stream.of(Parameter.values())
         .filter(parameter -> field.get(parameter.toString()).isPresent())
-        .map(parameter -> new Parameter.Setting(parameter, field.get(parameter.toString()).whole(parameter.least(), parameter.most(), parameter.least())))
+        .map(
+            parameter ->
+                new Parameter.Setting(
+                    parameter,
+                    field
+                        .get(parameter.toString())
+                        .whole(parameter.least(), parameter.most(), parameter.least())))
         .toList();
   }
 
@@ -46,11 +74,19 @@ final class SiteReader {
       field.get("hops").problem("a route has 1 to " + MAX_HOPS + " hops");
     }
     if (net.isPresent() && nodes.isOn(node, net.get())) {
-      field.get("net").problem(net.get() + " is a local net of " + Names.quote(nodes.name(node)) + ", and a route leads to a remote one");
+      field
+          .get("net")
+          .problem(
+              net.get()
+                  + " is a local net of "
+                  + Names.quote(nodes.name(node))
+                  + ", and a route leads to a remote one");
     }
     for (Field item : field.required("gateway", "router").items()) {
       for (Nid gateway : item.parse(text -> gateways(text, node)).orElse(List.of())) {
-        if (routes.stream().anyMatch(route -> net.equals(Optional.of(route.net())) && route.gateway().equals(gateway))) {
+        if (routes.stream()
+            .anyMatch(
+                route -> net.equals(Optional.of(route.net())) && route.gateway().equals(gateway))) {
           item.problem("there is already a route to this net through " + gateway);
         }
         net.ifPresent(remote -> routes.add(new SitePlan.Route(remote, gateway, hops, priority)));
@@ -68,11 +104,16 @@ final class SiteReader {
                 .toList();
     for (Nid gateway : gateways) {
       if (nodes.nids(node).contains(gateway)) {
-        throw new IllegalArgumentException(Names.quote(nodes.name(node)) + " cannot be its own gateway");
+        throw new IllegalArgumentException(
+            Names.quote(nodes.name(node)) + " cannot be its own gateway");
       }
       if (!nodes.isOn(node, gateway.net())) {
         throw new IllegalArgumentException(
-            "the gateway " + gateway + " is on no net of " + Names.quote(nodes.name(node)) + "; a gateway must be a neighbour");
+            "the gateway "
+                + gateway
+                + " is on no net of "
+                + Names.quote(nodes.name(node))
+                + "; a gateway must be a neighbour");
       }
     }
     return gateways;

@@ -3,8 +3,8 @@ package lnetlab.scenario;
 import lnetlab.core.time.Span;
 
 /**
- * Numbers a scenario's named times by what they belong to. Adding an operation or a fault to a run that
- * is under way renumbers nothing.
+ * Numbers a scenario's named times by what they belong to. Adding an operation or a fault to a run
+ * that is under way renumbers nothing.
  */
 public enum TimeSlot {
   END,
@@ -22,9 +22,11 @@ public enum TimeSlot {
   }
 
   /** There is only one end, so commands take the rest of its numbers. */
-public static int ofCommand(int index) { return END.of(index + 1); }
+  public static int ofCommand(int index) {
+    return END.of(index + 1);
+  }
 
-public static int indexOf(int slot) {
+  public static int indexOf(int slot) {
     return slot / SLOTS;
   }
 

@@ -9,10 +9,14 @@ import java.util.stream.IntStream;
 import lnetlab.app.workload.MatchBits;
 import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
 import lnetlab.io.Field;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.lnd.Header;
+import lnetlab.net.Side;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code workload} into each initiator's streams. */
 final class WorkloadReader {
@@ -28,7 +32,10 @@ final class WorkloadReader {
           "at",
           "op",
           "from",
-          "to", "source", "size", "endpoint",
+          "to",
+          "source",
+          "size",
+          "endpoint",
           "count",
           "every",
           "concurrency",
@@ -41,7 +48,7 @@ final class WorkloadReader {
   }
 
   /** {@code nid} is the one that the target is addressed by, if that is not its primary. */
-private record Pair(int from, int to, @Nullable Nid nid) {}
+  private record Pair(int from, int to, @Nullable Nid nid) {}
 
   private final NodeTable nodes;
   private final OpTable ops;
@@ -77,9 +84,17 @@ private record Pair(int from, int to, @Nullable Nid nid) {}
     if (kind == OpKind.GET && field.get("ack").flag(false)) {
       field.get("ack").problem("only a PUT has an ACK");
     }
-    StreamPlan.Addressing addressing = new StreamPlan.Addressing( field.get("endpoint").whole(0, MAX_ENDPOINTS - 1, 0), field.get("portal").whole(0, MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL), field.get("match_bits").parse(WorkloadReader::matchBits).orElse(null), field.get("match").flag(true), field.get("ack").flag(false), null, field.get("source").parse(Nid::parse).orElse(null));
-List<Pair> pairs = readPairs(field, addressing.endpoint());
-checkInitiators(field, kind, addressing.source(), pairs);
+    StreamPlan.Addressing addressing =
+        new StreamPlan.Addressing(
+            field.get("endpoint").whole(0, MAX_ENDPOINTS - 1, 0),
+            field.get("portal").whole(0, MAX_PORTAL, StreamPlan.Addressing.BULK_PORTAL),
+            field.get("match_bits").parse(WorkloadReader::matchBits).orElse(null),
+            field.get("match").flag(true),
+            field.get("ack").flag(false),
+            null,
+            field.get("source").parse(Nid::parse).orElse(null));
+    List<Pair> pairs = readPairs(field, addressing.endpoint());
+    checkInitiators(field, kind, addressing.source(), pairs);
     OpTable.Entry entry =
         ops.addEntry(field.get("id"), kind, pairs.size(), count, field.get("count").isPresent());
     int[] partners = nodes.readMembers(field.get("failover"));
@@ -102,7 +117,15 @@ checkInitiators(field, kind, addressing.source(), pairs);
               concurrency,
               sizes[0],
               sizes[1],
-              name.hashCode(), new StreamPlan.Addressing(addressing.endpoint(), addressing.portal(), addressing.matchBits(), addressing.match(), addressing.ack(), pair.nid(), addressing.source()),
+              name.hashCode(),
+              new StreamPlan.Addressing(
+                  addressing.endpoint(),
+                  addressing.portal(),
+                  addressing.matchBits(),
+                  addressing.match(),
+                  addressing.ack(),
+                  pair.nid(),
+                  addressing.source()),
               file);
       ops.addStream(entry, pair.from(), stream);
       streams.computeIfAbsent(pair.from(), unused -> new ArrayList<>()).add(stream);
@@ -114,7 +137,9 @@ checkInitiators(field, kind, addressing.source(), pairs);
     if (kind.map(OpKind::isFileIo).orElse(true)) {
       keys.addAll(List.of("file", "block", "failover"));
     }
-    if (kind.equals(Optional.of(OpKind.PING))) { keys.remove("size"); } else if (!kind.map(OpKind::isFileIo).orElse(false)) {
+    if (kind.equals(Optional.of(OpKind.PING))) {
+      keys.remove("size");
+    } else if (!kind.map(OpKind::isFileIo).orElse(false)) {
       keys.addAll(List.of("match", "ack", "portal", "match_bits"));
     }
     return keys;
@@ -158,12 +183,19 @@ checkInitiators(field, kind, addressing.source(), pairs);
   private List<Pair> readPairs(Field field, int endpoint) {
     int[] from = nodes.readMembers(field.required("from", "server"));
     Side targets = nodes.readSide(field.required("to", "client"));
-int[] to = nodes.membersOf(targets).toArray();
-Map<Integer, Nid> named = new HashMap<>();
-for (InterfaceId id : targets.interfaces()) {
-if (named.put(id.node(), nodes.directory().nidOf(id)) != null || targets.nodes().contains(id.node())) {
-field.get("to").problem("it names " + Names.quote(nodes.name(id.node())) + " twice; give each of its NIDs an entry of its own");
-}}
+    int[] to = nodes.membersOf(targets).toArray();
+    Map<Integer, Nid> named = new HashMap<>();
+    for (InterfaceId id : targets.interfaces()) {
+      if (named.put(id.node(), nodes.directory().nidOf(id)) != null
+          || targets.nodes().contains(id.node())) {
+        field
+            .get("to")
+            .problem(
+                "it names "
+                    + Names.quote(nodes.name(id.node()))
+                    + " twice; give each of its NIDs an entry of its own");
+      }
+    }
     boolean all =
         field.get("pairing").choice(Pairing.class, "pairing").orElse(Pairing.ALL) == Pairing.ALL;
     if (from.length == 0 || to.length == 0) {
@@ -209,7 +241,8 @@ field.get("to").problem("it names " + Names.quote(nodes.name(id.node())) + " twi
                     .problem(
                         nodes.nid(pair.from())
                             + " and "
-                            + addressOf(pair) + " are on different networks, and only nodes with 'nids' have routes"));
+                            + addressOf(pair)
+                            + " are on different networks, and only nodes with 'nids' have routes"));
     IntStream.of(from)
         .filter(node -> endpoint >= endpointsOf(nodes.field(node)))
         .findFirst()
@@ -226,26 +259,49 @@ field.get("to").problem("it names " + Names.quote(nodes.name(id.node())) + " twi
   }
 
   /** A node with one {@code nid} cannot discover which of a target's NIDs is on its own net. */
-private Pair pair(int from, int to, @Nullable Nid named) {
-boolean astray = named == null && !nodes.isSite(from) && !nodes.nid(from).sharesNetWith(nodes.nid(to));
-return new Pair(from, to, astray ? nodes.nidFacing(to, from).orElse(null) : named);
-}
+  private Pair pair(int from, int to, @Nullable Nid named) {
+    boolean astray =
+        named == null && !nodes.isSite(from) && !nodes.nid(from).sharesNetWith(nodes.nid(to));
+    return new Pair(from, to, astray ? nodes.nidFacing(to, from).orElse(null) : named);
+  }
 
-private Nid addressOf(Pair pair) { return pair.nid() == null ? nodes.nid(pair.to()) : pair.nid(); }
+  private Nid addressOf(Pair pair) {
+    return pair.nid() == null ? nodes.nid(pair.to()) : pair.nid();
+  }
 
-private boolean canReach(Pair pair) {
-return (nodes.isSite(pair.from()) && nodes.isSite(pair.to())) || nodes.isOn(pair.from(), addressOf(pair).net());
-}
+  private boolean canReach(Pair pair) {
+    return (nodes.isSite(pair.from()) && nodes.isSite(pair.to()))
+        || nodes.isOn(pair.from(), addressOf(pair).net());
+  }
 
-private void checkInitiators(Field field, OpKind kind, @Nullable Nid source, List<Pair> pairs) {
-int[] from = pairs.stream().mapToInt(Pair::from).distinct().toArray();
-IntStream.of(from).filter(node -> kind == OpKind.PING && !nodes.isSite(node)).findFirst()
- .ifPresent(node -> field.get("from").problem(Names.quote(nodes.name(node)) + " has 'nid', and only a node with 'nids' can ping"));
-IntStream.of(from).filter(node -> source != null && !nodes.nids(node).contains(source)).findFirst()
- .ifPresent(node -> field.get("source").problem(source + " is not a NID of " + Names.quote(nodes.name(node)) + ", which has " + nodes.nids(node)));
-}
+  private void checkInitiators(Field field, OpKind kind, @Nullable Nid source, List<Pair> pairs) {
+    int[] from = pairs.stream().mapToInt(Pair::from).distinct().toArray();
+    IntStream.of(from)
+        .filter(node -> kind == OpKind.PING && !nodes.isSite(node))
+        .findFirst()
+        .ifPresent(
+            node ->
+                field
+                    .get("from")
+                    .problem(
+                        Names.quote(nodes.name(node))
+                            + " has 'nid', and only a node with 'nids' can ping"));
+    IntStream.of(from)
+        .filter(node -> source != null && !nodes.nids(node).contains(source))
+        .findFirst()
+        .ifPresent(
+            node ->
+                field
+                    .get("source")
+                    .problem(
+                        source
+                            + " is not a NID of "
+                            + Names.quote(nodes.name(node))
+                            + ", which has "
+                            + nodes.nids(node)));
+  }
 
-static int endpointsOf(Field node) {
+  static int endpointsOf(Field node) {
     return node.get("endpoints").whole(1, MAX_ENDPOINTS, 1);
   }
 

@@ -283,7 +283,8 @@ public final class FaultScheduler implements State, Summarised {
     active = active.flipBit(fault.number());
     boolean begins = active.testBit(fault.number());
     engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
-    if (fault.kind() == FaultKind.POWER_OFF || fault.kind() == FaultKind.LINK_DOWN) { markFired(fault.number());
+    if (fault.kind() == FaultKind.POWER_OFF || fault.kind() == FaultKind.LINK_DOWN) {
+      markFired(fault.number());
     }
     hold(fault.number());
     for (int node : fault.nodes()) {
@@ -332,7 +333,8 @@ public final class FaultScheduler implements State, Summarised {
     if (software != null) {
       plan = plan.running(software);
     }
-    engine.add(now, node, new RunFact.Booted(state.boot(), plan.software().build().release().toString()));
+    engine.add(
+        now, node, new RunFact.Booted(state.boot(), plan.software().build().release().toString()));
     engine.powerOn(plan, state.boot(), now);
     for (BigInteger left = active;
         left.signum() != 0;
@@ -374,8 +376,7 @@ public final class FaultScheduler implements State, Summarised {
       metGroups = metGroups.setBit(group.get(0).slot());
       group.stream()
           .filter(trigger -> !namedTimes.isKnown(trigger.slot()))
-          .forEach(
-              trigger -> resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead)));
+          .forEach(trigger -> resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead)));
     }
   }
 

@@ -75,7 +75,7 @@ public final class ResultCollector implements History {
     Scenario scenario = scheduler.scenario();
     List<FaultInfo> unfired = idle.unfired(scheduler);
     List<String> warnings = new ArrayList<>(scenario.warnings());
-warnings.addAll(checker.warnings());
+    warnings.addAll(checker.warnings());
     warnings.addAll(idle.warnings(scheduler, unfired));
     Map<String, Long> counters = new LinkedHashMap<>();
     Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
