@@ -19,7 +19,6 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sim.World;
 import lnetlab.io.Progress;
 import lnetlab.kernel.HostFact;
-import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
 import lnetlab.memory.PageValues;
@@ -35,7 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DeterminismTest {
   @Property(tries = 150, seed = "17271")
   void aHealthyFabricIsSafeOnEveryReleaseAndNothingLeaks(@ForAll long seed) {
-    for (Release release : Drivers.releases()) {
+    for (Release release : Lab.releases()) {
       Lab.Run run = Generated.healthy(seed).on(release).run();
       assertThat(run.result().violations()).isEmpty();
       assertThat(run.facts(HostFact.Audited.class))

@@ -2,7 +2,6 @@ package lnetlab.testing;
 
 import java.util.List;
 import lnetlab.core.state.Dice;
-import lnetlab.lnd.Drivers;
 
 /** Scenarios made up from a seed. */
 public final class Generated {
@@ -17,7 +16,7 @@ public final class Generated {
             "seed: "
                 + seed
                 + "\ndriver: {release: "
-                + dice.pick(Drivers.releases())
+                + dice.pick(Lab.releases())
                 + ", peer_credits: "
                 + (1 + dice.below(16))
                 + "}\n");

@@ -43,6 +43,7 @@ public sealed interface Delivery extends Action {
       int context,
       int status,
       @Nullable Content data,
-      Hold completion)
+      Hold completion,
+      @Nullable Segment segment)
       implements Delivery {}
 }

@@ -27,7 +27,35 @@ public record Packet(
     int status,
     OpId op,
     @Nullable Body message,
-    @Nullable Content data) {
+    @Nullable Content data,
+    @Nullable Segment segment) {
+  /** A packet that is in no connection. */
+  public Packet(
+      PacketKind kind,
+      InterfaceId from,
+      InterfaceId to,
+      int endpoint,
+      int tag,
+      int boot,
+      int context,
+      long posted,
+      int size,
+      int status,
+      OpId op,
+      @Nullable Body message,
+      @Nullable Content data) {
+    this(
+        kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, data,
+        null);
+  }
+
+  /** The same packet at this place in a connection, with this data. */
+  public Packet in(Segment place, @Nullable Content content) {
+    return new Packet(
+        kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, content,
+        place);
+  }
+
   public int bytesOut() {
     return kind.isRead() ? 0 : size;
   }
@@ -37,6 +65,7 @@ public record Packet(
     return data == other
         ? this
         : new Packet(
-            kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, other);
+            kind, from, to, endpoint, tag, boot, context, posted, size, status, op, message, other,
+            segment);
   }
 }

@@ -111,11 +111,18 @@ public final class Port implements State, Summarised {
             packet.from().index(),
             packet.boot(),
             packet.context(),
-            0,
+            ack.status(),
             data,
-            holdOf(strike));
+            holdOf(strike),
+            packet.segment());
     long due = cross(packet.to(), packet.from(), data == null ? 0 : data.size(), now);
-    environment.schedule(Event.onNode(node, due, event.order(), Hold.NONE, receipt));
+    environment.schedule(
+        Event.onNode(
+            node,
+            due,
+            event.order(),
+            packet.segment() == null ? Hold.NONE : holdOf(strike),
+            receipt));
   }
 
   private void onRefusal(Event event, Transit.Refusal refusal) {
@@ -149,7 +156,9 @@ public final class Port implements State, Summarised {
   private void retryOrAbandon(Event event, Transit transit) {
     Packet packet = transit.packet();
     long limit = packet.posted() + linkOf(packet).retryTimeout();
-    if (event.time() >= limit) {
+    if (packet.segment() != null) {
+      fail(event, packet, Segment.LOST, 0, Hold.NONE);
+    } else if (event.time() >= limit) {
       abandon(event, packet, Errno.EHOSTUNREACH);
     } else {
       long due = Math.min(limit, event.time() + backoff(event.time() - packet.posted()));
@@ -173,6 +182,10 @@ public final class Port implements State, Summarised {
   }
 
   private void lose(Event event, Packet packet, Strike.Drop drop) {
+    if (packet.segment() != null && drop.failAt() == NamedTimes.NONE) {
+      fail(event, packet, Segment.LOST, 0, Hold.NONE);
+      return;
+    }
     long notBefore =
         drop.failAt() == NamedTimes.NONE ? packet.posted() + linkOf(packet).retryTimeout() : 0;
     fail(event, packet, drop.status(), notBefore, Hold.until(drop.failAt()));
@@ -189,7 +202,8 @@ public final class Port implements State, Summarised {
             packet.context(),
             status,
             null,
-            Hold.NONE);
+            Hold.NONE,
+            packet.segment());
     environment.schedule(
         Event.onNode(
             packet.from().node(), Math.max(back, notBefore), event.order(), hold, receipt));

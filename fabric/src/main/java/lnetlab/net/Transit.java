@@ -33,8 +33,11 @@ public sealed interface Transit extends Action {
     }
   }
 
-  /** The receiver took the packet, and answers a read with data. For the sender's port. */
-  record Ack(Packet packet, @Nullable Content data) implements Transit, Summarised {
+  /**
+   * The receiver took the packet and answers a read with data, or has no such connection. For the
+   * sender's port.
+   */
+  record Ack(Packet packet, int status, @Nullable Content data) implements Transit, Summarised {
     @Override
     public void summarise(Hasher hasher) {
       hasher.addTime(packet.posted());

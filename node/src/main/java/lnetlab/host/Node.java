@@ -23,6 +23,7 @@ import lnetlab.kernel.HostFault;
 import lnetlab.kernel.Kernel;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.DriverWork;
+import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
@@ -81,7 +82,11 @@ public final class Node implements State {
                 each ->
                     new Nic(
                         new Nic.Plan(
-                            each.id(), plan.links(), plan.cancelDelay(), each.endpoints())))
+                            each.id(),
+                            plan.links(),
+                            plan.cancelDelay(),
+                            each.endpoints(),
+                            Drivers.of(each.nid().net()).offloads())))
             .toArray(Nic[]::new);
     timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
     failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
@@ -107,7 +112,9 @@ public final class Node implements State {
     kernel.advanceTo(event.time());
     enter(out);
     Action action = event.action();
-    if (action instanceof Delivery.Arrival arrival) {
+    if (pauses != null && !halted && Nic.needsHost(action, nics)) {
+      pauses.defer(event, kernel);
+    } else if (action instanceof Delivery.Arrival arrival) {
       if (halted) {
         Nic.refuse(arrival, false, kernel);
       } else {
@@ -117,14 +124,16 @@ public final class Node implements State {
       return;
     } else if (action instanceof Delivery.Receipt receipt) {
       nics[receipt.ni()].onReceipt(receipt, kernel, applications);
-    } else if (action instanceof Nic.CancelDue cancel) {
-      nics[cancel.ni()].onCancelDue(cancel, kernel);
+    } else if (action instanceof Nic.Due due) {
+      nics[due.ni()].onDue(due, kernel, applications);
     } else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge, out);
     } else if (pauses != null && pauses.isPaused()) {
       defer(event, pauses);
     } else if (action instanceof DriverWork work) {
       out.toInterface(work.ni(), work.event());
+    } else if (action instanceof Nic.Poll poll) {
+      out.toInterface(poll.ni(), nics[poll.ni()].poll());
     } else if (action instanceof Alarm) {
       onAlarm(out);
     } else {

@@ -4,7 +4,8 @@ import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
 /** What the NIC tells the host. */
-public sealed interface Completion extends InterfaceEvent {
+public sealed interface Completion extends InterfaceEvent
+    permits Completion.Done, Completion.Received, ChannelEvent {
   /** How a post ended. */
   enum Kind {
     SEND,

@@ -24,13 +24,29 @@ import lnetlab.net.Packet;
 import lnetlab.net.Transit;
 import org.jspecify.annotations.Nullable;
 
-/** The NIC of one interface. It goes on working while the host is paused. */
+/**
+ * The NIC of one interface. If its driver offloads, it goes on working while the host is paused.
+ */
 public final class Nic implements State {
-  /** A cancel takes effect on the NIC at this position. */
-  public record CancelDue(int ni, int context) implements Action {}
+  /** Something that the NIC at this position has put off. */
+  public sealed interface Due extends Action {
+    int ni();
+  }
+
+  /** A cancel takes effect. */
+  public record CancelDue(int ni, int context) implements Due {}
+
+  /** A lane of a connection tries again. */
+  public record RetryDue(int ni, long channel, int lane) implements Due {}
+
+  /** A fault lets go of a connection's packet, which the NIC has already acknowledged. */
+  public record Held(int ni, Packet packet) implements Due {}
+
+  /** The host gets to the next event of the connections of the NIC at this position. */
+  public record Poll(int ni) implements Action {}
 
   /** What a NIC needs to know of a scenario. */
-  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints)
+  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints, boolean offloads)
       implements Constant {}
 
   private record Read(int context, Buffer sink) {}
@@ -45,6 +61,8 @@ public final class Nic implements State {
   @PointInTime(expires = true)
   private long busyUntil;
 
+  private @Nullable Channels channels;
+
   public Nic(Plan plan) {
     this.plan = plan;
     buffers = new ReceiveBuffers[plan.endpoints()];
@@ -53,6 +71,11 @@ public final class Nic implements State {
   public void take(NicCommand command, Kernel kernel, BufferOwner memory) {
     if (command instanceof NicCommand.Post post) {
       post(post.packet(), post.buffer(), kernel, memory);
+    } else if (command instanceof ChannelCommand connected) {
+      if (channels == null) {
+        channels = new Channels(plan, ((ChannelCommand.Listen) connected).transport());
+      }
+      channels.take(connected, this, kernel, memory);
     } else if (command instanceof NicCommand.Cancel cancel) {
       cancel(cancel.context(), kernel);
     } else if (command instanceof NicCommand.RepostBuffer repost) {
@@ -69,6 +92,11 @@ public final class Nic implements State {
     } else if (buffer != null) {
       packet = given.withData(memory.read(buffer));
     }
+    notePosted(packet, kernel);
+    send(packet, kernel);
+  }
+
+  void notePosted(Packet packet, Kernel kernel) {
     kernel.note(
         new NicFact.PacketPosted(
             ni(),
@@ -79,6 +107,9 @@ public final class Nic implements State {
             packet.size(),
             packet.status(),
             packet.op()));
+  }
+
+  void send(Packet packet, Kernel kernel) {
     // The sender's own port gives up on a packet for a NID that nobody has.
     kernel.toPort(
         packet.to().exists() ? packet.to().node() : kernel.node(),
@@ -109,10 +140,35 @@ public final class Nic implements State {
     }
   }
 
+  /** Whether this event is for a NIC that stops with its host. */
+  public static boolean needsHost(Action action, Nic[] nics) {
+    int ni =
+        action instanceof Delivery.Arrival arrival
+            ? arrival.packet().to().index()
+            : action instanceof Delivery.Receipt receipt
+                ? receipt.ni()
+                : action instanceof Due due ? due.ni() : -1;
+    return ni >= 0 && !nics[ni].plan.offloads();
+  }
+
+  public void onDue(Due due, Kernel kernel, BufferOwner memory) {
+    if (due instanceof CancelDue cancel) {
+      onCancelDue(cancel, kernel);
+    } else if (due instanceof RetryDue retry) {
+      requireNonNull(channels).onRetryDue(retry, this, kernel);
+    } else if (due instanceof Held held) {
+      requireNonNull(channels).admit(held.packet(), this, kernel, memory);
+    }
+  }
+
+  public Completion poll() {
+    return requireNonNull(channels).poll();
+  }
+
   /**
    * If a packet beat the cancel, a new receive may have the same context, but not the same mark.
    */
-  public void onCancelDue(CancelDue cancel, Kernel kernel) {
+  private void onCancelDue(CancelDue cancel, Kernel kernel) {
     for (int i = 0; i < receives.size(); i++) {
       if (receives.get(i).context() == cancel.context()
           && receives.get(i).cancelAt() == kernel.now()) {
@@ -123,6 +179,9 @@ public final class Nic implements State {
   }
 
   public void failReceives(HostFault.ReceiveError fault, Kernel kernel) {
+    if (channels != null) {
+      channels.failRegions(fault, kernel);
+    }
     for (TaggedReceive receive : List.copyOf(receives)) {
       if (fault.op().selects(receive.buffer().op())) {
         receives.remove(receive);
@@ -147,6 +206,14 @@ public final class Nic implements State {
 
   public void onArrival(Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
     Packet packet = arrival.packet();
+    if (packet.segment() != null) {
+      if (channels == null) {
+        refuse(arrival, false, kernel);
+      } else {
+        channels.onArrival(arrival, packet.segment(), this, kernel, memory);
+      }
+      return;
+    }
     if (packet.kind().isTagged()) {
       match(arrival, kernel, memory);
       return;
@@ -160,7 +227,7 @@ public final class Nic implements State {
           new NicFact.PacketArrived(
               ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
       raise(new Completion.Received(packet, share), arrival.completion(), kernel);
-      acknowledge(packet, null, kernel);
+      acknowledge(packet, 0, null, kernel);
     }
   }
 
@@ -197,20 +264,25 @@ public final class Nic implements State {
             Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status(), false),
         arrival.completion(),
         kernel);
-    acknowledge(packet, packet.kind().isRead() ? memory.read(buffer) : null, kernel);
+    acknowledge(packet, 0, packet.kind().isRead() ? memory.read(buffer) : null, kernel);
   }
 
   public static void refuse(Delivery.Arrival arrival, boolean unmatched, Kernel kernel) {
     kernel.toPort(kernel.node(), kernel.now(), new Transit.Refusal(arrival, unmatched));
   }
 
-  private void acknowledge(Packet packet, @Nullable Content data, Kernel kernel) {
+  void acknowledge(Packet packet, int status, @Nullable Content data, Kernel kernel) {
     long departure = departure(packet.from(), data == null ? 0 : data.size(), kernel.now());
-    kernel.toPort(packet.from().node(), departure, new Transit.Ack(packet.withData(null), data));
+    kernel.toPort(
+        packet.from().node(), departure, new Transit.Ack(packet.withData(null), status, data));
   }
 
   public void onReceipt(Delivery.Receipt receipt, Kernel kernel, BufferOwner memory) {
     if (receipt.boot() != kernel.boot()) {
+      return;
+    }
+    if (receipt.segment() != null) {
+      requireNonNull(channels).onReceipt(receipt.segment(), receipt.status(), this, kernel);
       return;
     }
     if (receipt.kind().isRead()) {
@@ -251,7 +323,7 @@ public final class Nic implements State {
   }
 
   public int postedReceives() {
-    return receives.size();
+    return receives.size() + (channels == null ? 0 : channels.regions());
   }
 
   private int ni() {

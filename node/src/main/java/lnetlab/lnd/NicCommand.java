@@ -5,7 +5,12 @@ import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
 /** What a driver asks of its interface's NIC. */
-public sealed interface NicCommand extends NodeEvent.OneWay {
+public sealed interface NicCommand extends NodeEvent.OneWay
+    permits NicCommand.Post,
+        NicCommand.Cancel,
+        NicCommand.ProvideBuffers,
+        NicCommand.RepostBuffer,
+        ChannelCommand {
   /** Posts a packet. A write takes its data from the buffer, and a read puts it there. */
   record Post(Packet packet, @Nullable Buffer buffer) implements NicCommand {}
 

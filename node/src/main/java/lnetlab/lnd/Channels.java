@@ -1,0 +1,336 @@
+package lnetlab.lnd;
+
+import static java.util.Objects.requireNonNull;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Optional;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.BufferOwner;
+import lnetlab.kernel.HostFault;
+import lnetlab.kernel.Kernel;
+import lnetlab.net.Delivery;
+import lnetlab.net.Packet;
+import lnetlab.net.PacketFact;
+import lnetlab.net.PacketKind;
+import lnetlab.net.Segment;
+
+/**
+ * The connections of one NIC, which it keeps ordered and reliable over a fabric that is neither.
+ */
+final class Channels implements State {
+  private final Nic.Plan plan;
+  private final Long2ObjectOpenHashMap<Channel> open = new Long2ObjectOpenHashMap<>(2);
+
+  /** A queue, since a pause can change the order of the events that poll it. */
+  private final ArrayDeque<ChannelEvent> completions = new ArrayDeque<>(2);
+
+  private final Transport transport;
+  private boolean listening;
+
+  Channels(Nic.Plan plan, Transport transport) {
+    this.plan = plan;
+    this.transport = transport;
+  }
+
+  void take(ChannelCommand command, Nic nic, Kernel kernel, BufferOwner memory) {
+    if (command instanceof ChannelCommand.Transmit transmit) {
+      transmit(transmit, nic, kernel, memory);
+    } else if (command instanceof ChannelCommand.Register register) {
+      Channel channel = open.get(register.channel());
+      if (channel != null) {
+        channel.regions.add(
+            new Channel.Region(register.context(), register.key(), register.buffer()));
+        kernel.note(
+            new NicFact.ReceivePosted(
+                ni(),
+                register.context(),
+                channel.remote,
+                0,
+                register.key(),
+                register.buffer().op()));
+      }
+    } else if (command instanceof ChannelCommand.Withdraw withdraw) {
+      Channel channel = open.get(withdraw.channel());
+      Channel.Region region = channel == null ? null : channel.takeRegion(withdraw.key());
+      if (region != null) {
+        noteWithdrawn(region, Errno.ECANCELED.status(), kernel);
+      }
+    } else if (command instanceof ChannelCommand.Open opening) {
+      open.put(opening.channel(), new Channel(opening.channel(), opening.peer(), opening.remote()));
+    } else if (command instanceof ChannelCommand.Close close) {
+      close(close, nic, kernel);
+    } else if (command instanceof ChannelCommand.Listen listen) {
+      listening = listen.on();
+    }
+  }
+
+  private void transmit(
+      ChannelCommand.Transmit command, Nic nic, Kernel kernel, BufferOwner memory) {
+    Channel channel = open.get(command.channel());
+    if (channel == null) {
+      return;
+    }
+    Lane lane = channel.lane(command.lane());
+    int sequence = lane.nextOut++;
+    Buffer buffer = command.buffer();
+    Packet packet =
+        command
+            .packet()
+            .in(
+                new Segment(Segment.otherEnd(channel.id), command.lane(), sequence),
+                buffer == null ? null : memory.read(buffer));
+    nic.notePosted(packet, kernel);
+    if (lane.stalled.isEmpty()) {
+      lane.flying.put(sequence, packet);
+      nic.send(packet, kernel);
+    } else {
+      lane.stalled.put(sequence, packet);
+    }
+  }
+
+  private void close(ChannelCommand.Close command, Nic nic, Kernel kernel) {
+    Channel channel = open.get(command.channel());
+    if (channel == null) {
+      return;
+    }
+    remove(channel, Errno.ECANCELED.status(), kernel);
+    if (command.farewell() != null) {
+      Packet packet =
+          command.farewell().in(new Segment(Segment.otherEnd(channel.id), 0, Segment.RESET), null);
+      nic.notePosted(packet, kernel);
+      nic.send(packet, kernel);
+    }
+  }
+
+  void onArrival(
+      Delivery.Arrival arrival, Segment segment, Nic nic, Kernel kernel, BufferOwner memory) {
+    if (segment.sequence() != Segment.RESET) {
+      answer(arrival, segment, nic, kernel);
+    }
+    if (arrival.completion().isNone()) {
+      admit(arrival.packet(), nic, kernel, memory);
+    } else {
+      kernel.after(0, arrival.completion(), new Nic.Held(ni(), arrival.packet()));
+    }
+  }
+
+  private void answer(Delivery.Arrival arrival, Segment segment, Nic nic, Kernel kernel) {
+    Packet packet = arrival.packet();
+    PacketKind.Purpose purpose = packet.kind().purpose();
+    if (purpose == PacketKind.Purpose.GREETING) {
+      // With no acknowledgement to lose, a greeting never comes twice.
+      if (listening) {
+        open.put(
+            segment.channel(),
+            new Channel(segment.channel(), kernel.directory().nidOf(packet.from()), packet.from()));
+      } else {
+        nic.acknowledge(packet, Errno.ECONNREFUSED.status(), null, kernel);
+      }
+    } else if (open.containsKey(segment.channel())) {
+      nic.acknowledge(packet, 0, null, kernel);
+    } else if (transport.resetsStrangers() || purpose == PacketKind.Purpose.GREETING_ANSWER) {
+      nic.acknowledge(packet, Errno.ECONNRESET.status(), null, kernel);
+    } else {
+      Nic.refuse(arrival, false, kernel);
+    }
+  }
+
+  void admit(Packet packet, Nic nic, Kernel kernel, BufferOwner memory) {
+    Segment segment = requireNonNull(packet.segment());
+    Channel channel = open.get(segment.channel());
+    if (channel == null) {
+      return;
+    }
+    if (segment.sequence() == Segment.RESET) {
+      kernel.note(
+          new NicFact.PacketArrived(
+              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      breakOff(channel, Errno.ECONNRESET.status(), kernel);
+      return;
+    }
+    Lane lane = channel.lane(segment.lane());
+    if (segment.sequence() >= lane.nextIn) {
+      lane.early.put(segment.sequence(), packet);
+    }
+    if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER && !channel.isAnswered()) {
+      lane.flying.remove(0);
+      resume(lane, nic, kernel);
+    }
+    // No lane may overtake the handshake, which is in the first.
+    for (int number = 0;
+        number < Channel.LANES && (number == 0 || channel.isAnswered());
+        number++) {
+      Lane each = channel.lanes[number];
+      while (each != null && each.early.containsKey(each.nextIn)) {
+        deliver(channel, number, requireNonNull(each.early.remove(each.nextIn++)), kernel, memory);
+      }
+    }
+  }
+
+  private void deliver(
+      Channel channel, int lane, Packet packet, Kernel kernel, BufferOwner memory) {
+    if (!packet.kind().isTagged()) {
+      kernel.note(
+          new NicFact.PacketArrived(
+              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      raise(new ChannelEvent.Delivered(channel.id, channel.peer, lane, packet), kernel);
+      return;
+    }
+    Channel.Region region =
+        requireNonNull(
+            channel.takeRegion(packet.tag()), "a write has a key that its connection does not");
+    kernel.note(
+        new NicFact.ReceiveMatched(
+            ni(),
+            region.context(),
+            packet.kind(),
+            packet.from(),
+            packet.tag(),
+            packet.posted(),
+            0,
+            region.buffer().op(),
+            packet.op()));
+    memory.write(region.buffer(), requireNonNull(packet.data()));
+  }
+
+  void onReceipt(Segment segment, int status, Nic nic, Kernel kernel) {
+    Channel channel = open.get(Segment.otherEnd(segment.channel()));
+    if (channel == null) {
+      return;
+    }
+    Lane lane = channel.lane(segment.lane());
+    Packet packet = requireNonNull(lane.flying.remove(segment.sequence()));
+    if (status == Segment.LOST) {
+      lane.stalled.put(segment.sequence(), packet);
+      lane.stalledSince = Math.min(lane.stalledSince, kernel.now());
+      retryLater(channel, segment.lane(), kernel);
+    } else if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER
+        && packet.status() != 0) {
+      open.remove(channel.id);
+    } else if (status != 0) {
+      breakOff(channel, status, kernel);
+    } else {
+      raise(
+          new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), packet), kernel);
+      resume(lane, nic, kernel);
+    }
+  }
+
+  private static void resume(Lane lane, Nic nic, Kernel kernel) {
+    lane.stalledSince = Time.NEVER;
+    while (!lane.stalled.isEmpty()) {
+      sendFirstStalled(lane, nic, kernel);
+    }
+  }
+
+  private static void sendFirstStalled(Lane lane, Nic nic, Kernel kernel) {
+    Map.Entry<Integer, Packet> first = lane.stalled.pollFirstEntry();
+    lane.flying.put(first.getKey(), first.getValue());
+    nic.send(first.getValue(), kernel);
+  }
+
+  private void retryLater(Channel channel, int number, Kernel kernel) {
+    Lane lane = channel.lane(number);
+    if (!lane.retrying) {
+      lane.retrying = true;
+      long age = kernel.now() - lane.stalledSince;
+      long wait = Math.min(transport.longestRetry(), age + transport.firstRetry());
+      kernel.after(
+          Math.max(0, Math.min(wait, patience(channel) - age)),
+          Hold.NONE,
+          new Nic.RetryDue(ni(), channel.id, number));
+    }
+  }
+
+  private long patience(Channel channel) {
+    if (isGreeting(channel)) {
+      return Transport.ADDRESS_TIMEOUT;
+    }
+    return transport.patience() > 0
+        ? transport.patience()
+        : plan.links().between(plan.id().node(), channel.remote.node()).retryTimeout();
+  }
+
+  private static boolean isGreeting(Channel channel) {
+    return !Segment.isAccepting(channel.id) && !channel.isAnswered();
+  }
+
+  void onRetryDue(Nic.RetryDue due, Nic nic, Kernel kernel) {
+    Channel channel = open.get(due.channel());
+    if (channel == null) {
+      return;
+    }
+    Lane lane = channel.lane(due.lane());
+    lane.retrying = false;
+    if (lane.stalled.isEmpty()) {
+      return;
+    }
+    if (kernel.now() - lane.stalledSince < patience(channel)) {
+      sendFirstStalled(lane, nic, kernel);
+    } else {
+      Packet packet = lane.stalled.firstEntry().getValue();
+      int status = (isGreeting(channel) ? Errno.EHOSTUNREACH : Errno.ETIMEDOUT).status();
+      kernel.note(
+          new PacketFact.PacketAbandoned(
+              packet.kind(), packet.from(), packet.to(), packet.op(), status));
+      breakOff(channel, status, kernel);
+    }
+  }
+
+  /** An error on a registered buffer takes its whole connection down. */
+  void failRegions(HostFault.ReceiveError fault, Kernel kernel) {
+    for (long id : open.keySet().longStream().sorted().toArray()) {
+      Channel channel = open.get(id);
+      Optional<OpId> struck =
+          channel.regions.stream()
+              .map(region -> region.buffer().op())
+              .filter(fault.op()::selects)
+              .findFirst();
+      if (struck.isPresent()) {
+        kernel.note(new FaultFired(fault.number(), struck.get()));
+        breakOff(channel, fault.status(), kernel);
+      }
+    }
+  }
+
+  private void breakOff(Channel channel, int status, Kernel kernel) {
+    remove(channel, status, kernel);
+    raise(new ChannelEvent.Broken(channel.id, channel.peer, status), kernel);
+  }
+
+  private void remove(Channel channel, int status, Kernel kernel) {
+    open.remove(channel.id);
+    channel.regions.forEach(region -> noteWithdrawn(region, status, kernel));
+  }
+
+  private void noteWithdrawn(Channel.Region region, int status, Kernel kernel) {
+    kernel.note(
+        new NicFact.ReceiveWithdrawn(
+            ni(), region.context(), region.key(), status, region.buffer().op()));
+  }
+
+  private void raise(ChannelEvent event, Kernel kernel) {
+    completions.add(event);
+    kernel.queueWork(Hold.NONE, new Nic.Poll(ni()));
+  }
+
+  ChannelEvent poll() {
+    return completions.remove();
+  }
+
+  int regions() {
+    return open.values().stream().mapToInt(channel -> channel.regions.size()).sum();
+  }
+
+  private int ni() {
+    return plan.id().index();
+  }
+}

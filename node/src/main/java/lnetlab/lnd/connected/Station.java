@@ -1,0 +1,229 @@
+package lnetlab.lnd.connected;
+
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.Health;
+import lnetlab.kernel.Slots;
+import lnetlab.lnd.ChannelCommand;
+import lnetlab.lnd.ChannelEvent;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.DriverView;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Tunables;
+import lnetlab.net.Body;
+import lnetlab.net.Packet;
+import lnetlab.net.PacketKind;
+import lnetlab.net.Segment;
+import org.jspecify.annotations.Nullable;
+
+/** What the neighbours of one interface share, and their way to its NIC and to LNet. */
+public final class Station implements State {
+  public static final long NO_CHANNEL = -1;
+
+  private static final int SCANS_IN_A_TIMEOUT = 4;
+
+  /** A message that is not over, and the key of the neighbour that has it. */
+  private record Transfer(long neighbour, Nid peer, boolean initiator, String title, OpId op) {}
+
+  private final InterfacePlan plan;
+  private final Slots<Transfer> transfers = new Slots<>();
+  private Tunables tunables;
+  private int starts;
+  private int connects;
+
+  Station(InterfacePlan plan) {
+    this.plan = plan;
+    tunables = plan.tunables();
+  }
+
+  /** A connection to oneself has both ends here, so its accepting end is a neighbour of its own. */
+  long keyOf(Nid peer, long channel) {
+    return peer.address() << 1
+        | (channel != NO_CHANNEL && Segment.isAccepting(channel) && peer.equals(nid()) ? 1 : 0);
+  }
+
+  void restart() {
+    starts++;
+  }
+
+  void tune(Tunables changed) {
+    tunables = changed;
+  }
+
+  public InterfacePlan plan() {
+    return plan;
+  }
+
+  public Nid nid() {
+    return plan.nid();
+  }
+
+  public int ni() {
+    return plan.ni();
+  }
+
+  public Tunables tunables() {
+    return tunables;
+  }
+
+  /** It differs after each boot and each time that the interface is added, and is never 0. */
+  public long incarnation() {
+    return (long) plan.boot() << 32 | starts;
+  }
+
+  /** The real drivers count from the whole second. */
+  public static long secondsFromNow(long seconds, Effects out) {
+    return (out.seconds() + seconds) * Time.SECOND;
+  }
+
+  public long deadline(Effects out) {
+    return secondsFromNow(tunables.timeoutSeconds(), out);
+  }
+
+  public long scanInterval() {
+    return Math.max(1, tunables.timeoutSeconds() / SCANS_IN_A_TIMEOUT) * Time.SECOND;
+  }
+
+  /** The first time, from this one on, at which the scan for timeouts comes to this peer. */
+  public long scanAfter(long time, Nid peer) {
+    if (time == Time.NEVER) {
+      return time;
+    }
+    long interval = scanInterval();
+    long phase = (peer.address() + nid().address()) % (interval / Time.SECOND) * Time.SECOND;
+    return time + Math.floorMod(phase - time, interval);
+  }
+
+  /**
+   * When the first keepalive from now on is due, if each one since the last traffic was answered.
+   */
+  public long nextKeepalive(long lastTraffic, long silence, Nid peer, Effects out) {
+    long first = scanAfter(lastTraffic + silence, peer);
+    long period = silence + Math.floorMod(-silence, scanInterval());
+    return first >= out.now() ? first : out.now() + Math.floorMod(first - out.now(), period);
+  }
+
+  /** Opens a channel that no interface has had before. */
+  public long open(Nid peer, InterfaceId remote, Effects out) {
+    long channel =
+        ((long) plan.id().bits() << 40 | (plan.boot() & 0xFFFFL) << 24 | (connects++ & 0xFF_FFFF))
+            << 1;
+    out.toNode(new ChannelCommand.Open(channel, peer, remote));
+    return channel;
+  }
+
+  /** A packet that belongs to no transfer and carries no data. */
+  public Packet control(
+      PacketKind kind, InterfaceId to, int status, OpId op, @Nullable Body body, Effects out) {
+    return new Packet(
+        kind,
+        plan.id(),
+        to,
+        0,
+        0,
+        plan.boot(),
+        DriverFact.NO_TRANSACTION,
+        out.now(),
+        0,
+        status,
+        op,
+        body,
+        null);
+  }
+
+  /** A packet of a transfer, with this many bytes of data. */
+  public Packet packet(
+      PacketKind kind,
+      InterfaceId to,
+      int tn,
+      int key,
+      int size,
+      @Nullable Body body,
+      Effects out) {
+    return new Packet(
+        kind,
+        plan.id(),
+        to,
+        0,
+        key,
+        plan.boot(),
+        tn,
+        out.now(),
+        size,
+        0,
+        transfers.get(tn).op(),
+        body,
+        null);
+  }
+
+  /** Gives a number to a message that LNet wants sent. */
+  public int beginSend(
+      LnetMessage message, InterfaceId remote, String title, boolean bulk, Effects out) {
+    Transfer transfer =
+        new Transfer(keyOf(message.hop(), NO_CHANNEL), message.hop(), true, title, message.op());
+    return begin(transfer, remote, message.envelope(), bulk, out);
+  }
+
+  /** Gives a number to a message that has come, and hands it to LNet. */
+  public int beginReceive(
+      ChannelEvent.Delivered from, Envelope envelope, String title, boolean bulk, Effects out) {
+    Packet packet = from.packet();
+    Transfer transfer =
+        new Transfer(keyOf(from.peer(), from.channel()), from.peer(), false, title, packet.op());
+    int tn = begin(transfer, packet.from(), envelope, bulk, out);
+    out.toNode(new NodeEvent.Arrived(tn, envelope, from.peer(), 0, packet.op(), packet.data()));
+    return tn;
+  }
+
+  private int begin(
+      Transfer transfer, InterfaceId remote, Envelope envelope, boolean bulk, Effects out) {
+    int tn = transfers.nextNumber();
+    transfers.add(transfer);
+    out.note(
+        new TransferFact.Began(
+            ni(),
+            tn,
+            transfer.peer(),
+            remote,
+            transfer.initiator(),
+            transfer.title(),
+            envelope.payloadSize(),
+            bulk,
+            transfer.op()));
+    return tn;
+  }
+
+  /** Gives a message back to LNet, whichever way it was going. */
+  public void end(int tn, LnetMessage message, int status, Health health, Effects out) {
+    Transfer transfer = transfers.get(tn);
+    transfers.remove(tn);
+    out.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
+    out.toNode(
+        transfer.initiator()
+            ? new NodeEvent.Sent(message, status, health)
+            : new NodeEvent.Received(message, status, health));
+  }
+
+  long neighbourOf(int tn) {
+    return transfers.get(tn).neighbour();
+  }
+
+  void describe(Effects out) {
+    for (int tn = 0; tn < transfers.limit(); tn++) {
+      Transfer each = transfers.find(tn);
+      if (each != null) {
+        String state = each.initiator() ? "SENDING" : "RECEIVING";
+        out.toNode(
+            new DriverView.TransactionView(
+                tn, 0, each.peer(), each.initiator(), each.title(), state, 0, 0, each.op()));
+      }
+    }
+  }
+}

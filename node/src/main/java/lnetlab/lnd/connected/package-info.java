@@ -1,0 +1,8 @@
+/**
+ * What drivers with connections have in common: a table of peers, their timers, and numbers for
+ * their transfers. It knows no protocol, which each driver brings as its {@code Neighbour}.
+ */
+@NullMarked
+package lnetlab.lnd.connected;
+
+import org.jspecify.annotations.NullMarked;
