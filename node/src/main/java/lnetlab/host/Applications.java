@@ -16,8 +16,10 @@ import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
+import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.BufferSource;
+import lnetlab.lnet.Destination;
 import lnetlab.lnet.Lnet;
 import lnetlab.memory.HostMemory;
 import lnetlab.memory.UserBuffer;
@@ -97,15 +99,20 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
                       .destination(kernel.directory().primaryOf(stream.target()), op),
                   new Workload.Plain(op, size, false, index),
                   stream.addressing().ack());
-      case PING -> throw new IllegalArgumentException("a ping needs a node with nids");
+      case PING -> {
+        Destination to =
+            stream.addressing().destination(kernel.directory().primaryOf(stream.target()), op);
+        lnet().control().ping(to.peer(), to.source(), Time.NEVER, new Workload.Ping(op, index));
+      }
       case WRITE, READ -> client().begin(index, op, size);
     }
   }
 
   @Override
-  public Buffer bufferFor(Header header, OpId op) {
+  public Buffer bufferFor(Envelope envelope, OpId op) {
+    Header header = envelope.header();
     return FileServer.isRequest(header)
-        ? new FileServer.Message(op, null)
+        ? new FileServer.RequestBuffer(op, envelope.source(), envelope.destination())
         : Workload.targetBuffer(header, op);
   }
 
@@ -130,7 +137,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
   }
 
   private BufferOwner ownerOf(Buffer buffer) {
-    if (buffer instanceof Workload.Plain) {
+    if (buffer instanceof Workload.Plain || buffer instanceof Workload.Ping) {
       return workload;
     }
     if (buffer instanceof UserBuffer) {

@@ -32,6 +32,7 @@ import lnetlab.lnd.NicCommand;
 import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.TaggedReceive;
 import lnetlab.lnet.Lnet;
+import lnetlab.lnet.LnetWork;
 import lnetlab.net.Delivery;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +92,7 @@ public final class Node implements State {
     timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
     failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
     applications = new Applications(kernel, plan);
-    lnet = new Lnet(kernel, interfaces.get(0), plan.software().responseTimeout(), applications);
+    lnet = new Lnet(kernel, plan.lnet(interfaces), applications);
     applications.start(lnet);
     replan(plan);
   }
@@ -106,6 +107,7 @@ public final class Node implements State {
   public void boot(Effects out) {
     enter(out);
     IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Start()));
+    lnet.start();
   }
 
   public void begin(Event event, Effects out) {
@@ -118,14 +120,14 @@ public final class Node implements State {
       if (halted) {
         Nic.refuse(arrival, false, kernel);
       } else {
-        nics[arrival.packet().to().index()].onArrival(arrival, kernel, applications);
+        nics[arrival.packet().to().index()].onArrival(arrival, kernel, lnet);
       }
     } else if (halted) {
       return;
     } else if (action instanceof Delivery.Receipt receipt) {
-      nics[receipt.ni()].onReceipt(receipt, kernel, applications);
+      nics[receipt.ni()].onReceipt(receipt, kernel, lnet);
     } else if (action instanceof Nic.Due due) {
-      nics[due.ni()].onDue(due, kernel, applications);
+      nics[due.ni()].onDue(due, kernel, lnet);
     } else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge, out);
     } else if (pauses != null && pauses.isPaused()) {
@@ -151,7 +153,7 @@ public final class Node implements State {
     if (event instanceof NodeEvent.Note note) {
       kernel.note(note.fact());
     } else if (event instanceof NicCommand.Post post) {
-      nics[ni].take(post, kernel, applications);
+      nics[ni].take(post, kernel, lnet);
     } else if (event instanceof NodeEvent.SetTimer timer) {
       timers[ni].set(timer.key(), timer.time());
       kernel.wakeAt(timer.time());
@@ -160,12 +162,11 @@ public final class Node implements State {
     } else if (event instanceof NodeEvent.Arrived arrived) {
       lnet.onArrived(ni, arrived);
     } else if (event instanceof NodeEvent.Sent sent) {
-      lnet.onSent(sent.message(), sent.status(), sent.health());
+      lnet.onSent(sent);
     } else if (event instanceof NodeEvent.Received received) {
-      lnet.onReceived(received.message(), received.status(), received.health());
+      lnet.onReceived(received);
     } else if (event instanceof NodeEvent.ReadPayload read) {
-      out.toInterface(
-          ni, new InterfaceEvent.Payload(read.context(), applications.read(read.buffer())));
+      out.toInterface(ni, new InterfaceEvent.Payload(read.context(), lnet.read(read.buffer())));
     } else if (event instanceof NodeEvent.Pass pass) {
       onPass(ni, pass, out);
     } else {
@@ -177,11 +178,15 @@ public final class Node implements State {
     if (event instanceof NodeEvent.Queue queue) {
       Hold hold = queue.point() == null ? Hold.NONE : kernel.stallAt(queue.point(), queue.op());
       kernel.queueWork(hold, new DriverWork(ni, queue.work()));
+    } else if (event instanceof LnetWork work) {
+      lnet.take(work);
+    } else if (event instanceof NodeEvent.Notify report) {
+      lnet.onNotify(ni, report);
     } else if (event instanceof AlarmAbove) {
       lnet.onAlarm();
       applications.onAlarm();
     } else if (event instanceof NicCommand command) {
-      nics[ni].take(command, kernel, applications);
+      nics[ni].take(command, kernel, lnet);
     } else if (event instanceof DriverView.Row row) {
       requireNonNull(rows).add(row);
     } else if (event instanceof Described described && described.audit()) {
@@ -256,6 +261,7 @@ public final class Node implements State {
       Stream.of(nics).forEach(nic -> nic.failReceives(error, kernel));
     } else if (fault instanceof HostFault.LinkDown link) {
       out.toInterface(link.ni(), new InterfaceEvent.LinkChanged(!edge.active()));
+      lnet.onLinkChanged(link.ni(), !edge.active());
     } else if (fault instanceof HostFault.ConnectionReset reset
         && edge.active()
         && !edge.carriedOver()) {

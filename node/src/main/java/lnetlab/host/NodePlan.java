@@ -11,10 +11,16 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Constant;
 import lnetlab.kernel.HostFault;
+import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.Tunables;
+import lnetlab.lnet.LnetFix;
+import lnetlab.lnet.LnetPlan;
 import lnetlab.lnet.MatchEntry;
+import lnetlab.lnet.Settings;
 import lnetlab.lnet.SitePlan;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.net.Links;
@@ -98,6 +104,26 @@ public record NodePlan(
     return nids().stream().map(nid -> Drivers.of(nid.net())).toList();
   }
 
+  private Tunables tunablesOf(Driver driver) {
+    Release release = software.build().release();
+    int derived =
+        site != null && driver.derivesTimeout(release)
+            ? Settings.atBoot(release, site).derivedLndTimeout()
+            : 0;
+    return software.tunables().orElse(new Tunables(derived, 0, 0)).orElse(driver.defaults(release));
+  }
+
+  LnetPlan lnet(List<InterfacePlan> interfaces) {
+    Build build = software.build();
+    return new LnetPlan(
+        build.release(),
+        build.fixesOf(LnetFix.class),
+        interfaces,
+        software.tunables(),
+        software.responseTimeout(),
+        site);
+  }
+
   public List<InterfacePlan> interfaces(int boot) {
     List<Driver> drivers = drivers();
     return IntStream.range(0, drivers.size())
@@ -107,7 +133,7 @@ public record NodePlan(
                     InterfaceId.of(node, ni),
                     directory,
                     software.build(),
-                    software.tunablesOf(drivers.get(ni)),
+                    tunablesOf(drivers.get(ni)),
                     endpoints,
                     seed,
                     boot,

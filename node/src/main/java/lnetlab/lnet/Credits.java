@@ -1,76 +1,78 @@
 package lnetlab.lnet;
 
-import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
-import java.util.ArrayList;
-import java.util.List;
-import lnetlab.core.address.Nid;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
-import lnetlab.lnd.LnetMessage;
+import lnetlab.kernel.Slots;
 import org.jspecify.annotations.Nullable;
 
-/** A send takes a credit of its peer and then one of the interface, and queues for each in turn. */
-final class Credits implements State {
-  private final int perInterface;
-  private final int perPeer;
+/** A pool of credits or buffers, and the messages that wait for one, first come first served. */
+public final class Credits implements State {
+  private int capacity;
 
-  /** By peer, the messages that hold or wait for one of its credits. */
-  @NotHashed("it follows from the queues and the transactions")
-  private final Long2LongOpenHashMap demand;
+  /** Below 0, it counts the messages that wait. */
+  private int free;
 
-  private final List<LnetMessage> waitingForPeer;
-  private final List<LnetMessage> waitingForInterface;
-  private int taken;
+  @NotHashed("it is only shown")
+  private int least;
 
-  Credits(int perInterface, int perPeer) {
-    this.perInterface = perInterface;
-    this.perPeer = perPeer;
-    demand = new Long2LongOpenHashMap(2);
-    waitingForPeer = new ArrayList<>();
-    waitingForInterface = new ArrayList<>();
+  private int first = Message.NONE;
+  private int last = Message.NONE;
+
+  Credits(int capacity) {
+    resize(capacity);
   }
 
-  /** Whether the message got both credits. If not, a later release returns it. */
-  boolean acquire(LnetMessage message) {
-    if (demand.addTo(message.hop().address(), 1) >= perPeer) {
-      waitingForPeer.add(message);
-      return false;
+  /** Whether the message got one. If not, a later {@link #release} hands it one. */
+  boolean take(Message message, Slots<Message> messages) {
+    least = Math.min(least, --free);
+    if (free >= 0 && first == Message.NONE) {
+      return true;
     }
-    return acquireInterface(message);
-  }
-
-  private boolean acquireInterface(LnetMessage message) {
-    if (taken == perInterface) {
-      waitingForInterface.add(message);
-      return false;
+    if (first == Message.NONE) {
+      first = message.number;
+    } else {
+      messages.get(last).next = message.number;
     }
-    taken++;
-    return true;
+    last = message.number;
+    return false;
   }
 
-  /** Gives back a credit of the interface, and returns the message that can go because of it. */
-  @Nullable LnetMessage releaseInterface() {
-    if (waitingForInterface.isEmpty()) {
-      taken--;
+  /** Gives one back, and returns the message that gets it. */
+  @Nullable Message release(Slots<Message> messages) {
+    free++;
+    if (first == Message.NONE) {
       return null;
     }
-    return waitingForInterface.remove(0);
+    Message next = messages.get(first);
+    first = next.next;
+    last = first == Message.NONE ? Message.NONE : last;
+    next.next = Message.NONE;
+    return next;
   }
 
-  /** Gives back a credit of the peer, and returns the message that can go because of it. */
-  @Nullable LnetMessage releasePeer(Nid remote) {
-    if (demand.addTo(remote.address(), -1) <= perPeer) {
-      return null;
+  /** Changes the size of a pool that nothing holds. One that is in use keeps its size. */
+  void resize(int wanted) {
+    if (free == capacity) {
+      capacity = wanted;
+      free = wanted;
+      least = wanted;
     }
-    int index = 0;
-    while (!waitingForPeer.get(index).hop().equals(remote)) {
-      index++;
-    }
-    LnetMessage next = waitingForPeer.remove(index);
-    return acquireInterface(next) ? next : null;
+  }
+
+  public int capacity() {
+    return capacity;
+  }
+
+  public int free() {
+    return free;
+  }
+
+  /** The fewest that were ever free. */
+  public int least() {
+    return least;
   }
 
   int taken() {
-    return taken;
+    return Math.min(capacity, capacity - free);
   }
 }

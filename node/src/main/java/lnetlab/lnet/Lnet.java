@@ -3,73 +3,93 @@ package lnetlab.lnet;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
-import lnetlab.core.address.Errno;
+import java.util.Map;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
 import lnetlab.core.state.Cache;
+import lnetlab.core.state.Draw;
 import lnetlab.core.state.NotHashed;
-import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.Shared;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
+import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
-import lnetlab.lnd.Driver;
-import lnetlab.lnd.Drivers;
+import lnetlab.kernel.Slots;
 import lnetlab.lnd.Effects;
-import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Release;
+import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
 
-/** One node's LNet. With one interface a node it never resends, so each message has one outcome. */
-public final class Lnet implements Shared {
-  /** A request that wants an ACK or a REPLY. It ends once it is both sent and answered. */
-  private record Request(
-      LnetMessage message,
-      @PointInTime long deadline,
-      boolean sent,
-      boolean answered,
-      int status) {}
+/**
+ * One node's LNet: its state, and the ways in. The rules are in records such as {@link Sender} and
+ * {@link Discovery}, which hold nothing but this.
+ */
+public final class Lnet implements BufferOwner, Shared {
+  private static final long DRAWS = 0x4C4E6574;
+  private static final Policies NO_POLICIES = new Policies(List.of());
 
   private final Kernel kernel;
-  private final InterfacePlan plan;
-  private final Driver driver;
+  private final LnetPlan plan;
   private final BufferSource owner;
+  private final List<LocalNi> interfaces = new ArrayList<>(1);
+  private final Map<Nid, PeerNi> peerTable = new LinkedHashMap<>(2);
+  private final Slots<Message> messages = new Slots<>();
+  private final List<MatchEntry> entries = new ArrayList<>();
+  private final List<Requests.Request> requests = new ArrayList<>();
 
+  @NotHashed("they are only shown")
+  private final long[] counts = Statistics.empty();
+
+  @NotHashed("a site's next scan and last pings say as much")
+  private final long bootTime;
+
+  private Settings settings;
+  private @Nullable Site site;
+  private long lastCookie;
   @Cache private @Nullable Effects out;
 
-  @NotHashed("it follows from the boot")
-  private final long responseTimeout;
-
-  private final Credits credits;
-  private final List<MatchEntry> entries;
-  private final List<Request> requests;
-  private long lastCookie;
-
-  public Lnet(Kernel kernel, InterfacePlan plan, long responseTimeout, BufferSource owner) {
+  public Lnet(Kernel kernel, LnetPlan plan, BufferSource owner) {
     this.kernel = kernel;
     this.plan = plan;
     this.owner = owner;
-    this.responseTimeout = responseTimeout;
-    driver = Drivers.of(plan.nid().net());
-    credits = new Credits(plan.tunables().credits(), plan.tunables().peerCredits());
-    entries = new ArrayList<>();
-    requests = new ArrayList<>();
+    bootTime = second();
+    settings = Settings.atBoot(plan.release(), plan.site());
+    for (InterfacePlan each : plan.interfaces()) {
+      LocalNi ni = new LocalNi(each);
+      ni.derivesTimeout =
+          isSite()
+              && plan.asked().timeoutSeconds() == 0
+              && ni.driver().derivesTimeout(plan.release());
+      interfaces.add(ni);
+    }
     // A response to an earlier boot must match nothing in this one.
     lastCookie = (long) kernel.boot() << 40;
+  }
+
+  /** Applies the configuration, in the first step. */
+  public void start() {
+    SitePlan configuration = plan.site();
+    if (configuration != null) {
+      site = new Site(bootTime);
+      configuration.routes().forEach(routes()::add);
+      if (configuration.forwarding()) {
+        forwarding().enter(Forwarding.Mode.ENABLED);
+      }
+    }
   }
 
   /** Takes the buffer for the effects of this step. */
   public void sendThrough(Effects effects) {
     out = effects;
-  }
-
-  private void tell(InterfaceEvent event) {
-    requireNonNull(out).toInterface(0, event);
   }
 
   public void attach(MatchEntry entry) {
@@ -82,190 +102,320 @@ public final class Lnet implements Shared {
   }
 
   public void put(Destination to, Buffer buffer, boolean ack) {
-    begin(Header.Type.PUT, to, buffer, ack);
+    begin(Header.Type.PUT, to, buffer, ack, Time.NEVER);
   }
 
+  /**
+   * On one wire, a GET that brings its own data is not tracked. Elsewhere its path is not yet
+   * known.
+   */
   public void get(Destination from, Buffer buffer) {
-    begin(Header.Type.GET, from, buffer, !driver.isBulk(buffer.size()));
+    boolean direct = !isSite() && isOn(from.peer().net()) && ni(0).driver().isBulk(buffer.size());
+    begin(Header.Type.GET, from, buffer, !direct, Time.NEVER);
   }
 
-  private void begin(Header.Type type, Destination to, Buffer buffer, boolean wantsResponse) {
+  void begin(
+      Header.Type type, Destination to, Buffer buffer, boolean wantsResponse, long patience) {
     Header header =
         new Header(
             type, to.portal(), to.matchBits(), buffer.size(), wantsResponse ? ++lastCookie : 0);
-    LnetMessage message =
-        new LnetMessage(
-            0,
-            new Envelope(
-                header, plan.nid(), to.peer(), 0, type == Header.Type.GET && !wantsResponse),
+    Message message =
+        newMessage(
+            buffer instanceof OwnBuffer.RecoveryPing
+                ? Message.Origin.RECOVERY
+                : Message.Origin.LOCAL,
+            header,
             to.peer(),
-            to.localEndpoint(),
-            buffer.op(),
-            buffer);
+            buffer.op());
+    message.source = to.source();
+    message.endpoint = to.localEndpoint();
+    message.buffer = buffer;
     if (wantsResponse) {
-      requests.add(new Request(message, kernel.now() + responseTimeout, false, false, 0));
-      kernel.wakeAt(kernel.now() + responseTimeout);
+      new Requests(this).add(header, buffer, patience);
     }
-    send(message);
+    new Sender(this).send(message);
   }
 
-  private void send(LnetMessage message) {
-    if (credits.acquire(message)) {
-      tell(new InterfaceEvent.Send(message));
-    } else {
-      kernel.note(new LnetFact.CreditWait(plan.directory().find(message.hop()), message.op()));
-    }
+  Message newMessage(Message.Origin origin, Header header, Nid destination, OpId op) {
+    Message message = new Message(messages.nextNumber(), origin, header, destination, op);
+    messages.add(message);
+    statistics().raise(Statistics.Counter.MSGS_MAX, messages.size());
+    return message;
   }
 
-  /** The driver is done with a message that this node sent. */
-  public void onSent(LnetMessage message, int status, Health health) {
-    Header header = message.header();
-    if (header.type() == Header.Type.REPLY) {
-      owner.served(requireNonNull(message.buffer()), status);
-    } else if (header.cookie() == 0) {
-      owner.ended(requireNonNull(message.buffer()), status, health);
-    } else if (header.type() != Header.Type.ACK) {
-      onRequestSent(indexOfRequest(header.cookie()), status, health);
-    }
-    sendFrom(message.endpoint(), credits.releaseInterface());
-    sendFrom(message.endpoint(), credits.releasePeer(message.hop()));
-  }
-
-  /** The thread that frees a credit sends what waited for it, and so from its own endpoint. */
-  private void sendFrom(int endpoint, @Nullable LnetMessage message) {
-    if (message != null) {
-      tell(
-          new InterfaceEvent.Send(
-              new LnetMessage(
-                  0, message.envelope(), message.hop(), endpoint, message.op(), message.buffer())));
-    }
-  }
-
-  private void onRequestSent(int index, int status, Health health) {
-    Request request = requests.get(index);
-    if (status != 0) {
-      end(index, status, health);
-    } else if (request.answered()) {
-      end(index, request.status(), request.status() == 0 ? Health.OK : Health.REMOTE_TIMEOUT);
-    } else {
-      requests.set(index, new Request(request.message(), request.deadline(), true, false, 0));
-    }
-  }
-
-  /** Finds the buffer for a message that came in. */
   public void onArrived(int ni, NodeEvent.Arrived arrived) {
-    Header header = arrived.envelope().header();
-    OpId op = arrived.op();
-    Buffer buffer =
-        switch (header.type()) {
-          case PUT, GET -> match(header, op);
-          case ACK, REPLY -> {
-            int index = indexOfRequest(header.cookie());
-            yield index < 0 || requests.get(index).answered()
-                ? null
-                : requests.get(index).message().buffer();
-          }
-        };
-    if (buffer == null) {
-      kernel.note(new LnetFact.Unmatched(header, plan.directory().find(arrived.hop()), op));
-    } else if (arrived.payload() != null) {
-      owner.write(buffer, arrived.payload());
-    }
-    tell(
-        new InterfaceEvent.Receive(
-            arrived.context(),
-            new LnetMessage(0, arrived.envelope(), arrived.hop(), arrived.endpoint(), op, buffer)));
+    new Receiver(this).onArrived(ni(ni), arrived);
   }
 
-  private @Nullable Buffer match(Header header, OpId op) {
-    for (int i = 0; i < entries.size(); i++) {
-      MatchEntry entry = entries.get(i);
-      if (entry.matches(header)) {
-        if (entry.uses() == 1) {
-          entries.remove(i);
-        } else if (entry.uses() > 1) {
-          entries.set(i, entry.afterOneUse());
-        }
-        return entry.buffer() != null ? entry.buffer() : owner.bufferFor(header, op);
+  public void onSent(NodeEvent.Sent sent) {
+    new Sender(this).finish(messages.get(sent.message().number()), sent.status(), sent.health());
+  }
+
+  public void onReceived(NodeEvent.Received received) {
+    if (received.message().buffer() != null) {
+      new Receiver(this)
+          .onReceived(
+              messages.get(received.message().number()), received.status(), received.health());
+    }
+  }
+
+  public void onNotify(int ni, NodeEvent.Notify report) {
+    if (isSite()) {
+      new Liveness(this).onNotify(ni(ni), report);
+    }
+  }
+
+  public void onLinkChanged(int ni, boolean up) {
+    new Liveness(this).onLinkChanged(ni(ni), up);
+  }
+
+  public void take(LnetWork work) {
+    if (work instanceof LnetWork.Fail fail) {
+      new Sender(this).finish(messages.get(fail.message()), fail.status(), fail.health());
+    } else {
+      new Discovery(this).run();
+    }
+  }
+
+  public long nextTimer() {
+    return new Monitor(this).nextTimer();
+  }
+
+  public void onAlarm() {
+    new Monitor(this).run();
+  }
+
+  @Override
+  public Content read(Buffer buffer) {
+    if (!(buffer instanceof OwnBuffer)) {
+      return owner.read(buffer);
+    }
+    Message routed = holderOf(buffer);
+    if (routed != null && routed.content != null) {
+      return routed.content;
+    }
+    PingInfo info =
+        buffer instanceof OwnBuffer.Answer answer
+            ? answer.info()
+            : buffer instanceof OwnBuffer.Push push ? push.info() : null;
+    return new Content(OpId.NONE, buffer.size(), null, info);
+  }
+
+  @Override
+  public void write(Buffer buffer, Content content) {
+    Message routed = holderOf(buffer);
+    if (routed != null) {
+      routed.content = content;
+    } else if (!(buffer instanceof OwnBuffer)) {
+      owner.write(buffer, content);
+    }
+  }
+
+  /** The forwarded message that has this buffer now, if it is a router's. */
+  private @Nullable Message holderOf(Buffer buffer) {
+    Message message =
+        buffer instanceof OwnBuffer.Routed routed ? messages.find(routed.message()) : null;
+    return message != null && buffer.equals(message.buffer) ? message : null;
+  }
+
+  @Override
+  public void ended(Buffer buffer, int status, Health health) {
+    if (buffer instanceof OwnBuffer.Ping ping) {
+      new Discovery(this).onPingEnded(ping, status, health);
+    } else if (buffer instanceof OwnBuffer.Push push) {
+      new Discovery(this).onPushEnded(push, status, health);
+    } else if (buffer instanceof OwnBuffer.RecoveryPing ping) {
+      new Recovery(this).onPingEnded(ping, status);
+    } else {
+      owner.ended(buffer, status, health);
+    }
+  }
+
+  @Override
+  public void served(Buffer buffer, int status) {
+    if (!(buffer instanceof OwnBuffer)) {
+      owner.served(buffer, status);
+    }
+  }
+
+  public Control control() {
+    return new Control(this);
+  }
+
+  public Peers peers() {
+    return new Peers(this);
+  }
+
+  public Routes routes() {
+    return new Routes(this);
+  }
+
+  public Forwarding forwarding() {
+    return new Forwarding(this);
+  }
+
+  public Forwarding.Mode routing() {
+    return site == null ? Forwarding.Mode.DISABLED : site.routing;
+  }
+
+  public Policies policies() {
+    return site == null || site.policies.isEmpty()
+        ? NO_POLICIES
+        : new Policies(List.copyOf(site.policies));
+  }
+
+  public Statistics statistics() {
+    return new Statistics(counts);
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public LnetPlan plan() {
+    return plan;
+  }
+
+  /** Whether the node has {@code nids}, and with them discovery, health and resends. */
+  public boolean isSite() {
+    return plan.site() != null;
+  }
+
+  /** Every interface of the node, whether or not it is in use. */
+  public List<LocalNi> allInterfaces() {
+    return interfaces;
+  }
+
+  /** Those in use, in the order in which they were added. The first has the primary NID. */
+  public List<LocalNi> interfaces() {
+    return interfaces.size() == 1 && ni(0).isActive()
+        ? interfaces
+        : interfaces.stream()
+            .filter(LocalNi::isActive)
+            .sorted(Comparator.comparingInt(ni -> ni.place))
+            .toList();
+  }
+
+  public @Nullable LocalNi interfaceOf(Nid nid) {
+    for (LocalNi ni : interfaces) {
+      if (ni.isActive() && ni.nid().equals(nid)) {
+        return ni;
       }
     }
     return null;
   }
 
-  /** The driver is done with a message that came in. */
-  public void onReceived(LnetMessage message, int status, Health health) {
-    Header header = message.header();
-    Buffer buffer = message.buffer();
-    if (buffer == null) {
-      return;
-    }
-    if (header.type() == Header.Type.ACK || header.type() == Header.Type.REPLY) {
-      answer(indexOfRequest(header.cookie()), status);
-    } else if (header.type() == Header.Type.GET && header.cookie() != 0) {
-      respond(message, Header.Type.REPLY, buffer);
-    } else {
-      owner.served(buffer, status);
-      if (header.cookie() != 0 && status == 0) {
-        respond(message, Header.Type.ACK, null);
+  public boolean isOn(Net net) {
+    for (LocalNi ni : interfaces) {
+      if (ni.isOn(net)) {
+        return true;
       }
     }
+    return false;
   }
 
-  private void respond(LnetMessage request, Header.Type type, @Nullable Buffer buffer) {
-    Header asked = request.header();
-    Header header =
-        new Header(
-            type,
-            asked.portal(),
-            asked.matchBits(),
-            buffer == null ? 0 : asked.size(),
-            asked.cookie());
-    send(
-        new LnetMessage(
-            0,
-            new Envelope(header, plan.nid(), request.hop(), 0, false),
-            request.hop(),
-            request.endpoint(),
-            request.op(),
-            buffer));
-  }
-
-  private void answer(int index, int status) {
-    Request request = requests.get(index);
-    if (request.sent()) {
-      end(index, status, status == 0 ? Health.OK : Health.REMOTE_TIMEOUT);
-    } else {
-      requests.set(index, new Request(request.message(), Time.NEVER, false, true, status));
-    }
-  }
-
-  private void end(int index, int status, Health health) {
-    owner.ended(requireNonNull(requests.remove(index).message().buffer()), status, health);
-  }
-
-  private int indexOfRequest(long cookie) {
-    for (int i = 0; i < requests.size(); i++) {
-      if (requests.get(i).message().header().cookie() == cookie) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  public long nextTimer() {
-    return requests.stream().mapToLong(Request::deadline).min().orElse(Time.NEVER);
-  }
-
-  public void onAlarm() {
-    for (Request request : List.copyOf(requests)) {
-      if (request.deadline() <= kernel.now()) {
-        kernel.note(new LnetFact.ResponseTimedOut(request.message().op()));
-        answer(indexOfRequest(request.message().header().cookie()), Errno.ETIMEDOUT.status());
-      }
-    }
+  /** What this node would answer to a ping. */
+  public PingInfo pingInfo() {
+    List<PingInfo.Entry> listed = new ArrayList<>();
+    interfaces().forEach(ni -> listed.add(new PingInfo.Entry(ni.nid(), ni.up)));
+    return new PingInfo(
+        site == null ? 1 : site.sequence,
+        isSite(),
+        !new Discovery(this).isOff(),
+        routing() == Forwarding.Mode.ENABLED,
+        List.copyOf(listed));
   }
 
   public int creditsTaken() {
-    return credits.taken();
+    return interfaces.stream().mapToInt(ni -> ni.credits().taken()).sum();
+  }
+
+  /** From 2.17.0 a message has time for all its attempts by the driver's clock. */
+  long deadlineOn(LocalNi ni) {
+    return now()
+        + (plan.release().isAtLeast(Release.V2_17_0)
+            ? (ni.tunables.timeoutSeconds() * (settings.get(Parameter.LNET_RETRY_COUNT) + 1L) + 1)
+                * Time.SECOND
+            : settings.span(Parameter.LNET_TRANSACTION_TIMEOUT));
+  }
+
+  void countDrop(LocalNi ni, Header.Type type, int length) {
+    ni.tally().count(Tally.Fate.DROPPED, type);
+    statistics().count(Statistics.Counter.DROP_COUNT, Statistics.Counter.DROP_LENGTH, length);
+  }
+
+  long drawBelow(long bound) {
+    return Draw.below(
+        bound, Draw.bits(kernel.seed(), DRAWS + kernel.boot(), kernel.node(), site().draws++));
+  }
+
+  Site site() {
+    site = site == null ? new Site(bootTime) : site;
+    return site;
+  }
+
+  boolean hasSiteState() {
+    return site != null;
+  }
+
+  boolean hasRules() {
+    return site != null && !site.rules.isEmpty();
+  }
+
+  boolean has(LnetFix fix) {
+    return plan.fixes().contains(fix);
+  }
+
+  void change(Settings changed) {
+    settings = changed;
+  }
+
+  void note(Fact fact) {
+    kernel.note(fact);
+  }
+
+  long now() {
+    return kernel.now();
+  }
+
+  /** The start of the present second. LNet keeps most times in whole seconds. */
+  long second() {
+    return kernel.seconds() * Time.SECOND;
+  }
+
+  long bootTime() {
+    return bootTime;
+  }
+
+  Kernel kernel() {
+    return kernel;
+  }
+
+  Effects out() {
+    return requireNonNull(out);
+  }
+
+  BufferSource owner() {
+    return owner;
+  }
+
+  LocalNi ni(int index) {
+    return interfaces.get(index);
+  }
+
+  Map<Nid, PeerNi> peerTable() {
+    return peerTable;
+  }
+
+  Slots<Message> messages() {
+    return messages;
+  }
+
+  List<MatchEntry> entries() {
+    return entries;
+  }
+
+  List<Requests.Request> requests() {
+    return requests;
   }
 }

@@ -1,12 +1,16 @@
 package lnetlab.lnet;
 
 import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.state.Id;
+import lnetlab.kernel.Health;
+import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
 
-/** What LNet did, where that is more than passing a message on. */
+/** What LNet did. A node with one {@code nid} records only the first three. */
 public sealed interface LnetFact extends Fact {
   /** No posted buffer matched the message. */
   @Id("unmatched")
@@ -19,4 +23,95 @@ public sealed interface LnetFact extends Fact {
   /** The ACK or the REPLY did not come in time. */
   @Id("response-timed-out")
   record ResponseTimedOut(OpId op) implements LnetFact {}
+
+  /** A path was chosen for a message of an operation, at its origin or at a router. */
+  @Id("dispatched")
+  record Dispatched(
+      OpId op, Header.Type type, Nid from, Nid hop, Nid destination, boolean forwarded)
+      implements LnetFact {}
+
+  /** A message of an operation reached the node that it was addressed to. */
+  @Id("delivered")
+  record Delivered(OpId op, Envelope envelope) implements LnetFact {}
+
+  /** An attempt through this neighbour failed, and another follows. */
+  @Id("resent")
+  record Resent(OpId op, Header.Type type, Nid hop, int status, Health health)
+      implements LnetFact {}
+
+  /** Selection found no path. With {@code hasRoutes}, there are routes, but none is alive. */
+  @Id("no-path")
+  record NoPath(OpId op, Nid destination, boolean hasRoutes) implements LnetFact {}
+
+  /** Why LNet dropped a message. */
+  enum Reason {
+    PAST_DEADLINE,
+    PEER_NOT_ALIVE,
+    BAD_DESTINATION,
+    NOT_ROUTING,
+    ASYMMETRIC_ROUTE,
+    RULE
+  }
+
+  /** LNet dropped a message on its way to or from this neighbour. */
+  @Id("lnet-dropped")
+  record Dropped(OpId op, Envelope envelope, Nid hop, Reason reason) implements LnetFact {}
+
+  /** A delay rule holds a message. */
+  @Id("lnet-delayed")
+  record Delayed(OpId op, Header.Type type, int seconds) implements LnetFact {}
+
+  /** A router gave a message up. Its origin is not told. */
+  @Id("forward-failed")
+  record ForwardFailed(OpId op, Header.Type type, Nid destination, int status)
+      implements LnetFact {}
+
+  /** A message from this neighbour waits for one of the router's buffers. */
+  @Id("buffer-wait")
+  record BufferWait(OpId op, Nid from) implements LnetFact {}
+
+  /** A message waits for the discovery of this peer. */
+  @Id("discovery-wait")
+  record DiscoveryWait(OpId op, Nid peer) implements LnetFact {}
+
+  /** A peer's discovery failed, or succeeded for the first time or after a failure. */
+  @Id("discovered")
+  record Discovered(Nid peer, int nids, int status) implements LnetFact {}
+
+  /** Discovery could not add a NID to a peer, or could not remove one. */
+  @Id("nid-kept")
+  record NidKept(Nid peer, Nid nid, boolean adding, int status) implements LnetFact {}
+
+  /** A buffer names another NID of the sender than its primary one. */
+  @Id("nid-mismatch")
+  record NidMismatch(OpId op, Nid named, Nid primary, long matchBits, boolean accepted)
+      implements LnetFact {}
+
+  /** The health of an interface, the node's own or a peer's, has a new value. */
+  @Id("health-changed")
+  record HealthChanged(Nid nid, boolean local, int value) implements LnetFact {}
+
+  /** An interface, the node's own or a peer's, has turned UP or DOWN. */
+  @Id("status-changed")
+  record StatusChanged(Nid nid, boolean local, boolean up) implements LnetFact {}
+
+  /** A recovery ping failed. */
+  @Id("recovery-failed")
+  record RecoveryFailed(Nid nid, boolean local, int status) implements LnetFact {}
+
+  /** The link of one of the node's interfaces has failed, or has come back. */
+  @Id("link-changed")
+  record LinkChanged(Nid nid, boolean up) implements LnetFact {}
+
+  /** An interface was added to LNet, or removed. */
+  @Id("interface-changed")
+  record InterfaceChanged(Nid nid, boolean added) implements LnetFact {}
+
+  /** A route has come up or gone down. */
+  @Id("route-changed")
+  record RouteChanged(Net net, Nid gateway, boolean up) implements LnetFact {}
+
+  /** The node's forwarding has entered this mode. */
+  @Id("routing-changed")
+  record RoutingChanged(Forwarding.Mode mode) implements LnetFact {}
 }

@@ -99,7 +99,7 @@ public final class FileClient implements BufferOwner, State {
             Rpc.REPLY_PORTAL, rpc.xid(), new ClientBuffer(op, Rpc.SIZE, Use.REPLY, number, rpc)));
     lnet.put(
         new Destination(
-            kernel.directory().primaryOf(server),
+            lnet.control().lockPrimary(kernel.directory().primaryOf(server)),
             null,
             Rpc.REQUEST_PORTAL,
             rpc.xid(),

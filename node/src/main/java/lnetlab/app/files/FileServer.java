@@ -3,6 +3,7 @@ package lnetlab.app.files;
 import lnetlab.app.workload.MatchBits;
 import lnetlab.app.workload.Payload;
 import lnetlab.core.address.Errno;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.State;
 import lnetlab.kernel.Buffer;
@@ -15,12 +16,19 @@ import lnetlab.lnet.Destination;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.MatchEntry;
 import lnetlab.net.Content;
-import org.jspecify.annotations.Nullable;
 
 /** Takes a request, GETs or PUTs the bulk, stores or loads the block, and replies. */
 public final class FileServer implements BufferOwner, State {
-  /** A buffer for requests or, with an {@code rpc}, a reply. */
-  public record Message(OpId op, @Nullable Rpc rpc) implements Buffer {
+  /** Takes a request. Its bulk and its reply use the same two NIDs. */
+  public record RequestBuffer(OpId op, Nid client, Nid local) implements Buffer {
+    @Override
+    public int size() {
+      return Rpc.SIZE;
+    }
+  }
+
+  /** Holds a reply. */
+  public record Message(OpId op, Rpc rpc) implements Buffer {
     @Override
     public int size() {
       return Rpc.SIZE;
@@ -31,7 +39,15 @@ public final class FileServer implements BufferOwner, State {
   public record Bulk(OpId op, int size, int request) implements Buffer {}
 
   /** A request being served, and whose data its bulk buffer holds. */
-  private record Request(OpId op, Rpc rpc, OpId data) {}
+  private record Request(RequestBuffer came, Rpc rpc, OpId data) {
+    OpId op() {
+      return came.op();
+    }
+
+    Destination back(int portal) {
+      return new Destination(came.client(), came.local(), portal, rpc.xid(), 0);
+    }
+  }
 
   private final Kernel kernel;
   private final Payload payload;
@@ -58,23 +74,25 @@ public final class FileServer implements BufferOwner, State {
     if (buffer instanceof Bulk bulk) {
       return payload.contentOf(requests.get(bulk.request()).data(), bulk.size(), null);
     }
-    return new Content(buffer.op(), Rpc.SIZE, null, ((Message) buffer).rpc());
+    return new Content(
+        buffer.op(), Rpc.SIZE, null, buffer instanceof Message reply ? reply.rpc() : null);
   }
 
   @Override
   public void write(Buffer buffer, Content content) {
     if (buffer instanceof Bulk bulk) {
       fill(bulk.request(), payload.ownerOf(content));
-    } else if (content.detail() instanceof Rpc rpc) {
-      serve(buffer.op(), rpc);
+    } else if (buffer instanceof RequestBuffer came && content.detail() instanceof Rpc rpc) {
+      serve(came, rpc);
     }
   }
 
-  private void serve(OpId op, Rpc rpc) {
+  private void serve(RequestBuffer came, Rpc rpc) {
+    OpId op = came.op();
     int number = requests.nextNumber();
-    requests.add(new Request(op, rpc, OpId.NONE));
+    requests.add(new Request(came, rpc, OpId.NONE));
     if (rpc.write()) {
-      lnet.get(toClient(rpc, Rpc.BULK_PORTAL), new Bulk(op, rpc.size(), number));
+      lnet.get(requests.get(number).back(Rpc.BULK_PORTAL), new Bulk(op, rpc.size(), number));
     } else {
       kernel.note(new FileFact.BlockRequested(op, rpc.file(), rpc.block(), number));
     }
@@ -89,7 +107,7 @@ public final class FileServer implements BufferOwner, State {
       fill(answer.request(), answer.owner());
       kernel.note(new FileFact.BlockLoaded(request.op(), answer.owner()));
       lnet.put(
-          toClient(rpc, Rpc.BULK_PORTAL),
+          request.back(Rpc.BULK_PORTAL),
           new Bulk(request.op(), rpc.size(), answer.request()),
           false);
     }
@@ -118,16 +136,12 @@ public final class FileServer implements BufferOwner, State {
 
   private void fill(int number, OpId data) {
     Request request = requests.get(number);
-    requests.put(number, new Request(request.op(), request.rpc(), data));
+    requests.put(number, new Request(request.came(), request.rpc(), data));
   }
 
   private void reply(int number, Rpc reply) {
-    OpId op = requests.get(number).op();
+    Request request = requests.get(number);
     requests.remove(number);
-    lnet.put(toClient(reply, Rpc.REPLY_PORTAL), new Message(op, reply), false);
-  }
-
-  private Destination toClient(Rpc rpc, int portal) {
-    return new Destination(kernel.directory().primaryOf(rpc.client()), null, portal, rpc.xid(), 0);
+    lnet.put(request.back(Rpc.REPLY_PORTAL), new Message(request.op(), reply), false);
   }
 }

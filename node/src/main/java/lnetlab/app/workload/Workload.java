@@ -13,6 +13,7 @@ import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.MatchEntry;
+import lnetlab.lnet.PingInfo;
 import lnetlab.net.Content;
 
 /** Starts a node's operations when they fall due, and owns the buffers of plain PUTs and GETs. */
@@ -22,6 +23,14 @@ public final class Workload implements BufferOwner, Shared {
 
   /** An operation's source or sink. {@code stream} is its index on the initiator, or -1. */
   public record Plain(OpId op, int size, boolean sink, int stream) implements Buffer {}
+
+  /** Takes the answer to a ping, which is no operation's data. */
+  public record Ping(OpId op, int stream) implements Buffer {
+    @Override
+    public int size() {
+      return PingInfo.MOST_BYTES;
+    }
+  }
 
   /** Carries out the operations that the workload starts. */
   public interface Issuer {
@@ -109,13 +118,19 @@ public final class Workload implements BufferOwner, Shared {
 
   @Override
   public void write(Buffer buffer, Content content) {
-    kernel.note(
-        new OpFact.DataLanded(
-            buffer.op(), payload.ownerOf(content), ((Plain) buffer).sink(), content.detail()));
+    if (buffer instanceof Plain) {
+      kernel.note(
+          new OpFact.DataLanded(
+              buffer.op(), payload.ownerOf(content), ((Plain) buffer).sink(), content.detail()));
+    }
   }
 
   @Override
   public void ended(Buffer buffer, int status, Health health) {
-    finish(((Plain) buffer).stream(), buffer.op(), status, health);
+    finish(
+        buffer instanceof Ping ping ? ping.stream() : ((Plain) buffer).stream(),
+        buffer.op(),
+        status,
+        health);
   }
 }

@@ -1,0 +1,273 @@
+package lnetlab.lnet;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Predicate;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.Buffer;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.Tunables;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an administrator can ask of LNet. A method that returns a number gives 0 or a negated errno.
+ */
+public record Control(Lnet lnet) {
+  /**
+   * Pings without discovery. The buffer must hold {@link PingInfo#MOST_BYTES}. Its owner is given
+   * content whose detail is a {@link PingInfo}, and then hears that the ping has ended.
+   *
+   * @param patience when to give up, or {@link Time#NEVER} to wait until the response expires
+   */
+  public void ping(Nid target, @Nullable Nid source, long patience, Buffer buffer) {
+    lnet.begin(Header.Type.GET, PingInfo.at(target, source), buffer, true, patience);
+  }
+
+  /** The owner of {@code caller} hears when it has ended, and can then look at the peer. */
+  public void discover(Nid target, boolean force, Buffer caller) {
+    Peer peer = lnet.peers().obtain(target).peer;
+    peer.round().callers.add(caller);
+    new Discovery(lnet).force(peer, force);
+  }
+
+  public int set(Parameter parameter, int value) {
+    Settings settings = lnet.settings();
+    boolean allowed =
+        switch (parameter) {
+          case LNET_TRANSACTION_TIMEOUT -> value > settings.get(Parameter.LNET_RETRY_COUNT);
+          case LNET_RETRY_COUNT ->
+              value <= settings.get(Parameter.LNET_TRANSACTION_TIMEOUT)
+                  && (value == 0 || settings.isOn(Parameter.LNET_HEALTH_SENSITIVITY));
+          default -> true;
+        };
+    if (!allowed || value < parameter.least() || value > parameter.most()) {
+      return Errno.EINVAL.status();
+    }
+    if (parameter == Parameter.LNET_PEER_DISCOVERY_DISABLED && value > 0) {
+      new Discovery(lnet).pushToPeers(true);
+    }
+    new Monitor(lnet).firstScanFrom(lnet.now());
+    lnet.change(settings.with(parameter, value));
+    lnet.allInterfaces().stream()
+        .filter(ni -> ni.derivesTimeout)
+        .forEach(ni -> tune(ni, lnet.settings().derivedLndTimeout()));
+    new Forwarding(lnet).resizePools();
+    lnet.kernel().wakeAt(lnet.now());
+    return 0;
+  }
+
+  /** Sets the driver's timeout on a net. With 0, it follows LNet's parameters. */
+  public int setLndTimeout(Net net, int seconds) {
+    for (LocalNi ni : lnet.allInterfaces()) {
+      if (ni.isOn(net)) {
+        ni.derivesTimeout = seconds == 0;
+        tune(ni, seconds == 0 ? lnet.settings().derivedLndTimeout() : seconds);
+      }
+    }
+    return lnet.isOn(net) ? 0 : Errno.ENOENT.status();
+  }
+
+  private void tune(LocalNi ni, int seconds) {
+    if (ni.tunables.timeoutSeconds() != seconds) {
+      ni.tunables = new Tunables(seconds, ni.tunables.credits(), ni.tunables.peerCredits());
+      lnet.out().toInterface(ni.index(), new InterfaceEvent.Tune(ni.tunables));
+    }
+  }
+
+  /** Adds one of {@link Lnet#allInterfaces} that was removed. */
+  public int addInterface(LocalNi ni) {
+    Net net = ni.nid().net();
+    if (ni.isActive() || new Routes(lnet).leadsTo(net)) {
+      return Errno.EEXIST.status();
+    }
+    ni.place = 1 + lnet.allInterfaces().stream().mapToInt(each -> each.place).max().orElse(0);
+    ni.up = !ni.fatal;
+    ni.lastPinged = lnet.second();
+    ni.health().set(HealthValue.FULL);
+    lnet.peerTable().values().stream()
+        .filter(each -> each.isOn(net) && each.credits().capacity() == 0)
+        .forEach(each -> each.credits().resize(ni.tunables.peerCredits()));
+    lnet.out().toInterface(ni.index(), new InterfaceEvent.Start());
+    lnet.note(new LnetFact.InterfaceChanged(ni.nid(), true));
+    new Discovery(lnet).announce();
+    lnet.kernel().wakeAt(lnet.now());
+    return 0;
+  }
+
+  public int removeInterface(LocalNi ni) {
+    if (!ni.isActive()) {
+      return Errno.ENOENT.status();
+    }
+    Net net = ni.nid().net();
+    ni.place = -1;
+    ni.health().pingAt(Time.NEVER);
+    lnet.out().toInterface(ni.index(), new InterfaceEvent.ShutDown());
+    lnet.note(new LnetFact.InterfaceChanged(ni.nid(), false));
+    if (!lnet.isOn(net)) {
+      Routes routes = new Routes(lnet);
+      routes.all().stream()
+          .filter(route -> route.plan().gateway().net().equals(net))
+          .toList()
+          .forEach(routes::remove);
+      lnet.peers().onNetDeleted(net);
+    }
+    new Discovery(lnet).announce();
+    return 0;
+  }
+
+  /** An interface that is not yet in recovery is pinged at once. */
+  public void setHealth(LocalNi ni, int value) {
+    boolean recovering = ni.health().isInRecovery();
+    new Recovery(lnet).set(ni, value);
+    if (!recovering && ni.health().isInRecovery()) {
+      ni.health().pingAt(lnet.now());
+      lnet.kernel().wakeAt(lnet.now());
+    }
+  }
+
+  public void setHealth(PeerNi ni, int value) {
+    new Recovery(lnet).set(ni, value);
+  }
+
+  public void setStatus(PeerNi ni, boolean up) {
+    new Liveness(lnet).setStatus(ni, up);
+    new Routes(lnet).review(ni.peer);
+  }
+
+  /**
+   * Configures a peer by hand, or gives more NIDs to one that is. Discovery then leaves its NIDs
+   * alone.
+   */
+  public int addPeer(Nid primary, List<Nid> others, boolean multiRail, boolean lock) {
+    PeerNi known = lnet.peers().find(primary);
+    if (known != null
+        && (known.peer.is(PeerFlag.CONFIGURED) || known.peer.is(PeerFlag.LOCK_PRIMARY))) {
+      if (!known.peer.primary.equals(primary) || !known.peer.is(PeerFlag.CONFIGURED)) {
+        return Errno.EEXIST.status();
+      } else if (known.peer.is(PeerFlag.MULTI_RAIL) != multiRail) {
+        return Errno.EPERM.status();
+      }
+    } else if (known != null) {
+      lnet.peers().delete(known.peer);
+    }
+    Peer peer = lnet.peers().obtain(primary).peer;
+    peer.set(PeerFlag.CONFIGURED, true);
+    peer.set(PeerFlag.MULTI_RAIL, multiRail);
+    peer.set(PeerFlag.LOCK_PRIMARY, lock || peer.is(PeerFlag.LOCK_PRIMARY));
+    int status = 0;
+    for (Nid nid : others) {
+      boolean clashes =
+          !multiRail
+              && peer.nis.stream().anyMatch(ni -> ni.isOn(nid.net()) && !ni.nid().equals(nid));
+      int added = clashes ? Errno.EPERM.status() : lnet.peers().addNid(peer, nid, true);
+      status = status == 0 ? added : status;
+    }
+    return status;
+  }
+
+  /**
+   * Deletes some NIDs of a peer or, with none, the peer. Without force, a locked one keeps its
+   * primary NID.
+   */
+  public int deletePeer(Nid primary, List<Nid> nids, boolean force) {
+    PeerNi known = lnet.peers().find(primary);
+    if (known == null || !known.peer.primary.equals(primary)) {
+      return (known == null ? Errno.ENOENT : Errno.ENODEV).status();
+    }
+    Peer peer = known.peer;
+    boolean whole = nids.isEmpty() || nids.contains(primary);
+    List<PeerNi> named =
+        peer.nis.stream()
+            .filter(ni -> whole ? !ni.equals(known) : nids.contains(ni.nid()))
+            .toList();
+    if (peer.isGateway()) {
+      return Errno.EBUSY.status();
+    } else if (whole && (force || !peer.is(PeerFlag.LOCK_PRIMARY))) {
+      lnet.peers().delete(peer);
+      return 0;
+    }
+    named.forEach(lnet.peers()::removeNid);
+    peer.set(PeerFlag.FORCE_PING, whole || peer.is(PeerFlag.FORCE_PING));
+    return whole || named.size() == nids.size() ? 0 : Errno.ENOENT.status();
+  }
+
+  /** Lustre names a server by one NID, which then stays the primary. It returns the primary NID. */
+  public Nid lockPrimary(Nid nid) {
+    if (!lnet.isSite()) {
+      return nid;
+    }
+    Peer peer = lnet.peers().obtain(nid).peer;
+    if (lnet.settings().isOn(Parameter.LOCK_PRIM_NID)) {
+      peer.set(PeerFlag.LOCK_PRIMARY, true);
+    }
+    return peer.primary;
+  }
+
+  /** One with the same patterns as another replaces it. A position past the end appends. */
+  public void addPolicy(Udsp policy, int position) {
+    List<Udsp> policies = lnet.site().policies;
+    policies.removeIf(policy::hasPatternsOf);
+    policies.add(position < 0 ? policies.size() : Math.min(position, policies.size()), policy);
+  }
+
+  /** A position below 0 deletes all. */
+  public void deletePolicy(int position) {
+    List<Udsp> policies = lnet.site().policies;
+    if (position < 0) {
+      policies.clear();
+    } else if (position < policies.size()) {
+      policies.remove(position);
+    }
+  }
+
+  public int addRule(FaultRule.Spec spec) {
+    if ((spec.rate() > 0) == (spec.interval() > 0)) {
+      return Errno.EINVAL.status();
+    }
+    FaultRule rule = new FaultRule(spec);
+    rule.reset(lnet.now(), lnet::drawBelow);
+    lnet.site().rules.add(0, rule);
+    return 0;
+  }
+
+  /** It returns how many there were. The messages that they delay go on at once. */
+  public int deleteRules(Predicate<FaultRule.Spec> which) {
+    List<FaultRule> deleted = rules().stream().filter(rule -> which.test(rule.spec())).toList();
+    lnet.site().rules.removeAll(deleted);
+    deleted.forEach(rule -> new FaultRules(lnet).release(rule, Time.NEVER));
+    return deleted.size();
+  }
+
+  public void resetRules(Predicate<FaultRule.Spec> which) {
+    rules().stream()
+        .filter(rule -> which.test(rule.spec()))
+        .forEach(rule -> rule.reset(lnet.now(), lnet::drawBelow));
+  }
+
+  /** The newest first. */
+  public List<FaultRule> rules() {
+    return lnet.hasRules() ? List.copyOf(lnet.site().rules) : List.of();
+  }
+
+  public List<PeerNi> peersInRecovery() {
+    return lnet.hasSiteState() ? List.copyOf(lnet.site().peersInRecovery) : List.of();
+  }
+
+  public void resetStatistics() {
+    Arrays.fill(lnet.statistics().counts(), 0);
+  }
+
+  /** The messages that LNet holds now. */
+  public int messagesAllocated() {
+    return lnet.messages().size();
+  }
+
+  /** The responses that it tracks now. */
+  public int responsesTracked() {
+    return new Requests(lnet).tracked();
+  }
+}

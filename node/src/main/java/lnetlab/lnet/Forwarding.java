@@ -1,0 +1,243 @@
+package lnetlab.lnet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.Net;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.Health;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.Release;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A router: its buffers, the status of its nets, and the delay with which routing starts and stops.
+ */
+public record Forwarding(Lnet lnet) {
+  /** {@code lnetctl routing show} prints the ordinal. */
+  public enum Mode {
+    DISABLED,
+    ENABLED,
+    STOPPING,
+    STARTING
+  }
+
+  /** The pools of buffers, by the pages that each buffer has. */
+  public enum Pool {
+    TINY(0, Parameter.TINY_ROUTER_BUFFERS),
+    SMALL(1, Parameter.SMALL_ROUTER_BUFFERS),
+    LARGE(256, Parameter.LARGE_ROUTER_BUFFERS);
+
+    private final int pages;
+    private final Parameter size;
+
+    Pool(int pages, Parameter size) {
+      this.pages = pages;
+      this.size = size;
+    }
+
+    public int pages() {
+      return pages;
+    }
+  }
+
+  private static final int PAGE_BYTES = 4096;
+
+  /** Null if the node has never routed. */
+  public @Nullable Credits pool(Pool pool) {
+    return lnet.hasSiteState() && !lnet.site().pools.isEmpty()
+        ? lnet.site().pools.get(pool.ordinal())
+        : null;
+  }
+
+  private Credits poolFor(Message message) {
+    return requireNonNull(
+        pool(
+            message.length() == 0
+                ? Pool.TINY
+                : message.length() <= PAGE_BYTES ? Pool.SMALL : Pool.LARGE));
+  }
+
+  /** The buffers that the messages of one neighbour on this net may hold. */
+  public int bufferCreditsOn(Net net) {
+    int set = lnet.settings().get(Parameter.PEER_BUFFER_CREDITS);
+    return set > 0 ? set : lnet.peers().creditsOn(net);
+  }
+
+  /** The driver holds the payload back until the message has a credit and then a buffer. */
+  void admit(Message message) {
+    PeerNi from = message.hop();
+    if (message.previousHop == null) {
+      message.previousHop = from;
+      from.bufferCredits =
+          from.bufferCredits == null
+              ? new Credits(bufferCreditsOn(from.nid().net()))
+              : from.bufferCredits;
+      if (!from.bufferCredits.take(message, lnet.messages())) {
+        noteWait(message);
+        return;
+      }
+    }
+    if (poolFor(message).take(message, lnet.messages())) {
+      receive(message);
+    } else {
+      noteWait(message);
+    }
+  }
+
+  private void noteWait(Message message) {
+    if (!message.op.isNone()) {
+      lnet.note(new LnetFact.BufferWait(message.op, message.hop().nid()));
+    }
+  }
+
+  private void receive(Message message) {
+    new Receiver(lnet)
+        .receiveInto(message, new OwnBuffer.Routed(message.op, message.length(), message.number));
+  }
+
+  void onReceived(Message message, int status) {
+    message.hop = null;
+    message.earlierAttempts = message.envelope().attempt();
+    message.buffer = message.header.type() == Header.Type.ACK ? null : message.buffer;
+    if (status == 0) {
+      new Sender(lnet).send(message);
+    } else {
+      new Sender(lnet).finish(message, status, Health.OK);
+    }
+  }
+
+  void release(Message message) {
+    Message next = poolFor(message).release(lnet.messages());
+    if (next != null) {
+      receive(next);
+    }
+    next =
+        requireNonNull(requireNonNull(message.previousHop).bufferCredits).release(lnet.messages());
+    if (next != null) {
+      admit(next);
+    }
+  }
+
+  /** Whether the router drops this message for the state of its next hop. */
+  boolean takesForDead(Message message) {
+    PeerNi hop = message.hop();
+    long timeout = lnet.settings().span(Parameter.PEER_TIMEOUT);
+    boolean dead = !new Liveness(lnet).isAlive(hop);
+    if (timeout == 0 || lnet.has(LnetFix.NOTIFY_SETS_STATUS)) {
+      return timeout > 0 && dead;
+    }
+    boolean silent = lnet.second() >= (hop.wasHeard() ? hop.lastHeard : lnet.bootTime()) + timeout;
+    return silent
+        && message.resends == 0
+        && !message.isResponse()
+        && (dead || !lnet.has(LnetFix.FORWARD_TO_QUIET_PEER));
+  }
+
+  /** Only another node's ping shows that a net of a router works. */
+  void notePing(LocalNi ni, Envelope envelope) {
+    Header header = envelope.header();
+    if (header.portal() == PingInfo.PORTAL
+        && header.type() == Header.Type.GET
+        && lnet.routing() == Mode.ENABLED
+        && lnet.interfaceOf(envelope.source()) == null) {
+      ni.lastPinged = lnet.second();
+      if (new Liveness(lnet).setStatus(ni, true)) {
+        new Discovery(lnet).pushToPeers(true);
+        lnet.kernel().wakeAt(lnet.now());
+      }
+    }
+  }
+
+  /** It returns 0 or an error. Before 2.17.0, a change has effect at once. */
+  public int setRouting(boolean on) {
+    Mode mode = lnet.routing();
+    boolean delayed = lnet.plan().release().isAtLeast(Release.V2_17_0);
+    if (on && mode == Mode.STOPPING) {
+      return Errno.EBUSY.status();
+    } else if (on && mode == Mode.DISABLED) {
+      enter(delayed ? Mode.STARTING : Mode.ENABLED);
+    } else if (!on && (mode == Mode.ENABLED || mode == Mode.STARTING)) {
+      enter(delayed ? Mode.STOPPING : Mode.DISABLED);
+    }
+    return 0;
+  }
+
+  void enter(Mode mode) {
+    Site site = lnet.site();
+    site.routing = mode;
+    site.routingChanged = lnet.second();
+    if (site.pools.isEmpty()) {
+      Stream.of(Pool.values()).forEach(pool -> site.pools.add(new Credits(0)));
+    }
+    resizePools();
+    lnet.note(new LnetFact.RoutingChanged(mode));
+    lnet.kernel().wakeAt(lnet.now());
+  }
+
+  void resizePools() {
+    for (Pool pool : Pool.values()) {
+      Optional.ofNullable(pool(pool))
+          .ifPresent(credits -> credits.resize(lnet.settings().get(pool.size)));
+    }
+  }
+
+  long nextTimer() {
+    long next = modeEnds();
+    if (lnet.routing() == Mode.ENABLED) {
+      for (LocalNi ni : lnet.allInterfaces()) {
+        next = Math.min(next, goesDown(ni));
+      }
+    }
+    return next;
+  }
+
+  /** A router that is stopping waits for its buffers, but not for ever. */
+  private long modeEnds() {
+    Site site = lnet.site();
+    if (site.routing == Mode.ENABLED || site.routing == Mode.DISABLED) {
+      return Time.NEVER;
+    }
+    long patience = lnet.settings().routerPatience();
+    long earliest = site.routingChanged + patience + Time.SECOND;
+    boolean busy =
+        site.routing == Mode.STOPPING && site.pools.stream().anyMatch(pool -> pool.taken() > 0);
+    return busy
+        ? Math.min(earliest + 2 * patience, Math.max(earliest, lnet.second() + Time.SECOND))
+        : earliest;
+  }
+
+  private long goesDown(LocalNi ni) {
+    if (!ni.up || !ni.isActive() || !lnet.settings().isOn(Parameter.ALIVE_ROUTER_CHECK_INTERVAL)) {
+      return Time.NEVER;
+    }
+    long pinged = lnet.bootTime();
+    for (LocalNi other : lnet.allInterfaces()) {
+      pinged =
+          other.isOn(ni.nid().net()) && other.lastPinged != Time.NEVER
+              ? Math.max(pinged, other.lastPinged)
+              : pinged;
+    }
+    return ni.fatal ? 0 : pinged + lnet.settings().routerPatience();
+  }
+
+  void onAlarm() {
+    boolean push = false;
+    if (modeEnds() <= lnet.now()) {
+      push = lnet.routing() == Mode.STARTING;
+      enter(push ? Mode.ENABLED : Mode.DISABLED);
+    }
+    for (LocalNi ni : lnet.allInterfaces()) {
+      push |=
+          lnet.routing() == Mode.ENABLED
+              && goesDown(ni) <= lnet.now()
+              && new Liveness(lnet).setStatus(ni, false);
+    }
+    if (push) {
+      new Discovery(lnet).pushToPeers(true);
+    }
+  }
+}

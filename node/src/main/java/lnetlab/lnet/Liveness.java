@@ -1,0 +1,109 @@
+package lnetlab.lnet;
+
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
+import lnetlab.lnd.NodeEvent;
+
+/** The UP and DOWN of interfaces, our own and our peers'. */
+record Liveness(Lnet lnet) {
+  boolean isAlive(PeerNi ni) {
+    return ni.up && (ni.health().isFull() || lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
+  }
+
+  /** Whether that changed it. */
+  boolean setStatus(LocalNi ni, boolean up) {
+    if (ni.up == up) {
+      return false;
+    }
+    ni.up = up;
+    lnet.note(new LnetFact.StatusChanged(ni.nid(), true, up));
+    return true;
+  }
+
+  boolean setStatus(PeerNi ni, boolean up) {
+    if (ni.up == up) {
+      return false;
+    }
+    ni.up = up;
+    lnet.note(new LnetFact.StatusChanged(ni.nid(), false, up));
+    return true;
+  }
+
+  /** Any message makes its sender UP, and a routed one revives the gateway that brought it. */
+  void onHeard(PeerNi hop, LocalNi ni, Nid source) {
+    hop.lastHeard = lnet.second();
+    boolean changed = setStatus(hop, true);
+    Gateway gateway = hop.peer.gateway;
+    if (gateway != null && !gateway.alive && !source.sharesNetWith(ni.nid())) {
+      changed = true;
+      gateway.alive = true;
+      hop.peer.nis.stream()
+          .filter(each -> each.isOn(source.net()))
+          .forEach(each -> setStatus(each, true));
+      if (new Discovery(lnet).isOffFor(hop.peer)) {
+        gateway.routes.stream()
+            .filter(route -> route.plan().net().equals(source.net()))
+            .forEach(route -> route.flaggedUp = true);
+      }
+    }
+    if (changed) {
+      new Routes(lnet).review(hop.peer);
+    }
+  }
+
+  /** A link that returns leaves the status DOWN until something else raises it, as in Lustre. */
+  void onLinkChanged(LocalNi ni, boolean up) {
+    if (ni.fatal != up) {
+      return;
+    }
+    ni.fatal = !up;
+    if (!lnet.isSite() || !ni.isActive()) {
+      return;
+    }
+    lnet.note(new LnetFact.LinkChanged(ni.nid(), up));
+    if (lnet.has(LnetFix.PUSH_LINK_STATE)) {
+      setStatus(ni, ni.isUp());
+      new Discovery(lnet).announce();
+    }
+    lnet.kernel().wakeAt(lnet.now());
+  }
+
+  /** A driver's report, as {@code lnet_notify} takes it. */
+  void onNotify(LocalNi from, NodeEvent.Notify report) {
+    PeerNi ni = lnet.peers().find(report.peer());
+    if (ni == null || (!report.alive() && !lnet.settings().isOn(Parameter.AUTO_DOWN))) {
+      return;
+    }
+    long when =
+        Math.max(
+            report.second() * Time.SECOND, !report.alive() && ni.wasHeard() ? ni.lastHeard : 0);
+    if (ni.lastReport != Time.NEVER && ni.lastReport > when) {
+      return;
+    }
+    ni.lastReport = when;
+    Gateway gateway = ni.peer.gateway;
+    if (gateway != null
+        && new Discovery(lnet).isOffFor(ni.peer)
+        && (report.alive()
+            || !lnet.has(LnetFix.ROUTE_SURVIVES_LOCAL_NI)
+            || !hasBetterSibling(from))) {
+      gateway.routes.stream()
+          .filter(route -> route.plan().gateway().equals(ni.nid()))
+          .forEach(route -> route.flaggedUp = report.alive());
+    }
+    if (lnet.has(LnetFix.NOTIFY_SETS_STATUS)) {
+      setStatus(ni, report.alive());
+    }
+    new Routes(lnet).review(ni.peer);
+  }
+
+  private boolean hasBetterSibling(LocalNi ni) {
+    return lnet.allInterfaces().stream()
+        .anyMatch(
+            other ->
+                other.isOn(ni.nid().net())
+                    && (other.fatal == ni.fatal
+                        ? other.health().value() > ni.health().value()
+                        : ni.fatal));
+  }
+}

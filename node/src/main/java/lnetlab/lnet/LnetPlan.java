@@ -1,0 +1,26 @@
+package lnetlab.lnet;
+
+import java.util.List;
+import java.util.Set;
+import lnetlab.core.state.Constant;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.Tunables;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that LNet knows when a node boots.
+ *
+ * @param asked the drivers' settings as the scenario gives them
+ * @param responseTimeout how long a node with one {@code nid} waits for an ACK or a REPLY
+ * @param site its configuration, or null for a node with one {@code nid}, which has no discovery,
+ *     health, deadlines or resends
+ */
+public record LnetPlan(
+    Release release,
+    Set<LnetFix> fixes,
+    List<InterfacePlan> interfaces,
+    Tunables asked,
+    long responseTimeout,
+    @Nullable SitePlan site)
+    implements Constant {}

@@ -1,0 +1,184 @@
+package lnetlab.lnet;
+
+import static java.util.Objects.requireNonNull;
+
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.Health;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.NodeEvent;
+import lnetlab.net.Content;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a message from a driver, finds its buffer, and answers it. */
+record Receiver(Lnet lnet) {
+  void onArrived(LocalNi ni, NodeEvent.Arrived arrived) {
+    Envelope envelope = arrived.envelope();
+    boolean forMe = envelope.destination().equals(ni.nid());
+    new Forwarding(lnet).notePing(ni, envelope);
+    LnetFact.Reason refusal = refusal(ni, arrived, forMe);
+    if (refusal != null) {
+      lnet.note(new LnetFact.Dropped(arrived.op(), envelope, arrived.hop(), refusal));
+      discard(ni, arrived);
+      return;
+    }
+    PeerNi hop = lnet.peers().obtain(arrived.hop());
+    Message message =
+        lnet.newMessage(
+            forMe ? Message.Origin.ARRIVED : Message.Origin.FORWARDED,
+            envelope.header(),
+            envelope.destination(),
+            arrived.op());
+    message.source = envelope.source();
+    message.endpoint = arrived.endpoint();
+    message.ni = ni.index();
+    message.hop = hop;
+    message.envelope = envelope;
+    message.arrival = arrived;
+    if (lnet.isSite()) {
+      message.deadline = lnet.deadlineOn(ni);
+      new Liveness(lnet).onHeard(hop, ni, envelope.source());
+    }
+    if (!new FaultRules(lnet).delays(message)) {
+      accept(message);
+    }
+  }
+
+  private LnetFact.@Nullable Reason refusal(LocalNi ni, NodeEvent.Arrived arrived, boolean forMe) {
+    Envelope envelope = arrived.envelope();
+    if (!ni.isActive()
+        || (!forMe
+            && (envelope.destination().sharesNetWith(ni.nid())
+                || lnet.interfaceOf(envelope.destination()) != null))) {
+      return LnetFact.Reason.BAD_DESTINATION;
+    } else if (!forMe && lnet.routing() == Forwarding.Mode.DISABLED) {
+      return LnetFact.Reason.NOT_ROUTING;
+    } else if (new FaultRules(lnet).dropsOnReceipt(envelope)) {
+      return LnetFact.Reason.RULE;
+    }
+    return forMe
+            && lnet.settings().isOn(Parameter.LNET_DROP_ASYM_ROUTE)
+            && !envelope.source().sharesNetWith(arrived.hop())
+            && !new Routes(lnet)
+                .leadsThrough(lnet.peers().obtain(arrived.hop()).peer, envelope.source().net())
+        ? LnetFact.Reason.ASYMMETRIC_ROUTE
+        : null;
+  }
+
+  private void discard(LocalNi ni, NodeEvent.Arrived arrived) {
+    Header header = arrived.envelope().header();
+    lnet.countDrop(ni, header.type(), header.type() == Header.Type.GET ? 0 : header.size());
+    lnet.out()
+        .toInterface(
+            ni.index(),
+            new InterfaceEvent.Receive(
+                arrived.context(),
+                new LnetMessage(
+                    Message.NONE,
+                    arrived.envelope(),
+                    arrived.hop(),
+                    arrived.endpoint(),
+                    arrived.op(),
+                    null)));
+  }
+
+  /** Goes on with a message that no rule holds back any longer. */
+  void accept(Message message) {
+    if (message.isForwarded()) {
+      new Forwarding(lnet).admit(message);
+      return;
+    }
+    Envelope envelope = message.envelope();
+    if (lnet.isSite() && !message.op.isNone()) {
+      lnet.note(new LnetFact.Delivered(message.op, envelope));
+    }
+    Buffer buffer =
+        message.isResponse()
+            ? new Requests(lnet).claim(message.header.cookie())
+            : new Matching(lnet).bufferFor(envelope, message.op);
+    if (buffer != null) {
+      receiveInto(message, buffer);
+      return;
+    }
+    lnet.note(
+        new LnetFact.Unmatched(
+            message.header, lnet.kernel().directory().find(envelope.source()), message.op));
+    discard(lnet.ni(message.ni), requireNonNull(message.arrival));
+    lnet.messages().remove(message.number);
+  }
+
+  void receiveInto(Message message, Buffer buffer) {
+    NodeEvent.Arrived arrived = requireNonNull(message.arrival);
+    message.arrival = null;
+    message.buffer = buffer;
+    Content payload = arrived.payload();
+    if (payload != null
+        && payload.detail() instanceof PingInfo info
+        && (buffer instanceof OwnBuffer.Ping || buffer instanceof OwnBuffer.PushTarget)) {
+      new Discovery(lnet).onData(buffer, message.envelope(), info);
+    } else if (payload != null) {
+      lnet.write(buffer, payload);
+    }
+    lnet.out()
+        .toInterface(
+            message.ni, new InterfaceEvent.Receive(arrived.context(), message.forDriver(null)));
+  }
+
+  void onReceived(Message message, int status, Health health) {
+    Header header = message.header;
+    Buffer buffer = requireNonNull(message.buffer);
+    boolean replies =
+        !message.isForwarded() && header.type() == Header.Type.GET && !message.envelope().direct();
+    // A GET becomes its own REPLY, and health looks only at how that ends.
+    if (!replies) {
+      new HealthCheck(lnet).onReceived(message, status, health);
+    }
+    if (status == 0) {
+      count(message);
+    }
+    if (message.isForwarded()) {
+      new Forwarding(lnet).onReceived(message, status);
+      return;
+    }
+    lnet.messages().remove(message.number);
+    if (message.isResponse()) {
+      new Requests(lnet).onReceived(header.cookie(), status, health);
+    } else if (replies) {
+      respond(message, Header.Type.REPLY, buffer);
+    } else {
+      lnet.served(buffer, status);
+      if (header.type() == Header.Type.PUT && header.cookie() != 0 && status == 0) {
+        respond(message, Header.Type.ACK, null);
+      }
+    }
+  }
+
+  private void count(Message message) {
+    Header.Type type = message.header.type();
+    lnet.ni(message.ni).tally().count(Tally.Fate.RECEIVED, type);
+    message.hop().tally().count(Tally.Fate.RECEIVED, type);
+    if (!message.isForwarded()) {
+      lnet.statistics()
+          .count(Statistics.Counter.RECV_COUNT, Statistics.Counter.RECV_LENGTH, message.length());
+    }
+  }
+
+  /** A response goes back the way that its request came. */
+  private void respond(Message request, Header.Type type, @Nullable Buffer buffer) {
+    Header asked = request.header;
+    int size = buffer == null ? 0 : Math.min(asked.size(), buffer.size());
+    Message response =
+        lnet.newMessage(
+            Message.Origin.LOCAL,
+            new Header(type, asked.portal(), asked.matchBits(), size, asked.cookie()),
+            request.envelope().source(),
+            request.op);
+    response.source = request.destination;
+    response.gateway = request.hop().nid();
+    response.endpoint = request.endpoint;
+    response.buffer = buffer;
+    new Sender(lnet).send(response);
+  }
+}

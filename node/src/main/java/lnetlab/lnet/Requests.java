@@ -1,0 +1,158 @@
+package lnetlab.lnet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.List;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.Nid;
+import lnetlab.core.state.PointInTime;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.Health;
+import lnetlab.lnd.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Tracks the PUTs and GETs that want an ACK or a REPLY, in the order of their cookies. */
+record Requests(Lnet lnet) {
+  /** It ends once it has an outcome, and no driver is using its buffer. */
+  static final class Request implements State {
+    private final long cookie;
+    private final Buffer buffer;
+    @PointInTime private long expiry = Time.NEVER;
+
+    /** When its caller stops waiting. */
+    @PointInTime private long patience = Time.NEVER;
+
+    private @Nullable Nid hop;
+    private boolean sending = true;
+    private boolean receiving;
+    private boolean decided;
+    private int status;
+    private Health health = Health.OK;
+
+    private Request(long cookie, Buffer buffer) {
+      this.cookie = cookie;
+      this.buffer = buffer;
+    }
+
+    /** The first outcome stands. */
+    private void decide(int outcome, Health blame) {
+      if (!decided) {
+        decided = true;
+        status = outcome;
+        health = blame;
+        expiry = Time.NEVER;
+        patience = Time.NEVER;
+      }
+    }
+  }
+
+  void add(Header header, Buffer buffer, long patience) {
+    Request request = new Request(header.cookie(), buffer);
+    request.patience = patience;
+    if (!lnet.isSite()) {
+      request.expiry = lnet.now() + lnet.plan().responseTimeout();
+    } else if (isTracked(header)) {
+      request.expiry =
+          new Monitor(lnet)
+              .firstScanFrom(lnet.now() + lnet.settings().span(Parameter.LNET_TRANSACTION_TIMEOUT));
+    }
+    lnet.requests().add(request);
+    lnet.kernel().wakeAt(Math.min(request.expiry, patience));
+  }
+
+  private boolean isTracked(Header header) {
+    return PingInfo.isFor(header)
+        || (lnet.settings().get(Parameter.LNET_RESPONSE_TRACKING)
+                & (header.type() == Header.Type.GET ? 1 : 2))
+            != 0;
+  }
+
+  /** The neighbour that it goes to is blamed if it expires. */
+  void onPathChosen(long cookie, Nid hop) {
+    requireNonNull(find(cookie)).hop = hop;
+  }
+
+  /** Whether it was given up while its message waited. */
+  boolean isUnlinked(long cookie) {
+    return requireNonNull(find(cookie)).status != 0;
+  }
+
+  /** With {@code direct}, a send that succeeds has brought the data. */
+  void onSent(long cookie, int status, Health health, boolean direct) {
+    Request request = requireNonNull(find(cookie));
+    request.sending = false;
+    if (status != 0) {
+      request.decided = false;
+      request.decide(status, health);
+    } else if (direct) {
+      request.decide(0, health);
+    }
+    endIfDone(request);
+  }
+
+  /** The buffer for a response that has begun to arrive, if it is still awaited. */
+  @Nullable Buffer claim(long cookie) {
+    Request request = find(cookie);
+    if (request == null || request.decided || request.receiving) {
+      return null;
+    }
+    request.receiving = true;
+    return request.buffer;
+  }
+
+  void onReceived(long cookie, int status, Health health) {
+    Request request = requireNonNull(find(cookie));
+    request.receiving = false;
+    request.decide(status, health);
+    endIfDone(request);
+  }
+
+  private void endIfDone(Request request) {
+    if (request.decided && !request.sending && !request.receiving) {
+      lnet.requests().remove(indexOf(request.cookie));
+      lnet.ended(request.buffer, request.status, request.health);
+    }
+  }
+
+  long nextTimer() {
+    long next = Time.NEVER;
+    for (Request request : lnet.requests()) {
+      next = Math.min(next, Math.min(request.expiry, request.patience));
+    }
+    return next;
+  }
+
+  void expire() {
+    for (Request request : List.copyOf(lnet.requests())) {
+      if (request.expiry <= lnet.now()) {
+        lnet.note(new LnetFact.ResponseTimedOut(request.buffer.op()));
+        lnet.statistics().count(Statistics.Counter.RESPONSE_TIMEOUT_COUNT);
+        PeerNi hop = request.hop == null ? null : lnet.peers().find(request.hop);
+        if (hop != null) {
+          new Recovery(lnet).penalise(hop);
+        }
+      }
+      if (Math.min(request.expiry, request.patience) <= lnet.now()) {
+        request.decide(Errno.ETIMEDOUT.status(), Health.REMOTE_TIMEOUT);
+        endIfDone(request);
+      }
+    }
+  }
+
+  int tracked() {
+    return (int) lnet.requests().stream().filter(request -> request.expiry != Time.NEVER).count();
+  }
+
+  private @Nullable Request find(long cookie) {
+    int index = indexOf(cookie);
+    return index < 0 ? null : lnet.requests().get(index);
+  }
+
+  private int indexOf(long cookie) {
+    return Collections.binarySearch(
+        lnet.requests(), null, (request, unused) -> Long.compare(request.cookie, cookie));
+  }
+}

@@ -1,0 +1,247 @@
+package lnetlab.lnet;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import lnetlab.core.address.Net;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the path of one message. In each order of preference, a full tie keeps the first. */
+record Selection(Lnet lnet, Message message) {
+  /** The interface to send from, the neighbour to send to, and where the message ends. */
+  record Path(LocalNi ni, PeerNi hop, PeerNi destination) {
+    boolean isRouted() {
+      return !hop.nid().equals(destination.nid());
+    }
+  }
+
+  @Nullable Path choose(PeerNi destination) {
+    Net net = destination.nid().net();
+    if (message.source != null && !message.isForwarded()) {
+      LocalNi given = lnet.interfaceOf(message.source);
+      if (given == null) {
+        return null;
+      }
+      return remembered(
+          given.isOn(net) ? new Path(given, destination, destination) : routed(given, destination));
+    }
+    boolean local = lnet.isOn(net);
+    if (destination.peer.is(PeerFlag.MULTI_RAIL)
+        && message.origin != Message.Origin.RECOVERY
+        && !(message.isForwarded() && local && !mayChooseAgain(destination))) {
+      Path shared = onSharedNet(destination.peer);
+      return shared != null
+          ? shared
+          : routed(null, message.isForwarded() ? destination : onRoutedNet(destination));
+    }
+    LocalNi usual =
+        destination.usualSource == null || message.isForwarded() || (local && message.isReserved())
+            ? null
+            : lnet.interfaceOf(destination.usualSource);
+    if (!local) {
+      return remembered(routed(usual, destination));
+    }
+    LocalNi ni = usual != null && usual.isOn(net) ? usual : bestNi(net);
+    return remembered(
+        ni == null ? noPath(destination, false) : new Path(ni, destination, destination));
+  }
+
+  /** A peer without multi-rail takes each of our NIDs for another node, so it must see only one. */
+  private @Nullable Path remembered(@Nullable Path path) {
+    if (path != null
+        && lnet.isSite()
+        && path.destination().usualSource == null
+        && !path.destination().peer.is(PeerFlag.MULTI_RAIL)
+        && !message.isResponse()
+        && !message.isReserved()
+        && !message.isForwarded()) {
+      path.destination().usualSource = path.ni().nid();
+    }
+    return path;
+  }
+
+  /** Whether the last router may send to another interface than the origin chose. */
+  private boolean mayChooseAgain(PeerNi destination) {
+    boolean dead = !new Liveness(lnet).isAlive(destination);
+    if (!lnet.has(LnetFix.FORWARD_TO_HEALTHIER_NI)) {
+      return dead;
+    }
+    PeerNi origin = lnet.peers().find(requireNonNull(message.source));
+    return origin != null
+        && origin.peer.is(PeerFlag.MULTI_RAIL)
+        && (dead || !destination.health().isFull());
+  }
+
+  private @Nullable Path onSharedNet(Peer peer) {
+    Net net =
+        peer.gateway != null
+                && peer.is(PeerFlag.RTR_DISCOVERY)
+                && message.buffer instanceof OwnBuffer.Ping
+            ? peer.gateway.checkedNet
+            : null;
+    if (net == null || !lnet.isOn(net) || bestPeerNi(peer, net, null) == null) {
+      PeerNi best = best(peer.nis, each -> lnet.isOn(each.nid().net()), this::compareSharedNets);
+      net = best == null ? null : best.nid().net();
+    }
+    LocalNi ni = net == null ? null : bestNi(net);
+    if (net == null || ni == null) {
+      return null;
+    }
+    PeerNi hop = requireNonNull(bestPeerNi(peer, net, ni));
+    return new Path(ni, hop, hop);
+  }
+
+  /** Each net is given by one of the peer's interfaces on it. */
+  private int compareSharedNets(PeerNi first, PeerNi second) {
+    return first.nid().sharesNetWith(second.nid())
+        ? 0
+        : byPeerNet()
+            .thenComparingInt(
+                each ->
+                    -localNis(each)
+                        .filter(ni -> !ni.fatal)
+                        .mapToInt(ni -> ni.health().value())
+                        .max()
+                        .orElse(0))
+            .thenComparingLong(each -> lnet.policies().ofSource(each.nid(), true))
+            .thenComparingLong(Selection::netLastChosen)
+            .thenComparingLong(
+                each -> localNis(each).mapToLong(ni -> ni.lastChosen).max().orElse(0))
+            .compare(first, second);
+  }
+
+  private Comparator<PeerNi> byPeerNet() {
+    return Comparator.<PeerNi>comparingInt(
+            each -> -siblings(each).mapToInt(ni -> ni.health().value()).max().orElse(0))
+        .thenComparingLong(each -> lnet.policies().ofDestination(each.nid(), true));
+  }
+
+  private static long netLastChosen(PeerNi ni) {
+    return siblings(ni).mapToLong(each -> each.lastChosen).max().orElse(0);
+  }
+
+  private static Stream<PeerNi> siblings(PeerNi ni) {
+    return ni.peer.nis.stream().filter(each -> each.nid().sharesNetWith(ni.nid()));
+  }
+
+  private Stream<LocalNi> localNis(PeerNi remote) {
+    return lnet.allInterfaces().stream().filter(ni -> ni.isOn(remote.nid().net()));
+  }
+
+  private @Nullable LocalNi bestNi(Net net) {
+    return best(
+        lnet.allInterfaces(),
+        ni -> ni.isOn(net) && (!ni.fatal || !lnet.isSite() || lnet.has(LnetFix.USE_FATAL_NI)),
+        (first, second) ->
+            Comparator.comparing(LocalNi::isFatal)
+                .thenComparingInt(ni -> -ni.health().value())
+                .thenComparingLong(ni -> lnet.policies().ofSource(ni.nid(), false))
+                .thenComparingInt(ni -> -ni.credits().free())
+                .thenComparingLong(ni -> ni.lastChosen)
+                .compare(first, second));
+  }
+
+  private @Nullable PeerNi bestPeerNi(Peer peer, Net net, @Nullable LocalNi from) {
+    return best(
+        peer.nis,
+        ni -> ni.isOn(net),
+        (first, second) ->
+            Comparator.<PeerNi>comparingInt(ni -> -ni.health().value())
+                .thenComparingLong(ni -> lnet.policies().ofDestination(ni.nid(), false))
+                .thenComparing(
+                    ni -> from == null || !lnet.policies().prefersSource(ni.nid(), from.nid()))
+                .thenComparingInt(ni -> -ni.credits().free())
+                .thenComparingLong(ni -> ni.lastChosen)
+                .compare(first, second));
+  }
+
+  /**
+   * The peer's best interface among the nets that have routes, or else the one that was asked for.
+   */
+  private PeerNi onRoutedNet(PeerNi asked) {
+    PeerNi net =
+        best(
+            asked.peer.nis,
+            ni -> new Routes(lnet).leadsTo(ni.nid().net()),
+            (first, second) ->
+                byPeerNet().thenComparingLong(Selection::netLastChosen).compare(first, second));
+    return net == null ? asked : requireNonNull(bestPeerNi(asked.peer, net.nid().net(), null));
+  }
+
+  private @Nullable Path routed(@Nullable LocalNi from, PeerNi destination) {
+    PeerNi hop = message.gateway == null ? null : lnet.peers().find(message.gateway);
+    if (hop == null || !hop.peer.isGateway() || hop.nid().equals(destination.nid())) {
+      hop = bestGateway(from, destination);
+    }
+    LocalNi ni = from != null || hop == null ? from : bestNi(hop.nid().net());
+    return hop == null || ni == null
+        ? noPath(destination, new Routes(lnet).leadsTo(destination.nid().net()))
+        : new Path(ni, hop, destination);
+  }
+
+  private @Nullable PeerNi bestGateway(@Nullable LocalNi from, PeerNi destination) {
+    record Way(Route route, PeerNi hop) {}
+
+    List<Way> ways = new ArrayList<>();
+    Routes routes = new Routes(lnet);
+    for (Route route : lnet.site().routes) {
+      PeerNi hop =
+          destination.isOn(route.plan().net()) && routes.isAlive(route)
+              ? gatewayNi(route.gateway, from)
+              : null;
+      if (hop != null) {
+        ways.add(new Way(route, hop));
+      }
+    }
+    Way best =
+        best(
+            ways,
+            way -> true,
+            Comparator.<Way, Boolean>comparing(
+                    way ->
+                        !lnet.policies()
+                            .prefersRouter(destination.nid(), way.route().gateway.primary))
+                .thenComparingLong(way -> Integer.toUnsignedLong(way.route().plan().priority()))
+                .thenComparingInt(way -> way.route().hops())
+                .thenComparingInt(
+                    way -> lnet.has(LnetFix.ROUTE_IGNORES_HEALTH) ? -way.hop().health().value() : 0)
+                .thenComparingLong(way -> way.hop().queuedBytes)
+                .thenComparingInt(way -> -way.hop().credits().free())
+                .thenComparingLong(way -> way.route().lastChosen));
+    if (best == null) {
+      return null;
+    }
+    best.route().lastChosen = ++lnet.site().choices;
+    return best.hop();
+  }
+
+  /** With no source given, any net that we share with the gateway will do. */
+  private @Nullable PeerNi gatewayNi(Peer gateway, @Nullable LocalNi from) {
+    if (from != null) {
+      return bestPeerNi(gateway, from.nid().net(), null);
+    }
+    PeerNi net = best(gateway.nis, each -> lnet.isOn(each.nid().net()), this::compareSharedNets);
+    return net == null ? null : bestPeerNi(gateway, net.nid().net(), null);
+  }
+
+  private @Nullable Path noPath(PeerNi destination, boolean hasRoutes) {
+    lnet.note(new LnetFact.NoPath(message.op, destination.nid(), hasRoutes));
+    return null;
+  }
+
+  private static <T> @Nullable T best(
+      List<T> candidates, Predicate<T> usable, Comparator<T> order) {
+    T best = null;
+    for (int i = 0; i < candidates.size(); i++) {
+      T candidate = candidates.get(i);
+      if (usable.test(candidate) && (best == null || order.compare(candidate, best) < 0)) {
+        best = candidate;
+      }
+    }
+    return best;
+  }
+}
