@@ -30,6 +30,7 @@ import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Nic;
 import lnetlab.lnd.NicCommand;
 import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Outage;
 import lnetlab.lnd.TaggedReceive;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LnetWork;
@@ -87,7 +88,7 @@ public final class Node implements State {
                             plan.links(),
                             plan.cancelDelay(),
                             each.endpoints(),
-                            Drivers.of(each.nid().net()).offloads())))
+                            Drivers.of(each.nid().net()))))
             .toArray(Nic[]::new);
     timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
     failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
@@ -128,6 +129,10 @@ public final class Node implements State {
       nics[receipt.ni()].onReceipt(receipt, kernel, lnet);
     } else if (action instanceof Nic.Due due) {
       nics[due.ni()].onDue(due, kernel, lnet);
+    } else if (action instanceof Outage outage) {
+      IntStream.range(0, nics.length)
+          .filter(ni -> nics[ni].keepsAlive())
+          .forEach(ni -> out.toInterface(ni, outage));
     } else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge, out);
     } else if (pauses != null && pauses.isPaused()) {

@@ -12,7 +12,7 @@ public sealed interface ChannelEvent extends Completion {
   /** The next packet of a lane has come. */
   record Delivered(long channel, Nid peer, int lane, Packet packet) implements ChannelEvent {}
 
-  /** The other NIC has this packet. A greeting has only its answer. */
+  /** The other NIC has this packet and all before it. A greeting has only its answer. */
   record Acknowledged(long channel, Nid peer, int lane, Packet packet) implements ChannelEvent {}
 
   /** The channel is gone, because it was refused or reset, or the NIC gave up. */

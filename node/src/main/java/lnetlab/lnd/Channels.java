@@ -162,6 +162,7 @@ final class Channels implements State {
     }
     if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER && !channel.isAnswered()) {
       lane.flying.remove(0);
+      lane.nextAcknowledged = 1;
       resume(lane, nic, kernel);
     }
     // No lane may overtake the handshake, which is in the first.
@@ -218,8 +219,12 @@ final class Channels implements State {
     } else if (status != 0) {
       breakOff(channel, status, kernel);
     } else {
-      raise(
-          new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), packet), kernel);
+      lane.acknowledged.put(segment.sequence(), packet);
+      while (lane.acknowledged.containsKey(lane.nextAcknowledged)) {
+        Packet next = requireNonNull(lane.acknowledged.remove(lane.nextAcknowledged++));
+        raise(
+            new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), next), kernel);
+      }
       resume(lane, nic, kernel);
     }
   }

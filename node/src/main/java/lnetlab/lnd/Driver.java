@@ -45,6 +45,11 @@ public interface Driver extends Constant {
     return true;
   }
 
+  /** Whether it sends keepalives, and so takes each {@link Outage}. */
+  default boolean keepsAlive() {
+    return false;
+  }
+
   List<? extends PacketKind> packets();
 
   /**

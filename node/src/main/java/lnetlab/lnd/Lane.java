@@ -16,7 +16,13 @@ final class Lane implements State {
   /** Those that have overtaken one that is still to come. */
   final TreeMap<Integer, Packet> early = new TreeMap<>();
 
+  /**
+   * Those that have been acknowledged ahead of an earlier one. The driver hears of them in order.
+   */
+  final TreeMap<Integer, Packet> acknowledged = new TreeMap<>();
+
   int nextOut;
+  int nextAcknowledged;
   int nextIn;
   boolean retrying;
   @PointInTime long stalledSince = Time.NEVER;

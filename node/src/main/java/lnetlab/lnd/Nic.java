@@ -46,7 +46,7 @@ public final class Nic implements State {
   public record Poll(int ni) implements Action {}
 
   /** What a NIC needs to know of a scenario. */
-  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints, boolean offloads)
+  public record Plan(InterfaceId id, Links links, long cancelDelay, int endpoints, Driver driver)
       implements Constant {}
 
   private record Read(int context, Buffer sink) {}
@@ -148,7 +148,7 @@ public final class Nic implements State {
             : action instanceof Delivery.Receipt receipt
                 ? receipt.ni()
                 : action instanceof Due due ? due.ni() : -1;
-    return ni >= 0 && !nics[ni].plan.offloads();
+    return ni >= 0 && !nics[ni].plan.driver().offloads();
   }
 
   public void onDue(Due due, Kernel kernel, BufferOwner memory) {
@@ -159,6 +159,10 @@ public final class Nic implements State {
     } else if (due instanceof Held held) {
       requireNonNull(channels).admit(held.packet(), this, kernel, memory);
     }
+  }
+
+  public boolean keepsAlive() {
+    return plan.driver().keepsAlive();
   }
 
   public Completion poll() {

@@ -13,6 +13,7 @@ import lnetlab.lnd.Transport;
 import lnetlab.lnd.Tunables;
 import lnetlab.lnd.connected.ConnectedLnd;
 import lnetlab.lnd.connected.Neighbour;
+import lnetlab.net.PacketKind;
 
 /** The driver for TCP, as it plugs in. {@link SocklndPeer} is where its logic starts. */
 public final class Socklnd implements Driver, Neighbour.Protocol {
@@ -47,21 +48,22 @@ public final class Socklnd implements Driver, Neighbour.Protocol {
 
   @Override
   public List<Release> releases() {
-    return List.of(
-        Release.V2_15_8,
-        Release.V2_15_57,
-        Release.V2_15_60,
-        Release.V2_15_61,
-        Release.V2_16_0,
-        Release.V2_17_0);
+    return ConnectedLnd.RELEASES;
   }
 
   @Override
   public Tunables defaults(Release release) {
-    return new Tunables(
-        release.isAtLeast(Release.V2_17_0) ? 50 : release.isAtLeast(Release.V2_15_57) ? 49 : 16,
-        256,
-        8);
+    return ConnectedLnd.defaults(release);
+  }
+
+  @Override
+  public boolean keepsAlive() {
+    return true;
+  }
+
+  @Override
+  public PacketKind answer() {
+    return SocklndPacket.HELLO_RESPONSE;
   }
 
   @Override

@@ -174,6 +174,8 @@ final class SocklndPeer implements Neighbour {
         sockets.onDelivered(delivered, station, out);
       } else if (delivered.packet().status() == 0) {
         establish(delivered.packet(), null, station, out);
+      } else if (delivered.packet().status() == Errno.ECONNREFUSED.status()) {
+        failConnect(delivered.packet().status(), station, out);
       } else {
         dropChannel(false, station, out);
         backOffSeconds = 1;

@@ -3,6 +3,7 @@ package lnetlab.engine.run;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import lnetlab.app.files.FileFact;
 import lnetlab.core.history.Fact;
@@ -24,7 +25,9 @@ import lnetlab.host.OpEvents;
 import lnetlab.host.RunFact;
 import lnetlab.host.Software;
 import lnetlab.kernel.FaultEdge;
+import lnetlab.lnd.Driver;
 import lnetlab.lnd.OpEvent;
+import lnetlab.lnd.Outage;
 import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.FaultKind;
 import lnetlab.scenario.Scenario;
@@ -39,6 +42,8 @@ import org.jspecify.annotations.Nullable;
  * <p>A search copies it at every branch, so its sets of numbers are immutable and can be shared.
  */
 public final class FaultScheduler implements State, Summarised {
+  private static final Set<FaultKind> SILENCING =
+      Set.of(FaultKind.POWER_OFF, FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LINK_DOWN);
   private static final int NO_FAULT = -1;
 
   /**
@@ -297,6 +302,20 @@ public final class FaultScheduler implements State, Summarised {
       }
       if (isOn(node)) {
         tell(node, now, new FaultEdge(fault.number(), begins, false));
+      }
+    }
+    if (begins && SILENCING.contains(fault.kind())) {
+      announceOutage(fault, now);
+    }
+  }
+
+  private void announceOutage(FaultInfo fault, long now) {
+    Outage outage = new Outage(IntStream.of(fault.nodes()).sorted().toArray());
+    for (NodePlan plan : scenario.plans()) {
+      if (isOn(plan.node())
+          && Arrays.binarySearch(outage.nodes(), plan.node()) < 0
+          && plan.drivers().stream().anyMatch(Driver::keepsAlive)) {
+        engine.schedule(Event.onNode(plan.node(), now, fault.number(), Hold.NONE, outage));
       }
     }
   }

@@ -1,6 +1,7 @@
 package lnetlab.lnd.connected;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import lnetlab.core.address.Errno;
@@ -14,16 +15,29 @@ import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.Effects;
+import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Outage;
+import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
+import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Side;
 
 /** A driver on one interface that hands each event to the neighbour that it concerns. */
 public final class ConnectedLnd implements Lnd {
+  public static final List<Release> RELEASES =
+      List.of(
+          Release.V2_15_8,
+          Release.V2_15_57,
+          Release.V2_15_60,
+          Release.V2_15_61,
+          Release.V2_16_0,
+          Release.V2_17_0);
+
   private final Neighbour.Protocol protocol;
   private final Station station;
   private final Long2ObjectOpenHashMap<Neighbour> neighbours = new Long2ObjectOpenHashMap<>(2);
@@ -36,6 +50,14 @@ public final class ConnectedLnd implements Lnd {
   public ConnectedLnd(Neighbour.Protocol protocol, InterfacePlan plan) {
     this.protocol = protocol;
     station = new Station(plan);
+  }
+
+  /** Before 2.17.0 the timeout is the one that LNet's own defaults give. */
+  public static Tunables defaults(Release release) {
+    return new Tunables(
+        release.isAtLeast(Release.V2_17_0) ? 50 : release.isAtLeast(Release.V2_15_57) ? 49 : 16,
+        256,
+        8);
   }
 
   @Override
@@ -84,7 +106,16 @@ public final class ConnectedLnd implements Lnd {
       if (running) {
         neighbour.greeted(event.channel(), delivered.packet(), station, out);
       } else {
-        out.toNode(new ChannelCommand.Close(event.channel(), null));
+        Packet greeting = delivered.packet();
+        Packet refusal =
+            station.control(
+                protocol.answer(),
+                greeting.from(),
+                Errno.ECONNREFUSED.status(),
+                greeting.op(),
+                null,
+                out);
+        out.toNode(new ChannelCommand.Transmit(event.channel(), 0, refusal, null));
       }
     } else if (event.channel() == neighbour.channel()) {
       neighbour.take(event, station, out);
@@ -121,6 +152,18 @@ public final class ConnectedLnd implements Lnd {
     if (!up) {
       forEach(neighbour -> neighbour.suspect(station, out), out);
     }
+  }
+
+  @Override
+  public void take(InterfaceEvent event, Effects out) {
+    Outage outage = (Outage) event;
+    forEach(
+        neighbour -> {
+          if (outage.touches(neighbour.remote())) {
+            neighbour.suspect(station, out);
+          }
+        },
+        out);
   }
 
   @Override

@@ -10,12 +10,16 @@ import lnetlab.lnd.Effects;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.Transport;
 import lnetlab.net.Packet;
+import lnetlab.net.PacketKind;
 
 /** A driver's state for one peer NI: its connection, and the messages that wait for one. */
 public interface Neighbour extends State {
   /** Makes a driver's neighbours. */
   interface Protocol extends Constant {
     Transport transport();
+
+    /** The kind of packet that answers a greeting. */
+    PacketKind answer();
 
     Neighbour neighbour(Nid nid, InterfaceId remote);
   }

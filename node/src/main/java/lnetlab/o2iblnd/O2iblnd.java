@@ -1,0 +1,108 @@
+package lnetlab.o2iblnd;
+
+import java.util.List;
+import java.util.Optional;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.DriverLog;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.Lnd;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.Transport;
+import lnetlab.lnd.Tunables;
+import lnetlab.lnd.connected.ConnectedLnd;
+import lnetlab.lnd.connected.Neighbour;
+import lnetlab.net.PacketKind;
+
+/** The driver for InfiniBand, as it plugs in. {@link O2iblndPeer} is where its logic starts. */
+public final class O2iblnd implements Driver, Neighbour.Protocol {
+  /** The largest payload of an IMMEDIATE message. */
+  static final int MAX_IMMEDIATE = 3_976;
+
+  /** A queue pair retries at a steady pace, and ignores packets for one that is gone. */
+  private static final Transport RELIABLE = new Transport(Time.SECOND, Time.SECOND, 0, false);
+
+  /** Whether a message's data moves by RDMA. */
+  static boolean movesByKey(Envelope envelope) {
+    return envelope.direct() || envelope.payloadSize() > MAX_IMMEDIATE;
+  }
+
+  @Override
+  public String name() {
+    return "o2iblnd";
+  }
+
+  @Override
+  public String netType() {
+    return "o2ib";
+  }
+
+  @Override
+  public Lnd create(InterfacePlan plan) {
+    return new ConnectedLnd(this, plan);
+  }
+
+  @Override
+  public Transport transport() {
+    return RELIABLE;
+  }
+
+  @Override
+  public PacketKind answer() {
+    return O2iblndPacket.HELLO_RESPONSE;
+  }
+
+  @Override
+  public Neighbour neighbour(Nid nid, InterfaceId remote) {
+    return new O2iblndPeer(nid, remote);
+  }
+
+  @Override
+  public List<Release> releases() {
+    return ConnectedLnd.RELEASES;
+  }
+
+  @Override
+  public Tunables defaults(Release release) {
+    return ConnectedLnd.defaults(release);
+  }
+
+  @Override
+  public boolean simulatesErrors() {
+    return true;
+  }
+
+  @Override
+  public boolean keepsAlive() {
+    return true;
+  }
+
+  @Override
+  public List<O2iblndPacket> packets() {
+    return List.of(O2iblndPacket.values());
+  }
+
+  @Override
+  public boolean isBulk(int size) {
+    return size > MAX_IMMEDIATE;
+  }
+
+  @Override
+  public Optional<BulkPackets> bulkPackets(boolean get, boolean matched) {
+    return Optional.of(
+        get
+            ? new BulkPackets(
+                O2iblndPacket.GET_REQUEST, matched ? O2iblndPacket.WRITE : O2iblndPacket.GET_DONE)
+            : new BulkPackets(
+                O2iblndPacket.PUT_REQUEST,
+                matched ? O2iblndPacket.PUT_ACK : O2iblndPacket.PUT_NAK));
+  }
+
+  @Override
+  public DriverLog log(DriverLog.Source source) {
+    return new O2iblndLog(source);
+  }
+}
