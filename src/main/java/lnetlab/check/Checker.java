@@ -5,10 +5,12 @@ import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.host.RunFact;
+import lnetlab.host.Survey;
 import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
@@ -29,12 +31,13 @@ public final class Checker implements History, State {
   private @Nullable StoredBlocks blocks;
   private @Nullable StaleDma dma;
   private @Nullable StaleRead reads;
+private final @Nullable Unrecovered site;
 
   /** A search lists no operations, and so needs none that have ended. */
   public Checker(Scenario scenario, boolean listing) {
     this.listing = listing;
     log = new ViolationLog(scenario);
-    operations = new Operations();
+    operations = new Operations(); site = scenario.hasSites() ? new Unrecovered() : null;
   }
 
   /** Learns the names of the operations that were added to a live run. */
@@ -83,7 +86,7 @@ public final class Checker implements History, State {
           OpId.NONE,
           broken.message(log.nodeName(), log::name));
     } else if (fact instanceof HostFact.Audited audit) {
-      Leftovers.check(audit, operations, log);
+      Leftovers.check(audit, operations, site, log); } else if (site != null && fact instanceof Survey.Answer answer) { site.note(answer, log); } else if (site != null && (fact instanceof RunFact.FaultChanged || fact instanceof FaultFired)) { site.note(fact, log);
     } else if (fact instanceof RunFact.PoweredOff) {
       operations.abandon(node, this::isListed);
     } else if (fact instanceof FileFact.BlockStored stored) {

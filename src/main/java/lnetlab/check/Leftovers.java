@@ -4,18 +4,18 @@ import lnetlab.core.address.OpId;
 import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
 import lnetlab.result.ViolationKind;
+import org.jspecify.annotations.Nullable;
 
 /** With nothing left to do, a running node has finished everything and holds nothing. */
 final class Leftovers {
   private Leftovers() {}
 
-  static void check(HostFact.Audited audit, Operations operations, ViolationLog log) {
-    for (Operations.Entry state : operations.openOn(log.node)) {
+  static void check(HostFact.Audited audit, Operations operations, @Nullable Unrecovered site, ViolationLog log) { for (Operations.Entry state : operations.openOn(log.node)) { if (site != null && site.excusesHang(state.op(), log)) { continue; }
       log.violation(
           ViolationKind.HANG,
           state.op(),
           OpId.NONE,
-          log.name(state.op()) + " never ended, and nothing is left that could end it");
+          log.name(state.op()) + (site == null ? " never ended, and nothing is left that could end it" : " had not ended when the time to settle ran out"));
     }
     if (audit.threads() > 0) {
       log.violation(
@@ -24,7 +24,8 @@ final class Leftovers {
           OpId.NONE,
           log.nodeName() + " has " + Names.count(audit.threads(), "thread") + " blocked for good");
     }
-    if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0) {
+    if (site != null) { site.check(log); }
+ if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0 && (site == null || !site.isDisturbed(log))) {
       log.violation(
           ViolationKind.LEAK,
           OpId.NONE,

@@ -9,7 +9,7 @@ public enum ViolationKind {
   LEAK,
   STALE_DMA,
   STALE_READ,
-  SEGFAULT;
+  SEGFAULT, UNRECOVERED;
 
   public boolean isAboutMemory() {
     return this == STALE_DMA || this == STALE_READ || this == SEGFAULT;

@@ -77,7 +77,11 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
     return client == null ? Time.NEVER : client.nextTimer();
   }
 
-  int blockedThreads() {
+  boolean isBusy() { return nextTimer() != Time.NEVER || (server != null && server.isBusy()) || blockedThreads() > 0; }
+
+long lastPlanned() { return workload.lastPlanned(); }
+
+int blockedThreads() {
     return memory == null ? 0 : memory.blockedThreads();
   }
 

@@ -34,6 +34,7 @@ import lnetlab.lnd.Outage;
 import lnetlab.lnd.TaggedReceive;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LnetWork;
+import lnetlab.lnet.Standing;
 import lnetlab.net.Delivery;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +46,10 @@ public final class Node implements State {
   /** After the drivers' timers, those of the layers above have their turn. */
   private record AlarmAbove() implements NodeEvent {}
 
-  /** Each driver has said what it holds. */
-  private record Described(boolean audit) implements NodeEvent {}
+  /** Each driver has said what it holds, for this purpose. */
+private enum Purpose { VIEW, SURVEY, AUDIT }
+
+private record Described(Purpose purpose) implements NodeEvent {}
 
   private final Kernel kernel;
   private final Applications applications;
@@ -56,6 +59,9 @@ public final class Node implements State {
   private @Nullable Pauses pauses;
   private FailLoc failLoc;
   private boolean halted;
+
+/** Whether it is part of a site, whose router checks and recovery pings may be in flight at the end. */
+private boolean surveyed;
 
   @Cache private @Nullable List<DriverView.Row> rows;
 
@@ -133,7 +139,9 @@ public final class Node implements State {
       IntStream.range(0, nics.length)
           .filter(ni -> nics[ni].keepsAlive())
           .forEach(ni -> out.toInterface(ni, outage));
-    } else if (action instanceof FaultEdge edge) {
+    } else if (action instanceof Survey) {
+ surveyed = true; askDrivers(pauses == null ? Purpose.SURVEY : Purpose.VIEW, out);
+} else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge, out);
     } else if (pauses != null && pauses.isPaused()) {
       defer(event, pauses);
@@ -194,8 +202,10 @@ public final class Node implements State {
       nics[ni].take(command, kernel, lnet);
     } else if (event instanceof DriverView.Row row) {
       requireNonNull(rows).add(row);
-    } else if (event instanceof Described described && described.audit()) {
-      audit();
+    } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) { audit();
+ } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
+ boolean busy = applications.isBusy() || Standing.isBusy(lnet) || transfersOfOperations() > 0;
+ kernel.note(new Survey.Answer(busy, applications.lastPlanned(), Standing.of(lnet))); rows = null;
     } else if (event instanceof NodeEvent.Halt) {
       halted = true;
       out.clear();
@@ -313,11 +323,12 @@ public final class Node implements State {
     if (audit) {
       kernel.advanceTo(time);
     }
-    enter(out);
-    rows = new ArrayList<>();
+    enter(out); askDrivers(audit && !halted && pauses == null ? Purpose.AUDIT : Purpose.VIEW, out); }
+
+ private void askDrivers(Purpose purpose, Effects out) { rows = new ArrayList<>();
     IntStream.range(0, nics.length)
         .forEach(ni -> out.toInterface(ni, new InterfaceEvent.Describe()));
-    out.toNode(new Described(audit && !halted && pauses == null));
+    out.toNode(new Described(purpose));
   }
 
   /** What the latest {@link #describe} found. */
@@ -325,7 +336,9 @@ public final class Node implements State {
     return DriverView.of(requireNonNull(rows));
   }
 
-  private void audit() {
+  private int transfersOfOperations() { return (int) view().transactions().stream().filter(each -> !each.op().isNone()).count(); }
+
+private void audit() { if (surveyed) { kernel.note(new HostFact.Audited(transfersOfOperations(), 0, 0, 0, applications.blockedThreads())); return; }
     DriverView view = view();
     kernel.note(
         new HostFact.Audited(

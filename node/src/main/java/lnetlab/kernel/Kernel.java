@@ -15,6 +15,7 @@ import lnetlab.core.time.Action;
 import lnetlab.core.time.Environment;
 import lnetlab.core.time.Event;
 import lnetlab.core.time.Hold;
+import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.net.ActiveFaults;
 import lnetlab.net.Sampling;
@@ -247,4 +248,9 @@ public final class Kernel implements Shared {
     durable.set(place, sampling.tally(tally, struck));
     return struck;
   }
+
+/** Records a fact about an operation, and nothing if the traffic is no operation's. */
+public void noteOf(OpId op, Fact fact) { if (!op.isNone()) { note(fact); } }
+
+public NamedTimes namedTimes() { return environment.namedTimes(); }
 }

@@ -16,6 +16,7 @@ import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Tunables;
 import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
@@ -42,12 +43,15 @@ final class KfilndInterface implements Lnd {
       @Nullable Buffer payload,
       boolean open) {}
 
-  private final Setup setup;
+  private Setup setup;
   private final PeerCache peers;
   private final Slots<Use> transactions = new Slots<>();
 
   @NotHashed("it follows from the endpoints")
   private boolean anyAsleep;
+
+/** Whether LNet has removed the interface. */
+private boolean removed;
 
   KfilndInterface(Setup setup) {
     this.setup = setup;
@@ -55,13 +59,18 @@ final class KfilndInterface implements Lnd {
   }
 
   @Override
-  public void start(Effects out) {
+  public void start(Effects out) { if (removed) { removed = false; peers.restart(out); return; }
     for (int endpoint = 0; endpoint < setup.plan().endpoints(); endpoint++) {
       out.toEndpoint(endpoint, new ToEndpoint.Start(setup, endpoint));
     }
   }
 
-  @Override
+  /** The real removal waits for the transactions that are under way, so they go on. */
+@Override public void shutDown(Effects out) { removed = true; }
+
+@Override public void tune(Tunables tunables, Effects out) { setup = new Setup(setup.plan().with(tunables), setup.fixes()); peers.tune(setup); }
+
+@Override
   public void send(LnetMessage message, Effects out) {
     disturb(out);
     int tn = transactions.nextNumber();
@@ -168,7 +177,7 @@ final class KfilndInterface implements Lnd {
     Packet packet = received.packet();
     WireMessage message = (WireMessage) requireNonNull(packet.message());
     boolean unreadable = !message.type().isHello() && message.version() > setup.protocolVersion();
-    if (unreadable || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), out)) {
+    if (unreadable || (removed && !message.type().isHello()) || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), out)) {
       out.note(
           new KfilndFact.MessageDropped(setup.ni(), packet.from(), message.type(), packet.op()));
       out.toEndpoint(

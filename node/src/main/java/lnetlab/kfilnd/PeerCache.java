@@ -15,13 +15,14 @@ import lnetlab.core.state.State;
 import lnetlab.kernel.Slots;
 import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.NodeEvent;
 import org.jspecify.annotations.Nullable;
 
 /** An interface's peer entries: one current entry for each NID, and deleted ones still in use. */
 final class PeerCache implements State {
   private static final long SESSION_KEY_DRAW = 14;
 
-  private final Setup setup;
+  private Setup setup;
   private final Slots<Peer> entries = new Slots<>();
 
   @NotHashed("it follows from the transactions")
@@ -31,8 +32,20 @@ final class PeerCache implements State {
   private int lastSessionKey;
 
   PeerCache(Setup setup) {
-    this.setup = setup;
-    InterfacePlan plan = setup.plan();
+    this.setup = setup; resetKeys(); }
+
+/** The cache and its keys belong to the interface, so one that is added again starts afresh. */
+void restart(Effects out) {
+  for (Peer peer : all()) {
+    if (peer.deletion() != Peer.Deletion.REMOVED) { remove(peer, out); }
+    if (references[peer.number()] == 0) { entries.remove(peer.number()); }
+  }
+  resetKeys();
+}
+
+void tune(Setup changed) { setup = changed; all().forEach(peer -> update(peer.under(changed))); }
+
+private void resetKeys() { lastSessionKey = 0; InterfacePlan plan = setup.plan();
     if (setup.has(KfilndFix.RANDOM_SESSION_KEY)) {
       lastSessionKey =
           (int)
@@ -118,7 +131,8 @@ final class PeerCache implements State {
             peer.hello().sessionKey(),
             peer.hello().version(),
             peer.hello().endpoint()));
-    if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
+    if (hello.type() == MessageType.HELLO_RSP) { out.toNode(new NodeEvent.Notify(peer.nid(), true, out.seconds())); }
+if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
       change(peer, PeerState.UPTODATE, out);
     } else if (peer.state() == PeerState.NEW) {
       change(peer, PeerState.WAIT_RSP, out);
@@ -151,7 +165,7 @@ final class PeerCache implements State {
   void delete(Peer peer, Effects out) {
     if (peer.isDeleted()) {
       return;
-    }
+    } out.toNode(new NodeEvent.Notify(peer.nid(), false, peer.heardSecond()));
     if (setup.has(KfilndFix.ATOMIC_PEER_DELETE)) {
       remove(peer, out);
     } else {

@@ -21,7 +21,9 @@ public record InterfacePlan(
     int boot,
     long workDelay)
     implements Constant {
-  public Nid nid() {
+  public InterfacePlan with(Tunables other) { return new InterfacePlan(id, directory, build, other, endpoints, seed, boot, workDelay); }
+
+public Nid nid() {
     return directory.nidOf(id);
   }
 

@@ -28,9 +28,7 @@ record Discovery(Lnet lnet) {
     }
     peer.round().messages.add(message.number);
     queue(peer);
-    if (!message.op.isNone()) {
-      lnet.note(new LnetFact.DiscoveryWait(message.op, peer.primary));
-    }
+    lnet.kernel().noteOf(message.op, new LnetFact.DiscoveryWait(message.op, peer.primary));
     return true;
   }
 

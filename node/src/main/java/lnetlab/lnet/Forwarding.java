@@ -89,9 +89,7 @@ public record Forwarding(Lnet lnet) {
   }
 
   private void noteWait(Message message) {
-    if (!message.op.isNone()) {
-      lnet.note(new LnetFact.BufferWait(message.op, message.hop().nid()));
-    }
+    lnet.kernel().noteOf(message.op, new LnetFact.BufferWait(message.op, message.hop().nid()));
   }
 
   private void receive(Message message) {

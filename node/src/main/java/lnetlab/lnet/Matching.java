@@ -16,7 +16,7 @@ record Matching(Lnet lnet) {
         && header.type() == Header.Type.GET
         && header.size() == PingInfo.MOST_BYTES) {
       return new OwnBuffer.Answer(lnet.pingInfo());
-    } else if (PingInfo.isFor(header) && op.isNone()) {
+    } else if (PingInfo.isFor(header) && header.type() == Header.Type.PUT && lnet.isSite()) {
       return new OwnBuffer.PushTarget();
     }
     List<MatchEntry> entries = lnet.entries();

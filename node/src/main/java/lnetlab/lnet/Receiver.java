@@ -91,8 +91,7 @@ record Receiver(Lnet lnet) {
       return;
     }
     Envelope envelope = message.envelope();
-    if (lnet.isSite() && !message.op.isNone()) {
-      lnet.note(new LnetFact.Delivered(message.op, envelope));
+    if (lnet.isSite()) { lnet.kernel().noteOf(message.op, new LnetFact.Delivered(message.op, envelope));
     }
     Buffer buffer =
         message.isResponse()

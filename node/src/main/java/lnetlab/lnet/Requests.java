@@ -142,7 +142,9 @@ record Requests(Lnet lnet) {
     }
   }
 
-  int tracked() {
+  boolean awaitsForUser() { return lnet.requests().stream().anyMatch(request -> !(request.buffer instanceof OwnBuffer)); }
+
+int tracked() {
     return (int) lnet.requests().stream().filter(request -> request.expiry != Time.NEVER).count();
   }
 

@@ -67,8 +67,7 @@ record Sender(Lnet lnet) {
     if (isTracked(message)) {
       new Requests(lnet).onPathChosen(header.cookie(), path.hop().nid());
     }
-    if (!message.op.isNone()) {
-      lnet.note(
+    lnet.kernel().noteOf(message.op, 
           new LnetFact.Dispatched(
               message.op,
               header.type(),
@@ -76,7 +75,6 @@ record Sender(Lnet lnet) {
               path.hop().nid(),
               path.destination().nid(),
               message.isForwarded()));
-    }
   }
 
   private static boolean isTracked(Message message) {
@@ -93,7 +91,7 @@ record Sender(Lnet lnet) {
       if (!new FaultRules(lnet).delays(message)) {
         transmit(message);
       }
-    } else if (fresh && !(lnet.isSite() && message.op.isNone())) {
+    } else if (fresh && !PingInfo.isFor(message.header)) {
       lnet.note(
           new LnetFact.CreditWait(lnet.kernel().directory().find(message.hop().nid()), message.op));
     }

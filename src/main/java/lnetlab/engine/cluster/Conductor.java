@@ -106,7 +106,7 @@ public final class Conductor implements Engine {
     spreadNews();
     unread.readInto(this);
     if (scheduler.isSettled(nextEvent())) {
-      instructEveryNode(node -> new NodeMessage.Audit(scheduler.lastFact()));
+      instructEveryNode(node -> new NodeMessage.Audit(scheduler.auditTime()));
       exchange(0, 0);
       unread.readInto(this);
       if (!jvms.lostNodes().isEmpty()) {
@@ -122,7 +122,7 @@ public final class Conductor implements Engine {
 
   /** From now on, losing a node's JVM is a power-off, and not a failure. */
   public void outliveNodes(Losses handler) {
-    losses = handler;
+    losses = handler; scheduler.neverSettle();
     jvms.outliveNodes();
   }
 
@@ -223,7 +223,7 @@ public final class Conductor implements Engine {
    * cluster's user. If not, they are read while the next one runs.
    */
   private boolean historySteers() {
-    return losses != null || hasFileIo || !scheduler.unresolvedTriggers().isEmpty();
+    return losses != null || hasFileIo || scheduler.awaitsTriggers();
   }
 
   private Window.Closed awaitClosed() {

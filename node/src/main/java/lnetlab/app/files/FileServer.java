@@ -98,7 +98,9 @@ public final class FileServer implements BufferOwner, State {
     }
   }
 
-  public void onAnswer(StoreAnswer answer) {
+  public boolean isBusy() { return requests.size() > 0; }
+
+public void onAnswer(StoreAnswer answer) {
     Request request = requests.get(answer.request());
     Rpc rpc = request.rpc();
     if (rpc.write()) {

@@ -6,6 +6,7 @@ import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.Shared;
 import lnetlab.core.time.Action;
 import lnetlab.core.time.Hold;
+import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Durable;
@@ -70,7 +71,19 @@ public final class Workload implements BufferOwner, Shared {
     streams = all;
   }
 
-  public StreamPlan stream(int index) {
+  /** When the last operation starts whose time is known already, or 0 if there is none. */
+public long lastPlanned() {
+  long last = 0;
+  for (int index = 0; index < streams.size(); index++) {
+    StreamPlan stream = streams.get(index);
+    long left = stream.count() - kernel.durable().get(Durable.streamPosition(index));
+    long next = Math.max(kernel.namedTimes().timeOf(stream.at()), kernel.durable().get(Durable.streamNextDue(index)));
+    last = left > 0 && next != Time.NEVER ? Math.max(last, next + (left - 1) * stream.every()) : last;
+  }
+  return last;
+}
+
+public StreamPlan stream(int index) {
     return streams.get(index);
   }
 
