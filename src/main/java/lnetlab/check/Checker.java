@@ -31,13 +31,14 @@ public final class Checker implements History, State {
   private @Nullable StoredBlocks blocks;
   private @Nullable StaleDma dma;
   private @Nullable StaleRead reads;
-private final @Nullable Unrecovered site;
+  private final @Nullable Unrecovered site;
 
   /** A search lists no operations, and so needs none that have ended. */
   public Checker(Scenario scenario, boolean listing) {
     this.listing = listing;
     log = new ViolationLog(scenario);
-    operations = new Operations(); site = scenario.hasSites() ? new Unrecovered() : null;
+    operations = new Operations();
+    site = scenario.hasSites() ? new Unrecovered() : null;
   }
 
   /** Learns the names of the operations that were added to a live run. */
@@ -86,7 +87,12 @@ private final @Nullable Unrecovered site;
           OpId.NONE,
           broken.message(log.nodeName(), log::name));
     } else if (fact instanceof HostFact.Audited audit) {
-      Leftovers.check(audit, operations, site, log); } else if (site != null && fact instanceof Survey.Answer answer) { site.note(answer, log); } else if (site != null && (fact instanceof RunFact.FaultChanged || fact instanceof FaultFired)) { site.note(fact, log);
+      Leftovers.check(audit, operations, site, log);
+    } else if (site != null && fact instanceof Survey.Answer answer) {
+      site.note(answer, log);
+    } else if (site != null
+        && (fact instanceof RunFact.FaultChanged || fact instanceof FaultFired)) {
+      site.note(fact, log);
     } else if (fact instanceof RunFact.PoweredOff) {
       operations.abandon(node, this::isListed);
     } else if (fact instanceof FileFact.BlockStored stored) {

@@ -10,12 +10,20 @@ import org.jspecify.annotations.Nullable;
 final class Leftovers {
   private Leftovers() {}
 
-  static void check(HostFact.Audited audit, Operations operations, @Nullable Unrecovered site, ViolationLog log) { for (Operations.Entry state : operations.openOn(log.node)) { if (site != null && site.excusesHang(state.op(), log)) { continue; }
+  static void check(
+      HostFact.Audited audit, Operations operations, @Nullable Unrecovered site, ViolationLog log) {
+    for (Operations.Entry state : operations.openOn(log.node)) {
+      if (site != null && site.excusesHang(state.op(), log)) {
+        continue;
+      }
       log.violation(
           ViolationKind.HANG,
           state.op(),
           OpId.NONE,
-          log.name(state.op()) + (site == null ? " never ended, and nothing is left that could end it" : " had not ended when the time to settle ran out"));
+          log.name(state.op())
+              + (site == null
+                  ? " never ended, and nothing is left that could end it"
+                  : " had not ended when the time to settle ran out"));
     }
     if (audit.threads() > 0) {
       log.violation(
@@ -24,8 +32,11 @@ final class Leftovers {
           OpId.NONE,
           log.nodeName() + " has " + Names.count(audit.threads(), "thread") + " blocked for good");
     }
-    if (site != null) { site.check(log); }
- if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0 && (site == null || !site.isDisturbed(log))) {
+    if (site != null) {
+      site.check(log);
+    }
+    if (audit.transactions() + audit.keys() + audit.receives() + audit.credits() > 0
+        && (site == null || !site.isDisturbed(log))) {
       log.violation(
           ViolationKind.LEAK,
           OpId.NONE,

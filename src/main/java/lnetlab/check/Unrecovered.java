@@ -49,8 +49,11 @@ final class Unrecovered implements State {
     if (fact instanceof RunFact.FaultChanged changed && changed.active()) {
       lastEffect.put(changed.fault(), Time.NEVER);
     } else if (fact instanceof RunFact.FaultChanged changed) {
-      lastEffect.put(changed.fault(), log.scenario.faults().get(changed.fault()).span().every() == 0 ? -1 : log.time);
-    } else if (fact instanceof FaultFired fired && !log.scenario.faults().get(fired.fault()).kind().hasEdges()) {
+      lastEffect.put(
+          changed.fault(),
+          log.scenario.faults().get(changed.fault()).span().every() == 0 ? -1 : log.time);
+    } else if (fact instanceof FaultFired fired
+        && !log.scenario.faults().get(fired.fault()).kind().hasEdges()) {
       lastEffect.put(fired.fault(), log.time);
     }
   }
@@ -59,70 +62,112 @@ final class Unrecovered implements State {
     Standing own = standings.get(log.node);
     for (Standing.Refusal refusal : own == null ? List.<Standing.Refusal>of() : own.refusals()) {
       InterfaceId other = log.scenario.plans().get(log.node).directory().find(refusal.nid());
-      if (other.exists() && !isBlocked(log.node, other.node(), log) && works(refusal, requireNonNull(own), requireNonNull(standings.get(other.node())))) {
-        log.violation(ViolationKind.UNRECOVERED, OpId.NONE, OpId.NONE, log.nodeName() + words(refusal));
+      if (other.exists()
+          && !isBlocked(log.node, other.node(), log)
+          && works(refusal, requireNonNull(own), requireNonNull(standings.get(other.node())))) {
+        log.violation(
+            ViolationKind.UNRECOVERED, OpId.NONE, OpId.NONE, log.nodeName() + words(refusal));
       }
     }
   }
 
   private static String words(Standing.Refusal refusal) {
     return switch (refusal.subject()) {
-      case INTERFACE -> " still passes over its interface " + refusal.nid() + ", which works but has a health of " + refusal.health();
-      case PEER -> " still passes over " + refusal.nid() + ", which works but "
-          + (refusal.health() < HealthValue.FULL ? "has a health of " + refusal.health() : "is marked DOWN");
-      case ROUTE -> " still has its route to " + refusal.net() + " through " + refusal.nid() + " down, although that router works";
+      case INTERFACE ->
+          " still passes over its interface "
+              + refusal.nid()
+              + ", which works but has a health of "
+              + refusal.health();
+      case PEER ->
+          " still passes over "
+              + refusal.nid()
+              + ", which works but "
+              + (refusal.health() < HealthValue.FULL
+                  ? "has a health of " + refusal.health()
+                  : "is marked DOWN");
+      case ROUTE ->
+          " still has its route to "
+              + refusal.net()
+              + " through "
+              + refusal.nid()
+              + " down, although that router works";
     };
   }
 
   /** A router rightly reports a net as DOWN from which nobody has a route back. */
   private static boolean works(Standing.Refusal refusal, Standing own, Standing other) {
     boolean sharesNet = own.usable().stream().anyMatch(refusal.nid()::sharesNetWith);
-    boolean farAway = own.usable().stream().noneMatch(nid -> other.usable().stream().anyMatch(nid::sharesNetWith));
+    boolean farAway =
+        own.usable().stream()
+            .noneMatch(nid -> other.usable().stream().anyMatch(nid::sharesNetWith));
     if (!other.usable().contains(refusal.nid())) {
       return false;
     }
     return refusal.subject() == Standing.Subject.ROUTE
-        ? sharesNet && other.routing() && other.up().stream().anyMatch(nid -> nid.net().equals(refusal.net()))
-        : sharesNet || (farAway && own.refusals().stream().noneMatch(each -> each.subject() == Standing.Subject.ROUTE));
+        ? sharesNet
+            && other.routing()
+            && other.up().stream().anyMatch(nid -> nid.net().equals(refusal.net()))
+        : sharesNet
+            || (farAway
+                && own.refusals().stream()
+                    .noneMatch(each -> each.subject() == Standing.Subject.ROUTE));
   }
 
   /** Whether something that never ends may keep this node's operation from ending. */
   boolean excusesHang(OpId op, ViolationLog log) {
     int target = log.scenario.ops().sourceOf(op).plan().target();
     return isBlocked(log.node, target, log)
-        || log.scenario.plans().stream().filter(plan -> plan.site() != null && plan.site().forwarding()).anyMatch(router -> isBlocked(log.node, router.node(), log));
+        || log.scenario.plans().stream()
+            .filter(plan -> plan.site() != null && plan.site().forwarding())
+            .anyMatch(router -> isBlocked(log.node, router.node(), log));
   }
 
   /** Whether something that never ends may keep any transfer of this node from ending. */
-boolean isDisturbed(ViolationLog log) { return IntStream.range(0, log.scenario.nodes().size()).anyMatch(other -> isBlocked(log.node, other, log)); }
+  boolean isDisturbed(ViolationLog log) {
+    return IntStream.range(0, log.scenario.nodes().size())
+        .anyMatch(other -> isBlocked(log.node, other, log));
+  }
 
-private boolean isBlocked(int node, int other, ViolationLog log) {
-    if (IntStream.of(node, other).anyMatch(each -> !standings.containsKey(each) || standings.get(each).hasRules())) {
+  private boolean isBlocked(int node, int other, ViolationLog log) {
+    if (IntStream.of(node, other)
+        .anyMatch(each -> !standings.containsKey(each) || standings.get(each).hasRules())) {
       return true;
     }
     // A fault that strikes single packets or comes in rounds is taken to go on if it did so lately.
     long lately = Math.max(0, surveyedAt - log.scenario.settle() / 2);
-    return lastEffect.entrySet().stream().filter(effect -> effect.getValue() >= lately)
-        .anyMatch(effect -> comesBetween(log.scenario.faults().get(effect.getKey()), node, other, log.scenario));
+    return lastEffect.entrySet().stream()
+        .filter(effect -> effect.getValue() >= lately)
+        .anyMatch(
+            effect ->
+                comesBetween(
+                    log.scenario.faults().get(effect.getKey()), node, other, log.scenario));
   }
 
   private static boolean comesBetween(FaultInfo fault, int node, int other, Scenario scenario) {
     if (fault.kind() == FaultKind.PARTITION) {
-      return scenario.fabric().partitions().stream().anyMatch(cut -> cut.number() == fault.number() && separates(cut, node, other, scenario));
+      return scenario.fabric().partitions().stream()
+          .anyMatch(cut -> cut.number() == fault.number() && separates(cut, node, other, scenario));
     }
     // A standing shows a link that is down, and a reset is over at once.
-    boolean over = fault.span().every() == 0 && (fault.kind() == FaultKind.LINK_DOWN || fault.kind() == FaultKind.CONNECTION_RESET);
+    boolean over =
+        fault.span().every() == 0
+            && (fault.kind() == FaultKind.LINK_DOWN || fault.kind() == FaultKind.CONNECTION_RESET);
     return !over && (fault.nodes().length == 0 || fault.actsOn(node) || fault.actsOn(other));
   }
 
   private static boolean separates(Partition cut, int node, int other, Scenario scenario) {
-    boolean routed = scenario.plans().get(node).nids().stream().noneMatch(nid -> scenario.plans().get(other).nids().stream().anyMatch(nid::sharesNetWith));
-    return routed || node == other
+    boolean routed =
+        scenario.plans().get(node).nids().stream()
+            .noneMatch(
+                nid -> scenario.plans().get(other).nids().stream().anyMatch(nid::sharesNetWith));
+    return routed
+        || node == other
         || (touches(cut.first(), node, scenario) && touches(cut.second(), other, scenario))
         || (touches(cut.first(), other, scenario) && touches(cut.second(), node, scenario));
   }
 
   private static boolean touches(Side side, int node, Scenario scenario) {
-    return IntStream.range(0, scenario.plans().get(node).nids().size()).anyMatch(ni -> side.contains(InterfaceId.of(node, ni)));
+    return IntStream.range(0, scenario.plans().get(node).nids().size())
+        .anyMatch(ni -> side.contains(InterfaceId.of(node, ni)));
   }
 }

@@ -9,7 +9,8 @@ public enum ViolationKind {
   LEAK,
   STALE_DMA,
   STALE_READ,
-  SEGFAULT, UNRECOVERED;
+  SEGFAULT,
+  UNRECOVERED;
 
   public boolean isAboutMemory() {
     return this == STALE_DMA || this == STALE_READ || this == SEGFAULT;

@@ -77,11 +77,15 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
     return client == null ? Time.NEVER : client.nextTimer();
   }
 
-  boolean isBusy() { return nextTimer() != Time.NEVER || (server != null && server.isBusy()) || blockedThreads() > 0; }
+  boolean isBusy() {
+    return nextTimer() != Time.NEVER || (server != null && server.isBusy()) || blockedThreads() > 0;
+  }
 
-long lastPlanned() { return workload.lastPlanned(); }
+  long lastPlanned() {
+    return workload.lastPlanned();
+  }
 
-int blockedThreads() {
+  int blockedThreads() {
     return memory == null ? 0 : memory.blockedThreads();
   }
 

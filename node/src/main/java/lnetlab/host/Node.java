@@ -47,9 +47,13 @@ public final class Node implements State {
   private record AlarmAbove() implements NodeEvent {}
 
   /** Each driver has said what it holds, for this purpose. */
-private enum Purpose { VIEW, SURVEY, AUDIT }
+  private enum Purpose {
+    VIEW,
+    SURVEY,
+    AUDIT
+  }
 
-private record Described(Purpose purpose) implements NodeEvent {}
+  private record Described(Purpose purpose) implements NodeEvent {}
 
   private final Kernel kernel;
   private final Applications applications;
@@ -60,8 +64,11 @@ private record Described(Purpose purpose) implements NodeEvent {}
   private FailLoc failLoc;
   private boolean halted;
 
-/** Whether it is part of a site, whose router checks and recovery pings may be in flight at the end. */
-private boolean surveyed;
+  /**
+   * Whether it is part of a site, whose router checks and recovery pings may be in flight at the
+   * end.
+   */
+  private boolean surveyed;
 
   @Cache private @Nullable List<DriverView.Row> rows;
 
@@ -140,8 +147,9 @@ private boolean surveyed;
           .filter(ni -> nics[ni].keepsAlive())
           .forEach(ni -> out.toInterface(ni, outage));
     } else if (action instanceof Survey) {
- surveyed = true; askDrivers(pauses == null ? Purpose.SURVEY : Purpose.VIEW, out);
-} else if (action instanceof FaultEdge edge) {
+      surveyed = true;
+      askDrivers(pauses == null ? Purpose.SURVEY : Purpose.VIEW, out);
+    } else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge, out);
     } else if (pauses != null && pauses.isPaused()) {
       defer(event, pauses);
@@ -202,10 +210,12 @@ private boolean surveyed;
       nics[ni].take(command, kernel, lnet);
     } else if (event instanceof DriverView.Row row) {
       requireNonNull(rows).add(row);
-    } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) { audit();
- } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
- boolean busy = applications.isBusy() || Standing.isBusy(lnet) || transfersOfOperations() > 0;
- kernel.note(new Survey.Answer(busy, applications.lastPlanned(), Standing.of(lnet))); rows = null;
+    } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) {
+      audit();
+    } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
+      boolean busy = applications.isBusy() || Standing.isBusy(lnet) || transfersOfOperations() > 0;
+      kernel.note(new Survey.Answer(busy, applications.lastPlanned(), Standing.of(lnet)));
+      rows = null;
     } else if (event instanceof NodeEvent.Halt) {
       halted = true;
       out.clear();
@@ -323,9 +333,12 @@ private boolean surveyed;
     if (audit) {
       kernel.advanceTo(time);
     }
-    enter(out); askDrivers(audit && !halted && pauses == null ? Purpose.AUDIT : Purpose.VIEW, out); }
+    enter(out);
+    askDrivers(audit && !halted && pauses == null ? Purpose.AUDIT : Purpose.VIEW, out);
+  }
 
- private void askDrivers(Purpose purpose, Effects out) { rows = new ArrayList<>();
+  private void askDrivers(Purpose purpose, Effects out) {
+    rows = new ArrayList<>();
     IntStream.range(0, nics.length)
         .forEach(ni -> out.toInterface(ni, new InterfaceEvent.Describe()));
     out.toNode(new Described(purpose));
@@ -336,9 +349,16 @@ private boolean surveyed;
     return DriverView.of(requireNonNull(rows));
   }
 
-  private int transfersOfOperations() { return (int) view().transactions().stream().filter(each -> !each.op().isNone()).count(); }
+  private int transfersOfOperations() {
+    return (int) view().transactions().stream().filter(each -> !each.op().isNone()).count();
+  }
 
-private void audit() { if (surveyed) { kernel.note(new HostFact.Audited(transfersOfOperations(), 0, 0, 0, applications.blockedThreads())); return; }
+  private void audit() {
+    if (surveyed) {
+      kernel.note(
+          new HostFact.Audited(transfersOfOperations(), 0, 0, 0, applications.blockedThreads()));
+      return;
+    }
     DriverView view = view();
     kernel.note(
         new HostFact.Audited(

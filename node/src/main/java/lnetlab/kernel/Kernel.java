@@ -249,8 +249,14 @@ public final class Kernel implements Shared {
     return struck;
   }
 
-/** Records a fact about an operation, and nothing if the traffic is no operation's. */
-public void noteOf(OpId op, Fact fact) { if (!op.isNone()) { note(fact); } }
+  /** Records a fact about an operation, and nothing if the traffic is no operation's. */
+  public void noteOf(OpId op, Fact fact) {
+    if (!op.isNone()) {
+      note(fact);
+    }
+  }
 
-public NamedTimes namedTimes() { return environment.namedTimes(); }
+  public NamedTimes namedTimes() {
+    return environment.namedTimes();
+  }
 }

@@ -50,8 +50,8 @@ final class KfilndInterface implements Lnd {
   @NotHashed("it follows from the endpoints")
   private boolean anyAsleep;
 
-/** Whether LNet has removed the interface. */
-private boolean removed;
+  /** Whether LNet has removed the interface. */
+  private boolean removed;
 
   KfilndInterface(Setup setup) {
     this.setup = setup;
@@ -59,18 +59,30 @@ private boolean removed;
   }
 
   @Override
-  public void start(Effects out) { if (removed) { removed = false; peers.restart(out); return; }
+  public void start(Effects out) {
+    if (removed) {
+      removed = false;
+      peers.restart(out);
+      return;
+    }
     for (int endpoint = 0; endpoint < setup.plan().endpoints(); endpoint++) {
       out.toEndpoint(endpoint, new ToEndpoint.Start(setup, endpoint));
     }
   }
 
   /** The real removal waits for the transactions that are under way, so they go on. */
-@Override public void shutDown(Effects out) { removed = true; }
+  @Override
+  public void shutDown(Effects out) {
+    removed = true;
+  }
 
-@Override public void tune(Tunables tunables, Effects out) { setup = new Setup(setup.plan().with(tunables), setup.fixes()); peers.tune(setup); }
+  @Override
+  public void tune(Tunables tunables, Effects out) {
+    setup = new Setup(setup.plan().with(tunables), setup.fixes());
+    peers.tune(setup);
+  }
 
-@Override
+  @Override
   public void send(LnetMessage message, Effects out) {
     disturb(out);
     int tn = transactions.nextNumber();
@@ -177,7 +189,9 @@ private boolean removed;
     Packet packet = received.packet();
     WireMessage message = (WireMessage) requireNonNull(packet.message());
     boolean unreadable = !message.type().isHello() && message.version() > setup.protocolVersion();
-    if (unreadable || (removed && !message.type().isHello()) || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), out)) {
+    if (unreadable
+        || (removed && !message.type().isHello())
+        || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), out)) {
       out.note(
           new KfilndFact.MessageDropped(setup.ni(), packet.from(), message.type(), packet.op()));
       out.toEndpoint(

@@ -45,9 +45,11 @@ record Peer(
     static final Hello NONE = new Hello(0, 0, 0, false, 0);
   }
 
-  Peer under(Setup other) { return new Peer(other, number, nid, remote, sessionKey, state, deletion, hello, heardSecond); }
+  Peer under(Setup other) {
+    return new Peer(other, number, nid, remote, sessionKey, state, deletion, hello, heardSecond);
+  }
 
-Peer in(PeerState other) {
+  Peer in(PeerState other) {
     return new Peer(setup, number, nid, remote, sessionKey, other, deletion, hello, heardSecond);
   }
 

@@ -32,20 +32,31 @@ final class PeerCache implements State {
   private int lastSessionKey;
 
   PeerCache(Setup setup) {
-    this.setup = setup; resetKeys(); }
-
-/** The cache and its keys belong to the interface, so one that is added again starts afresh. */
-void restart(Effects out) {
-  for (Peer peer : all()) {
-    if (peer.deletion() != Peer.Deletion.REMOVED) { remove(peer, out); }
-    if (references[peer.number()] == 0) { entries.remove(peer.number()); }
+    this.setup = setup;
+    resetKeys();
   }
-  resetKeys();
-}
 
-void tune(Setup changed) { setup = changed; all().forEach(peer -> update(peer.under(changed))); }
+  /** The cache and its keys belong to the interface, so one that is added again starts afresh. */
+  void restart(Effects out) {
+    for (Peer peer : all()) {
+      if (peer.deletion() != Peer.Deletion.REMOVED) {
+        remove(peer, out);
+      }
+      if (references[peer.number()] == 0) {
+        entries.remove(peer.number());
+      }
+    }
+    resetKeys();
+  }
 
-private void resetKeys() { lastSessionKey = 0; InterfacePlan plan = setup.plan();
+  void tune(Setup changed) {
+    setup = changed;
+    all().forEach(peer -> update(peer.under(changed)));
+  }
+
+  private void resetKeys() {
+    lastSessionKey = 0;
+    InterfacePlan plan = setup.plan();
     if (setup.has(KfilndFix.RANDOM_SESSION_KEY)) {
       lastSessionKey =
           (int)
@@ -131,8 +142,10 @@ private void resetKeys() { lastSessionKey = 0; InterfacePlan plan = setup.plan()
             peer.hello().sessionKey(),
             peer.hello().version(),
             peer.hello().endpoint()));
-    if (hello.type() == MessageType.HELLO_RSP) { out.toNode(new NodeEvent.Notify(peer.nid(), true, out.seconds())); }
-if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
+    if (hello.type() == MessageType.HELLO_RSP) {
+      out.toNode(new NodeEvent.Notify(peer.nid(), true, out.seconds()));
+    }
+    if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
       change(peer, PeerState.UPTODATE, out);
     } else if (peer.state() == PeerState.NEW) {
       change(peer, PeerState.WAIT_RSP, out);
@@ -165,7 +178,8 @@ if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RES
   void delete(Peer peer, Effects out) {
     if (peer.isDeleted()) {
       return;
-    } out.toNode(new NodeEvent.Notify(peer.nid(), false, peer.heardSecond()));
+    }
+    out.toNode(new NodeEvent.Notify(peer.nid(), false, peer.heardSecond()));
     if (setup.has(KfilndFix.ATOMIC_PEER_DELETE)) {
       remove(peer, out);
     } else {

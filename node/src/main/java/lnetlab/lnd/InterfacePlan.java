@@ -21,9 +21,11 @@ public record InterfacePlan(
     int boot,
     long workDelay)
     implements Constant {
-  public InterfacePlan with(Tunables other) { return new InterfacePlan(id, directory, build, other, endpoints, seed, boot, workDelay); }
+  public InterfacePlan with(Tunables other) {
+    return new InterfacePlan(id, directory, build, other, endpoints, seed, boot, workDelay);
+  }
 
-public Nid nid() {
+  public Nid nid() {
     return directory.nidOf(id);
   }
 

@@ -91,7 +91,8 @@ record Receiver(Lnet lnet) {
       return;
     }
     Envelope envelope = message.envelope();
-    if (lnet.isSite()) { lnet.kernel().noteOf(message.op, new LnetFact.Delivered(message.op, envelope));
+    if (lnet.isSite()) {
+      lnet.kernel().noteOf(message.op, new LnetFact.Delivered(message.op, envelope));
     }
     Buffer buffer =
         message.isResponse()

@@ -142,9 +142,11 @@ record Requests(Lnet lnet) {
     }
   }
 
-  boolean awaitsForUser() { return lnet.requests().stream().anyMatch(request -> !(request.buffer instanceof OwnBuffer)); }
+  boolean awaitsForUser() {
+    return lnet.requests().stream().anyMatch(request -> !(request.buffer instanceof OwnBuffer));
+  }
 
-int tracked() {
+  int tracked() {
     return (int) lnet.requests().stream().filter(request -> request.expiry != Time.NEVER).count();
   }
 

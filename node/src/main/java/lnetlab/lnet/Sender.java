@@ -67,14 +67,16 @@ record Sender(Lnet lnet) {
     if (isTracked(message)) {
       new Requests(lnet).onPathChosen(header.cookie(), path.hop().nid());
     }
-    lnet.kernel().noteOf(message.op, 
-          new LnetFact.Dispatched(
-              message.op,
-              header.type(),
-              ni.nid(),
-              path.hop().nid(),
-              path.destination().nid(),
-              message.isForwarded()));
+    lnet.kernel()
+        .noteOf(
+            message.op,
+            new LnetFact.Dispatched(
+                message.op,
+                header.type(),
+                ni.nid(),
+                path.hop().nid(),
+                path.destination().nid(),
+                message.isForwarded()));
   }
 
   private static boolean isTracked(Message message) {

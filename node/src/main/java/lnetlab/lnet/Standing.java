@@ -13,9 +13,14 @@ import lnetlab.core.address.Nid;
  * @param up those of them that it reports as UP
  * @param hasRules whether a drop or delay rule is in force
  */
-public record Standing(List<Nid> usable, List<Nid> up, boolean routing, boolean hasRules, List<Refusal> refusals) {
+public record Standing(
+    List<Nid> usable, List<Nid> up, boolean routing, boolean hasRules, List<Refusal> refusals) {
   /** What selection passes over. */
-  public enum Subject { INTERFACE, PEER, ROUTE }
+  public enum Subject {
+    INTERFACE,
+    PEER,
+    ROUTE
+  }
 
   /**
    * One thing that selection passes over.
@@ -29,12 +34,24 @@ public record Standing(List<Nid> usable, List<Nid> up, boolean routing, boolean 
     List<LocalNi> usable = lnet.interfaces().stream().filter(ni -> !ni.fatal).toList();
     List<Refusal> refusals = new ArrayList<>();
     int best = usable.stream().mapToInt(ni -> ni.health().value()).max().orElse(0);
-    usable.stream().filter(ni -> ni.health().value() < best).forEach(ni -> refusals.add(refusal(Subject.INTERFACE, ni.nid(), ni.health())));
-    lnet.peerTable().values().stream().filter(ni -> isRefused(ni, lnet)).forEach(ni -> refusals.add(refusal(Subject.PEER, ni.nid(), ni.health())));
-    lnet.routes().all().stream().filter(route -> !lnet.routes().isAlive(route))
-        .forEach(route -> refusals.add(new Refusal(Subject.ROUTE, route.plan().gateway(), route.plan().net(), 0)));
-    return new Standing(usable.stream().map(LocalNi::nid).toList(), usable.stream().filter(LocalNi::isUp).map(LocalNi::nid).toList(),
-        lnet.routing() == Forwarding.Mode.ENABLED, lnet.hasRules(), List.copyOf(refusals));
+    usable.stream()
+        .filter(ni -> ni.health().value() < best)
+        .forEach(ni -> refusals.add(refusal(Subject.INTERFACE, ni.nid(), ni.health())));
+    lnet.peerTable().values().stream()
+        .filter(ni -> isRefused(ni, lnet))
+        .forEach(ni -> refusals.add(refusal(Subject.PEER, ni.nid(), ni.health())));
+    lnet.routes().all().stream()
+        .filter(route -> !lnet.routes().isAlive(route))
+        .forEach(
+            route ->
+                refusals.add(
+                    new Refusal(Subject.ROUTE, route.plan().gateway(), route.plan().net(), 0)));
+    return new Standing(
+        usable.stream().map(LocalNi::nid).toList(),
+        usable.stream().filter(LocalNi::isUp).map(LocalNi::nid).toList(),
+        lnet.routing() == Forwarding.Mode.ENABLED,
+        lnet.hasRules(),
+        List.copyOf(refusals));
   }
 
   private static Refusal refusal(Subject subject, Nid nid, HealthValue health) {
@@ -48,18 +65,30 @@ public record Standing(List<Nid> usable, List<Nid> up, boolean routing, boolean 
     }
     Predicate<PeerNi> local = each -> lnet.isOn(each.nid().net());
     Predicate<PeerNi> rival = each -> local.test(each) == local.test(ni);
-    boolean outranked = ni.peer.is(PeerFlag.MULTI_RAIL) && (local.test(ni) || ni.peer.nis.stream().noneMatch(local))
-        && ni.peer.nis.stream().filter(rival).anyMatch(each -> each.health().value() > ni.health().value());
-    return outranked || (lnet.routing() == Forwarding.Mode.ENABLED && lnet.settings().isOn(Parameter.PEER_TIMEOUT) && local.test(ni)
-        && ni.peer.nis.stream().filter(local).noneMatch(new Liveness(lnet)::isAlive));
+    boolean outranked =
+        ni.peer.is(PeerFlag.MULTI_RAIL)
+            && (local.test(ni) || ni.peer.nis.stream().noneMatch(local))
+            && ni.peer.nis.stream()
+                .filter(rival)
+                .anyMatch(each -> each.health().value() > ni.health().value());
+    return outranked
+        || (lnet.routing() == Forwarding.Mode.ENABLED
+            && lnet.settings().isOn(Parameter.PEER_TIMEOUT)
+            && local.test(ni)
+            && ni.peer.nis.stream().filter(local).noneMatch(new Liveness(lnet)::isAlive));
   }
 
   /** Whether it has work besides router checks and recovery pings. */
   public static boolean isBusy(Lnet lnet) {
     return lnet.messages().toList().stream().anyMatch(message -> !PingInfo.isFor(message.header))
         || new Requests(lnet).awaitsForUser()
-        || lnet.routing() == Forwarding.Mode.STARTING || lnet.routing() == Forwarding.Mode.STOPPING
-        || lnet.peerTable().values().stream().map(PeerNi::peer)
-            .anyMatch(peer -> peer.round != null && (!peer.is(PeerFlag.RTR_DISCOVERY) || !peer.round.callers.isEmpty()));
+        || lnet.routing() == Forwarding.Mode.STARTING
+        || lnet.routing() == Forwarding.Mode.STOPPING
+        || lnet.peerTable().values().stream()
+            .map(PeerNi::peer)
+            .anyMatch(
+                peer ->
+                    peer.round != null
+                        && (!peer.is(PeerFlag.RTR_DISCOVERY) || !peer.round.callers.isEmpty()));
   }
 }

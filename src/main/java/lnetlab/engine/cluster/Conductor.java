@@ -122,7 +122,8 @@ public final class Conductor implements Engine {
 
   /** From now on, losing a node's JVM is a power-off, and not a failure. */
   public void outliveNodes(Losses handler) {
-    losses = handler; scheduler.neverSettle();
+    losses = handler;
+    scheduler.neverSettle();
     jvms.outliveNodes();
   }
 

@@ -47,8 +47,8 @@ public final class FaultScheduler implements State, Summarised {
       Set.of(FaultKind.POWER_OFF, FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LINK_DOWN);
   private static final int NO_FAULT = -1;
 
-/** After the edges of faults, and before all else in its instant. */
-private static final long SURVEY_ORDER = (1L << 30) - 1;
+  /** After the edges of faults, and before all else in its instant. */
+  private static final long SURVEY_ORDER = (1L << 30) - 1;
 
   /**
    * What the scheduler knows of a node.
@@ -82,8 +82,8 @@ private static final long SURVEY_ORDER = (1L << 30) - 1;
   private Power[] power = new Power[0];
   private @Nullable ObjectStore store;
 
-/** Present in a site, unless something else ends its run. */
-private @Nullable Settling settling;
+  /** Present in a site, unless something else ends its run. */
+  private @Nullable Settling settling;
 
   @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
   private BigInteger active = BigInteger.ZERO;
@@ -117,10 +117,13 @@ private @Nullable Settling settling;
     lookahead = scenario.fabric().links().leastLatency();
     namedTimes = scenario.namedTimes();
     triggers = new Triggers(scenario.triggers());
-    unresolved = scenario.triggers().size(); settling = scenario.hasSites() && end() == Time.NEVER ? new Settling() : null; }
+    unresolved = scenario.triggers().size();
+    settling = scenario.hasSites() && end() == Time.NEVER ? new Settling() : null;
+  }
 
-/** A live cluster runs until it is stopped. */
-public void neverSettle() { settling = null;
+  /** A live cluster runs until it is stopped. */
+  public void neverSettle() {
+    settling = null;
   }
 
   public Scenario scenario() {
@@ -136,13 +139,16 @@ public void neverSettle() { settling = null;
   }
 
   /** When {@link #advance} is next needed. */
-  public long nextEdge() { return settling == null ? nextEdge : Math.min(nextEdge, settling.nextEdge());
+  public long nextEdge() {
+    return settling == null ? nextEdge : Math.min(nextEdge, settling.nextEdge());
   }
 
   /** When a run that is over is judged. */
-public long auditTime() { return settling == null ? lastFact : settling.stop(); }
+  public long auditTime() {
+    return settling == null ? lastFact : settling.stop();
+  }
 
-/** The time of the last thing that happened. */
+  /** The time of the last thing that happened. */
   public long lastFact() {
     return lastFact;
   }
@@ -190,7 +196,10 @@ public long auditTime() { return settling == null ? lastFact : settling.stop(); 
     onTimesChanged();
   }
 
-  private void onTimesChanged() { if (settling != null) { settling.resume(); }
+  private void onTimesChanged() {
+    if (settling != null) {
+      settling.resume();
+    }
     if (lastEdge >= 0 && !scenario.faults().isEmpty()) {
       nextEdge = timetable().nextEdge();
     }
@@ -214,7 +223,10 @@ public long auditTime() { return settling == null ? lastFact : settling.stop(); 
 
   /** The time of the next edge or event, given the next event's, or never if the run is over. */
   public long nextTime(long nextEvent) {
-    long next = Math.min(nextEvent, nextEdge()); if (settling != null) { return next < Math.min(end(), settling.stop()) || lastEdge < 0 ? next : Time.NEVER; }
+    long next = Math.min(nextEvent, nextEdge());
+    if (settling != null) {
+      return next < Math.min(end(), settling.stop()) || lastEdge < 0 ? next : Time.NEVER;
+    }
     if (nextEvent == Time.NEVER && end() == Time.NEVER && !hasEdgeThatMatters()) {
       return Time.NEVER;
     }
@@ -266,7 +278,11 @@ public long auditTime() { return settling == null ? lastFact : settling.stop(); 
 
   /** Whether a run that is over had nothing left to do, so that what is unfinished is stuck. */
   public boolean isSettled(long nextEvent) {
-    boolean idle = settling == null ? nextEvent == Time.NEVER && !hasEdgeThatMatters() : settling.stop() != Time.NEVER; return idle && holdingTrigger() == null;
+    boolean idle =
+        settling == null
+            ? nextEvent == Time.NEVER && !hasEdgeThatMatters()
+            : settling.stop() != Time.NEVER;
+    return idle && holdingTrigger() == null;
   }
 
   /** Carries out the edges of this instant, which come before all its events. */
@@ -294,11 +310,20 @@ public long auditTime() { return settling == null ? lastFact : settling.stop(); 
       }
     }
     nextEdge = timetable().nextEdge();
-if (settling != null && settling.nextEdge() <= now && settling.advance(new Settling.Moment(now, lookahead, namedTimes.latest(), hasEdgeThatMatters(), scenario.settle()))) {
-IntStream.range(0, power.length).filter(this::isOn).forEach(node -> engine.schedule(Event.onNode(node, now, SURVEY_ORDER, Hold.NONE, new Survey())));
-} }
+    if (settling != null
+        && settling.nextEdge() <= now
+        && settling.advance(
+            new Settling.Moment(
+                now, lookahead, namedTimes.latest(), hasEdgeThatMatters(), scenario.settle()))) {
+      IntStream.range(0, power.length)
+          .filter(this::isOn)
+          .forEach(
+              node ->
+                  engine.schedule(Event.onNode(node, now, SURVEY_ORDER, Hold.NONE, new Survey())));
+    }
+  }
 
-private void flip(FaultInfo fault, long now) {
+  private void flip(FaultInfo fault, long now) {
     active = active.flipBit(fault.number());
     boolean begins = active.testBit(fault.number());
     engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
@@ -389,7 +414,10 @@ private void flip(FaultInfo fault, long now) {
 
   /** Follows the history, for triggers and for the store. */
   public void observe(long time, int node, Fact fact) {
-    lastFact = fact instanceof Survey.Answer ? lastFact : time; if (settling != null) { settling.observe(time, fact); }
+    lastFact = fact instanceof Survey.Answer ? lastFact : time;
+    if (settling != null) {
+      settling.observe(time, fact);
+    }
     if (fact instanceof FaultFired firing) {
       markFired(firing.fault());
     } else if (fact instanceof FileFact.BlockStored stored) {

@@ -26,10 +26,14 @@ final class Settling implements State {
   @PointInTime private long stop = Time.NEVER;
   private boolean unfinished;
 
-  long nextEdge() { return next; }
+  long nextEdge() {
+    return next;
+  }
 
   /** When the run ends, once that is decided. */
-  long stop() { return stop; }
+  long stop() {
+    return stop;
+  }
 
   void observe(long time, Fact fact) {
     if (fact instanceof Survey.Answer answer) {
@@ -54,7 +58,10 @@ final class Settling implements State {
     askedAt = Time.NEVER;
     long deadline = Math.max(horizon, lastStart) + moment.settle();
     if (horizon >= Math.min(asked, now)) {
-      next = Math.max(horizon + Math.min(LEAST_WAIT, Math.max(1, moment.settle())), now + moment.lookahead());
+      next =
+          Math.max(
+              horizon + Math.min(LEAST_WAIT, Math.max(1, moment.settle())),
+              now + moment.lookahead());
     } else if (asked == Time.NEVER) {
       askedAt = now;
       unfinished = false;

@@ -134,7 +134,8 @@ public final class World implements Environment, Engine {
 
   /** Has the nodes account for what they hold, if the run ended for want of things to do. */
   public void finish() {
-    if (scheduler.isSettled(agenda.nextTime())) { long time = scheduler.auditTime();
+    if (scheduler.isSettled(agenda.nextTime())) {
+      long time = scheduler.auditTime();
       for (int node = 0; node < hosts.length; node++) {
         Host host = ownHost(node);
         if (host != null) {

@@ -98,9 +98,11 @@ public final class FileServer implements BufferOwner, State {
     }
   }
 
-  public boolean isBusy() { return requests.size() > 0; }
+  public boolean isBusy() {
+    return requests.size() > 0;
+  }
 
-public void onAnswer(StoreAnswer answer) {
+  public void onAnswer(StoreAnswer answer) {
     Request request = requests.get(answer.request());
     Rpc rpc = request.rpc();
     if (rpc.write()) {

@@ -72,18 +72,24 @@ public final class Workload implements BufferOwner, Shared {
   }
 
   /** When the last operation starts whose time is known already, or 0 if there is none. */
-public long lastPlanned() {
-  long last = 0;
-  for (int index = 0; index < streams.size(); index++) {
-    StreamPlan stream = streams.get(index);
-    long left = stream.count() - kernel.durable().get(Durable.streamPosition(index));
-    long next = Math.max(kernel.namedTimes().timeOf(stream.at()), kernel.durable().get(Durable.streamNextDue(index)));
-    last = left > 0 && next != Time.NEVER ? Math.max(last, next + (left - 1) * stream.every()) : last;
+  public long lastPlanned() {
+    long last = 0;
+    for (int index = 0; index < streams.size(); index++) {
+      StreamPlan stream = streams.get(index);
+      long left = stream.count() - kernel.durable().get(Durable.streamPosition(index));
+      long next =
+          Math.max(
+              kernel.namedTimes().timeOf(stream.at()),
+              kernel.durable().get(Durable.streamNextDue(index)));
+      last =
+          left > 0 && next != Time.NEVER
+              ? Math.max(last, next + (left - 1) * stream.every())
+              : last;
+    }
+    return last;
   }
-  return last;
-}
 
-public StreamPlan stream(int index) {
+  public StreamPlan stream(int index) {
     return streams.get(index);
   }
 
