@@ -1,5 +1,7 @@
 package lnetlab.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -118,6 +120,29 @@ final class CtlCommand {
   void show(@Parameters(paramLabel = "NODE", description = "One node.") String node) {
     NodeReport report = client().call("GET", pathOf(node), null, NodeReport.class);
     print(report, StatusText.of(report));
+  }
+
+  @Command(
+      name = "exec",
+      description = "Runs lnetctl or lctl on a node, as in: exec client -- lnetctl net show -v")
+  int exec(
+      @Parameters(index = "0", paramLabel = "NODE", description = "One node.") String node,
+      @Parameters(
+              index = "1..*",
+              arity = "1..*",
+              paramLabel = "WORD",
+              description = "The command, after '--'. No shell is run.")
+          List<String> words) {
+    String line = words.size() == 1 ? words.get(0) : lnetlab.app.lnetctl.CommandLine.of(words);
+    Order.Executed done =
+        client()
+            .call("POST", pathOf(node) + "/commands", Map.of("run", line), Order.Executed.class);
+    if (done.onStandardError() && !json) {
+      spec.commandLine().getErr().print(done.text());
+    } else {
+      print(done.command(), done.text());
+    }
+    return requireNonNull(done.command().exit());
   }
 
   @Command(name = "speed", description = "Changes the speed.")

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.app.lnetctl.Answer;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
@@ -118,6 +119,11 @@ public final class HistoryWriter implements History, AutoCloseable {
       json.writeString(scenario.get().nodes().name(id));
     } else if (value instanceof Nid || value instanceof Net) {
       json.writeString(value.toString());
+    } else if (value instanceof Answer answer) {
+      json.writeStartObject();
+      json.writeNumberField("exit", answer.exit());
+      json.writeStringField("text", answer.text());
+      json.writeEndObject();
     } else if (value instanceof Enum<?> constant) {
       json.writeString(spellings.computeIfAbsent(constant, HistoryWriter::spell));
     } else if (value instanceof int[] numbers) {

@@ -3,9 +3,12 @@ package lnetlab.output;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
@@ -30,6 +33,7 @@ public final class RunSummary {
     Result result = outcome.result();
     List<String> parts = new ArrayList<>(List.of(headline(outcome) + "\n"));
     parts.add(result.isSafe() ? operations(outcome) : story(story, outcome.scenario()));
+    parts.add(commands(outcome));
     parts.add(violations(result));
     if (remedies != null) {
       parts.add(remedies.describeWithRelease() + "\n");
@@ -93,6 +97,38 @@ public final class RunSummary {
                             : "failed with " + Errno.describe(op.status()),
                     "data " + Names.of(op.data())));
     return table + more(result.operations().size(), "operation");
+  }
+
+  /** Where there are too many to show, those that did not succeed come first. */
+  private static String commands(Outcome outcome) {
+    List<Result.CommandRun> runs = outcome.result().commands();
+    Table table = new Table().alignRight(0);
+    IntStream.range(0, runs.size())
+        .boxed()
+        .sorted(Comparator.comparing(number -> Objects.equals(runs.get(number).exit(), 0)))
+        .limit(MOST_ROWS)
+        .sorted()
+        .forEach(
+            number -> {
+              Result.CommandRun run = runs.get(number);
+              table.row(
+                  run.at() == null ? "" : seconds(run.at()),
+                  run.node(),
+                  Names.printable(outcome.scenario().commands().get(number).plan().line()),
+                  ending(run));
+            });
+    return table + more(runs.size(), "command");
+  }
+
+  private static String ending(Result.CommandRun run) {
+    BigDecimal took = run.seconds();
+    return took == null
+        ? "did not finish"
+        : "exit " + run.exit() + (took.signum() == 0 ? "" : " after " + seconds(took));
+  }
+
+  private static String seconds(BigDecimal seconds) {
+    return seconds.round(new MathContext(6)).stripTrailingZeros().toPlainString() + " s";
   }
 
   public static String whyNoStatus(Result.Operation op, Outcome outcome) {

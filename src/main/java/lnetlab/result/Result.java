@@ -27,10 +27,44 @@ public record Result(
     Map<String, Long> counters,
     List<Jvm> processes,
     List<String> warnings,
-    List<List<Remedy>> preventedBy) {
+    List<List<Remedy>> preventedBy,
+    List<CommandRun> commands) {
   /** A result that was stored before a part existed has none of it. */
   public Result {
     preventedBy = Objects.requireNonNullElse(preventedBy, List.of());
+    commands = Objects.requireNonNullElse(commands, List.of());
+  }
+
+  /** The constructor from before there were commands, which stays for programs that call it. */
+  public Result(
+      int version,
+      String scenario,
+      String engine,
+      long seed,
+      Verdict verdict,
+      String digest,
+      List<Finding> violations,
+      List<Operation> operations,
+      Totals totals,
+      Map<String, Long> counters,
+      List<Jvm> processes,
+      List<String> warnings,
+      List<List<Remedy>> preventedBy) {
+    this(
+        version,
+        scenario,
+        engine,
+        seed,
+        verdict,
+        digest,
+        violations,
+        operations,
+        totals,
+        counters,
+        processes,
+        warnings,
+        preventedBy,
+        List.of());
   }
 
   /** The constructor of the first release, which stays for programs that call it. */
@@ -79,6 +113,22 @@ public record Result(
   public record Operation(
       String id, @Nullable Integer status, SinkData data, @Nullable String health) {}
 
+  /**
+   * A command of lnetctl or lctl on one node. If it never ended, its seconds and its exit code are
+   * null.
+   *
+   * @param at when it started or fell due, or null if it waited for a trigger that never came
+   * @param output its YAML as maps and lists, or its text if that is not YAML, or null if it
+   *     printed nothing
+   */
+  public record CommandRun(
+      String id,
+      String node,
+      @Nullable BigDecimal at,
+      @Nullable BigDecimal seconds,
+      @Nullable Integer exit,
+      @Nullable Object output) {}
+
   /** How many operations started and how they ended, and when the last thing happened. */
   public record Totals(long operations, long succeeded, long failed, BigDecimal virtualSeconds) {}
 
@@ -103,7 +153,8 @@ public record Result(
         counters,
         processes,
         warnings,
-        sets);
+        sets,
+        commands);
   }
 
   public boolean isSafe() {
@@ -119,6 +170,14 @@ public record Result(
         .filter(operation -> operation.id().equals(id))
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException("no single operation is called " + id));
+  }
+
+  /** The command with this id or, if a group ran it, that of its first member. */
+  public CommandRun command(String id) {
+    return commands.stream()
+        .filter(command -> command.id().equals(id))
+        .findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("no command is called " + id));
   }
 
   public long count(Counter counter) {

@@ -2,10 +2,10 @@ package lnetlab.host;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.List;
 import lnetlab.app.files.FileClient;
 import lnetlab.app.files.FileServer;
 import lnetlab.app.files.StoreAnswer;
+import lnetlab.app.lnetctl.Commands;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.app.workload.Workload;
 import lnetlab.core.address.OpId;
@@ -37,6 +37,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
   private @Nullable FileClient client;
   private @Nullable FileServer server;
   private @Nullable HostMemory memory;
+  private @Nullable Commands commands;
 
   Applications(Kernel kernel, NodePlan plan) {
     this.kernel = kernel;
@@ -53,13 +54,19 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
         plan.memory() == null ? null : new HostMemory(kernel, plan.memory(), plan.payload(), below);
   }
 
-  void plan(List<StreamPlan> streams) {
-    workload.plan(streams);
+  void plan(NodePlan longer) {
+    workload.plan(longer.streams());
+    if (!longer.commands().isEmpty()) {
+      commands = commands == null ? new Commands(kernel, lnet()) : commands;
+      commands.plan(longer.commands());
+    }
   }
 
   void handle(Action action) {
     if (action instanceof Workload.Start start) {
       workload.onStart(start);
+    } else if (action instanceof Commands.Due due) {
+      requireNonNull(commands).onDue(due);
     } else if (action instanceof StoreAnswer answer) {
       server().onAnswer(answer);
     } else {
@@ -147,6 +154,9 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
   private BufferOwner ownerOf(Buffer buffer) {
     if (buffer instanceof Workload.Plain || buffer instanceof Workload.Ping) {
       return workload;
+    }
+    if (buffer instanceof Commands.Reply) {
+      return requireNonNull(commands);
     }
     if (buffer instanceof UserBuffer) {
       return requireNonNull(memory);

@@ -111,10 +111,10 @@ public final class Node implements State {
     replan(plan);
   }
 
-  /** Takes on the streams and faults that were added to the scenario while it runs. */
+  /** Takes on the streams, commands and faults that were added to the scenario while it runs. */
   public void replan(NodePlan longer) {
     kernel.setFaults(longer.faults());
-    applications.plan(longer.streams());
+    applications.plan(longer);
   }
 
   /** Begins the first step, in which the drivers start. */

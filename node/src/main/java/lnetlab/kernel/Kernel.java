@@ -103,6 +103,11 @@ public final class Kernel implements Shared {
     return now / Time.SECOND;
   }
 
+  /** When a named time is, or {@link Time#NEVER} while that is unknown. */
+  public long timeOf(int slot) {
+    return environment.namedTimes().timeOf(slot);
+  }
+
   public Durable durable() {
     return durable;
   }

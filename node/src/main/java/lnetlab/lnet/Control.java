@@ -8,6 +8,7 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
+import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.Tunables;
@@ -246,6 +247,19 @@ public record Control(Lnet lnet) {
     rules().stream()
         .filter(rule -> which.test(rule.spec()))
         .forEach(rule -> rule.reset(lnet.now(), lnet::drawBelow));
+  }
+
+  /** Writes {@code fail_loc}, {@code fail_val} or both. */
+  public void setFailLoc(@Nullable Integer word, @Nullable Integer value) {
+    FailLoc old = lnet.out().failLoc();
+    lnet.allInterfaces()
+        .forEach(ni -> lnet.out().toInterface(ni.index(), new InterfaceEvent.Disturb()));
+    lnet.out()
+        .setFailLoc(
+            old.set(
+                word == null ? old.fault() : FailLoc.NO_FAULT,
+                word == null ? old.word() : word,
+                value == null ? old.value() : value));
   }
 
   /** The newest first. */

@@ -16,7 +16,7 @@ public record Tally(long[] counts) {
   private static final int TYPES = Header.Type.values().length;
   private static final int FIRST_HEALTH = TYPES * Fate.values().length;
 
-  static long[] empty() {
+  public static long[] empty() {
     return new long[FIRST_HEALTH + Health.values().length];
   }
 

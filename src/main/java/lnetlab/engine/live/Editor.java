@@ -3,17 +3,22 @@ package lnetlab.engine.live;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import lnetlab.app.lnetctl.CommandLine;
+import lnetlab.app.lnetctl.Request;
 import lnetlab.core.time.Time;
 import lnetlab.engine.cluster.Conductor;
 import lnetlab.io.BadInput;
+import lnetlab.io.Document;
+import lnetlab.io.Names;
 import lnetlab.lnd.DriverView;
+import lnetlab.scenario.Command;
 import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.FaultKind;
 import lnetlab.scenario.NodeTable;
 import lnetlab.scenario.OpTable;
 
 /** Turns a user's orders into edits of the recording, and has the conductor take them on. */
-record Editor(Recording recording, Conductor conductor, Journal journal) {
+record Editor(Recording recording, Conductor conductor, Journal journal, Execs execs) {
   Order.Done start(Map<String, Object> entry, long now) {
     conductor.replan(recording.append("workload", entry, now));
     List<OpTable.Source> sources = recording.scenario().ops().sources();
@@ -59,16 +64,45 @@ record Editor(Recording recording, Conductor conductor, Journal journal) {
     return new Order.Done(Time.seconds(now), "powered on " + name, null, null);
   }
 
+  Command exec(Order.Exec order, long now, boolean paused) {
+    Request request;
+    try {
+      request = CommandLine.parse(order.line());
+    } catch (IllegalArgumentException lacking) {
+      throw new BadInput(Names.printable(String.valueOf(lacking.getMessage())));
+    }
+    int node = nodeCalled(order.node());
+    if (!outagesOf(List.of(node), now).isEmpty()) {
+      throw new BadInput(order.node() + " is off, and so runs nothing");
+    }
+    if (execs.isHalted(node)) {
+      throw new BadInput(order.node() + " has halted with an LBUG, and so runs nothing");
+    }
+    if (paused && request instanceof Request.OfTargets) {
+      throw new BadInput(
+          "this command takes virtual time, which stands still; first give 'lnetlab ctl speed 1'");
+    }
+    conductor.replan(
+        recording.append("commands", Document.map("node", order.node(), "run", order.line()), now));
+    List<Command> commands = recording.scenario().commands();
+    return commands.get(commands.size() - 1);
+  }
+
   NodeReport show(String name, long now) {
+    int node = nodeCalled(name);
+    DriverView view = conductor.inspect(node);
+    if (view == null) {
+      throw new BadInput(name + " is off, and so holds nothing");
+    }
+    return NodeReport.of(recording.scenario(), node, now, view);
+  }
+
+  private int nodeCalled(String name) {
     List<Integer> nodes = nodesCalled(name);
     if (nodes.size() != 1) {
       throw new BadInput(name + " is a group; name one node, such as " + name + "-0");
     }
-    DriverView view = conductor.inspect(nodes.get(0));
-    if (view == null) {
-      throw new BadInput(name + " is off, and so holds nothing");
-    }
-    return NodeReport.of(recording.scenario(), nodes.get(0), now, view);
+    return nodes.get(0);
   }
 
   private Order.Done addedFault(long now) {

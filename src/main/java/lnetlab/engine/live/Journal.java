@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import lnetlab.app.lnetctl.CommandFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.check.Violation;
 import lnetlab.core.address.Errno;
@@ -53,6 +54,8 @@ final class Journal implements History {
               + (ended.status() == 0
                   ? " succeeds"
                   : " fails with " + Errno.describe(ended.status())));
+    } else if (fact instanceof CommandFact.CommandStarted started) {
+      announce(time, scenario.nodes().name(node) + " runs " + started.line());
     } else if (fact instanceof RunFact.FaultChanged change) {
       announce(time, describe(change.fault()) + (change.active() ? ", begins" : ", ends"));
     } else if (fact instanceof FaultFired fired && !fired.op().isNone()) {

@@ -45,6 +45,7 @@ public final class LiveCluster {
   private final ClusterJvms jvms;
   private final ResultCollector collector;
   private final Conductor conductor;
+  private final Execs execs = new Execs();
   private final Editor editor;
   private final StatusCollector statusCollector;
   private final Path recordingFile;
@@ -73,9 +74,10 @@ public final class LiveCluster {
     journal = new Journal(recording, announcer);
     collector =
         new ResultCollector(
-            recording.scenario(), Stream.concat(Stream.of(journal), listeners.stream()).toList());
+            recording.scenario(),
+            Stream.concat(Stream.of(journal, execs), listeners.stream()).toList());
     conductor = new Conductor(recording.scenario(), jvms, collector);
-    editor = new Editor(recording, conductor, journal);
+    editor = new Editor(recording, conductor, journal, execs);
     statusCollector = new StatusCollector(conductor.scheduler(), jvms, collector, journal);
   }
 
@@ -164,6 +166,13 @@ public final class LiveCluster {
 
   private void serve(Request request) {
     try {
+      if (request.order() instanceof Order.Exec exec && now < end()) {
+        execs.await(editor.exec(exec, now, pace.speed() == 0), request.answer());
+        runThisInstant();
+        publish();
+        save();
+        return;
+      }
       Object answer = carryOut(request.order());
       if (answer instanceof Order.Done done) {
         journal.announce(now, done.message());
@@ -212,6 +221,7 @@ public final class LiveCluster {
   private void keepUpToDate() {
     long reading = System.nanoTime();
     journal.announceNew(collector.checker().violations());
+    execs.answer(collector.commands(), conductor.scheduler());
     journal.watchLag(now, pace.lagOf(now, reading));
     if (reading - requireNonNull(survey).taken() >= SURVEY_EVERY) {
       publish();

@@ -2,6 +2,7 @@ package lnetlab.engine.live;
 
 import java.math.BigDecimal;
 import java.util.Map;
+import lnetlab.result.Result;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can ask of a live cluster. */
@@ -18,7 +19,13 @@ public sealed interface Order {
   /** Switches a node, or a group. */
   record Power(String node, boolean on) implements Order {}
 
-  /** Asks for a {@link NodeReport}. Every other order gets a {@link Done}. */
+  /** Runs a command of lnetctl or lctl on a node, and waits until it is {@link Executed}. */
+  record Exec(String node, String line) implements Order {}
+
+  /** A command that has ended, and what it printed. */
+  record Executed(Result.CommandRun command, String text, boolean onStandardError) {}
+
+  /** Asks for a {@link NodeReport}. Every order but these two gets a {@link Done}. */
   record Show(String node) implements Order {}
 
   /** Changes the speed, and forgets any lag. */

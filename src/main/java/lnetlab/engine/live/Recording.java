@@ -47,7 +47,7 @@ final class Recording {
     started.merge(op.stream(), op.ordinal(), Math::max);
   }
 
-  /** Adds an item to {@code workload} or {@code faults}. It begins now, unless it says later. */
+  /** Adds an item to a list, such as {@code faults}. It begins now, unless it says later. */
   Scenario append(String list, Map<String, Object> item, long now) {
     Map<String, Object> timed = new LinkedHashMap<>(item);
     timed.putIfAbsent("at", Time.format(now));

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.app.workload.OpFact;
 import lnetlab.check.Checker;
@@ -33,6 +34,7 @@ public final class ResultCollector implements History {
   private final Load load = new Load();
   private final History[] listeners;
   private final IdleFaults idle = new IdleFaults();
+  private final CommandLog commands = new CommandLog();
   private final long planned;
   private long facts;
 
@@ -53,10 +55,15 @@ public final class ResultCollector implements History {
       load.add(time, time - state.started(), state.size(), ended.status() == 0);
     }
     idle.add(time, node, fact);
+    commands.add(time, node, fact);
     checker.add(time, node, fact);
     for (History listener : listeners) {
       listener.add(time, node, fact);
     }
+  }
+
+  public CommandLog commands() {
+    return commands;
   }
 
   public Checker checker() {
@@ -96,7 +103,11 @@ public final class ResultCollector implements History {
                 Time.seconds(scheduler.lastFact())),
             counters,
             processes,
-            warnings);
+            warnings,
+            List.of(),
+            IntStream.range(0, scenario.commands().size())
+                .mapToObj(number -> commands.describe(number, scheduler))
+                .toList());
     return new Outcome(
         scenario,
         result,

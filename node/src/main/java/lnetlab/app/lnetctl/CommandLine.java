@@ -114,8 +114,8 @@ public final class CommandLine {
                         new Request.NetShow(flags.optional("net", Net::parse), verbosity(flags))),
                 command(
                     "lnetctl net set",
-                    "nid/n= all/a health/t=",
-                    flags -> new Request.NetHealth(oneOrAll(flags), health(flags))),
+                    "nid/n= all/a health/t= net/i= lnd-timeout/l=",
+                    CommandLine::netSet),
                 command(
                     "lnetctl peer add",
                     "prim_nid/k= nid/n= non_mr/m lock_prim/l",
@@ -253,6 +253,15 @@ public final class CommandLine {
         flags.has("if") ? flags.required("if", text -> List.of(text.split(",", -1))) : List.of();
     return new Request.Interfaces(
         flags.optional("net", Net::parse), devices, flags.optional("nid", Nid::parse));
+  }
+
+  private static Request netSet(Flags flags) {
+    flags.requireOneOf("health", "lnd-timeout");
+    flags.requireOneOf("health", "net");
+    return flags.has("health")
+        ? new Request.NetHealth(oneOrAll(flags), health(flags))
+        : new Request.NetTimeout(
+            flags.required("net", Net::parse), flags.number("lnd-timeout", 0, MOST_SECONDS, 0));
   }
 
   private static Request udspAdd(Flags flags) {

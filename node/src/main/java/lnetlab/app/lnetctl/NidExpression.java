@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.lnet.NidPattern;
 
 /**
  * A set of NIDs in Lustre's syntax, such as {@code 10.0.[1-2].*@o2ib1}, {@code [2-8/2]@kfi} or
@@ -14,7 +15,7 @@ import lnetlab.core.address.Nid;
  *
  * @param fields the ranges for each number of the address; none if any address will do
  */
-public record NidExpression(String text, Net net, List<List<Range>> fields) {
+public record NidExpression(String text, Net net, List<List<Range>> fields) implements NidPattern {
   /** The numbers from {@code first} to {@code last}, in steps. */
   public record Range(long first, long last, long step) {
     long count() {
@@ -69,10 +70,12 @@ public record NidExpression(String text, Net net, List<List<Range>> fields) {
     return List.copyOf(nids);
   }
 
-  public boolean isNet() {
+  @Override
+  public boolean namesNets() {
     return !text.contains("@");
   }
 
+  @Override
   public boolean matches(Nid nid) {
     for (int i = 0; i < fields.size(); i++) {
       long number = fields.size() == 1 ? nid.address() : nid.address() >> (24 - 8 * i) & 255;
@@ -84,7 +87,7 @@ public record NidExpression(String text, Net net, List<List<Range>> fields) {
   }
 
   private void addTo(List<Nid> nids) {
-    if (isNet()) {
+    if (namesNets()) {
       throw malformed(text);
     }
     double count =

@@ -5,6 +5,7 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Header;
+import lnetlab.lnet.NidPattern;
 import org.jspecify.annotations.Nullable;
 
 /** What a command line asks for. A number that was not given is {@link #UNSET}. */
@@ -24,7 +25,17 @@ public sealed interface Request {
   sealed interface OfPolicies extends Request {}
 
   /** A request about drop or delay rules. */
-  sealed interface OfRules extends Request {}
+  sealed interface OfRules extends Request {
+    RuleKind kind();
+  }
+
+  /** A request about counters or recovery queues. */
+  sealed interface OfCounts extends Request {}
+
+  /** A request that asks other nodes, and so takes time. */
+  sealed interface OfTargets extends Request {
+    List<Nid> nids();
+  }
 
   /** Some of a node's interfaces. Each part that is given must match. */
   record Interfaces(@Nullable Net net, List<String> devices, @Nullable Nid nid) {}
@@ -37,6 +48,9 @@ public sealed interface Request {
 
   /** Sets the health of one interface, or with no NID of all. */
   record NetHealth(@Nullable Nid nid, int health) implements OfNets {}
+
+  /** Sets the timeout of a net's driver. With 0, it follows LNet's parameters. */
+  record NetTimeout(Net net, int seconds) implements OfNets {}
 
   record ListNids(boolean all) implements OfNets {}
 
@@ -80,7 +94,7 @@ public sealed interface Request {
   }
 
   /** One NID, all NIDs of a net, or with neither any NID. */
-  record Side(@Nullable Net net, @Nullable Nid nid) {
+  record Side(@Nullable Net net, @Nullable Nid nid) implements NidPattern {
     static final Side ANY = new Side(null, null);
 
     static Side parse(String text) {
@@ -92,6 +106,21 @@ public sealed interface Request {
       }
       Nid nid = Nid.parse(text);
       return new Side(nid.net(), nid);
+    }
+
+    @Override
+    public boolean matches(Nid other) {
+      return nid != null ? nid.equals(other) : net == null || net.bits() == other.netBits();
+    }
+
+    @Override
+    public boolean namesNets() {
+      return nid == null;
+    }
+
+    @Override
+    public String toString() {
+      return nid != null ? nid.toString() : net == null ? "*" : "*@" + net;
     }
   }
 
@@ -121,11 +150,11 @@ public sealed interface Request {
 
   record GlobalShow() implements Request {}
 
-  record StatsShow() implements Request {}
+  record StatsShow() implements OfCounts {}
 
-  record StatsReset() implements Request {}
+  record StatsReset() implements OfCounts {}
 
-  record RecoveryShow(boolean local) implements Request {}
+  record RecoveryShow(boolean local) implements OfCounts {}
 
   record Export(boolean backup) implements Request {}
 
@@ -134,7 +163,7 @@ public sealed interface Request {
 
   /** Pings each NID in turn. {@code plain} is for {@code lctl}, which prints no YAML. */
   record Ping(List<Nid> nids, @Nullable Nid source, int timeoutSeconds, boolean plain)
-      implements Request {}
+      implements OfTargets {}
 
-  record Discover(List<Nid> nids, boolean force) implements Request {}
+  record Discover(List<Nid> nids, boolean force) implements OfTargets {}
 }

@@ -99,6 +99,9 @@ public final class ControlServer implements AutoCloseable {
     routes.post(
         "/nodes/{node}/power-on",
         context -> ask(context, new Order.Power(context.pathParam("node"), true)));
+    routes.post(
+        "/nodes/{node}/commands",
+        context -> ask(context, new Order.Exec(context.pathParam("node"), lineOf(context))));
     routes.post("/operations", context -> ask(context, new Order.Start(bodyOf(context))));
     routes.post("/faults", context -> ask(context, new Order.Inject(bodyOf(context))));
     routes.delete(
@@ -161,6 +164,14 @@ public final class ControlServer implements AutoCloseable {
         Document.parse("the request", new String(context.bodyAsBytes(), StandardCharsets.UTF_8));
     body.open().throwIfBad();
     return body.tree();
+  }
+
+  private static String lineOf(Context context) {
+    Map<String, Object> body = bodyOf(context);
+    if (body.size() == 1 && body.get("run") instanceof String line) {
+      return line;
+    }
+    throw new BadInput("send only 'run', as in {\"run\": \"lnetctl net show\"}");
   }
 
   private static <T> T parse(String text, Function<String, T> parser) {
