@@ -272,7 +272,7 @@ final class O2iblndPeer implements Neighbour {
             waiting.isEmpty() ? OpId.NONE : waiting.element().op));
     dropChannel(failure == O2iblndFact.Failure.UNANSWERED, station, out);
     stopConnecting();
-    out.toNode(new NodeEvent.Notify(nid, false, lastAlive / Time.SECOND));
+    station.reportDown(nid, lastAlive);
     failWaiting(failure.errno, failure.health, station, out);
   }
 
@@ -290,7 +290,7 @@ final class O2iblndPeer implements Neighbour {
     dropChannel(tellPeer, station, out);
     // A peer that has restarted is connecting, so it is not reported down.
     if (error != 0 && error != Errno.ESTALE.status()) {
-      out.toNode(new NodeEvent.Notify(nid, false, lastAlive / Time.SECOND));
+      station.reportDown(nid, lastAlive);
     }
     closed.abort(error == Errno.ETIMEDOUT.status(), station, out);
   }

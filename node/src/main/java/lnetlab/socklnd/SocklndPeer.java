@@ -203,7 +203,7 @@ final class SocklndPeer implements Neighbour {
             nid,
             status,
             waiting.isEmpty() ? OpId.NONE : waiting.element().message().op()));
-    out.toNode(new NodeEvent.Notify(nid, false, lastAlive / Time.SECOND));
+    station.reportDown(nid, lastAlive);
     failWaiting(Time.NEVER, status, station, out);
   }
 
@@ -244,7 +244,7 @@ final class SocklndPeer implements Neighbour {
     out.note(new SocklndFact.Closed(station.ni(), nid, error, fromTcp));
     dropChannel(!fromTcp, station, out);
     if (error != 0) {
-      out.toNode(new NodeEvent.Notify(nid, false, lastAlive / Time.SECOND));
+      station.reportDown(nid, lastAlive);
     }
     closed.abort(fromTcp ? error : 0, station, out);
   }

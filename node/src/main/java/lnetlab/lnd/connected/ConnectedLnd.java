@@ -86,6 +86,7 @@ public final class ConnectedLnd implements Lnd {
     Neighbour neighbour = neighbour(key, message.hop());
     neighbour.send(message, station, out);
     checks.set(key, neighbour.nextCheck(station), out);
+    station.tellLnet(out);
   }
 
   @Override
@@ -94,6 +95,7 @@ public final class ConnectedLnd implements Lnd {
     Neighbour neighbour = neighbours.get(key);
     neighbour.receive(context, message, station, out);
     checks.set(key, neighbour.nextCheck(station), out);
+    station.tellLnet(out);
   }
 
   @Override
@@ -121,6 +123,7 @@ public final class ConnectedLnd implements Lnd {
       neighbour.take(event, station, out);
     }
     checks.set(key, neighbour.nextCheck(station), out);
+    station.tellLnet(out);
   }
 
   private Neighbour neighbour(long key, Nid nid) {
@@ -145,6 +148,7 @@ public final class ConnectedLnd implements Lnd {
       checks.set(key, neighbour.nextCheck(station), out);
     }
     checks.arm(out);
+station.tellLnet(out);
   }
 
   @Override
@@ -201,6 +205,7 @@ public final class ConnectedLnd implements Lnd {
       action.accept(neighbour);
       checks.set(key, neighbour.nextCheck(station), out);
     }
+station.tellLnet(out);
   }
 
   private long[] keys() {

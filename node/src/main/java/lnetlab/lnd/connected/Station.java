@@ -34,7 +34,11 @@ public final class Station implements State {
 
   private final InterfacePlan plan;
   private final Slots<Transfer> transfers = new Slots<>();
-  private Tunables tunables;
+  
+/** What LNet is to hear. It can answer at once, so it hears only after the step's other effects. */
+private final List<NodeEvent> news = new ArrayList<>(0);
+
+private Tunables tunables;
   private int starts;
   private int connects;
 
@@ -178,7 +182,7 @@ public final class Station implements State {
     Transfer transfer =
         new Transfer(keyOf(from.peer(), from.channel()), from.peer(), false, title, packet.op());
     int tn = begin(transfer, packet.from(), envelope, bulk, out);
-    out.toNode(new NodeEvent.Arrived(tn, envelope, from.peer(), 0, packet.op(), packet.data()));
+    news.add(new NodeEvent.Arrived(tn, envelope, from.peer(), 0, packet.op(), packet.data()));
     return tn;
   }
 
@@ -205,13 +209,22 @@ public final class Station implements State {
     Transfer transfer = transfers.get(tn);
     transfers.remove(tn);
     out.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
-    out.toNode(
-        transfer.initiator()
+    news.add(transfer.initiator()
             ? new NodeEvent.Sent(message, status, health)
             : new NodeEvent.Received(message, status, health));
   }
 
-  long neighbourOf(int tn) {
+  /** Tells LNet that a peer is down, as {@code lnet_notify} does. */
+public void reportDown(Nid peer, long lastAlive) {
+news.add(new NodeEvent.Notify(peer, false, lastAlive / Time.SECOND));
+}
+
+void tellLnet(Effects out) {
+news.forEach(out::toNode);
+news.clear();
+}
+
+long neighbourOf(int tn) {
     return transfers.get(tn).neighbour();
   }
 

@@ -1,0 +1,338 @@
+package lnetlab.lnd.connected;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Agenda;
+import lnetlab.core.time.Environment;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Time;
+import lnetlab.kernel.Buffer;
+import lnetlab.kernel.BufferOwner;
+import lnetlab.kernel.Durable;
+import lnetlab.kernel.FailLoc;
+import lnetlab.kernel.Health;
+import lnetlab.kernel.HostChooser;
+import lnetlab.kernel.Kernel;
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.DriverLog;
+import lnetlab.lnd.DriverView;
+import lnetlab.lnd.Effects;
+import lnetlab.lnd.Envelope;
+import lnetlab.lnd.Header;
+import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.Lnd;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.Nic;
+import lnetlab.lnd.NicCommand;
+import lnetlab.lnd.NicFact;
+import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.Tunables;
+import lnetlab.net.Content;
+import lnetlab.net.Delivery;
+import lnetlab.net.FabricPlan;
+import lnetlab.net.Link;
+import lnetlab.net.Links;
+import lnetlab.net.Packet;
+import lnetlab.net.PacketKind;
+import lnetlab.net.Port;
+import lnetlab.net.Stage;
+import lnetlab.net.Strike;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two interfaces with their real drivers, NICs and ports. The test stands in for LNet, and says what
+ * becomes of each packet.
+ */
+public final class Rig implements Environment {
+  private record Memory(OpId op, int size) implements Buffer {}
+
+  private record Wake() implements Action {}
+
+  /** One interface. It lists how its messages ended as {@code number=status/health}. */
+  public final class End implements BufferOwner {
+    public final List<String> sent = new ArrayList<>();
+    public final List<String> received = new ArrayList<>();
+    public final List<Integer> arrived = new ArrayList<>();
+    public final List<Integer> landed = new ArrayList<>();
+    public final List<String> log = new ArrayList<>();
+    public final List<Nid> reportedDown = new ArrayList<>();
+    public final List<DriverView.Row> rows = new ArrayList<>();
+    public final Nid nid;
+
+    /** Whether LNet puts off its answers, as a router with no buffer does. */
+    public boolean holding;
+
+    public boolean matching = true;
+
+/** How many more PUTs LNet sends, each within the step in which another send ends. */
+public int followUps;
+
+    /** When the latest send ended. */
+    public long sentAt;
+
+    private final int node;
+    private final Port port;
+    private final List<NodeEvent.Arrived> held = new ArrayList<>();
+    private final DriverLog lines;
+    private Kernel kernel;
+    private Nic nic;
+    private Lnd lnd;
+    private long timer;
+
+    End(int node) {
+      this.node = node;
+      nid = directory.primaryOf(node);
+      port = new Port(node, new FabricPlan(1, links, List.of(), List.of()), Rig.this, (packet, stage, free) -> faults.apply(packet, stage));
+      lines = driver.log(new DriverLog.Source(InterfaceId.of(node, 0), directory, 0, release));
+      boot(0);
+    }
+
+    private void boot(int boot) {
+      InterfaceId id = InterfaceId.of(node, 0);
+      kernel = new Kernel(node, boot, 1, directory, Time.MICROSECOND, new Durable(new long[0]), Rig.this, HostChooser.NONE);
+      nic = new Nic(new Nic.Plan(id, links, 0, 1, driver));
+      lnd = driver.create(new InterfacePlan(id, directory, Build.of(release), driver.defaults(release), 1, 1, boot, Time.MICROSECOND));
+      timer = Time.NEVER;
+      take(new InterfaceEvent.Start());
+    }
+
+    public void reboot() {
+      agenda.removeIf(event -> Delivery.diesWith(node, event));
+      held.clear();
+      boot(kernel.boot() + 1);
+    }
+
+    public void put(End to, int size) {
+      send(Header.Type.PUT, to.nid, size, null);
+    }
+
+    public void get(End from, int size) {
+      send(Header.Type.GET, from.nid, size, null);
+    }
+
+    /** Messages are numbered from 1, across both ends. */
+    public void send(Header.Type type, Nid to, int size, @Nullable Health simulated) {
+      take(sending(type, to, size, simulated));
+}
+
+private InterfaceEvent sending(Header.Type type, Nid to, int size, @Nullable Health simulated) {
+OpId op = new OpId(0, ++messages);
+      Envelope envelope = new Envelope(new Header(type, 1, 0, size, 0), nid, to, 0, type == Header.Type.GET && driver.isBulk(size));
+      return new InterfaceEvent.Send(new LnetMessage(messages, envelope, to, 0, op, new Memory(op, size), simulated));
+    }
+
+    public void release() {
+      holding = false;
+      List<NodeEvent.Arrived> all = List.copyOf(held);
+      held.clear();
+      all.forEach(each -> take(answerTo(each)));
+    }
+
+    private InterfaceEvent answerTo(NodeEvent.Arrived each) {
+      Buffer buffer = matching ? new Memory(each.op(), each.envelope().header().size()) : null;
+      return new InterfaceEvent.Receive(each.context(), new LnetMessage(each.op().ordinal(), each.envelope(), each.hop(), 0, each.op(), buffer));
+    }
+
+    public void setTimeout(int seconds) {
+      take(new InterfaceEvent.Tune(new Tunables(seconds, 256, 8)));
+    }
+
+    /** The transfers and keys that it still holds. */
+    public long leftovers() {
+      rows.clear();
+      take(new InterfaceEvent.Describe());
+      return nic.postedReceives() + rows.stream().filter(DriverView.TransactionView.class::isInstance).count();
+    }
+
+    public void take(InterfaceEvent first) {
+      kernel.advanceTo(now);
+      Effects out = new Effects();
+      out.begin(kernel, FailLoc.UNSET);
+      out.toInterface(0, first);
+      while (out.next()) {
+        if (out.event() instanceof InterfaceEvent event) {
+          event.deliverTo(lnd, out);
+        } else {
+          carryOut(out.event(), out);
+        }
+      }
+    }
+
+    private void carryOut(Object effect, Effects out) {
+      if (effect instanceof NicCommand command) {
+        nic.take(command, kernel, this);
+      } else if (effect instanceof NodeEvent.Note note) {
+        kernel.note(note.fact());
+      } else if (effect instanceof NodeEvent.SetTimer set) {
+        timer = set.time();
+        if (timer != Time.NEVER) {
+          kernel.after(timer - now, Hold.NONE, new Wake());
+        }
+      } else if (effect instanceof NodeEvent.Sent done) {
+        sent.add(done.message().number() + "=" + done.status() + "/" + done.health());
+        sentAt = now;
+if (followUps > 0) {
+followUps--;
+out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
+}
+      } else if (effect instanceof NodeEvent.Received done) {
+        received.add(done.message().number() + "=" + done.status() + "/" + done.health());
+      } else if (effect instanceof NodeEvent.Notify notify) {
+        reportedDown.add(notify.peer());
+      } else if (effect instanceof NodeEvent.Arrived each) {
+        arrived.add(each.op().ordinal());
+        if (holding) {
+          held.add(each);
+        } else {
+          out.toInterface(0, answerTo(each));
+        }
+      } else {
+        rows.add((DriverView.Row) effect);
+      }
+    }
+
+    private void step(Event event) {
+      kernel.advanceTo(now);
+      if (event.isOnPort()) {
+        port.step(event);
+      } else if (event.action() instanceof Delivery.Arrival arrival) {
+        nic.onArrival(arrival, kernel, this);
+      } else if (event.action() instanceof Delivery.Receipt receipt) {
+        nic.onReceipt(receipt, kernel, this);
+      } else if (event.action() instanceof Nic.Due due) {
+        nic.onDue(due, kernel, this);
+      } else if (event.action() instanceof Nic.Poll) {
+        take(nic.poll());
+      } else if (timer <= now) {
+        timer = Time.NEVER;
+        take(new InterfaceEvent.Fire(new int[] {0}));
+      }
+    }
+
+    @Override
+    public Content read(Buffer buffer) {
+      return new Content(buffer.op(), buffer.size(), null, null);
+    }
+
+    @Override
+    public void write(Buffer buffer, Content content) {
+      assertThat(content.owner()).isEqualTo(buffer.op());
+      assertThat(Stream.concat(sent.stream(), received.stream())).as("a write into a buffer that LNet has back").noneMatch(each -> each.startsWith(buffer.op().ordinal() + "="));
+      landed.add(buffer.op().ordinal());
+    }
+
+    @Override
+    public void ended(Buffer buffer, int status, Health health) {}
+  }
+
+  public static final Strike LOSS = new Strike.Drop(Errno.EHOSTUNREACH.status(), NamedTimes.NONE);
+
+  /** The end with the lower NID. */
+  public final End a;
+
+  public final End b;
+  public final List<Fact> facts = new ArrayList<>();
+  public BiFunction<Packet, Stage, @Nullable Strike> faults = (packet, stage) -> null;
+  public long now;
+
+  private final Driver driver;
+  private final Release release = Release.DEFAULT;
+  private final Directory directory;
+  private final Links links;
+  private final Agenda agenda = new Agenda();
+  private int messages;
+
+  public Rig(Driver driver, long jitter) {
+    this.driver = driver;
+    links = new Links(new Link(10 * Time.MICROSECOND, jitter, 0, 2 * Time.MINUTE, 0), List.of());
+    directory = Directory.of(List.of(List.of(nid(1)), List.of(nid(2))));
+    a = new End(0);
+    b = new End(1);
+  }
+
+  public Nid nid(int host) {
+    return Nid.parse("10.0.0." + host + "@" + driver.netType());
+  }
+
+  /** Connects the ends with a first message, which their lists then forget. */
+  public void connect() {
+    a.put(b, 1);
+    run(1);
+    assertThat(a.sent).containsExactly("1=0/OK");
+    Stream.of(a.sent, b.arrived, b.received).forEach(List::clear);
+  }
+
+  public void cut() {
+    faults = (packet, stage) -> LOSS;
+  }
+
+  public void heal() {
+    faults = (packet, stage) -> null;
+  }
+
+  public void delay(PacketKind kind, long seconds) {
+    faults = (packet, stage) -> packet.kind().equals(kind) && stage == Stage.WIRE ? new Strike.Delay(Hold.lasting(seconds * Time.SECOND)) : null;
+  }
+
+  public void run(long seconds) {
+    runFor(seconds * Time.SECOND);
+  }
+
+  public void runFor(long duration) {
+    long until = now + duration;
+    while (agenda.nextTime() <= until) {
+      Event event = agenda.take();
+      now = event.time();
+      (event.node() == 0 ? a : b).step(event);
+    }
+    now = until;
+  }
+
+  public boolean isIdle() {
+    return agenda.nextTime() == Time.NEVER;
+  }
+
+  public int messages() {
+    return messages;
+  }
+
+  public long posted(PacketKind kind) {
+    return facts.stream().filter(fact -> fact instanceof NicFact.PacketPosted posted && posted.packet().equals(kind)).count();
+  }
+
+  @Override
+  public void schedule(Event event) {
+    agenda.add(event, NamedTimes.EMPTY);
+  }
+
+  @Override
+  public NamedTimes namedTimes() {
+    return NamedTimes.EMPTY;
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    facts.add(fact);
+    if (fact instanceof DriverFact own) {
+      End end = node == 0 ? a : b;
+      end.lines.add(own, (level, file, function, text) -> end.log.add(text));
+    }
+  }
+}
