@@ -55,7 +55,9 @@ class StateCoverageTest {
     Stream.concat(
             Stream.of("lu-17271", "file-write-corruption", "cow-stale-tlb", "fork-incoming-data")
                 .map(Lab::file),
-            Stream.concat(LongStream.range(0, 6).mapToObj(Generated::chaotic), Stream.of("tcp", "o2ib").map(net -> Generated.chaotic(1, net))))
+            Stream.concat(
+                LongStream.range(0, 6).mapToObj(Generated::chaotic),
+                Stream.of("tcp", "o2ib").map(net -> Generated.chaotic(1, net))))
         .forEach(
             lab -> {
               Checker checker = new Checker(lab.scenario(), false);

@@ -9,10 +9,10 @@ public final class Generated {
 
   /** Any mix of operations on a healthy fabric. */
   public static Lab healthy(long seed) {
-return healthy(seed, "1@kfi");
-}
+    return healthy(seed, "1@kfi");
+  }
 
-private static Lab healthy(long seed, String firstNid) {
+  private static Lab healthy(long seed, String firstNid) {
     Dice dice = new Dice(seed);
     int nodes = 2 + dice.below(2);
     StringBuilder yaml =
@@ -27,7 +27,9 @@ private static Lab healthy(long seed, String firstNid) {
     yaml.append(
         "fabric: {members: "
             + (1 + dice.below(2))
-            + "}\nnodes:\n  n: {nid: " + firstNid + ", count: "
+            + "}\nnodes:\n  n: {nid: "
+            + firstNid
+            + ", count: "
             + nodes
             + ", endpoints: 2}\nworkload:\n");
     for (int entry = 2 + dice.below(4); entry > 0; entry--) {
@@ -68,9 +70,13 @@ private static Lab healthy(long seed, String firstNid) {
     return seed % 2 == 0 ? lab : lab.set("fabric.jitter=15us", "fabric.bandwidth=10GB/s");
   }
 
-/** The same on a net of this type with IP addresses, under the faults that any driver can meet. */
-public static Lab chaotic(long seed, String net) {
-Lab lab = healthy(seed, "10.0.0.1@" + net).set("chaos={max_faults: 8, kinds: [delay, drop, partition, pause, power-off]}");
-return seed % 2 == 0 ? lab : lab.set("fabric.jitter=15us", "fabric.bandwidth=10GB/s");
-}
+  /**
+   * The same on a net of this type with IP addresses, under the faults that any driver can meet.
+   */
+  public static Lab chaotic(long seed, String net) {
+    Lab lab =
+        healthy(seed, "10.0.0.1@" + net)
+            .set("chaos={max_faults: 8, kinds: [delay, drop, partition, pause, power-off]}");
+    return seed % 2 == 0 ? lab : lab.set("fabric.jitter=15us", "fabric.bandwidth=10GB/s");
+  }
 }

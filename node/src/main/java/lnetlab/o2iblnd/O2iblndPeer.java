@@ -16,7 +16,6 @@ import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.Effects;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.connected.Neighbour;
 import lnetlab.lnd.connected.Station;

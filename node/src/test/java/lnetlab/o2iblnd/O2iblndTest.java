@@ -28,7 +28,9 @@ class O2iblndTest {
     a.put(b, 3_977);
     a.get(b, 3_977);
     rig.run(1);
-    assertThat(a.sent).containsExactlyInAnyOrder("1=0/OK", "2=0/OK", "3=0/OK").hasSameElementsAs(b.received);
+    assertThat(a.sent)
+        .containsExactlyInAnyOrder("1=0/OK", "2=0/OK", "3=0/OK")
+        .hasSameElementsAs(b.received);
     assertThat(List.of(a.landed, b.landed)).containsExactly(List.of(3), List.of(2));
   }
 
@@ -66,7 +68,7 @@ class O2iblndTest {
   @Test
   void anUnansweredRequestIsDroppedLocallyAfterAQuarterOfTheTimeout() {
     rig.delay(O2iblndPacket.HELLO_REQUEST, 100);
-rig.run(5);
+    rig.run(5);
     a.put(b, 1);
     rig.run(200);
     assertThat(a.sent).containsExactly("1=-100/LOCAL_DROPPED");
@@ -76,9 +78,12 @@ rig.run(5);
   @Test
   void aMessageWaitsOnlySoLongForRequestsThatAreRefused() {
     b.setTimeout(1_000);
-    rig.faults = (packet, stage) ->
-        packet.kind() == O2iblndPacket.HELLO_REQUEST && stage == Stage.WIRE
-            ? new Strike.Delay(Hold.lasting((packet.from().node() == 0 ? 5 : 500) * Time.SECOND)) : null;
+    rig.faults =
+        (packet, stage) ->
+            packet.kind() == O2iblndPacket.HELLO_REQUEST && stage == Stage.WIRE
+                ? new Strike.Delay(
+                    Hold.lasting((packet.from().node() == 0 ? 5 : 500) * Time.SECOND))
+                : null;
     a.put(b, 1);
     b.put(a, 1);
     rig.run(40);
@@ -89,8 +94,11 @@ rig.run(5);
 
   @Test
   void theWinnerOfARaceGivesWayAfterTwentyRefusals() {
-    rig.faults = (packet, stage) ->
-        packet.kind() == O2iblndPacket.HELLO_REQUEST && packet.from().node() == 1 ? new Strike.Delay(Hold.lasting(Time.MINUTE)) : null;
+    rig.faults =
+        (packet, stage) ->
+            packet.kind() == O2iblndPacket.HELLO_REQUEST && packet.from().node() == 1
+                ? new Strike.Delay(Hold.lasting(Time.MINUTE))
+                : null;
     a.put(b, 1);
     b.put(a, 1);
     rig.run(200);
@@ -127,9 +135,15 @@ rig.run(5);
   void aTimeoutFailsEachMessageByHowFarItHadCome() {
     stall();
     rig.run(70);
-    assertThat(a.sent).hasSize(8).filteredOn(each -> !each.endsWith("=-5/REMOTE_DROPPED")).containsExactly("2=-103/REMOTE_TIMEOUT", "9=-103/LOCAL_TIMEOUT");
+    assertThat(a.sent)
+        .hasSize(8)
+        .filteredOn(each -> !each.endsWith("=-5/REMOTE_DROPPED"))
+        .containsExactly("2=-103/REMOTE_TIMEOUT", "9=-103/LOCAL_TIMEOUT");
     assertThat(a.sentAt).isBetween(51 * Time.SECOND, 63 * Time.SECOND);
-    assertThat(a.log).anyMatch(line -> line.matches("Timed out RDMA with 10.0.0.2@o2ib \\(\\d+\\): c: 0, oc: 0, rc: 7"));
+    assertThat(a.log)
+        .anyMatch(
+            line ->
+                line.matches("Timed out RDMA with 10.0.0.2@o2ib \\(\\d+\\): c: 0, oc: 0, rc: 7"));
     assertThat(a.reportedDown).containsExactly(b.nid);
   }
 
@@ -137,7 +151,10 @@ rig.run(5);
   void anyOtherCloseBlamesNobodyForAMissingAnswer() {
     stall();
     a.take(new InterfaceEvent.Reset(0, Side.EVERYWHERE));
-    assertThat(a.sent).hasSize(8).filteredOn(each -> !each.endsWith("=-5/REMOTE_DROPPED")).containsExactly("2=-103/OK", "9=-103/LOCAL_ERROR");
+    assertThat(a.sent)
+        .hasSize(8)
+        .filteredOn(each -> !each.endsWith("=-5/REMOTE_DROPPED"))
+        .containsExactly("2=-103/OK", "9=-103/LOCAL_ERROR");
   }
 
   @Test
@@ -180,7 +197,8 @@ rig.run(5);
     rig.run(5);
     b.put(a, 1);
     rig.runFor(Time.MILLISECOND);
-    assertThat(List.of(a.sent, b.sent)).containsExactly(List.of("2=-5/REMOTE_DROPPED"), List.of("3=0/OK"));
+    assertThat(List.of(a.sent, b.sent))
+        .containsExactly(List.of("2=-5/REMOTE_DROPPED"), List.of("3=0/OK"));
     assertThat(a.log).anyMatch(line -> line.startsWith("Conn stale 10.0.0.2@o2ib"));
   }
 

@@ -38,9 +38,10 @@ class SocklndTest {
       rig.runFor(3_001 * Time.MILLISECOND);
     }
     assertThat(refusedFor).containsExactly(1, 2, 4, 8, 16, 32, 60, 60);
-    assertThat(a.log).contains(
-        "Connection to 10.0.0.9@tcp at host 10.0.0.9 was unreachable: the network or that node may be down, or Lustre may be misconfigured.",
-        "No usable routes to 12345-10.0.0.9@tcp");
+    assertThat(a.log)
+        .contains(
+            "Connection to 10.0.0.9@tcp at host 10.0.0.9 was unreachable: the network or that node may be down, or Lustre may be misconfigured.",
+            "No usable routes to 12345-10.0.0.9@tcp");
   }
 
   @Test
@@ -52,7 +53,9 @@ class SocklndTest {
     a.put(b, 1);
     rig.run(1);
     assertThat(a.sent).containsExactly("1=-111/REMOTE_DROPPED", "2=0/OK");
-    assertThat(a.log).anyMatch(line -> line.contains("was refused")).anyMatch(line -> line.contains("incarnation:2 "));
+    assertThat(a.log)
+        .anyMatch(line -> line.contains("was refused"))
+        .anyMatch(line -> line.contains("incarnation:2 "));
   }
 
   @Test
@@ -73,11 +76,15 @@ class SocklndTest {
     IntStream.range(0, 5).forEach(i -> a.put(b, MIB));
     assertThat(a.sent).containsExactly("2=0/OK");
     rig.run(100);
-    assertThat(rig.posted(SocklndPacket.IMMEDIATE)).as("the last finds the buffer full").isEqualTo(7);
+    assertThat(rig.posted(SocklndPacket.IMMEDIATE))
+        .as("the last finds the buffer full")
+        .isEqualTo(7);
     assertThat(a.sent.subList(1, 7)).allMatch(each -> each.endsWith("=-5/LOCAL_ERROR"));
     assertThat(a.sentAt).isBetween(51 * Time.SECOND, 63 * Time.SECOND);
     assertThat(a.reportedDown).containsExactly(b.nid);
-    assertThat(a.log).contains("Timeout sending data to 12345-10.0.0.2@tcp (10.0.0.2:988) the network or that node may be down.");
+    assertThat(a.log)
+        .contains(
+            "Timeout sending data to 12345-10.0.0.2@tcp (10.0.0.2:988) the network or that node may be down.");
   }
 
   @Test
@@ -87,7 +94,10 @@ class SocklndTest {
     rig.cut();
     IntStream.range(0, 6).forEach(i -> a.put(b, MIB));
     rig.run(1_000);
-    assertThat(a.sent).hasSize(6).filteredOn(each -> !each.endsWith("=-5/LOCAL_ERROR")).containsExactly("6=-5/REMOTE_TIMEOUT");
+    assertThat(a.sent)
+        .hasSize(6)
+        .filteredOn(each -> !each.endsWith("=-5/LOCAL_ERROR"))
+        .containsExactly("6=-5/REMOTE_TIMEOUT");
   }
 
   @Test
@@ -114,7 +124,9 @@ class SocklndTest {
     rig.run(70);
     b.release();
     assertThat(b.received).containsExactly("2=-5/REMOTE_ERROR", "4=-5/REMOTE_ERROR");
-    assertThat(b.log).anyMatch(line -> line.startsWith("Timeout receiving from")).anyMatch(line -> line.startsWith("Completing partial receive"));
+    assertThat(b.log)
+        .anyMatch(line -> line.startsWith("Timeout receiving from"))
+        .anyMatch(line -> line.startsWith("Completing partial receive"));
   }
 
   @Test
@@ -131,7 +143,8 @@ class SocklndTest {
     a.put(b, MIB);
     rig.run(70);
     assertThat(a.sent).containsExactly("2=0/OK", "3=-5/LOCAL_ERROR");
-    assertThat(a.log).anyMatch(line -> line.startsWith("Total 1 stale ZC_REQs for peer_ni 10.0.0.2@tcp"));
+    assertThat(a.log)
+        .anyMatch(line -> line.startsWith("Total 1 stale ZC_REQs for peer_ni 10.0.0.2@tcp"));
   }
 
   @Test

@@ -148,7 +148,7 @@ public final class ConnectedLnd implements Lnd {
       checks.set(key, neighbour.nextCheck(station), out);
     }
     checks.arm(out);
-station.tellLnet(out);
+    station.tellLnet(out);
   }
 
   @Override
@@ -205,7 +205,7 @@ station.tellLnet(out);
       action.accept(neighbour);
       checks.set(key, neighbour.nextCheck(station), out);
     }
-station.tellLnet(out);
+    station.tellLnet(out);
   }
 
   private long[] keys() {

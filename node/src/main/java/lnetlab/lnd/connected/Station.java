@@ -1,5 +1,7 @@
 package lnetlab.lnd.connected;
 
+import java.util.ArrayList;
+import java.util.List;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
@@ -34,11 +36,13 @@ public final class Station implements State {
 
   private final InterfacePlan plan;
   private final Slots<Transfer> transfers = new Slots<>();
-  
-/** What LNet is to hear. It can answer at once, so it hears only after the step's other effects. */
-private final List<NodeEvent> news = new ArrayList<>(0);
 
-private Tunables tunables;
+  /**
+   * What LNet is to hear. It can answer at once, so it hears only after the step's other effects.
+   */
+  private final List<NodeEvent> news = new ArrayList<>(0);
+
+  private Tunables tunables;
   private int starts;
   private int connects;
 
@@ -209,22 +213,23 @@ private Tunables tunables;
     Transfer transfer = transfers.get(tn);
     transfers.remove(tn);
     out.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
-    news.add(transfer.initiator()
+    news.add(
+        transfer.initiator()
             ? new NodeEvent.Sent(message, status, health)
             : new NodeEvent.Received(message, status, health));
   }
 
   /** Tells LNet that a peer is down, as {@code lnet_notify} does. */
-public void reportDown(Nid peer, long lastAlive) {
-news.add(new NodeEvent.Notify(peer, false, lastAlive / Time.SECOND));
-}
+  public void reportDown(Nid peer, long lastAlive) {
+    news.add(new NodeEvent.Notify(peer, false, lastAlive / Time.SECOND));
+  }
 
-void tellLnet(Effects out) {
-news.forEach(out::toNode);
-news.clear();
-}
+  void tellLnet(Effects out) {
+    news.forEach(out::toNode);
+    news.clear();
+  }
 
-long neighbourOf(int tn) {
+  long neighbourOf(int tn) {
     return transfers.get(tn).neighbour();
   }
 

@@ -57,8 +57,8 @@ import lnetlab.net.Strike;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two interfaces with their real drivers, NICs and ports. The test stands in for LNet, and says what
- * becomes of each packet.
+ * Two interfaces with their real drivers, NICs and ports. The test stands in for LNet, and says
+ * what becomes of each packet.
  */
 public final class Rig implements Environment {
   private record Memory(OpId op, int size) implements Buffer {}
@@ -81,8 +81,8 @@ public final class Rig implements Environment {
 
     public boolean matching = true;
 
-/** How many more PUTs LNet sends, each within the step in which another send ends. */
-public int followUps;
+    /** How many more PUTs LNet sends, each within the step in which another send ends. */
+    public int followUps;
 
     /** When the latest send ended. */
     public long sentAt;
@@ -99,16 +99,40 @@ public int followUps;
     End(int node) {
       this.node = node;
       nid = directory.primaryOf(node);
-      port = new Port(node, new FabricPlan(1, links, List.of(), List.of()), Rig.this, (packet, stage, free) -> faults.apply(packet, stage));
+      port =
+          new Port(
+              node,
+              new FabricPlan(1, links, List.of(), List.of()),
+              Rig.this,
+              (packet, stage, free) -> faults.apply(packet, stage));
       lines = driver.log(new DriverLog.Source(InterfaceId.of(node, 0), directory, 0, release));
       boot(0);
     }
 
     private void boot(int boot) {
       InterfaceId id = InterfaceId.of(node, 0);
-      kernel = new Kernel(node, boot, 1, directory, Time.MICROSECOND, new Durable(new long[0]), Rig.this, HostChooser.NONE);
+      kernel =
+          new Kernel(
+              node,
+              boot,
+              1,
+              directory,
+              Time.MICROSECOND,
+              new Durable(new long[0]),
+              Rig.this,
+              HostChooser.NONE);
       nic = new Nic(new Nic.Plan(id, links, 0, 1, driver));
-      lnd = driver.create(new InterfacePlan(id, directory, Build.of(release), driver.defaults(release), 1, 1, boot, Time.MICROSECOND));
+      lnd =
+          driver.create(
+              new InterfacePlan(
+                  id,
+                  directory,
+                  Build.of(release),
+                  driver.defaults(release),
+                  1,
+                  1,
+                  boot,
+                  Time.MICROSECOND));
       timer = Time.NEVER;
       take(new InterfaceEvent.Start());
     }
@@ -130,12 +154,19 @@ public int followUps;
     /** Messages are numbered from 1, across both ends. */
     public void send(Header.Type type, Nid to, int size, @Nullable Health simulated) {
       take(sending(type, to, size, simulated));
-}
+    }
 
-private InterfaceEvent sending(Header.Type type, Nid to, int size, @Nullable Health simulated) {
-OpId op = new OpId(0, ++messages);
-      Envelope envelope = new Envelope(new Header(type, 1, 0, size, 0), nid, to, 0, type == Header.Type.GET && driver.isBulk(size));
-      return new InterfaceEvent.Send(new LnetMessage(messages, envelope, to, 0, op, new Memory(op, size), simulated));
+    private InterfaceEvent sending(Header.Type type, Nid to, int size, @Nullable Health simulated) {
+      OpId op = new OpId(0, ++messages);
+      Envelope envelope =
+          new Envelope(
+              new Header(type, 1, 0, size, 0),
+              nid,
+              to,
+              0,
+              type == Header.Type.GET && driver.isBulk(size));
+      return new InterfaceEvent.Send(
+          new LnetMessage(messages, envelope, to, 0, op, new Memory(op, size), simulated));
     }
 
     public void release() {
@@ -147,7 +178,9 @@ OpId op = new OpId(0, ++messages);
 
     private InterfaceEvent answerTo(NodeEvent.Arrived each) {
       Buffer buffer = matching ? new Memory(each.op(), each.envelope().header().size()) : null;
-      return new InterfaceEvent.Receive(each.context(), new LnetMessage(each.op().ordinal(), each.envelope(), each.hop(), 0, each.op(), buffer));
+      return new InterfaceEvent.Receive(
+          each.context(),
+          new LnetMessage(each.op().ordinal(), each.envelope(), each.hop(), 0, each.op(), buffer));
     }
 
     public void setTimeout(int seconds) {
@@ -158,7 +191,8 @@ OpId op = new OpId(0, ++messages);
     public long leftovers() {
       rows.clear();
       take(new InterfaceEvent.Describe());
-      return nic.postedReceives() + rows.stream().filter(DriverView.TransactionView.class::isInstance).count();
+      return nic.postedReceives()
+          + rows.stream().filter(DriverView.TransactionView.class::isInstance).count();
     }
 
     public void take(InterfaceEvent first) {
@@ -188,10 +222,10 @@ OpId op = new OpId(0, ++messages);
       } else if (effect instanceof NodeEvent.Sent done) {
         sent.add(done.message().number() + "=" + done.status() + "/" + done.health());
         sentAt = now;
-if (followUps > 0) {
-followUps--;
-out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
-}
+        if (followUps > 0) {
+          followUps--;
+          out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
+        }
       } else if (effect instanceof NodeEvent.Received done) {
         received.add(done.message().number() + "=" + done.status() + "/" + done.health());
       } else if (effect instanceof NodeEvent.Notify notify) {
@@ -234,7 +268,9 @@ out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
     @Override
     public void write(Buffer buffer, Content content) {
       assertThat(content.owner()).isEqualTo(buffer.op());
-      assertThat(Stream.concat(sent.stream(), received.stream())).as("a write into a buffer that LNet has back").noneMatch(each -> each.startsWith(buffer.op().ordinal() + "="));
+      assertThat(Stream.concat(sent.stream(), received.stream()))
+          .as("a write into a buffer that LNet has back")
+          .noneMatch(each -> each.startsWith(buffer.op().ordinal() + "="));
       landed.add(buffer.op().ordinal());
     }
 
@@ -288,7 +324,11 @@ out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
   }
 
   public void delay(PacketKind kind, long seconds) {
-    faults = (packet, stage) -> packet.kind().equals(kind) && stage == Stage.WIRE ? new Strike.Delay(Hold.lasting(seconds * Time.SECOND)) : null;
+    faults =
+        (packet, stage) ->
+            packet.kind().equals(kind) && stage == Stage.WIRE
+                ? new Strike.Delay(Hold.lasting(seconds * Time.SECOND))
+                : null;
   }
 
   public void run(long seconds) {
@@ -314,7 +354,9 @@ out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
   }
 
   public long posted(PacketKind kind) {
-    return facts.stream().filter(fact -> fact instanceof NicFact.PacketPosted posted && posted.packet().equals(kind)).count();
+    return facts.stream()
+        .filter(fact -> fact instanceof NicFact.PacketPosted posted && posted.packet().equals(kind))
+        .count();
   }
 
   @Override
