@@ -12,7 +12,7 @@ import lnetlab.output.story.Story;
 import lnetlab.result.Result;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.SoftwareReader;
+import lnetlab.spec.Terms;
 
 /**
  * A scenario, ready to run on the sim engine. It is immutable: each setting gives a new one.
@@ -41,18 +41,17 @@ public final class Lnetlab {
 
   /** As {@code --driver}. */
   public Lnetlab driver(String release) {
-    return changed(Overrides.release(SoftwareReader.parseRelease(release)));
+    return changed(Overrides.release(Terms.release(release)));
   }
 
   /** As {@code --with}. */
   public Lnetlab with(String fix) {
-    return changed(Overrides.adding(List.of(SoftwareReader.parseFix(fix))));
+    return changed(Overrides.adding(List.of(Terms.fix(fix))));
   }
 
   /** As {@code --without}. */
   public Lnetlab without(String fix) {
-    return changed(
-        new Overrides(null, List.of(), List.of(SoftwareReader.parseFix(fix)), null, List.of()));
+    return changed(new Overrides(null, List.of(), List.of(Terms.fix(fix)), null, List.of()));
   }
 
   /** As {@code --seed}. */

@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
 import lnetlab.memory.PageValues;
-import lnetlab.scenario.OpTable;
+import lnetlab.plan.OpTable;
 
 /** Words for frames, and for who sees which. */
 public final class Frames {

@@ -8,8 +8,8 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.state.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
+import lnetlab.plan.OpTable;
 import lnetlab.result.ViolationKind;
-import lnetlab.scenario.OpTable;
 
 /** A thread reads the latest write to that address in its process. */
 final class StaleRead implements State {

@@ -13,6 +13,8 @@ import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
+import lnetlab.fault.Edges;
+import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.host.Survey;
 import lnetlab.lnet.HealthValue;
@@ -20,8 +22,6 @@ import lnetlab.lnet.Standing;
 import lnetlab.net.Partition;
 import lnetlab.net.Side;
 import lnetlab.result.ViolationKind;
-import lnetlab.scenario.FaultInfo;
-import lnetlab.scenario.FaultKind;
 import lnetlab.scenario.Scenario;
 
 /**
@@ -53,7 +53,7 @@ final class Unrecovered implements State {
           changed.fault(),
           log.scenario.faults().get(changed.fault()).span().every() == 0 ? -1 : log.time);
     } else if (fact instanceof FaultFired fired
-        && !log.scenario.faults().get(fired.fault()).kind().hasEdges()) {
+        && log.scenario.faults().get(fired.fault()).edges() == Edges.NONE) {
       lastEffect.put(fired.fault(), log.time);
     }
   }
@@ -144,14 +144,11 @@ final class Unrecovered implements State {
   }
 
   private static boolean comesBetween(FaultInfo fault, int node, int other, Scenario scenario) {
-    if (fault.kind() == FaultKind.PARTITION) {
-      return scenario.fabric().partitions().stream()
-          .anyMatch(cut -> cut.number() == fault.number() && separates(cut, node, other, scenario));
+    if (fault.nodes().length == 0 && !fault.plan().partitions().isEmpty()) {
+      return fault.plan().partitions().stream()
+          .anyMatch(cut -> separates(cut, node, other, scenario));
     }
-    // A standing shows a link that is down, and a reset is over at once.
-    boolean over =
-        fault.span().every() == 0
-            && (fault.kind() == FaultKind.LINK_DOWN || fault.kind() == FaultKind.CONNECTION_RESET);
+    boolean over = fault.span().every() == 0 && !fault.kind().rules().blocksUnseen();
     return !over && (fault.nodes().length == 0 || fault.actsOn(node) || fault.actsOn(other));
   }
 

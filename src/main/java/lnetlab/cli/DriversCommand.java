@@ -6,6 +6,7 @@ import java.util.concurrent.Callable;
 import lnetlab.host.Fixes;
 import lnetlab.io.Json;
 import lnetlab.io.Table;
+import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
@@ -18,14 +19,26 @@ import picocli.CommandLine.Spec;
 
 @Command(name = "drivers", description = "Lists the releases, and each fix with its ticket.")
 final class DriversCommand implements Callable<Integer> {
-  private record ReleaseRow(String release, int timeoutSeconds, int credits, List<String> fixes) {}
+  private static final String LNET = "lnet";
+
+  private record Defaults(
+      String driver, String net, int timeoutSeconds, int credits, int peerCredits) {}
+
+  /** Its own timeout and credits are those of the first of its drivers. */
+  private record ReleaseRow(
+      String release,
+      int timeoutSeconds,
+      int credits,
+      List<String> fixes,
+      List<Defaults> drivers) {}
 
   private record FixRow(
       String fix,
       @Nullable String ticket,
       @Nullable String since,
       @Nullable String firstTag,
-      String summary) {}
+      String summary,
+      String part) {}
 
   private record Listing(List<ReleaseRow> releases, List<FixRow> fixes) {}
 
@@ -38,56 +51,77 @@ final class DriversCommand implements Callable<Integer> {
   public Integer call() {
     Listing listing =
         new Listing(
-            Drivers.releases().stream()
-                .map(
-                    release ->
-                        new ReleaseRow(
-                            release.toString(),
-                            defaultsOf(release).timeoutSeconds(),
-                            defaultsOf(release).credits(),
-                            Fixes.all().stream()
-                                .filter(fix -> fix.isIn(release))
-                                .map(Fix::toString)
-                                .toList()))
-                .toList(),
-            Fixes.all().stream()
-                .map(
+            Drivers.releases().stream().map(DriversCommand::rowOf).toList(),
+            Fixes.all().stream().map(DriversCommand::rowOf).toList());
+    Table releases =
+        new Table().row("RELEASE", "TIMEOUT", "CREDITS", "FIXES", "DRIVER", "NET", "PEER CREDITS");
+    for (ReleaseRow row : listing.releases()) {
+      for (Defaults driver : row.drivers()) {
+        long fixes =
+            listing.fixes().stream()
+                .filter(
                     fix ->
-                        new FixRow(
-                            fix.toString(),
-                            fix.ticket().orElse(null),
-                            fix.since().map(Release::toString).orElse(null),
-                            fix.firstTag().orElse(null),
-                            fix.summary()))
-                .toList());
-    Table releases = new Table().row("RELEASE", "TIMEOUT", "CREDITS", "FIXES");
-    listing
-        .releases()
-        .forEach(
-            row ->
-                releases.row(
-                    row.release(), row.timeoutSeconds() + "s", row.credits(), row.fixes().size()));
-    Table fixes = new Table().row("FIX", "TICKET", "FIRST TAG", "MODELLED FROM", "WITH IT");
-    listing
-        .fixes()
-        .forEach(
-            row ->
-                fixes.row(
-                    row.fix(),
-                    Objects.toString(row.ticket(), "-"),
-                    Objects.toString(row.firstTag(), "-"),
-                    Objects.toString(row.since(), "candidate"),
-                    row.summary()));
+                        row.fixes().contains(fix.fix())
+                            && List.of(driver.driver(), LNET).contains(fix.part()))
+                .count();
+        releases.row(
+            row.release(),
+            driver.timeoutSeconds() + "s",
+            driver.credits(),
+            fixes,
+            driver.driver(),
+            driver.net(),
+            driver.peerCredits());
+      }
+    }
+    Table fixes = new Table().row("FIX", "TICKET", "FIRST TAG", "MODELLED FROM", "PART", "WITH IT");
+    for (FixRow row : listing.fixes()) {
+      fixes.row(
+          row.fix(),
+          Objects.toString(row.ticket(), "-"),
+          Objects.toString(row.firstTag(), "-"),
+          Objects.toString(row.since(), "candidate"),
+          row.part(),
+          row.summary());
+    }
     spec.commandLine().getOut().print(json ? Json.pretty(listing) : releases + "\n" + fixes);
     return Exit.AS_EXPECTED;
   }
 
-  /** Those of the first driver that the release has. */
-  private static Tunables defaultsOf(Release release) {
-    return Drivers.all().stream()
-        .filter(driver -> driver.releases().contains(release))
-        .findFirst()
-        .orElseThrow()
-        .defaults(release);
+  private static ReleaseRow rowOf(Release release) {
+    List<Defaults> drivers =
+        Drivers.all().stream()
+            .filter(driver -> driver.releases().contains(release))
+            .map(
+                driver -> {
+                  Tunables usual = driver.defaults(release);
+                  return new Defaults(
+                      driver.name(),
+                      driver.netType(),
+                      usual.timeoutSeconds(),
+                      usual.credits(),
+                      usual.peerCredits());
+                })
+            .toList();
+    return new ReleaseRow(
+        release.toString(),
+        drivers.get(0).timeoutSeconds(),
+        drivers.get(0).credits(),
+        Fixes.all().stream().filter(fix -> fix.isIn(release)).map(Fix::toString).toList(),
+        drivers);
+  }
+
+  private static FixRow rowOf(Fix fix) {
+    return new FixRow(
+        fix.toString(),
+        fix.ticket().orElse(null),
+        fix.since().map(Release::toString).orElse(null),
+        fix.firstTag().orElse(null),
+        fix.summary(),
+        Drivers.all().stream()
+            .filter(driver -> driver.fixes().contains(fix))
+            .map(Driver::name)
+            .findFirst()
+            .orElse(LNET));
   }
 }

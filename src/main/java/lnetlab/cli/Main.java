@@ -16,7 +16,7 @@ import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Units;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
-import lnetlab.scenario.SoftwareReader;
+import lnetlab.spec.Terms;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -99,8 +99,8 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
-            .registerConverter(Release.class, converter(SoftwareReader::parseRelease))
-            .registerConverter(Fix.class, converter(SoftwareReader::parseFix))
+            .registerConverter(Release.class, converter(Terms::release))
+            .registerConverter(Fix.class, converter(Terms::fix))
             .registerConverter(
                 Duration.class, converter(text -> Duration.ofNanos(Units.duration(text))))
             .setParameterExceptionHandler((failure, unused) -> badUsage(failure, err))

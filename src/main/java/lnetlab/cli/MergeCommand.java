@@ -23,6 +23,7 @@ import lnetlab.io.Json;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,7 +57,8 @@ final class MergeCommand implements Callable<Integer> {
     for (SearchReport.Shard shard : all) {
       if (shard.of() != first.of()
           || shard.plannedRuns() != first.plannedRuns()
-          || !shard.scenario().equals(first.scenario())) {
+          || !(shard.scenario().equals(first.scenario())
+              || scenarioOf(shard).file().equals(scenarioOf(first).file()))) {
         throw new BadInput(
             "these shards come from different searches; give those of one scenario, seed and number of runs");
       }
@@ -76,7 +78,7 @@ final class MergeCommand implements Callable<Integer> {
     if (!missing.isEmpty()) {
       throw new BadInput("these shards are missing: " + String.join(", ", missing));
     }
-    Scenario scenario = Scenario.of(Document.parse(first.source(), first.scenario()));
+    Scenario scenario = scenarioOf(first);
     try (OutFolder folder =
             output.claim(
                 scenario.name() + "-explore", inputs.stream().map(MergeCommand::fileOf).toList());
@@ -96,18 +98,18 @@ final class MergeCommand implements Callable<Integer> {
   }
 
   /** A schedule means something only to the model that made it, but a finding is a scenario. */
-  private List<Document> findingsOf(List<SearchReport> reports, Scenario scenario) {
-    List<Document> found = new ArrayList<>();
+  private List<ScenarioFile> findingsOf(List<SearchReport> reports, Scenario scenario) {
+    List<ScenarioFile> found = new ArrayList<>();
     for (SearchReport.Row row :
         reports.stream().flatMap(each -> each.findings().stream()).toList()) {
-      Document document =
-          Document.parse(row.scenario(), row.text())
+      Scenario finding =
+          Scenario.of(Document.parse(row.scenario(), row.text()))
               .edit(
-                  root -> {
-                    root.remove("expect");
-                    root.put("name", scenario.name());
+                  draft -> {
+                    draft.expect = null;
+                    draft.name = scenario.name();
                   });
-      if (Sim.run(Scenario.of(document)).result().isSafe()) {
+      if (Sim.run(finding).result().isSafe()) {
         spec.commandLine()
             .getErr()
             .println(
@@ -115,10 +117,15 @@ final class MergeCommand implements Callable<Integer> {
                     + Names.printable(row.scenario())
                     + ", which is safe in this version's model");
       } else {
-        found.add(document);
+        found.add(finding.file());
       }
     }
     return found;
+  }
+
+  /** Two releases of lnetlab may spell one scenario in different ways. */
+  private static Scenario scenarioOf(SearchReport.Shard shard) {
+    return Scenario.of(Document.parse(shard.source(), shard.scenario()));
   }
 
   private static Path fileOf(Path input) {

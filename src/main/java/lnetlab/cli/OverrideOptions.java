@@ -47,7 +47,7 @@ final class OverrideOptions {
   }
 
   Scenario load(Path file) {
-    return Scenario.of(overrides().applyTo(Document.read(file)));
+    return Scenario.of(Document.read(file), overrides());
   }
 
   /** Loads them all, or throws the problems of them all. */

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.search.SearchFinding;
-import lnetlab.io.Document;
+import lnetlab.fault.FaultKind;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.Names;
@@ -17,8 +17,8 @@ import lnetlab.output.RunSummary;
 import lnetlab.output.report.RunReport;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Chaos;
-import lnetlab.scenario.FaultKind;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,7 @@ record SearchReport(
   static int publish(
       Scenario scenario,
       Search search,
-      List<Document> earlier,
+      List<ScenarioFile> earlier,
       @Nullable Shard shard,
       int threads,
       ResultPrinter end,

@@ -17,19 +17,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A YAML or JSON file as a tree of maps, lists and strings, with the line of each value. It is
- * immutable: {@link #edit} works on a copy.
+ * immutable. Programs work on the records that are read from it, and only {@code --set} on the
+ * tree.
  */
 public final class Document {
-  private final String source;
+  private final Origin origin;
   private final Map<String, Object> root;
-  private final Map<String, String> places;
   private final List<String> flaws;
 
-  Document(
-      String source, Map<String, Object> root, Map<String, String> places, List<String> flaws) {
-    this.source = source;
+  Document(Origin origin, Map<String, Object> root, List<String> flaws) {
+    this.origin = origin;
     this.root = root;
-    this.places = places;
     this.flaws = flaws;
   }
 
@@ -46,8 +44,8 @@ public final class Document {
   }
 
   /** A document from a tree made in code. Values other than maps and lists become their text. */
-  public static Document of(String source, Map<String, ?> tree) {
-    return new Document(source, asMap(copyOf(tree)), Map.of(), List.of());
+  public static Document of(Origin origin, Map<String, ?> tree) {
+    return new Document(origin, asMap(copyOf(tree)), List.of());
   }
 
   /** A map that keeps its order, from keys and values in turn. A null value is left out. */
@@ -68,25 +66,12 @@ public final class Document {
   }
 
   @SuppressWarnings("unchecked") // Every list in a tree has this type.
-  public static List<Object> asList(Object value) {
+  private static List<Object> asList(Object value) {
     return (List<Object>) value;
   }
 
-  /**
-   * The list under a key, for editing. A lone value becomes a list of one, and none an empty one.
-   */
-  public static List<Object> listAt(Map<String, Object> map, String key) {
-    Object value = map.get(key);
-    List<Object> list =
-        value instanceof List
-            ? asList(value)
-            : new ArrayList<>(value == null ? List.of() : List.of(value));
-    map.put(key, list);
-    return list;
-  }
-
   public String source() {
-    return source;
+    return origin.name();
   }
 
   /** A copy of the tree. */
@@ -97,7 +82,7 @@ public final class Document {
   public Document edit(Consumer<Map<String, Object>> change) {
     Map<String, Object> copy = tree();
     change.accept(copy);
-    return new Document(source, asMap(copyOf(copy)), places, flaws);
+    return new Document(origin, asMap(copyOf(copy)), flaws);
   }
 
   /**
@@ -119,13 +104,13 @@ public final class Document {
     }
     Map<String, Object> copy = tree();
     String path = assign(copy, "", List.of(steps), value, option);
-    Map<String, String> moved = new HashMap<>(places);
+    Map<String, String> moved = new HashMap<>(origin.places());
     moved.keySet().removeIf(known -> known.startsWith(path + "."));
     moved.put(path, option);
     for (int dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
       moved.putIfAbsent(path.substring(0, dot), option);
     }
-    return new Document(source, copy, moved, flaws);
+    return new Document(new Origin(origin.name(), moved), copy, flaws);
   }
 
   private static String assign(
@@ -137,19 +122,19 @@ public final class Document {
       if (!rest.isEmpty()) {
         return assign(
             map.computeIfAbsent(step, unused -> map()),
-            join(parentPath, step),
+            Origin.join(parentPath, step),
             rest,
             value,
             option);
       }
       map.compute(step, (key, old) -> value);
-      return join(parentPath, step);
+      return Origin.join(parentPath, step);
     }
     int index = parent instanceof List ? indexOf(asList(parent), step) : -1;
     if (index < 0) {
       throw new BadInput(option + ": " + parentPath + " has no part " + Names.quote(step));
     }
-    String path = join(parentPath, Integer.toString(index));
+    String path = Origin.join(parentPath, Integer.toString(index));
     if (!rest.isEmpty()) {
       return assign(asList(parent).get(index), path, rest, value, option);
     }
@@ -173,24 +158,11 @@ public final class Document {
 
   /** The whole document for reading. Its problems start with those of the file's syntax. */
   public Field open() {
-    return new Field(this, "", root, new ArrayList<>(flaws));
+    return new Field(Place.topOf(origin, flaws), root);
   }
 
   public String toYaml() {
     return YamlWriter.write(root);
-  }
-
-  /** The file and line of a value, or of the nearest one around it. */
-  String placeOf(String path) {
-    String place = places.get(path);
-    if (place != null || path.isEmpty()) {
-      return place == null ? source : place;
-    }
-    return placeOf(path.substring(0, Math.max(0, path.lastIndexOf('.'))));
-  }
-
-  static String join(String path, String step) {
-    return path.isEmpty() ? step : path + "." + step;
   }
 
   private static Object copyOf(Object value) {

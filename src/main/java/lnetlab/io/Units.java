@@ -181,6 +181,12 @@ public final class Units {
     return bytes + "B";
   }
 
+  public static String formatBandwidth(long bytes) {
+    return bytes % 1_000_000_000 == 0
+        ? bytes / 1_000_000_000 + "GB/s"
+        : bytes % 1_000_000 == 0 ? bytes / 1_000_000 + "MB/s" : bytes + "B/s";
+  }
+
   private static Matcher quantity(String text, String wanted) {
     Matcher parts = QUANTITY.matcher(text.strip());
     if (!parts.matches()) {

@@ -1,10 +1,10 @@
 package lnetlab.io;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
-import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,6 +25,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
  * Turns bytes into a {@link Document}. Scalars stay text, so {@code 2.16} and {@code 0xF10D} mean
@@ -65,27 +66,24 @@ final class YamlReader {
               + "; a scenario starts with keys such as nodes:");
     }
     reader.places.put("", reader.placeOf(top));
-    return new Document(source, reader.convertMapping(mapping, "", 0), reader.places, reader.flaws);
+    return new Document(
+        new Origin(source, reader.places), reader.convertMapping(mapping, "", 0), reader.flaws);
   }
 
   private String decode(byte[] bytes) {
-    Charset charset = StandardCharsets.UTF_8;
-    if (bytes.length >= 2
-        && (bytes[0] == 0 || (bytes[0] == (byte) 0xFE && bytes[1] == (byte) 0xFF))) {
-      charset = StandardCharsets.UTF_16BE;
-    } else if (bytes.length >= 2
-        && (bytes[1] == 0 || (bytes[0] == (byte) 0xFF && bytes[1] == (byte) 0xFE))) {
-      charset = StandardCharsets.UTF_16LE;
-    }
-    CharBuffer text = CharBuffer.allocate(bytes.length);
-    if (charset.newDecoder().decode(ByteBuffer.wrap(bytes), text, true).isError()) {
+    CharBuffer text = CharBuffer.wrap(new char[bytes.length + 2]);
+    try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
+      for (int read = 0;
+          read >= 0;
+          read = reader.read(text.array(), text.position(), text.remaining())) {
+        text.position(text.position() + read);
+      }
+    } catch (IOException notText) {
       throw new BadInput(
           source
               + ":"
-              + lineAfter(text.flip().chars())
-              + ": this is not "
-              + charset
-              + " text; save the file as UTF-8");
+              + lineAfter(text.clear().chars())
+              + ": this is not UTF-8 text; save the file as UTF-8");
     }
     // Text that is pasted from a ticket or a page brings code fences and no-break spaces along.
     return text.flip()
@@ -168,7 +166,7 @@ final class YamlReader {
     if (node instanceof SequenceNode sequence) {
       List<Object> items = new ArrayList<>();
       for (Node item : sequence.getValue()) {
-        String itemPath = Document.join(path, Integer.toString(items.size()));
+        String itemPath = Origin.join(path, Integer.toString(items.size()));
         places.put(itemPath, placeOf(item));
         Object value = convert(item, itemPath, depth + 1);
         if (value != null) {
@@ -200,7 +198,7 @@ final class YamlReader {
                 + (seen.get(key.getValue()).getStartMark().getLine() + 1));
       } else if (!key.getTag().equals(Tag.MERGE)) {
         seen.put(key.getValue(), key);
-        String keyPath = Document.join(path, key.getValue());
+        String keyPath = Origin.join(path, key.getValue());
         places.put(keyPath, placeOf(key));
         Object value = convert(entry.getValueNode(), keyPath, depth + 1);
         map.put(key.getValue(), value == null ? Field.BLANK : value);

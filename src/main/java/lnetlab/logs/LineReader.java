@@ -3,13 +3,15 @@ package lnetlab.logs;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.StandardCharsets;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import lnetlab.io.BadInput;
 import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Splits a log into lines, whatever its compression, byte order mark and line ends. */
 public final class LineReader {
@@ -34,9 +36,7 @@ public final class LineReader {
     if (firstTwoBytes(in) == GZIP_MAGIC) {
       in = new BufferedInputStream(new GZIPInputStream(in, buffer.length));
     }
-    int mark = firstTwoBytes(in);
-    boolean wide = mark == 0xFEFF || mark == 0xFFFE;
-    reader = new InputStreamReader(in, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+    reader = new UnicodeReader(in);
   }
 
   private static int firstTwoBytes(InputStream in) throws IOException {
@@ -84,7 +84,18 @@ public final class LineReader {
 
   private boolean fill() throws IOException {
     position = 0;
-    limit = reader.read(buffer);
+    Arrays.fill(buffer, ' ');
+    try {
+      limit = reader.read(buffer);
+    } catch (CharacterCodingException notText) {
+      // What came before the bad byte is in the buffer.
+      long at = number + 1 + CharBuffer.wrap(buffer).chars().filter(c -> c == '\n').count();
+      throw new BadInput(
+          file
+              + ":"
+              + at
+              + ": this is not UTF-8 text; drop stray bytes with 'iconv -c -f UTF-8 -t UTF-8', or turn a binary dump into a log with 'lctl debug_file DUMP LOG'");
+    }
     return limit > 0;
   }
 

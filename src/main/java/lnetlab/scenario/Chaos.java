@@ -1,13 +1,14 @@
 package lnetlab.scenario;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
-import java.util.stream.Stream;
 import lnetlab.core.time.Time;
-import lnetlab.io.Field;
+import lnetlab.fault.FaultKind;
+import lnetlab.io.Place;
 import lnetlab.io.Units;
-import lnetlab.lnd.Driver;
-import lnetlab.lnd.FailPoint;
 import lnetlab.net.NodeSet;
+import lnetlab.plan.NodeTable;
 
 /**
  * The faults that a scenario leaves to chance. {@code run} takes one draw, and {@code explore}
@@ -37,7 +38,7 @@ public record Chaos(
   public static Chaos usual(Scenario scenario) {
     boolean threads = scenario.plans().stream().anyMatch(plan -> plan.memory() != null);
     return new Chaos(
-        List.of(FaultKind.DELAY, FaultKind.DROP, FaultKind.PREEMPT),
+        FaultKind.USUALLY_SEARCHED,
         threads ? 0 : USUAL_FAULTS,
         NodeSet.ALL,
         0,
@@ -46,50 +47,25 @@ public record Chaos(
         usualDelay(scenario.plans().get(0).interfaces(0).get(0).tunables().timeoutSeconds()));
   }
 
-  /** The injection points that chaos uses on a node: those of a NIC that is busy or failing. */
-  public static List<FailPoint> failPoints(Stream<Driver> drivers) {
-    return drivers
-        .distinct()
-        .<FailPoint>flatMap(driver -> driver.failPoints().stream())
-        .filter(FailPoint::isRoutine)
-        .toList();
-  }
-
   private static long usualDelay(int timeoutSeconds) {
     return TIMEOUTS_OUTLASTED * Time.SECOND * Math.min(timeoutSeconds, 1_000_000);
   }
 
-  static Chaos read(Field field, NodeTable nodes, int timeoutSeconds) {
-    field.allowing("kinds", "max_faults", "nodes", "at", "until", "rate", "max_delay");
-    List<FaultKind> kinds =
-        field.get("kinds").items().stream()
-            .flatMap(item -> item.choice(FaultKind.class, "kind of fault").stream())
-            .distinct()
-            .toList();
-    if (field.get("kinds").isPresent() && field.get("kinds").items().isEmpty()) {
-      field.get("kinds").problem("it is empty; name some, or leave the key out for all");
-    }
-    double rate = field.get("rate").parse(Units::rate).orElse(0.0);
+  static Chaos read(ChaosSpec spec, Place place, NodeTable nodes, int timeoutSeconds) {
+    List<FaultKind> usual =
+        nodes.hasSites() ? List.of(FaultKind.values()) : FaultKind.WITHOUT_SITES;
     Chaos chaos =
         new Chaos(
-            kinds.isEmpty()
-                ? Stream.of(FaultKind.values())
-                    .filter(kind -> nodes.hasSites() || kind.compareTo(FaultKind.LINK_DOWN) < 0)
-                    .toList()
-                : kinds,
-            field
-                .get("max_faults")
-                .whole(
-                    0,
-                    FaultReader.MAX_FAULTS / 2,
-                    rate > 0 ? FaultReader.MAX_FAULTS / 2 : USUAL_FAULTS),
-            nodes.read(field.get("nodes")),
-            field.get("at").duration(0),
-            field.get("until").duration(Time.NEVER),
-            rate,
-            field.get("max_delay").positiveDuration(usualDelay(timeoutSeconds)));
+            spec.kinds().isEmpty() ? usual : spec.kinds().stream().distinct().toList(),
+            requireNonNullElse(
+                spec.maxFaults(), spec.rate() == null ? USUAL_FAULTS : ChaosSpec.MAX_FAULTS),
+            nodes.set(spec.nodes(), place.get("nodes")),
+            requireNonNullElse(spec.at(), 0L),
+            requireNonNullElse(spec.until(), Time.NEVER),
+            spec.rate() == null ? 0 : Units.rate(spec.rate()),
+            requireNonNullElse(spec.maxDelay(), usualDelay(timeoutSeconds)));
     if (chaos.until() <= chaos.at()) {
-      field.get("until").problem("it must be later than 'at'");
+      place.get("until").problem("it must be later than 'at'");
     }
     return chaos;
   }

@@ -1,23 +1,23 @@
 package lnetlab.scenario;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
-import lnetlab.io.Field;
 import lnetlab.io.Names;
-import lnetlab.io.Units;
-import lnetlab.kernel.Health;
+import lnetlab.io.Place;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Release;
+import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
-import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
+import lnetlab.spec.ExpectSpec;
+import lnetlab.spec.Terms;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,58 +44,51 @@ public record Expectation(
   /** The least and the most that a counter may be. */
   public record CounterRange(Counter counter, long least, long most) {}
 
-  static Expectation read(Field field, OpTable ops, boolean top) {
-    if (!field.isMapping()) {
-      return new Expectation(
-          field.choice(Verdict.class, "verdict").orElse(Verdict.SAFE),
-          List.of(),
-          List.of(),
-          List.of(),
-          Map.of());
-    }
-    field.allowing(
-        List.of("verdict", "violations", "operations", "counters", "releases")
-            .subList(0, top ? 5 : 4));
-    List<ViolationKind> kinds =
-        field.get("violations").items().stream()
-            .flatMap(item -> item.choice(ViolationKind.class, "violation").stream())
-            .toList();
+  static Expectation read(ExpectSpec spec, Place place, OpTable ops) {
     Map<Release, Expectation> releases = new TreeMap<>();
-    if (top) {
-      field
-          .get("releases")
-          .entries()
-          .forEach(
-              (name, each) ->
-                  each.holding(name)
-                      .parse(SoftwareReader::parseRelease)
-                      .ifPresent(
-                          release ->
-                              releases.put(
-                                  SoftwareReader.modelled(release), read(each, ops, false))));
-    }
+    spec.releases()
+        .forEach(
+            (name, outcome) ->
+                releases.put(
+                    Terms.modelled(Terms.release(name)),
+                    read(outcome, place.get("releases").get(name), ops, Map.of())));
+    return read(spec.outcome(), place, ops, releases);
+  }
+
+  private static Expectation read(
+      ExpectSpec.OutcomeSpec spec, Place place, OpTable ops, Map<Release, Expectation> releases) {
     Verdict implied =
-        !kinds.isEmpty() ? Verdict.VIOLATED : releases.isEmpty() ? Verdict.SAFE : null;
-    Verdict verdict = field.get("verdict").choice(Verdict.class, "verdict").orElse(implied);
-    if (verdict == Verdict.SAFE && !kinds.isEmpty()) {
-      field.get("verdict").problem("a safe run has no violations; say 'violated', or list none");
+        !spec.violations().isEmpty() ? Verdict.VIOLATED : releases.isEmpty() ? Verdict.SAFE : null;
+    if (spec.verdict() == Verdict.SAFE && !spec.violations().isEmpty()) {
+      place.get("verdict").problem("a safe run has no violations; say 'violated', or list none");
     }
     return new Expectation(
-        verdict,
-        kinds,
-        field.get("operations").entries().entrySet().stream()
-            .map(entry -> readOperation(entry.getKey(), entry.getValue(), ops))
+        spec.verdict() == null ? implied : spec.verdict(),
+        spec.violations(),
+        spec.operations().entrySet().stream()
+            .map(
+                entry ->
+                    readOperation(
+                        entry.getKey(),
+                        entry.getValue(),
+                        place.get("operations").get(entry.getKey()),
+                        ops))
             .toList(),
-        field.get("counters").entries().entrySet().stream()
-            .map(entry -> readCounter(entry.getKey(), entry.getValue()))
+        spec.counters().entrySet().stream()
+            .map(
+                entry ->
+                    new CounterRange(
+                        entry.getKey(),
+                        requireNonNullElse(entry.getValue().min(), 0L),
+                        requireNonNullElse(entry.getValue().max(), Long.MAX_VALUE)))
             .toList(),
         releases);
   }
 
-  private static OpExpectation readOperation(String id, Field field, OpTable ops) {
-    field
-        .holding(id)
-        .parse(ops::select)
+  private static OpExpectation readOperation(
+      String id, ExpectSpec.EndingSpec spec, Place place, OpTable ops) {
+    place
+        .check(id, ops::select)
         .filter(selector -> selector.streams() > 0)
         .filter(
             selector ->
@@ -103,36 +96,13 @@ public record Expectation(
                     || ops.sources().get(selector.firstStream()).entry().repeated())
         .ifPresent(
             unused ->
-                field.problem(
+                place.problem(
                     "only single operations are listed in a result; for repeated ones, use counters such as 'failed'"));
-    Field status =
-        field.isMapping() ? field.allowing("status", "data", "health").get("status") : field;
     return new OpExpectation(
         id,
-        status
-            .parse(
-                text ->
-                    text.isEmpty() || text.equals("none")
-                        ? "none"
-                        : Integer.toString(Units.status(text)))
-            .orElse(null),
-        field.get("data").choice(SinkData.class, "data").map(Names::of).orElse(null),
-        field.get("health").choice(Health.class, "health").map(Health::name).orElse(null));
-  }
-
-  private static CounterRange readCounter(String name, Field field) {
-    Counter counter = field.holding(name).choice(Counter.class, "counter").orElse(Counter.FAILED);
-    Function<Field, Optional<Long>> count =
-        each -> each.parse(text -> Units.whole(text, 0, Long.MAX_VALUE));
-    if (field.isMapping()) {
-      field.allowing("min", "max");
-      return new CounterRange(
-          counter,
-          count.apply(field.get("min")).orElse(0L),
-          count.apply(field.get("max")).orElse(Long.MAX_VALUE));
-    }
-    long exact = count.apply(field).orElse(0L);
-    return new CounterRange(counter, exact, exact);
+        spec.status(),
+        spec.data() == null ? null : Names.of(spec.data()),
+        spec.health() == null ? null : spec.health().name());
   }
 
   /** How the result differs from this, one sentence each. */

@@ -1,12 +1,16 @@
 package lnetlab.scenario;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import lnetlab.fault.Rewrite;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
+import lnetlab.spec.DriverSpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,72 +35,64 @@ public record Overrides(
     return new Overrides(null, fixes, List.of(), null, List.of());
   }
 
-  public Document applyTo(Document original) {
+  /** Makes the assignments, which may name any part of a file, and so come before it has types. */
+  Document assignIn(Document original) {
+    Document document = original;
+    for (String assignment : assignments) {
+      document =
+          (assignment.contains("driver.") ? document.edit(Overrides::spellOutDrivers) : document)
+              .set(assignment);
+    }
+    return document;
+  }
+
+  /** Turns each {@code driver: RELEASE} into a mapping, so that a path can lead into it. */
+  private static void spellOutDrivers(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      Document.asMap(map)
+          .computeIfPresent(
+              "driver",
+              (key, driver) -> driver instanceof String ? Document.map("release", driver) : driver);
+      map.values().forEach(Overrides::spellOutDrivers);
+    } else if (value instanceof List<?> list) {
+      list.forEach(Overrides::spellOutDrivers);
+    }
+  }
+
+  /** Makes the other changes. */
+  ScenarioFile applyTo(ScenarioFile file) {
     for (Fix fix : with) {
       if (without.contains(fix)) {
         throw new BadInput("--with and --without both name " + fix + "; keep one");
       }
     }
-    Document document = original;
-    for (String assignment : assignments) {
-      document =
-          (assignment.contains("driver.") ? document.edit(Overrides::drivers) : document)
-              .set(assignment);
-    }
     boolean changesDriver = release != null || !with.isEmpty() || !without.isEmpty();
-    return document.edit(
-        root -> {
-          if (seed != null) {
-            root.put("seed", seed);
-          }
+    return file.edit(
+        draft -> {
+          draft.seed = seed == null ? draft.seed : seed;
+          draft.expect = changesDriver || !assignments.isEmpty() ? null : draft.expect;
           if (changesDriver) {
-            drivers(root).forEach(this::change);
-          }
-          if (changesDriver || !assignments.isEmpty()) {
-            root.remove("expect");
+            draft.driver = change(requireNonNullElse(draft.driver, DriverSpec.of(null, null)));
+            draft.nodes.replaceAll(
+                (name, node) ->
+                    node.driver() == null ? node : node.withDriver(change(node.driver())));
+            draft.faults.replaceAll(fault -> fault.rewritten(Rewrite.ofDrivers(this::change)));
           }
         });
   }
 
-  /** Every {@code driver} in the tree, turned into its long form. */
-  private static List<Map<String, Object>> drivers(Map<String, Object> root) {
-    root.putIfAbsent("driver", Document.map());
-    List<Object> holders = new ArrayList<>(List.of(root));
-    if (root.get("nodes") instanceof Map<?, ?> nodes) {
-      holders.addAll(nodes.values());
-    }
-    if (root.containsKey("faults")) {
-      holders.addAll(Document.listAt(root, "faults"));
-    }
-    List<Map<String, Object>> drivers = new ArrayList<>();
-    for (Object holder : holders) {
-      if (holder instanceof Map
-          && Document.asMap(holder)
-                  .computeIfPresent(
-                      "driver",
-                      (key, driver) ->
-                          driver instanceof String ? Document.map("release", driver) : driver)
-              instanceof Map<?, ?> driver) {
-        drivers.add(Document.asMap(driver));
-      }
-    }
-    return drivers;
+  private DriverSpec change(DriverSpec driver) {
+    return new DriverSpec(
+        release == null ? driver.release() : release,
+        switched(driver.with(), with),
+        switched(driver.without(), without),
+        driver.settings());
   }
 
-  private void change(Map<String, Object> driver) {
-    if (release != null) {
-      driver.put("release", release);
-    }
-    with.forEach(fix -> move(fix, driver, "without", "with"));
-    without.forEach(fix -> move(fix, driver, "with", "without"));
-  }
-
-  private static void move(Fix fix, Map<String, Object> driver, String from, String to) {
-    for (String key : List.of(from, to)) {
-      Document.listAt(driver, key)
-          .removeIf(name -> name.toString().replace('_', '-').equalsIgnoreCase(fix.toString()));
-    }
-    Document.listAt(driver, to).add(fix);
-    driver.remove(from, List.of());
+  private List<Fix> switched(List<Fix> own, List<Fix> added) {
+    return Stream.concat(
+            own.stream().filter(fix -> !with.contains(fix) && !without.contains(fix)),
+            added.stream().distinct())
+        .toList();
   }
 }

@@ -1,115 +1,200 @@
 package lnetlab.scenario;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lnetlab.core.state.Constant;
 import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Time;
+import lnetlab.fault.Fault;
+import lnetlab.fault.FaultInfo;
+import lnetlab.fault.FaultPlan;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
 import lnetlab.io.Document;
+import lnetlab.io.Field;
+import lnetlab.io.Names;
+import lnetlab.io.Origin;
+import lnetlab.io.Place;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Release;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.net.FabricPlan;
+import lnetlab.plan.Command;
+import lnetlab.plan.NodeTable;
+import lnetlab.plan.OpTable;
+import lnetlab.plan.Tables;
+import lnetlab.plan.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A compiled scenario.
  *
- * @param document the file as it runs, with any overrides in it
+ * @param file what it was compiled from, with any overrides in it
  * @param namedTimes the times that are fixed; the triggers give the rest
- * @param diskDelay how long the store takes over a block
- * @param drawn the faults that {@code chaos} drew, as a file would spell them; they come last
+ * @param faults by their numbers; those that {@code chaos} drew come last
  * @param commands by their numbers
- * @param settle how long a site has to finish and recover, after the last thing that is planned
  */
 public record Scenario(
-    Document document,
-    String name,
-    String description,
-    long seed,
-    NodeTable nodes,
+    ScenarioFile file,
+    Origin origin,
+    Tables tables,
     List<NodePlan> plans,
     FabricPlan fabric,
-    int members,
-    OpTable ops,
     List<FaultInfo> faults,
     NamedTimes namedTimes,
     List<Trigger> triggers,
-    long diskDelay,
-    @Nullable Chaos chaos,
-    List<Map<String, Object>> drawn,
-    @Nullable Expectation expectation,
     List<Command> commands,
-    long settle,
-    List<String> warnings)
+    @Nullable Chaos chaos,
+    @Nullable Expectation expectation)
     implements Constant {
-  /** The version of the file format. */
-  public static final int FORMAT = 1;
-
   /** Compiles a document, or throws {@link BadInput} with all that is wrong with it. */
   public static Scenario of(Document document) {
-    return new ScenarioReader(document).read();
+    return of(document, Overrides.NONE);
+  }
+
+  public static Scenario of(Document document, Overrides overrides) {
+    Field top = overrides.assignIn(document).open();
+    return new ScenarioReader(overrides.applyTo(ScenarioFile.read(top)), top.place()).read();
   }
 
   public static Scenario load(Path file) {
     return of(Document.read(file));
   }
 
-  public Scenario with(Overrides overrides) {
-    return overrides.equals(Overrides.NONE) ? this : of(overrides.applyTo(document));
+  /** Compiles another form of this scenario's file. Its problems and faults keep their lines. */
+  public Scenario with(ScenarioFile changed) {
+    return new ScenarioReader(changed, origin.top()).read();
   }
 
-  /** This scenario with more faults, for a search. Its document does not have them. */
-  public Scenario withFaults(
-      List<NodePlan> newPlans,
-      FabricPlan newFabric,
-      List<FaultInfo> newFaults,
-      NamedTimes newTimes) {
+  public Scenario edit(Consumer<ScenarioFile.Draft> change) {
+    return with(file.edit(change));
+  }
+
+  public Scenario with(Overrides overrides) {
+    if (overrides.equals(Overrides.NONE)) {
+      return this;
+    }
+    return overrides.assignments().isEmpty()
+        ? with(overrides.applyTo(file))
+        : of(document(), overrides);
+  }
+
+  /**
+   * This scenario with one more fault from the given time, for a search. Compiling it all again
+   * would be slow, so its file does not have the fault.
+   */
+  public Scenario plus(Fault fault, long at) {
+    Place place = origin.top();
+    FaultInfo added = FaultInfo.of(fault, faults.size(), tables, place, true);
+    place.throwIfBad();
+    FaultPlan plan = added.plan();
+    List<NodePlan> newPlans = new ArrayList<>(plans);
+    for (int node : plan.inside().isEmpty() ? new int[0] : plan.nodes()) {
+      newPlans.set(node, plans.get(node).withFaults(join(plans.get(node).faults(), plan.inside())));
+    }
+    FabricPlan newFabric =
+        plan.packetFaults().isEmpty() && plan.partitions().isEmpty()
+            ? fabric
+            : new FabricPlan(
+                fabric.seed(),
+                fabric.links(),
+                join(fabric.packetFaults(), plan.packetFaults()),
+                join(fabric.partitions(), plan.partitions()));
     return new Scenario(
-        document,
-        name,
-        description,
-        seed,
-        nodes,
+        file,
+        origin,
+        tables,
         newPlans,
         newFabric,
-        members,
-        ops,
-        newFaults,
-        newTimes,
+        join(faults, List.of(added)),
+        namedTimes.with(added.span().at(), at),
         triggers,
-        diskDelay,
-        chaos,
-        drawn,
-        expectation,
         commands,
-        settle,
-        warnings);
+        chaos,
+        expectation);
+  }
+
+  private static <T> List<T> join(List<T> first, List<T> second) {
+    List<T> both = new ArrayList<>(first);
+    both.addAll(second);
+    return both;
   }
 
   /** The same run with the drawn faults written out, and so with no {@code chaos}. */
-  public Document withChaosWrittenOut() {
-    return document.edit(
-        root -> {
-          root.remove("chaos");
-          if (!drawn.isEmpty()) {
-            Document.listAt(root, "faults").addAll(drawn);
-          }
+  public ScenarioFile withChaosWrittenOut() {
+    return file.edit(
+        draft -> {
+          draft.chaos = null;
+          faults.stream().filter(FaultInfo::drawn).map(FaultInfo::fault).forEach(draft.faults::add);
         });
+  }
+
+  /** Its file as it is written. */
+  public Document document() {
+    return file.toDocument(origin);
+  }
+
+  public String name() {
+    return Names.printable(
+        file.name() != null
+            ? file.name()
+            : origin.name().replaceFirst("(?s).*[/\\\\]", "").replaceFirst("\\.(ya?ml|json)$", ""));
+  }
+
+  public String description() {
+    return requireNonNullElse(file.description(), "");
+  }
+
+  public long seed() {
+    return fabric.seed();
+  }
+
+  public NodeTable nodes() {
+    return tables.nodes();
+  }
+
+  public OpTable ops() {
+    return tables.ops();
+  }
+
+  /** How many fabric JVMs a cluster has. */
+  public int members() {
+    return requireNonNullElse(file.fabric().members(), 1);
+  }
+
+  /** How long the store takes over a block. */
+  public long diskDelay() {
+    return requireNonNullElse(file.files().diskDelay(), 100 * Time.MICROSECOND);
+  }
+
+  /** How long a site has to finish and recover, after the last thing that is planned. */
+  public long settle() {
+    return requireNonNullElse(file.settle(), 1800 * Time.SECOND);
+  }
+
+  /** Whether any node has {@code nids}. */
+  public boolean hasSites() {
+    return nodes().hasSites();
+  }
+
+  /** What is odd about the file, but does not keep it from running. */
+  public List<String> warnings() {
+    return tables.software().warnings();
   }
 
   /** Every build that some node boots into. */
   public List<Build> builds() {
     return Stream.concat(
             plans.stream().map(NodePlan::software),
-            faults.stream().flatMap(fault -> fault.upgrades().values().stream()))
+            faults.stream().flatMap(fault -> fault.plan().upgrades().values().stream()))
         .map(Software::build)
         .distinct()
         .toList();
@@ -126,11 +211,6 @@ public record Scenario(
   /** Every driver that some node has. */
   public List<Driver> drivers() {
     return plans.stream().flatMap(plan -> plan.drivers().stream()).distinct().toList();
-  }
-
-  /** Whether any node has {@code nids}. */
-  public boolean hasSites() {
-    return nodes.hasSites();
   }
 
   public MemoryPlan memoryOf(int node) {

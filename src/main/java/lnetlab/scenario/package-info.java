@@ -1,6 +1,6 @@
 /**
- * A scenario file, checked and compiled into the plans that the fabric and the nodes run. It reads
- * documents and runs nothing.
+ * A whole scenario: {@link ScenarioFile} is what a file says, and {@link Scenario} is that compiled
+ * for the engines. Overrides and chaos lie between the two.
  */
 @NullMarked
 package lnetlab.scenario;

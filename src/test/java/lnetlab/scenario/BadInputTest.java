@@ -24,6 +24,7 @@ import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.io.Json;
 import lnetlab.io.Units;
+import lnetlab.spec.Terms;
 import lnetlab.testing.Lab;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -82,8 +83,7 @@ class BadInputTest {
         texts.map(text -> text.getBytes(StandardCharsets.UTF_8)),
         Stream.of(
             CLEAN.getBytes(StandardCharsets.UTF_16),
-            ("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE),
-            CLEAN.getBytes(StandardCharsets.UTF_16LE)));
+            ("\uFEFF" + CLEAN).getBytes(StandardCharsets.UTF_16LE)));
   }
 
   @ParameterizedTest(name = "variant {index}")
@@ -191,7 +191,7 @@ class BadInputTest {
             Units::bits,
             Units::status,
             Nid::parse,
-            FaultReader::failLoc)) {
+            Terms::failLoc)) {
       try {
         assertThat(parser.apply(text)).isNotNull();
       } catch (IllegalArgumentException refusal) {

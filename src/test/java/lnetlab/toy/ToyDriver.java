@@ -6,6 +6,7 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Id;
+import lnetlab.io.Origin;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Slots;
 import lnetlab.lnd.Completion;

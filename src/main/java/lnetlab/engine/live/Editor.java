@@ -1,33 +1,34 @@
 package lnetlab.engine.live;
 
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import lnetlab.app.lnetctl.CommandLine;
 import lnetlab.app.lnetctl.Request;
 import lnetlab.core.time.Time;
 import lnetlab.engine.cluster.Conductor;
+import lnetlab.fault.Edges;
+import lnetlab.fault.Fault;
+import lnetlab.fault.FaultInfo;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.lnd.DriverView;
-import lnetlab.scenario.Command;
-import lnetlab.scenario.FaultInfo;
-import lnetlab.scenario.FaultKind;
-import lnetlab.scenario.NodeTable;
-import lnetlab.scenario.OpTable;
+import lnetlab.plan.Command;
+import lnetlab.plan.NodeTable;
+import lnetlab.plan.OpTable;
+import lnetlab.spec.CommandEntry;
+import lnetlab.spec.OperationSpec;
 
 /** Turns a user's orders into edits of the recording, and has the conductor take them on. */
 record Editor(Recording recording, Conductor conductor, Journal journal, Execs execs) {
-  Order.Done start(Map<String, Object> entry, long now) {
-    conductor.replan(recording.append("workload", entry, now));
+  Order.Done start(OperationSpec entry, long now) {
+    conductor.replan(recording.append(entry, now));
     List<OpTable.Source> sources = recording.scenario().ops().sources();
     String id = sources.get(sources.size() - 1).entry().id();
     return new Order.Done(Time.seconds(now), "added the operation " + id, null, id);
   }
 
-  Order.Done inject(Map<String, Object> fault, long now) {
-    conductor.replan(recording.append("faults", fault, now));
+  Order.Done inject(Fault fault, long now) {
+    conductor.replan(recording.append(fault, now));
     return addedFault(now);
   }
 
@@ -83,7 +84,7 @@ record Editor(Recording recording, Conductor conductor, Journal journal, Execs e
           "this command takes virtual time, which stands still; first give 'lnetlab ctl speed 1'");
     }
     conductor.replan(
-        recording.append("commands", Document.map("node", order.node(), "run", order.line()), now));
+        recording.append(new CommandEntry(null, null, List.of(order.node()), order.line()), now));
     List<Command> commands = recording.scenario().commands();
     return commands.get(commands.size() - 1);
   }
@@ -112,7 +113,7 @@ record Editor(Recording recording, Conductor conductor, Journal journal, Execs e
 
   private List<FaultInfo> outagesOf(List<Integer> nodes, long now) {
     return recording.scenario().faults().stream()
-        .filter(fault -> fault.kind() == FaultKind.POWER_OFF)
+        .filter(fault -> fault.edges() == Edges.POWER)
         .filter(fault -> fault.span().activeAt(now, conductor.scheduler().namedTimes()))
         .filter(fault -> IntStream.of(fault.nodes()).anyMatch(nodes::contains))
         .toList();

@@ -111,7 +111,7 @@ public final class LiveCluster {
         }
         keepUpToDate();
       }
-      conductor.replan(Scenario.of(recording.endingAt(now)));
+      conductor.replan(scenario().with(recording.endingAt(now)));
       return conductor.conclude();
     } finally {
       over.completeExceptionally(new EmulatorFailure("the cluster has gone down"));

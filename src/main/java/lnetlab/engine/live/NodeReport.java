@@ -5,7 +5,7 @@ import java.util.List;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.lnd.DriverView;
-import lnetlab.scenario.NodeTable;
+import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 

@@ -1,17 +1,18 @@
 package lnetlab.engine.live;
 
 import java.math.BigDecimal;
-import java.util.Map;
+import lnetlab.fault.Fault;
 import lnetlab.result.Result;
+import lnetlab.spec.OperationSpec;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can ask of a live cluster. */
 public sealed interface Order {
   /** Adds an entry to the workload. */
-  record Start(Map<String, Object> entry) implements Order {}
+  record Start(OperationSpec entry) implements Order {}
 
   /** Adds a fault. */
-  record Inject(Map<String, Object> fault) implements Order {}
+  record Inject(Fault fault) implements Order {}
 
   /** Ends a fault for good. */
   record Clear(int fault) implements Order {}

@@ -1,21 +1,30 @@
 package lnetlab.engine.live;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import lnetlab.core.address.OpId;
 import lnetlab.core.address.OpSelector;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Span;
 import lnetlab.core.time.Time;
+import lnetlab.fault.Fault;
+import lnetlab.fault.PowerOff;
+import lnetlab.fault.Rewrite;
+import lnetlab.fault.TimeKey;
+import lnetlab.fault.Timing;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
-import lnetlab.io.Units;
+import lnetlab.io.Origin;
+import lnetlab.plan.Trigger;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.Trigger;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.CommandEntry;
+import lnetlab.spec.OperationSpec;
+import lnetlab.spec.When;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The scenario of a live cluster, which grows with each change. A change may touch only the future,
@@ -24,19 +33,26 @@ import lnetlab.scenario.Trigger;
 final class Recording {
   static final String FILE = "recording.yaml";
 
-  private static final List<String> TIME_KEYS =
-      List.of("at", "until", "stop", "arrive_at", "fail_at");
-
   /** The number of the last operation that each stream has started. */
   private final Map<Integer, Integer> started = new HashMap<>();
 
   private Scenario scenario;
 
   Recording(Scenario original) {
-    Map<String, Object> tree = original.withChaosWrittenOut().tree();
-    tree.remove("expect");
-    tree.put("name", original.name());
-    scenario = Scenario.of(Document.of(FILE, tree));
+    ScenarioFile file =
+        original
+            .withChaosWrittenOut()
+            .edit(
+                draft -> {
+                  draft.expect = null;
+                  draft.name = original.name();
+                });
+    scenario = compile(file);
+  }
+
+  /** It reads what would be written, so that a recording always replays. */
+  private static Scenario compile(ScenarioFile file) {
+    return Scenario.of(file.toDocument(Origin.named(FILE)));
   }
 
   Scenario scenario() {
@@ -47,16 +63,27 @@ final class Recording {
     started.merge(op.stream(), op.ordinal(), Math::max);
   }
 
-  /** Adds an item to a list, such as {@code faults}. It begins now, unless it says later. */
-  Scenario append(String list, Map<String, Object> item, long now) {
-    Map<String, Object> timed = new LinkedHashMap<>(item);
-    timed.putIfAbsent("at", Time.format(now));
-    for (String key : TIME_KEYS) {
-      if (timed.get(key) instanceof String text) {
-        timed.put(key, Time.format(futureTime(key, text, now)));
-      }
-    }
-    Scenario longer = withItem(list, timed);
+  /** Adds an entry to the workload. Like all that is added, it begins now, unless it says later. */
+  Scenario append(OperationSpec entry, long now) {
+    return append(draft -> draft.workload.add(entry.startingAt(start(entry.at(), now))));
+  }
+
+  Scenario append(CommandEntry entry, long now) {
+    return append(draft -> draft.commands.add(entry.startingAt(start(entry.at(), now))));
+  }
+
+  Scenario append(Fault fault, long now) {
+    Rewrite timed =
+        Rewrite.ofTimes(
+            (key, when) ->
+                key.equals(TimeKey.AT)
+                    ? start(when, now)
+                    : when == null ? null : future(key.name(), when, now));
+    return append(draft -> draft.faults.add(fault.rewritten(timed)));
+  }
+
+  private Scenario append(Consumer<ScenarioFile.Draft> addition) {
+    Scenario longer = withItem(scenario.file().edit(addition));
     Set<Integer> known =
         scenario.triggers().stream().map(Trigger::slot).collect(Collectors.toSet());
     for (Trigger trigger : longer.triggers()) {
@@ -69,24 +96,26 @@ final class Recording {
     return scenario;
   }
 
-  private Scenario withItem(String list, Map<String, Object> item) {
+  private static Scenario withItem(ScenarioFile file) {
     try {
-      return Scenario.of(scenario.document().edit(root -> Document.listAt(root, list).add(item)));
+      return compile(file);
     } catch (BadInput bad) {
       // The user wrote one entry, and knows nothing of its place in the recording.
       throw new BadInput(
           String.valueOf(bad.getMessage())
-              .replaceAll("(?m)^" + FILE + ": " + list + "\\.\\d+(\\.|: )", ""));
+              .replaceAll("(?m)^" + FILE + ": (workload|commands|faults)(\\.\\d+)?(\\.|: )", ""));
     }
   }
 
-  private static long futureTime(String key, String text, long now) {
-    long time;
-    try {
-      time = text.startsWith("+") ? now + Units.duration(text.substring(1)) : Units.duration(text);
-    } catch (IllegalArgumentException bad) {
-      throw new BadInput(key + ": " + bad.getMessage());
+  private static When start(@Nullable When when, long now) {
+    return when == null ? When.at(now) : future("at", when, now);
+  }
+
+  private static When future(String key, When when, long now) {
+    if (!(when instanceof When.At given)) {
+      return when;
     }
+    long time = given.time() + (given.relative() ? now : 0);
     if (time < now) {
       throw new BadInput(
           key
@@ -96,7 +125,7 @@ final class Recording {
               + Time.format(now)
               + "; a time such as +10s counts from now");
     }
-    return time;
+    return When.at(time);
   }
 
   private boolean hasStarted(OpSelector selector) {
@@ -109,7 +138,7 @@ final class Recording {
   }
 
   Scenario powerOff(String node, long at) {
-    return append("faults", Document.map("kind", "power-off", "node", node), at);
+    return append(new PowerOff(List.of(node), null, Timing.ALWAYS), at);
   }
 
   /** Ends a fault for good. What it already holds keeps its time, which the past depends on. */
@@ -121,18 +150,13 @@ final class Recording {
     if (isOver(span, now, namedTimes)) {
       throw new BadInput("fault " + number + " is over already");
     }
+    Fault fault = scenario.faults().get(number).fault();
+    boolean open = fault.timing().until() == null && namedTimes.timeOf(span.at()) < now;
     scenario =
-        Scenario.of(
-            scenario
-                .document()
-                .edit(
-                    root -> {
-                      Map<String, Object> fault =
-                          Document.asMap(Document.listAt(root, "faults").get(number));
-                      boolean open =
-                          !fault.containsKey("until") && namedTimes.timeOf(span.at()) < now;
-                      fault.put(open ? "until" : "stop", Time.format(now));
-                    }));
+        scenario.edit(
+            draft ->
+                draft.faults.set(
+                    number, fault.with(open ? TimeKey.UNTIL : TimeKey.STOP, When.at(now))));
     return scenario;
   }
 
@@ -142,7 +166,7 @@ final class Recording {
   }
 
   /** The scenario that replays everything before this time. */
-  Document endingAt(long time) {
-    return scenario.document().edit(root -> root.put("until", Time.format(time)));
+  ScenarioFile endingAt(long time) {
+    return scenario.file().edit(draft -> draft.until = When.at(time));
   }
 }

@@ -15,8 +15,8 @@ import lnetlab.host.RunFact;
 import lnetlab.net.FabricPlan;
 import lnetlab.net.Link;
 import lnetlab.net.Partition;
+import lnetlab.plan.NodeTable;
 import lnetlab.result.Counter;
-import lnetlab.scenario.NodeTable;
 import lnetlab.scenario.Scenario;
 
 /** Takes the {@link Status} of a live cluster, between two windows. */

@@ -3,7 +3,6 @@ package lnetlab.engine.run;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import lnetlab.app.files.FileFact;
 import lnetlab.core.history.Fact;
@@ -20,6 +19,8 @@ import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Span;
 import lnetlab.core.time.Time;
 import lnetlab.core.time.Timetable;
+import lnetlab.fault.Edges;
+import lnetlab.fault.FaultInfo;
 import lnetlab.host.NodePlan;
 import lnetlab.host.OpEvents;
 import lnetlab.host.RunFact;
@@ -29,11 +30,9 @@ import lnetlab.kernel.FaultEdge;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.OpEvent;
 import lnetlab.lnd.Outage;
-import lnetlab.scenario.FaultInfo;
-import lnetlab.scenario.FaultKind;
+import lnetlab.plan.TimeSlot;
+import lnetlab.plan.Trigger;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.TimeSlot;
-import lnetlab.scenario.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +42,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A search copies it at every branch, so its sets of numbers are immutable and can be shared.
  */
 public final class FaultScheduler implements State, Summarised {
-  private static final Set<FaultKind> SILENCING =
-      Set.of(FaultKind.POWER_OFF, FaultKind.PAUSE, FaultKind.PARTITION, FaultKind.LINK_DOWN);
+
   private static final int NO_FAULT = -1;
 
   /** After the edges of faults, and before all else in its instant. */
@@ -54,16 +52,16 @@ public final class FaultScheduler implements State, Summarised {
    * What the scheduler knows of a node.
    *
    * @param software what it last booted into, if a fault changed that
-   * @param failLoc the fail-loc fault that began last, and so replaced all others
-   * @param failLocTold whether the node has heard of that one
+   * @param latest of the faults that replace each other, the one that began last
+   * @param latestTold whether the node has heard of that one
    */
   private record Power(
       int outages,
       int boot,
       @NotHashed("it follows from the boots") @Nullable Software software,
-      @NotHashed("a search hashes the faults that it has begun") int failLoc,
-      boolean failLocTold) {
-    Power withFailLoc(int fault, boolean told) {
+      @NotHashed("a search hashes the faults that it has begun") int latest,
+      boolean latestTold) {
+    Power withLatest(int fault, boolean told) {
       return new Power(outages, boot, software, fault, told);
     }
   }
@@ -88,6 +86,7 @@ public final class FaultScheduler implements State, Summarised {
   @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
   private BigInteger active = BigInteger.ZERO;
 
+  /** The faults that have begun or fired. */
   @NotHashed("holding has all of it that matters")
   private BigInteger fired = BigInteger.ZERO;
 
@@ -181,9 +180,7 @@ public final class FaultScheduler implements State, Summarised {
       triggers = new Triggers(longer.triggers());
       metGroups = BigInteger.ZERO;
       holding = BigInteger.ZERO;
-      IntStream.range(0, longer.faults().size())
-          .filter(fault -> fired.testBit(fault) || active.testBit(fault))
-          .forEach(this::hold);
+      IntStream.range(0, longer.faults().size()).filter(fired::testBit).forEach(this::hold);
     }
     unresolved = triggers.all().size();
     unresolved = unresolvedTriggers().size();
@@ -212,7 +209,7 @@ public final class FaultScheduler implements State, Summarised {
       timetable =
           new Timetable(
               scenario.faults().stream()
-                  .map(fault -> fault.kind().hasEdges() ? fault.span() : Span.NEVER)
+                  .map(fault -> fault.edges() != Edges.NONE ? fault.span() : Span.NEVER)
                   .toList(),
               namedTimes,
               lastEdge);
@@ -302,8 +299,8 @@ public final class FaultScheduler implements State, Summarised {
     for (boolean powerEdges : new boolean[] {false, true}) {
       for (int number : changed) {
         FaultInfo fault = scenario.faults().get(number);
-        if (fault.kind().hasEdges()
-            && (fault.kind() == FaultKind.POWER_OFF) == powerEdges
+        if (fault.edges() != Edges.NONE
+            && (fault.edges() == Edges.POWER) == powerEdges
             && fault.span().activeAt(now, namedTimes) != active.testBit(number)) {
           flip(fault, now);
         }
@@ -327,23 +324,21 @@ public final class FaultScheduler implements State, Summarised {
     active = active.flipBit(fault.number());
     boolean begins = active.testBit(fault.number());
     engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
-    if (fault.kind() == FaultKind.POWER_OFF || fault.kind() == FaultKind.LINK_DOWN) {
-      markFired(fault.number());
-    }
+    fired = fired.setBit(fault.number());
     hold(fault.number());
     for (int node : fault.nodes()) {
-      if (fault.kind() == FaultKind.POWER_OFF) {
+      if (fault.edges() == Edges.POWER) {
         switchPower(node, begins, fault, now);
         continue;
       }
-      if (fault.kind() == FaultKind.FAIL_LOC && begins) {
-        power[node] = power[node].withFailLoc(fault.number(), isOn(node));
+      if (fault.edges() == Edges.TOLD_LATEST && begins) {
+        power[node] = power[node].withLatest(fault.number(), isOn(node));
       }
       if (isOn(node)) {
         tell(node, now, new FaultEdge(fault.number(), begins, false));
       }
     }
-    if (begins && SILENCING.contains(fault.kind())) {
+    if (begins && fault.kind().rules().silences()) {
       announceOutage(fault, now);
     }
   }
@@ -364,13 +359,13 @@ public final class FaultScheduler implements State, Summarised {
     int outages = before.outages() + (off ? 1 : -1);
     // An edge of this very instant is lost with the node's other events.
     boolean told =
-        before.failLocTold() && !beginsAt(scenario.faults().get(before.failLoc()).span(), now);
+        before.latestTold() && !beginsAt(scenario.faults().get(before.latest()).span(), now);
     power[node] =
         new Power(
             outages,
             before.boot() + (outages == 0 ? 1 : 0),
-            fault.upgrades().getOrDefault(node, before.software()),
-            before.failLoc(),
+            fault.plan().upgrades().getOrDefault(node, before.software()),
+            before.latest(),
             told);
     if (before.outages() == 0) {
       engine.add(now, node, new RunFact.PoweredOff());
@@ -398,14 +393,14 @@ public final class FaultScheduler implements State, Summarised {
         left.signum() != 0;
         left = left.clearBit(left.getLowestSetBit())) {
       FaultInfo fault = scenario.faults().get(left.getLowestSetBit());
-      boolean failLoc = fault.kind() == FaultKind.FAIL_LOC;
-      if (failLoc
-          ? fault.number() == state.failLoc()
-          : fault.kind() != FaultKind.POWER_OFF && fault.actsOn(node)) {
-        tell(node, now, new FaultEdge(fault.number(), true, !failLoc || state.failLocTold()));
+      boolean replaces = fault.edges() == Edges.TOLD_LATEST;
+      if (replaces
+          ? fault.number() == state.latest()
+          : fault.edges() != Edges.POWER && fault.actsOn(node)) {
+        tell(node, now, new FaultEdge(fault.number(), true, !replaces || state.latestTold()));
       }
     }
-    power[node] = state.withFailLoc(state.failLoc(), state.failLoc() != NO_FAULT);
+    power[node] = state.withLatest(state.latest(), state.latest() != NO_FAULT);
   }
 
   private void tell(int node, long now, FaultEdge edge) {

@@ -10,11 +10,11 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
 import lnetlab.core.history.History;
+import lnetlab.fault.Evidence;
+import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.io.Names;
-import lnetlab.scenario.FaultInfo;
-import lnetlab.scenario.FaultKind;
-import lnetlab.scenario.TimeSlot;
+import lnetlab.plan.TimeSlot;
 
 /** Notices the faults and triggers that did nothing, or less than their file says. */
 final class IdleFaults implements History {
@@ -47,43 +47,60 @@ final class IdleFaults implements History {
   /** The faults of the file that never took effect. Those that chaos drew often miss. */
   List<FaultInfo> unfired(FaultScheduler scheduler) {
     return scheduler.scenario().faults().stream()
-        .filter(fault -> !fault.drawn() && !tookEffect(fault, scheduler))
+        .filter(fault -> !fault.drawn() && !fault.fault().tookEffect(new Seen(fault, scheduler)))
         .toList();
   }
 
-  private boolean tookEffect(FaultInfo fault, FaultScheduler scheduler) {
-    if (fault.kind() == FaultKind.POWER_OFF || fault.kind() == FaultKind.LINK_DOWN) {
+  private final class Seen implements Evidence {
+    private final FaultInfo fault;
+    private final FaultScheduler scheduler;
+
+    Seen(FaultInfo fault, FaultScheduler scheduler) {
+      this.fault = fault;
+      this.scheduler = scheduler;
+    }
+
+    @Override
+    public boolean begun() {
       return begun.get(fault.number());
     }
-    // A pause that ends by a trigger reports only then, and a power-off takes that report away.
-    if (fault.kind() == FaultKind.PAUSE
-        && !scheduler.scenario().namedTimes().isKnown(fault.span().until())
-        && scheduler.namedTimes().isKnown(fault.span().until())
-        && outages.stream()
-            .anyMatch(
-                outage -> outage.faults().get(fault.number()) && fault.actsOn(outage.node()))) {
-      return true;
+
+    @Override
+    public boolean fired() {
+      return firstFired.containsKey(fault.number());
     }
-    // A delay holds nothing if its time comes before the packet could have arrived anyway.
-    long released = scheduler.namedTimes().timeOf(TimeSlot.FAULT_RELEASE.of(fault.number()));
-    return firstFired.containsKey(fault.number())
-        && (fault.kind() != FaultKind.DELAY
-            || released >= firstFired.get(fault.number()) + scheduler.lookahead());
+
+    @Override
+    public boolean heldLongEnough() {
+      return scheduler.namedTimes().timeOf(TimeSlot.FAULT_RELEASE.of(fault.number()))
+          >= firstFired.get(fault.number()) + scheduler.lookahead();
+    }
+
+    @Override
+    public boolean lostPowerBeforeItsTrigger() {
+      return !scheduler.scenario().namedTimes().isKnown(fault.span().until())
+          && scheduler.namedTimes().isKnown(fault.span().until())
+          && outages.stream()
+              .anyMatch(
+                  outage -> outage.faults().get(fault.number()) && fault.actsOn(outage.node()));
+    }
   }
 
   List<String> warnings(FaultScheduler scheduler, List<FaultInfo> unfired) {
     List<FaultInfo> faults = scheduler.scenario().faults();
     List<String> warnings = new ArrayList<>();
     for (FaultInfo fault : unfired) {
-      boolean idle =
-          begun.get(fault.number())
-              && (fault.kind() == FaultKind.PARTITION || fault.kind() == FaultKind.PAUSE);
       warnings.add(
           fault.place()
               + ": the "
               + fault.summary()
               + " never fired"
-              + (idle ? ": it touched no traffic" : ""));
+              + fault
+                  .fault()
+                  .whyIdle()
+                  .filter(why -> begun.get(fault.number()))
+                  .map(why -> ": " + why)
+                  .orElse(""));
     }
     for (FaultHidden hidden : firstHidden.values()) {
       FaultInfo fault = faults.get(hidden.fault());

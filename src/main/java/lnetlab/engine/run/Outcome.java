@@ -3,9 +3,9 @@ package lnetlab.engine.run;
 import java.util.List;
 import java.util.Objects;
 import lnetlab.check.Violation;
+import lnetlab.fault.FaultInfo;
 import lnetlab.result.Result;
 import lnetlab.scenario.Expectation;
-import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.Scenario;
 
 /**

@@ -17,13 +17,13 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
+import lnetlab.fault.FaultInfo;
 import lnetlab.io.Progress;
+import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
 import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
-import lnetlab.scenario.FaultInfo;
-import lnetlab.scenario.OpTable;
 import lnetlab.scenario.Scenario;
 
 /** Watches a run's history, in its one true order, and gives the result. */

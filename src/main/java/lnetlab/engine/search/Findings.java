@@ -12,12 +12,15 @@ import java.util.stream.Stream;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
 import lnetlab.engine.sim.Sim;
+import lnetlab.fault.Fault;
 import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.io.Progress;
 import lnetlab.lnd.Fix;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.ExpectSpec;
 
 /** Turns a search's candidates into findings: it replays, shrinks, groups and names them. */
 public final class Findings {
@@ -26,7 +29,7 @@ public final class Findings {
               replay -> replay.main().kind() == ViolationKind.MISDELIVERY)
           .thenComparingLong(
               replay -> replay.scenario().ops().total() + replay.scenario().faults().size())
-          .thenComparingInt(replay -> replay.document().toYaml().length());
+          .thenComparingInt(replay -> replay.file().toYaml().length());
 
   private record Cause(ViolationKind kind, List<String> transitions, List<List<Fix>> fixes) {}
 
@@ -65,7 +68,7 @@ public final class Findings {
   public static List<SearchFinding> of(
       Scenario scenario,
       List<Candidate> candidates,
-      List<Document> earlier,
+      List<ScenarioFile> earlier,
       int threads,
       Progress progress) {
     SearchSpace space = SearchSpace.of(scenario);
@@ -82,7 +85,7 @@ public final class Findings {
     Map<String, Shrinker> distinct = new LinkedHashMap<>();
     cut.forEach(shrinker -> distinct.putIfAbsent(shapeOf(shrinker.best()), shrinker));
     earlier.stream()
-        .flatMap(document -> TrialRun.of(document).stream())
+        .flatMap(file -> TrialRun.of(space.scenario(), file).stream())
         .forEach(replay -> distinct.putIfAbsent(shapeOf(replay), new Shrinker(replay)));
     done.set(0);
     List<Shrunk> shrunk =
@@ -113,8 +116,8 @@ public final class Findings {
   }
 
   private static TrialRun replay(SearchSpace space, Candidate candidate) {
-    Document written = ScheduleWriter.of(space, candidate);
-    return TrialRun.of(written)
+    ScenarioFile written = ScheduleWriter.of(space, candidate);
+    return TrialRun.of(space.scenario(), written)
         .filter(replay -> !replay.violations().isEmpty())
         .orElseThrow(
             () ->
@@ -126,15 +129,7 @@ public final class Findings {
   }
 
   private static String shapeOf(TrialRun replay) {
-    Stream<String> faults =
-        Document.listAt(replay.document().tree(), "faults").stream()
-            .map(Document::asMap)
-            .map(
-                fault ->
-                    Stream.of("kind", "packet", "stage", "point", "fail_loc")
-                        .map(fault::get)
-                        .toList()
-                        .toString());
+    Stream<String> faults = replay.file().faults().stream().map(Fault::shape);
     return replay.main().kind()
         + " "
         + replay.transitions()
@@ -159,19 +154,18 @@ public final class Findings {
   private static SearchFinding finish(TrialRun replay, Cause cause, int number, int schedules) {
     ViolationKind kind = replay.main().kind();
     String name = number + "-" + Names.of(kind);
-    Map<String, Object> root =
-        Document.map(
-            "version",
-            Scenario.FORMAT,
-            "name",
-            name,
-            "description",
-            "Found in " + replay.scenario().name() + ": " + replay.main().message() + ".");
-    replay.document().tree().forEach(root::putIfAbsent);
-    root.values().removeIf(List.of()::equals);
-    root.put("expect", Document.map("verdict", "violated", "violations", List.of(Names.of(kind))));
-    Outcome outcome =
-        Sim.run(Scenario.of(Document.parse(name + ".yaml", Document.of(name, root).toYaml())));
+    ScenarioFile file =
+        replay
+            .file()
+            .edit(
+                draft -> {
+                  draft.version = ScenarioFile.FORMAT;
+                  draft.name = name;
+                  draft.description =
+                      "Found in " + replay.scenario().name() + ": " + replay.main().message() + ".";
+                  draft.expect = ExpectSpec.violation(kind);
+                });
+    Outcome outcome = Sim.run(Scenario.of(Document.parse(name + ".yaml", file.toYaml())));
     if (!outcome.unmet().isEmpty()) {
       throw new IllegalStateException(
           "a shrunk finding does not replay:\n" + outcome.scenario().document().toYaml());

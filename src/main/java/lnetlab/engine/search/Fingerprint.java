@@ -6,7 +6,7 @@ import lnetlab.core.time.Event;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.World;
 import lnetlab.kernel.Alarm;
-import lnetlab.scenario.TimeSlot;
+import lnetlab.plan.TimeSlot;
 
 /**
  * Hashes all of a walk's state that its future depends on, with times relative to now.
@@ -56,7 +56,7 @@ final class Fingerprint {
       if (fault.injection() instanceof Injection.Outage outage
           && outage.lasts()
           && !world.namedTimes().isKnown(fault.slot())) {
-        held += Draw.mix(hasher.resume(0).addWhole(outage).value());
+        held += Draw.mix(hasher.resume(0).add(outage.id()).value());
       }
     }
     hasher

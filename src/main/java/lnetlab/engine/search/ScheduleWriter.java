@@ -1,33 +1,33 @@
 package lnetlab.engine.search;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.UnaryOperator;
+import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.time.NamedTimes;
-import lnetlab.core.time.Time;
-import lnetlab.io.Document;
-import lnetlab.io.Names;
-import lnetlab.io.Units;
+import lnetlab.fault.Rewrite;
 import lnetlab.lnd.OpEvent;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.scenario.OpTable;
+import lnetlab.plan.OpTable;
+import lnetlab.plan.TimeSlot;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.TimeSlot;
-import org.jspecify.annotations.Nullable;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.OperationSpec;
+import lnetlab.spec.Sizes;
+import lnetlab.spec.When;
 
 /** Writes a walk down as a scenario. */
 final class ScheduleWriter {
   private ScheduleWriter() {}
 
   /** The scenario with the walk's faults at fixed times, and its threads' steps in order. */
-  static Document of(SearchSpace space, Candidate candidate) {
+  static ScenarioFile of(SearchSpace space, Candidate candidate) {
     Scenario scenario = space.scenario();
     List<String> order = new ArrayList<>();
     Walk walk =
@@ -50,101 +50,79 @@ final class ScheduleWriter {
     NamedTimes namedTimes = walk.world().namedTimes();
     long end = walk.world().scheduler().lastFact() + 1;
     return scenario
-        .document()
+        .file()
         .edit(
-            root -> {
+            draft -> {
               for (Walk.Taken fault : walk.taken()) {
-                Document.listAt(root, "faults")
-                    .add(
-                        fault
-                            .injection()
-                            .spell(
-                                scenario,
-                                fault.at(),
-                                namedTimes.isKnown(fault.slot())
-                                    ? namedTimes.timeOf(fault.slot())
-                                    : Math.max(end, fault.at() + 1)));
+                draft.faults.add(
+                    fault
+                        .injection()
+                        .spell(
+                            scenario,
+                            fault.at(),
+                            namedTimes.isKnown(fault.slot())
+                                ? namedTimes.timeOf(fault.slot())
+                                : Math.max(end, fault.at() + 1)));
               }
               if (!order.isEmpty()) {
-                root.put("order", order);
+                draft.order.clear();
+                draft.order.addAll(order);
               }
             });
   }
 
   /** The same run with each operation that started as an entry of its own, so that any can go. */
-  static Document withSingleOperations(TrialRun replay) {
+  static ScenarioFile withSingleOperations(TrialRun replay) {
     OpTable ops = replay.scenario().ops();
+    List<OperationSpec> singles = new ArrayList<>();
+    Map<String, String> renamed = new HashMap<>();
+    replay
+        .occurrences()
+        .forEach(
+            (occurrence, time) -> {
+              OpId op = occurrence.op();
+              if (occurrence.event() == OpEvent.STARTED
+                  && ops.sourceOf(op).plan().at() != NamedTimes.NONE) {
+                String id = ops.name(op).replaceAll("[#/]", "-");
+                renamed.put(ops.name(op), id);
+                singles.add(single(replay.scenario(), op, id, time));
+              }
+            });
+    UnaryOperator<String> names = name -> renamed.getOrDefault(name, name);
     return replay
-        .document()
+        .file()
         .edit(
-            root -> {
-              List<Object> entries = List.copyOf(Document.listAt(root, "workload"));
-              List<Object> singles = new ArrayList<>();
-              Map<String, String> renamed = new HashMap<>();
-              replay
-                  .occurrences()
-                  .forEach(
-                      (occurrence, time) -> {
-                        OpId op = occurrence.op();
-                        int at =
-                            occurrence.event() == OpEvent.STARTED
-                                ? ops.sourceOf(op).plan().at()
-                                : NamedTimes.NONE;
-                        if (at != NamedTimes.NONE) {
-                          renamed.put(ops.name(op), ops.name(op).replaceAll("[#/]", "-"));
-                          singles.add(
-                              single(
-                                  Document.asMap(entries.get(TimeSlot.indexOf(at))),
-                                  replay.scenario(),
-                                  op,
-                                  requireNonNull(renamed.get(ops.name(op))),
-                                  time));
-                        }
-                      });
-              root.put("workload", singles);
-              rename(root.get("faults"), renamed);
+            draft -> {
+              draft.workload.clear();
+              draft.workload.addAll(singles);
+              draft.commands.replaceAll(
+                  command ->
+                      command.at() == null
+                          ? command
+                          : command.startingAt(command.at().renaming(names)));
+              draft.faults.replaceAll(fault -> fault.rewritten(Rewrite.ofOps(names)));
             });
   }
 
-  private static Map<String, Object> single(
-      Map<String, Object> entry, Scenario scenario, OpId op, String id, long time) {
+  private static OperationSpec single(Scenario scenario, OpId op, String id, long time) {
     OpTable.Source source = scenario.ops().sourceOf(op);
     StreamPlan plan = source.plan();
-    Map<String, Object> single =
-        Document.map(
-            "id",
-            id,
-            "at",
-            Time.format(time),
-            "op",
-            Names.of(plan.kind()),
-            "from",
-            scenario.nodes().name(source.initiator()),
-            "to",
-            scenario.nodes().name(plan.target()),
-            "size",
-            Units.formatSize(plan.sizeOf(op, scenario.seed())));
-    if (plan.file() != null) {
-      single.putAll(
-          Document.map(
-              "file",
-              scenario.ops().fileName(plan.file().file()),
-              "block",
-              plan.file().blockOf(op)));
-    }
-    entry.forEach(single::putIfAbsent);
-    single.keySet().removeAll(Set.of("count", "every", "concurrency", "pairing"));
-    return single;
-  }
-
-  private static void rename(@Nullable Object value, Map<String, String> renamed) {
-    if (value instanceof List<?> items) {
-      items.forEach(item -> rename(item, renamed));
-    } else if (value instanceof Map<?, ?> map) {
-      Document.asMap(map)
-          .computeIfPresent(
-              "op", (key, name) -> renamed.getOrDefault(name.toString(), name.toString()));
-      map.values().forEach(item -> rename(item, renamed));
-    }
+    OperationSpec entry = scenario.file().workload().get(TimeSlot.indexOf(plan.at()));
+    Nid to = plan.addressing().to();
+    return new OperationSpec(
+        id,
+        When.at(time),
+        plan.kind(),
+        List.of(scenario.nodes().name(source.initiator())),
+        List.of(to == null ? scenario.nodes().name(plan.target()) : to.toString()),
+        plan.kind() == OpKind.PING ? null : Sizes.of(plan.sizeOf(op, scenario.seed())),
+        OperationSpec.Repetition.ONCE,
+        entry.addressing(),
+        plan.file() == null
+            ? entry.fileIo()
+            : new OperationSpec.FileIo(
+                scenario.ops().fileName(plan.file().file()),
+                plan.file().blockOf(op),
+                entry.fileIo().failover()));
   }
 }

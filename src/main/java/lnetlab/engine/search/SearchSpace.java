@@ -1,16 +1,18 @@
 package lnetlab.engine.search;
 
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Function;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import lnetlab.core.address.OpId;
 import lnetlab.core.time.Time;
+import lnetlab.fault.Fault;
+import lnetlab.fault.FaultKind;
+import lnetlab.fault.Scope;
+import lnetlab.fault.Searching;
+import lnetlab.net.Stage;
 import lnetlab.scenario.Chaos;
-import lnetlab.scenario.FaultKind;
 import lnetlab.scenario.Scenario;
 
 /**
@@ -18,73 +20,65 @@ import lnetlab.scenario.Scenario;
  *
  * @param scenario the scenario without its chaos
  * @param outages by kind, the faults that could begin between any two steps
+ * @param onPackets by stage, the ways to strike a packet
+ * @param onThreads the ways to stall a thread
+ * @param onReceives by kind, what can strike an operation's posted receive
  * @param horizon the time after which nothing depends on the absolute time
  */
 record SearchSpace(
     Scenario scenario,
     Chaos chaos,
     Map<FaultKind, List<Injection.Outage>> outages,
+    Map<Stage, List<Searching.PacketChoice>> onPackets,
+    List<Searching.ThreadSpelling> onThreads,
+    Map<FaultKind, Function<String, Fault>> onReceives,
     long horizon,
     long operations) {
   static SearchSpace of(Scenario given) {
     Scenario scenario =
-        Scenario.of(
-            given.document().edit(root -> root.keySet().removeAll(Set.of("chaos", "expect"))));
+        given.edit(
+            draft -> {
+              draft.chaos = null;
+              draft.expect = null;
+            });
     Chaos chaos = given.chaos() != null ? given.chaos() : Chaos.usual(scenario);
-    int[] nodes = chaos.nodes().members(scenario.nodes().size());
+    Scope scope = new Scope(scenario.tables(), chaos.nodes());
     Map<FaultKind, List<Injection.Outage>> outages = new EnumMap<>(FaultKind.class);
-    for (FaultKind kind : chaos.kinds()) {
-      Stream<Injection.Outage> all =
-          switch (kind) {
-            case POWER_OFF, PAUSE ->
-                IntStream.of(nodes)
-                    .mapToObj(node -> new Injection.Outage(kind, node, 0, 0, OpId.NONE));
-            case FAIL_LOC ->
-                IntStream.of(nodes)
-                    .boxed()
-                    .flatMap(
-                        node ->
-                            Chaos.failPoints(scenario.plans().get(node).drivers().stream()).stream()
-                                .map(
-                                    point ->
-                                        new Injection.Outage(
-                                            kind, node, 0, point.code(), OpId.NONE)));
-            case PARTITION -> partitions(scenario, chaos);
-            default -> null;
-          };
-      if (all != null) {
-        outages.put(kind, all.toList());
+    List<Searching.PacketChoice> choices = new ArrayList<>();
+    List<Searching.ThreadSpelling> onThreads = new ArrayList<>();
+    Map<FaultKind, Function<String, Fault>> onReceives = new EnumMap<>(FaultKind.class);
+    int ids = 0;
+    for (FaultKind kind : chaos.kinds().stream().sorted().toList()) {
+      Searching searching = kind.rules().search(scope);
+      if (searching instanceof Searching.BetweenSteps steps) {
+        List<Injection.Outage> ofKind = new ArrayList<>();
+        for (Fault fault : steps.faults()) {
+          ofKind.add(new Injection.Outage(fault, steps.lasts(), ++ids));
+        }
+        outages.put(kind, ofKind);
+      } else if (searching instanceof Searching.OnPackets packets) {
+        // A random search favours the last option, which so is that of the first and mildest kind.
+        choices.addAll(0, packets.choices());
+      } else if (searching instanceof Searching.OnThreads threads) {
+        onThreads.add(threads.spelling());
+      } else {
+        onReceives.put(kind, ((Searching.OnReceives) searching).fault());
       }
     }
+    Map<Stage, List<Searching.PacketChoice>> onPackets = new EnumMap<>(Stage.class);
+    for (Stage stage : Stage.values()) {
+      onPackets.put(
+          stage, choices.stream().filter(choice -> choice.stages().contains(stage)).toList());
+    }
     return new SearchSpace(
-        scenario, chaos, outages, horizonOf(scenario, chaos), scenario.ops().total());
-  }
-
-  /** Each link that carries operations can be cut both ways, or either one. */
-  private static Stream<Injection.Outage> partitions(Scenario scenario, Chaos chaos) {
-    return scenario.ops().sources().stream()
-        .flatMap(
-            source ->
-                (source.plan().file() == null
-                        ? IntStream.of(source.plan().target())
-                        : IntStream.of(source.plan().file().servers()))
-                    .mapToObj(
-                        target ->
-                            List.of(
-                                Math.min(source.initiator(), target),
-                                Math.max(source.initiator(), target))))
-        .distinct()
-        .filter(ends -> ends.stream().anyMatch(chaos.nodes()::contains))
-        .flatMap(
-            ends ->
-                Stream.of(
-                    cut(ends.get(0), ends.get(1), 0),
-                    cut(ends.get(0), ends.get(1), 1),
-                    cut(ends.get(1), ends.get(0), 1)));
-  }
-
-  private static Injection.Outage cut(int from, int to, int oneWay) {
-    return new Injection.Outage(FaultKind.PARTITION, from, to, oneWay, OpId.NONE);
+        scenario,
+        chaos,
+        outages,
+        onPackets,
+        onThreads,
+        onReceives,
+        horizonOf(scenario, chaos),
+        scenario.ops().total());
   }
 
   private static long horizonOf(Scenario scenario, Chaos chaos) {
@@ -96,10 +90,6 @@ record SearchSpace(
         .filter(time -> time != Time.NEVER)
         .max()
         .orElse(0);
-  }
-
-  boolean allows(FaultKind kind) {
-    return chaos.kinds().contains(kind);
   }
 
   boolean hasThreads() {

@@ -2,13 +2,17 @@ package lnetlab.engine.search;
 
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import lnetlab.core.time.NamedTimes;
-import lnetlab.io.Document;
+import lnetlab.fault.Fault;
+import lnetlab.plan.TimeSlot;
 import lnetlab.result.ViolationKind;
-import lnetlab.scenario.TimeSlot;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.When;
 
 /**
  * Makes a violating scenario smaller and plainer, one change at a time, and keeps a change only if
@@ -40,10 +44,7 @@ final class Shrinker {
   /** Turns times into triggers, and removes what can go once the rest follows along. */
   Shrinker polish() {
     do {
-      for (String key : List.of("from", "to", "nth")) {
-        dropKey("faults", key, fault -> fault.containsKey("op"));
-      }
-      dropKey("faults", "node", fault -> fault.containsKey("op"));
+      IntStream.range(0, best.file().faults().size()).forEach(this::simplify);
       anchor();
     } while (removeWhilePossible());
     return this;
@@ -54,7 +55,7 @@ final class Shrinker {
   }
 
   private void lowerCounts() {
-    for (int index = 0; index < size("workload"); index++) {
+    for (int index = 0; index < best.file().workload().size(); index++) {
       int entry = index;
       int count =
           best.scenario().ops().sources().stream()
@@ -70,54 +71,54 @@ final class Shrinker {
     }
   }
 
-  private Document withCount(int entry, int count) {
-    return best.document()
-        .edit(
-            root ->
-                Document.asMap(Document.listAt(root, "workload").get(entry)).put("count", count));
+  private ScenarioFile withCount(int entry, int count) {
+    return best.file()
+        .edit(draft -> draft.workload.set(entry, draft.workload.get(entry).withCount(count)));
   }
 
   /** Whether anything went. */
   private boolean removeWhilePossible() {
     boolean any = false;
-    while (removeEach("faults") || removeEach("workload") || removeEach("order")) {
+    while (removeEach(ScenarioFile::faults, (draft, index) -> draft.faults.remove(index))
+        || removeEach(ScenarioFile::commands, (draft, index) -> draft.commands.remove(index))
+        || removeEach(ScenarioFile::workload, Shrinker::removeOperation)
+        || removeEach(ScenarioFile::order, (draft, index) -> draft.order.remove(index))) {
       any = true;
     }
     return any;
   }
 
-  private boolean removeEach(String list) {
+  private boolean removeEach(
+      Function<ScenarioFile, List<?>> list, ObjIntConsumer<ScenarioFile.Draft> remover) {
     boolean any = false;
-    for (int index = size(list) - 1; index >= 0; index--) {
+    for (int index = list.apply(best.file()).size() - 1; index >= 0; index--) {
+      int gone = index;
+      Consumer<ScenarioFile.Draft> removal = draft -> remover.accept(draft, gone);
       any |=
-          accept(without(best.document(), list, index))
+          accept(best.file().edit(removal))
               || (!best.scenario().triggers().isEmpty()
-                  && accept(without(TimeField.pinned(best), list, index)));
+                  && accept(TimeField.pinned(best).edit(removal)));
     }
     return any;
   }
 
   /** An operation takes the faults on it along. */
-  private static Document without(Document document, String list, int index) {
-    return document.edit(
-        root -> {
-          Object gone = Document.listAt(root, list).remove(index);
-          if (list.equals("workload") && Document.asMap(gone).get("id") instanceof String id) {
-            Document.listAt(root, "faults")
-                .removeIf(
-                    fault ->
-                        Document.asMap(fault).get("op") instanceof String op
-                            && (op.equals(id) || op.startsWith(id + "#")));
-          }
-        });
+  private static void removeOperation(ScenarioFile.Draft draft, int index) {
+    String id = draft.workload.remove(index).id();
+    draft.faults.removeIf(
+        fault ->
+            id != null
+                && fault.op() != null
+                && (fault.op().equals(id) || fault.op().startsWith(id + "#")));
   }
 
-  private void dropKey(String list, String key, Predicate<Map<String, Object>> allowed) {
-    for (int index = 0; index < size(list); index++) {
-      Map<String, Object> root = best.document().tree();
-      Map<String, Object> item = Document.asMap(Document.listAt(root, list).get(index));
-      if (allowed.test(item) && item.remove(key) != null) {
-        accept(Document.of(best.document().source(), root));
+  private void simplify(int index) {
+    Fault fault = best.file().faults().get(index);
+    for (Fault simpler : fault.simpler()) {
+      if (!simpler.equals(fault)
+          && accept(best.file().edit(draft -> draft.faults.set(index, simpler)))) {
+        simplify(index);
+        return;
       }
     }
   }
@@ -127,24 +128,21 @@ final class Shrinker {
     accept(TimeField.pinned(best));
     NamedTimes namedTimes = best.namedTimes();
     for (TimeField timing :
-        TimeField.allIn(best.document()).stream()
+        TimeField.allIn(best.file()).stream()
             .sorted(Comparator.comparingLong(each -> -namedTimes.timeOf(each.slot())))
             .toList()) {
-      for (Object spelling : timing.spellings(best)) {
-        if (accept(timing.set(best.document(), spelling))) {
+      for (When spelling : timing.spellings(best)) {
+        if (accept(timing.set(best.file(), spelling))) {
           break;
         }
       }
     }
   }
 
-  private int size(String list) {
-    return Document.listAt(best.document().tree(), list).size();
-  }
-
-  private boolean accept(Document changed) {
+  private boolean accept(ScenarioFile changed) {
     Optional<TrialRun> replay =
-        TrialRun.of(changed).filter(run -> run.has(kind) && run.abandoned() <= best.abandoned());
+        TrialRun.of(best.scenario(), changed)
+            .filter(run -> run.has(kind) && run.abandoned() <= best.abandoned());
     replay.ifPresent(run -> best = run);
     return replay.isPresent();
   }

@@ -4,57 +4,85 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
-import lnetlab.io.Document;
-import lnetlab.io.Names;
+import lnetlab.fault.TimeKey;
 import lnetlab.lnd.OpEvent;
-import lnetlab.scenario.TimeSlot;
+import lnetlab.plan.TimeSlot;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.When;
 
-/** A place in a scenario file that holds a time or a trigger. */
-record TimeField(String list, int index, String key, int slot) {
+/**
+ * A place in a scenario file that holds a time or a trigger.
+ *
+ * @param start whether something starts then, and so might as well start at 0
+ * @param setter puts another time there
+ */
+record TimeField(int slot, boolean start, BiConsumer<ScenarioFile.Draft, When> setter) {
   private static final int EVENTS_TRIED = 8;
 
-  static List<TimeField> allIn(Document document) {
-    Map<String, Object> root = document.tree();
-    List<TimeField> timings = new ArrayList<>();
-    for (int i = 0; i < Document.listAt(root, "workload").size(); i++) {
-      timings.add(new TimeField("workload", i, "at", TimeSlot.OP_AT.of(i)));
-    }
-    for (int i = 0; i < Document.listAt(root, "faults").size(); i++) {
-      timings.addAll(
-          List.of(
-              new TimeField("faults", i, "at", TimeSlot.FAULT_AT.of(i)),
-              new TimeField("faults", i, "until", TimeSlot.FAULT_UNTIL.of(i)),
-              new TimeField("faults", i, "arrive_at", TimeSlot.FAULT_RELEASE.of(i)),
-              new TimeField("faults", i, "fail_at", TimeSlot.FAULT_RELEASE.of(i))));
-    }
-    return timings.stream().filter(timing -> timing.holder(root).containsKey(timing.key)).toList();
+  static List<TimeField> allIn(ScenarioFile file) {
+    List<TimeField> fields = new ArrayList<>();
+    IntStream.range(0, file.workload().size())
+        .filter(i -> file.workload().get(i).at() != null)
+        .forEach(
+            i ->
+                fields.add(
+                    new TimeField(
+                        TimeSlot.OP_AT.of(i),
+                        true,
+                        (draft, when) ->
+                            draft.workload.set(i, draft.workload.get(i).startingAt(when)))));
+    IntStream.range(0, file.commands().size())
+        .filter(i -> file.commands().get(i).at() != null)
+        .forEach(
+            i ->
+                fields.add(
+                    new TimeField(
+                        TimeSlot.ofCommand(i),
+                        true,
+                        (draft, when) ->
+                            draft.commands.set(i, draft.commands.get(i).startingAt(when)))));
+    IntStream.range(0, file.faults().size())
+        .forEach(
+            i ->
+                file.faults()
+                    .get(i)
+                    .times()
+                    .keySet()
+                    .forEach(
+                        key ->
+                            fields.add(
+                                new TimeField(
+                                    key.slot().of(i),
+                                    key.equals(TimeKey.AT),
+                                    (draft, when) ->
+                                        draft.faults.set(
+                                            i, draft.faults.get(i).with(key, when))))));
+    return fields;
   }
 
   /** The same run with the time that each trigger came to in its place. */
-  static Document pinned(TrialRun replay) {
-    List<TimeField> timings = allIn(replay.document());
+  static ScenarioFile pinned(TrialRun replay) {
+    NamedTimes times = replay.namedTimes();
     return replay
-        .document()
+        .file()
         .edit(
-            root ->
-                timings.stream()
-                    .filter(timing -> replay.namedTimes().isKnown(timing.slot))
+            draft ->
+                allIn(replay.file()).stream()
+                    .filter(field -> times.isKnown(field.slot))
                     .forEach(
-                        timing ->
-                            timing
-                                .holder(root)
-                                .put(
-                                    timing.key,
-                                    Time.format(replay.namedTimes().timeOf(timing.slot)))));
+                        field -> field.setter.accept(draft, When.at(times.timeOf(field.slot)))));
   }
 
   /**
    * Other ways to say roughly the same time, plainest first: a recent event alone, then an event
    * and a round delay, and last an event and the exact delay, which changes nothing.
    */
-  List<Object> spellings(TrialRun replay) {
+  List<When> spellings(TrialRun replay) {
     long time = replay.namedTimes().timeOf(slot);
     long lookahead = replay.scenario().fabric().links().leastLatency();
     if (time == 0 || time == Time.NEVER) {
@@ -66,8 +94,7 @@ record TimeField(String list, int index, String key, int slot) {
                 .filter(event -> event.getValue() <= time && !event.getKey().op().isNone())
                 .toList());
     Collections.reverse(recent);
-    List<Object> spellings =
-        new ArrayList<>(list.equals("workload") || key.equals("at") ? List.of("0s") : List.of());
+    List<When> spellings = new ArrayList<>(start ? List.of(When.at(0)) : List.of());
     recent.stream()
         .limit(EVENTS_TRIED)
         .forEach(event -> spellings.add(trigger(replay, event.getKey(), 0)));
@@ -83,25 +110,16 @@ record TimeField(String list, int index, String key, int slot) {
                     .forEach(rounded -> spellings.add(trigger(replay, event.getKey(), rounded)));
               });
     }
-    spellings.add(Time.format(time - time % Time.MICROSECOND + Time.MICROSECOND));
+    spellings.add(When.at(time - time % Time.MICROSECOND + Time.MICROSECOND));
     return spellings;
   }
 
-  Document set(Document document, Object value) {
-    return document.edit(root -> holder(root).put(key, value));
+  ScenarioFile set(ScenarioFile file, When when) {
+    return file.edit(draft -> setter.accept(draft, when));
   }
 
-  private Map<String, Object> holder(Map<String, Object> root) {
-    return Document.asMap(Document.listAt(root, list).get(index));
-  }
-
-  private static Map<String, Object> trigger(TrialRun replay, OpEvent.Occurrence event, long plus) {
-    return Document.map(
-        "op",
-        replay.scenario().ops().name(event.op()),
-        "event",
-        Names.of(event.event()),
-        "plus",
-        plus == 0 ? null : Time.format(plus));
+  private static When trigger(TrialRun replay, OpEvent.Occurrence event, long plus) {
+    return new When.After(
+        replay.scenario().ops().name(event.op()), event.event(), plus == 0 ? null : plus);
   }
 }

@@ -16,11 +16,11 @@ import lnetlab.engine.sim.World;
 import lnetlab.host.OpEvents;
 import lnetlab.host.RunFact;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.OpEvent;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
 
 /**
  * A scenario's run on sim, with what the shrinker needs to know of it.
@@ -34,11 +34,11 @@ record TrialRun(
     Map<OpEvent.Occurrence, Long> occurrences,
     List<HistoryEntry> turningPoints,
     int abandoned) {
-  /** Empty if the document is no longer a valid scenario. */
-  static Optional<TrialRun> of(Document document) {
+  /** Runs another form of a scenario. It is empty if that is no longer valid. */
+  static Optional<TrialRun> of(Scenario original, ScenarioFile file) {
     Scenario scenario;
     try {
-      scenario = Scenario.of(document);
+      scenario = original.with(file);
     } catch (BadInput broken) {
       return Optional.empty();
     }
@@ -74,8 +74,8 @@ record TrialRun(
             abandoned.get() + world.scheduler().unresolvedTriggers().size()));
   }
 
-  Document document() {
-    return scenario.document();
+  ScenarioFile file() {
+    return scenario.file();
   }
 
   boolean has(ViolationKind kind) {

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import lnetlab.check.Checker;
 import lnetlab.check.Violation;
-import lnetlab.core.address.Errno;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
@@ -19,6 +19,9 @@ import lnetlab.core.time.Event;
 import lnetlab.core.time.Hold;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.World;
+import lnetlab.fault.Fault;
+import lnetlab.fault.FaultKind;
+import lnetlab.fault.Searching;
 import lnetlab.host.RunFact;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.PreemptPoint;
@@ -30,9 +33,8 @@ import lnetlab.net.Packet;
 import lnetlab.net.PacketChooser;
 import lnetlab.net.Stage;
 import lnetlab.net.Strike;
-import lnetlab.scenario.FaultKind;
+import lnetlab.plan.TimeSlot;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.TimeSlot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * lets go after the longest delay. So every walk is a schedule that a scenario file can state.
  */
 final class Walk implements History, PacketChooser, HostChooser {
-  private static final int[] LOSSES = {Errno.ETIMEDOUT.status(), Errno.EHOSTUNREACH.status()};
+
   private static final int STAGES = Stage.values().length;
   private static final int FIRST_THREAD_SUBJECT = Drivers.packets().size() * STAGES;
 
@@ -55,12 +57,18 @@ final class Walk implements History, PacketChooser, HostChooser {
   /** A fault that was added, and the named time that ends it. */
   record Taken(Injection injection, long at, int slot) {}
 
+  /** A tagged receive that is posted. */
+  record Receive(int node, int tn, OpId op) {}
+
+  /** A place that packets or threads pass. With no operation, it stands for those of all. */
+  private record Passage(Object what, int from, int to, @Nullable Stage stage, OpId op) {}
+
   /** The walk between two moves. */
   record Saved(
       World.Snapshot world,
       Checker checker,
       List<Taken> taken,
-      List<Injection.Outage> receives,
+      List<Receive> receives,
       long[] trail,
       long now) {}
 
@@ -69,21 +77,17 @@ final class Walk implements History, PacketChooser, HostChooser {
   private final Copier copier = new Copier();
   private final TransitionMarks trail = new TransitionMarks();
   private final History listener;
-  private final boolean delays;
-  private final boolean drops;
-  private final boolean preempts;
-  private final boolean receiveErrors;
+  private final boolean followsReceives;
 
   /** How often each place has been passed. Only a walk that is being written down counts. */
-  private final @Nullable Map<Injection, Integer> passes;
+  private final @Nullable Map<Passage, Integer> passes;
 
   private Decider decider;
   private Checker checker;
   private boolean checkerShared;
   private List<Taken> taken = List.of();
 
-  /** The tagged receives that are posted, as the faults that would fail them. */
-  private List<Injection.Outage> receives = List.of();
+  private List<Receive> receives = List.of();
 
   private int budget;
   private long now = -1;
@@ -97,10 +101,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     this.listener = listener;
     passes = writtenDown ? new HashMap<>() : null;
     budget = space.chaos().maxFaults();
-    delays = space.allows(FaultKind.DELAY);
-    drops = space.allows(FaultKind.DROP);
-    preempts = space.allows(FaultKind.PREEMPT);
-    receiveErrors = space.allows(FaultKind.RECEIVE_ERROR);
+    followsReceives = !space.onReceives().isEmpty();
     checker = new Checker(space.scenario(), false);
     world = new World(space.scenario(), this, this, this);
   }
@@ -135,31 +136,41 @@ final class Walk implements History, PacketChooser, HostChooser {
         return;
       }
     }
-    if ((space.outages().isEmpty() && !receiveErrors) || !mayStrike(now + 1)) {
+    if ((space.outages().isEmpty() && receives.isEmpty()) || !mayStrike(now + 1)) {
       return;
     }
     for (Map.Entry<FaultKind, List<Injection.Outage>> kind : space.outages().entrySet()) {
-      if (offer(kind.getKey(), kind.getValue())) {
+      int answer = offer(kind.getKey(), kind.getValue().size());
+      if (answer > 0) {
+        begin(kind.getValue().get(answer - 1));
         return;
       }
     }
-    offer(FaultKind.RECEIVE_ERROR, receives);
+    for (Map.Entry<FaultKind, Function<String, Fault>> kind : space.onReceives().entrySet()) {
+      int answer = offer(kind.getKey(), receives.size());
+      if (answer > 0) {
+        begin(
+            new Injection.Outage(
+                kind.getValue().apply(space.scenario().ops().name(receives.get(answer - 1).op())),
+                false,
+                0));
+        return;
+      }
+    }
   }
 
-  private boolean offer(FaultKind kind, List<Injection.Outage> outages) {
-    int answer =
-        outages.isEmpty()
-            ? 0
-            : decider.decide(Decider.Topic.OUTAGE, kind.ordinal(), outages.size() + 1, now);
-    if (answer > 0) {
-      Scenario scenario = world.scheduler().scenario();
-      Injection.Outage outage = outages.get(answer - 1);
-      taken =
-          Injection.plus(
-              taken, new Taken(outage, now + 1, TimeSlot.FAULT_UNTIL.of(scenario.faults().size())));
-      world.replan(outage.addedTo(scenario, now + 1));
-    }
-    return answer > 0;
+  private int offer(FaultKind kind, int options) {
+    return options == 0
+        ? 0
+        : decider.decide(Decider.Topic.OUTAGE, kind.ordinal(), options + 1, now);
+  }
+
+  private void begin(Injection.Outage outage) {
+    Scenario scenario = world.scheduler().scenario();
+    taken =
+        Injection.plus(
+            taken, new Taken(outage, now + 1, TimeSlot.FAULT_UNTIL.of(scenario.faults().size())));
+    world.replan(scenario.plus(outage.fault(), now + 1));
   }
 
   private boolean releaseAtLast() {
@@ -193,13 +204,17 @@ final class Walk implements History, PacketChooser, HostChooser {
 
   @Override
   public @Nullable Strike choose(Packet packet, Stage stage, boolean free) {
-    int nth = passes == null ? 0 : passes.merge(onPacket(packet, stage, 0, 0), 1, Integer::sum);
-    int options = (delays ? 1 : 0) + (drops && stage != Stage.RECEIVE ? LOSSES.length : 0);
+    int from = packet.from().node();
+    int to = packet.to().node();
+    int nth =
+        passes == null ? 0 : pass(passes, packet.kind().toString(), from, to, stage, packet.op());
+    List<Searching.PacketChoice> choices = requireNonNull(space.onPackets().get(stage));
+    int options = choices.size();
     NodeSet nodes = space.chaos().nodes();
     if (!free
         || options == 0
         || !mayStrike(stepTime)
-        || !(nodes.contains(packet.from().node()) || nodes.contains(packet.to().node()))) {
+        || !(nodes.contains(from) || nodes.contains(to))) {
       return null;
     }
     int answer =
@@ -211,36 +226,42 @@ final class Walk implements History, PacketChooser, HostChooser {
     if (answer == 0) {
       return null;
     }
-    int status = delays && answer == options ? 0 : LOSSES[answer - 1];
-    int slot = take(onPacket(packet, stage, status, nth));
-    return status == 0 ? new Strike.Delay(Hold.until(slot)) : new Strike.Drop(status, slot);
+    Searching.PacketChoice choice = choices.get(answer - 1);
+    return choice
+        .strike()
+        .apply(
+            take(new Injection.OnPacket(choice, packet.op(), packet.kind(), from, to, stage, nth)));
   }
 
-  private static Injection onPacket(Packet packet, Stage stage, int status, int nth) {
-    return new Injection.OnPacket(
-        packet.op(), packet.kind(), packet.from().node(), packet.to().node(), stage, status, nth);
+  /** Counts a pass, and gives its number as the {@code nth} of a fault would count it. */
+  private static int pass(
+      Map<Passage, Integer> passes, Object what, int from, int to, @Nullable Stage stage, OpId op) {
+    int ofAll = passes.merge(new Passage(what, from, to, stage, OpId.NONE), 1, Integer::sum);
+    return op.isNone()
+        ? ofAll
+        : passes.merge(new Passage(what, from, to, stage, op), 1, Integer::sum);
   }
 
   @Override
   public boolean mayStall() {
-    return preempts && (passes != null || mayStrike(stepTime));
+    return !space.onThreads().isEmpty() && (passes != null || mayStrike(stepTime));
   }
 
   @Override
   public Hold stall(int node, PreemptPoint point, OpId op, boolean free) {
-    int nth =
-        passes == null
-            ? 0
-            : passes.merge(new Injection.OnThread(node, point, op, 0), 1, Integer::sum);
-    boolean stalls =
-        free
-            && preempts
-            && mayStrike(stepTime)
-            && space.chaos().nodes().contains(node)
-            && decider.decide(
-                    Decider.Topic.STRIKE, FIRST_THREAD_SUBJECT + point.ordinal(), 2, stepTime)
-                == 1;
-    return stalls ? Hold.until(take(new Injection.OnThread(node, point, op, nth))) : Hold.NONE;
+    int nth = passes == null ? 0 : pass(passes, point, node, node, null, op);
+    List<Searching.ThreadSpelling> ways = space.onThreads();
+    int answer =
+        free && !ways.isEmpty() && mayStrike(stepTime) && space.chaos().nodes().contains(node)
+            ? decider.decide(
+                Decider.Topic.STRIKE,
+                FIRST_THREAD_SUBJECT + point.ordinal(),
+                ways.size() + 1,
+                stepTime)
+            : 0;
+    return answer == 0
+        ? Hold.NONE
+        : Hold.until(take(new Injection.OnThread(ways.get(answer - 1), node, point, op, nth)));
   }
 
   private int take(Injection injection) {
@@ -269,17 +290,16 @@ final class Walk implements History, PacketChooser, HostChooser {
       checkerShared = false;
       checker.add(time, node, fact);
     }
-    if (receiveErrors) {
+    if (followsReceives) {
       followReceives(node, fact);
     }
   }
 
   private void followReceives(int node, Fact fact) {
-    if (fact instanceof NicFact.ReceivePosted posted && space.chaos().nodes().contains(node)) {
-      receives =
-          Injection.plus(
-              receives,
-              new Injection.Outage(FaultKind.RECEIVE_ERROR, node, posted.tn(), 0, posted.op()));
+    if (fact instanceof NicFact.ReceivePosted posted
+        && !posted.op().isNone()
+        && space.chaos().nodes().contains(node)) {
+      receives = Injection.plus(receives, new Receive(node, posted.tn(), posted.op()));
     } else if (fact instanceof NicFact.ReceiveMatched
         || fact instanceof NicFact.ReceiveWithdrawn
         || fact instanceof RunFact.PoweredOff) {
@@ -289,7 +309,7 @@ final class Walk implements History, PacketChooser, HostChooser {
               : fact instanceof NicFact.ReceiveWithdrawn withdrawn ? withdrawn.tn() : -1;
       receives =
           receives.stream()
-              .filter(receive -> receive.node() != node || (tn >= 0 && receive.other() != tn))
+              .filter(receive -> receive.node() != node || (tn >= 0 && receive.tn() != tn))
               .toList();
     }
   }

@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.app.workload.Payload;
 import lnetlab.engine.run.Outcome;
+import lnetlab.fault.FaultInfo;
 import lnetlab.host.Fixes;
 import lnetlab.io.Progress;
 import lnetlab.lnd.Build;
@@ -14,7 +16,6 @@ import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
-import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +38,6 @@ public record Remedies(
   /** A bound on the work, as facts played in all, so that a long run is not played 500 times. */
   private static final long BUDGET = 60_000_000;
 
-  /** Real bytes give the same verdicts, far more slowly. */
-  private static final Overrides SYMBOLIC =
-      new Overrides(null, List.of(), List.of(), null, List.of("payload=symbolic"));
-
   /** Whether the run has a violation that the driver could have a part in. */
   public static boolean apply(Outcome outcome) {
     return outcome.violations().stream()
@@ -53,7 +50,8 @@ public record Remedies(
 
   /** Tries released fixes, and candidates only if those do not help, or only evade a fault. */
   public static Remedies find(Outcome violated, Progress progress) {
-    Scenario scenario = violated.scenario().with(SYMBOLIC);
+    // Real bytes give the same verdicts, far more slowly.
+    Scenario scenario = violated.scenario().edit(draft -> draft.payload = Payload.SYMBOLIC);
     long runs =
         BUDGET
             / (violated.facts() + 100L * scenario.nodes().size() + 200L * scenario.faults().size());

@@ -5,13 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import lnetlab.app.workload.OpKind;
 import lnetlab.core.time.Time;
-import lnetlab.io.Document;
-import lnetlab.io.Units;
+import lnetlab.fault.Chance;
+import lnetlab.fault.Delay;
+import lnetlab.fault.Drop;
+import lnetlab.fault.FailLocFault;
+import lnetlab.fault.Fault;
+import lnetlab.fault.PacketFilter;
+import lnetlab.fault.PowerOff;
+import lnetlab.fault.ReceiveError;
+import lnetlab.fault.Timing;
 import lnetlab.kfilnd.Kfilnd;
 import lnetlab.kfilnd.KfilndPacket;
 import lnetlab.kfilnd.MessageType;
@@ -19,7 +25,13 @@ import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
-import lnetlab.scenario.Scenario;
+import lnetlab.net.Stage;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.DriverSpec;
+import lnetlab.spec.NodeSpec;
+import lnetlab.spec.OperationSpec;
+import lnetlab.spec.Sizes;
+import lnetlab.spec.When;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the scenario in which the transfers of a finding happen again, at the log's times. */
@@ -39,7 +51,7 @@ final class IncidentScenario {
   private final List<Transfer> transfers;
   private final long origin;
   private final long end;
-  private final List<Object> faults = new ArrayList<>();
+  private final List<Fault> faults = new ArrayList<>();
 
   private IncidentScenario(Diagnosis diagnosis, LogFinding first) {
     this.diagnosis = diagnosis;
@@ -70,15 +82,15 @@ final class IncidentScenario {
   }
 
   /** Empty if no finding has a transfer whose post the log shows. */
-  static Optional<Document> of(Diagnosis diagnosis) {
+  static Optional<ScenarioFile> of(Diagnosis diagnosis) {
     return diagnosis.findings().stream()
         .filter(
             finding -> !finding.cast().isEmpty() && finding.cast().get(0).either().posted != null)
         .findFirst()
-        .map(finding -> new IncidentScenario(diagnosis, finding).document());
+        .map(finding -> new IncidentScenario(diagnosis, finding).file());
   }
 
-  private Document document() {
+  private ScenarioFile file() {
     Transfer one = transfers.get(0);
     Release release =
         diagnosis
@@ -91,8 +103,8 @@ final class IncidentScenario {
     boolean sameBuild =
         ofTarget.equals(release)
             || (ofTarget.equals(Release.V2_15_60) && release.equals(Release.V2_15_57));
-    List<Object> workload =
-        new ArrayList<>(List.of(operation("warm-up", origin, "put", 256, true)));
+    List<OperationSpec> workload =
+        new ArrayList<>(List.of(operation("warm-up", origin, OpKind.PUT, 256, true)));
     for (int i = 0; i < transfers.size(); i++) {
       workload.add(
           replay(
@@ -100,35 +112,32 @@ final class IncidentScenario {
               transfers.get(i),
               i + 1 < transfers.size() ? transfers.get(i + 1) : null));
     }
-    return Document.of(
-        "scenario.yaml",
-        Document.map(
-            "version",
-            Scenario.FORMAT,
-            "name",
-            "incident",
-            "description",
-            "Written by lnetlab diagnose: "
-                + first.message()
-                + ". Time 0 is "
-                + origin / Time.SECOND
-                + " in the log.",
-            "driver",
-            Document.map("release", release, "timeout", timeout()),
-            "nodes",
-            Document.map(
-                "initiator", Document.map("nid", one.initiator()),
-                "target", Document.map("nid", one.target(), "driver", sameBuild ? null : ofTarget)),
-            "workload",
-            workload,
-            "faults",
-            faults));
+    return ScenarioFile.empty()
+        .edit(
+            draft -> {
+              draft.version = ScenarioFile.FORMAT;
+              draft.name = "incident";
+              draft.description =
+                  "Written by lnetlab diagnose: "
+                      + first.message()
+                      + ". Time 0 is "
+                      + origin / Time.SECOND
+                      + " in the log.";
+              draft.driver = DriverSpec.of(release, timeout());
+              draft.nodes.put("initiator", NodeSpec.of(one.initiator()));
+              draft.nodes.put(
+                  "target",
+                  NodeSpec.of(one.target())
+                      .withDriver(sameBuild ? null : DriverSpec.of(ofTarget, null)));
+              draft.workload.addAll(workload);
+              draft.faults.addAll(faults);
+            });
   }
 
   /**
    * The timeout that the log shows or, if none fired there, one that fits between the transfers.
    */
-  private @Nullable String timeout() {
+  private @Nullable Long timeout() {
     OptionalLong seen =
         transfers.stream()
             .flatMap(Transfer::sides)
@@ -162,10 +171,10 @@ final class IncidentScenario {
         return null;
       }
     }
-    return Math.max(1, (timeout + Time.MILLISECOND) / Time.SECOND) + "s";
+    return Math.max(1, (timeout + Time.MILLISECOND) / Time.SECOND) * Time.SECOND;
   }
 
-  private Map<String, Object> replay(String id, Transfer transfer, @Nullable Transfer next) {
+  private OperationSpec replay(String id, Transfer transfer, @Nullable Transfer next) {
     LoggedTn request = transfer.request();
     LoggedTn answer = transfer.answer();
     LoggedTn known = transfer.either();
@@ -175,13 +184,14 @@ final class IncidentScenario {
             ? answer.response != KfilndPacket.TAGGED_SEND
             : known.received == null || known.received.status() == 0 || tookAnother(known);
     if (request != null) {
-      disturbRequest(id, put ? "put-request" : "get-request", transfer, next);
+      disturbRequest(id, put ? KfilndPacket.PUT_REQUEST : KfilndPacket.GET_REQUEST, transfer, next);
     }
-    String response = matched ? (put ? "read" : "write") : "tagged-send";
+    KfilndPacket response =
+        matched ? (put ? KfilndPacket.READ : KfilndPacket.WRITE) : KfilndPacket.TAGGED_SEND;
     if (answer != null && answer.postedAt() - answer.first.time() > NOTICEABLE) {
       busy(
           "target",
-          "FAIL_" + response.toUpperCase(Locale.ROOT).replace('-', '_') + "_EAGAIN",
+          "FAIL_" + response.name() + "_EAGAIN",
           answer.first.time() - NOTICEABLE,
           answer.postedAt());
     }
@@ -191,27 +201,19 @@ final class IncidentScenario {
             && request.received != null
             && request.received.state() == TnState.WAIT_COMP;
     if (!overtakesAck || landing - known.requestedAt() > NOTICEABLE) {
-      faults.add(
-          Document.map("kind", "delay", "op", id, "packet", response, "arrive_at", at(landing)));
+      delay(id, response, null, landing);
     }
     int size =
         known.size > Kfilnd.MAX_IMMEDIATE ? Math.min(known.size, Header.MAX_SIZE) : Header.MAX_SIZE;
-    return operation(id, known.first.time(), put ? "put" : "get", size, matched);
+    return operation(id, known.first.time(), put ? OpKind.PUT : OpKind.GET, size, matched);
+  }
+
+  private void delay(String id, KfilndPacket packet, @Nullable Stage stage, long arrival) {
+    faults.add(Delay.until(PacketFilter.of(id, packet), stage, Chance.ALL, at(arrival)));
   }
 
   private void busy(String node, String failLoc, long from, long until) {
-    faults.add(
-        Document.map(
-            "kind",
-            "fail-loc",
-            "node",
-            node,
-            "fail_loc",
-            failLoc,
-            "at",
-            at(from),
-            "until",
-            at(until)));
+    faults.add(new FailLocFault(List.of(node), failLoc, null, Timing.between(at(from), at(until))));
   }
 
   private boolean tookAnother(LoggedTn request) {
@@ -246,41 +248,24 @@ final class IncidentScenario {
   }
 
   private void disturbRequest(
-      String id, String packet, Transfer transfer, @Nullable Transfer next) {
+      String id, KfilndPacket packet, Transfer transfer, @Nullable Transfer next) {
     LoggedTn request = requireNonNull(transfer.request());
     LoggedTn answer = transfer.answer();
     LoggedTn.Step acknowledged = request.acknowledged;
     long arrival = answer == null ? request.requestedAt() : answer.first.time();
     if (arrival - request.requestedAt() > NOTICEABLE) {
       boolean waitedInHost = acknowledged != null && acknowledged.time() < arrival - NOTICEABLE;
-      faults.add(
-          Document.map(
-              "kind",
-              "delay",
-              "op",
-              id,
-              "packet",
-              packet,
-              "stage",
-              waitedInHost ? "receive" : "wire",
-              "arrive_at",
-              at(arrival - HOST_DELAY)));
+      delay(id, packet, waitedInHost ? Stage.RECEIVE : Stage.WIRE, arrival - HOST_DELAY);
     }
     if (acknowledged != null && acknowledged.status() != 0) {
       faults.add(
-          Document.map(
-              "kind",
-              "drop",
-              "op",
-              id,
-              "packet",
-              packet,
-              "stage",
-              "ack",
-              "errno",
+          new Drop(
+              PacketFilter.of(id, packet),
+              Stage.ACK,
+              Chance.ALL,
               acknowledged.status(),
-              "fail_at",
-              at(completionOf(acknowledged, transfer))));
+              at(completionOf(acknowledged, transfer)),
+              Timing.ALWAYS));
     } else if (acknowledged != null
         && (acknowledged.state() != TnState.WAIT_COMP
             || acknowledged.time() - arrival > NOTICEABLE)) {
@@ -289,9 +274,7 @@ final class IncidentScenario {
       long after =
           Math.max(
               completionOf(acknowledged, transfer), request.requestedAt() + 100 * Time.MICROSECOND);
-      faults.add(
-          Document.map(
-              "kind", "delay", "op", id, "packet", packet, "stage", "ack", "arrive_at", at(after)));
+      delay(id, packet, Stage.ACK, after);
     }
     LoggedTn.Step withdrawn = request.withdrawn;
     if (withdrawn != null && withdrawn.state() == TnState.TAGGED_RECV_POSTED) {
@@ -300,28 +283,17 @@ final class IncidentScenario {
     }
     if (withdrawn != null && withdrawn.event() == TnEvent.TAG_RX_FAIL) {
       faults.add(
-          Document.map(
-              "kind",
-              "receive-error",
-              "op",
-              id,
-              "errno",
-              withdrawn.status(),
-              "at",
-              at(withdrawn.time() - HOST_DELAY)));
+          new ReceiveError(id, withdrawn.status(), Timing.from(at(withdrawn.time() - HOST_DELAY))));
     } else if (next != null && withdrawn == null && request.received == null) {
       // Only a reboot frees a key with no line to say so.
       long gap = next.either().first.time() - request.last.time();
       faults.add(
-          Document.map(
-              "kind",
-              "power-off",
-              "node",
-              "initiator",
-              "at",
-              at(request.last.time() + Math.min(gap / 2, Time.SECOND)),
-              "until",
-              at(next.either().first.time())));
+          new PowerOff(
+              List.of("initiator"),
+              null,
+              Timing.between(
+                  at(request.last.time() + Math.min(gap / 2, Time.SECOND)),
+                  at(next.either().first.time()))));
     }
   }
 
@@ -335,26 +307,20 @@ final class IncidentScenario {
         : logged;
   }
 
-  private Map<String, Object> operation(
-      String id, long time, String kind, int size, boolean matched) {
-    return Document.map(
-        "id",
+  private OperationSpec operation(String id, long time, OpKind kind, int size, boolean matched) {
+    return new OperationSpec(
         id,
-        "at",
         at(time),
-        "op",
         kind,
-        "from",
-        "initiator",
-        "to",
-        "target",
-        "size",
-        Units.formatSize(size),
-        "match",
-        matched ? null : Boolean.FALSE);
+        List.of("initiator"),
+        List.of("target"),
+        Sizes.of(size),
+        OperationSpec.Repetition.ONCE,
+        new OperationSpec.Addressing(null, null, matched ? null : Boolean.FALSE, null, null, null),
+        OperationSpec.FileIo.NONE);
   }
 
-  private String at(long time) {
-    return Time.format(Math.max(0, time - origin));
+  private When at(long time) {
+    return When.at(Math.max(0, time - origin));
   }
 }

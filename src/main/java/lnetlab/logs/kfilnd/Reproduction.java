@@ -3,11 +3,11 @@ package lnetlab.logs.kfilnd;
 import java.util.Optional;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
-import lnetlab.kfilnd.Kfilnd;
+import lnetlab.io.Origin;
 import lnetlab.lnd.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param reproduces whether it is violated on the driver that the logs seem to come from
  * @param firstSafe the release from which on it is safe, if there is one
  */
-public record Reproduction(Document scenario, boolean reproduces, @Nullable Release firstSafe) {
+public record Reproduction(ScenarioFile scenario, boolean reproduces, @Nullable Release firstSafe) {
   /** Empty if there is no incident, or if no valid scenario can hold it. */
   public static Optional<Reproduction> of(Diagnosis diagnosis) {
     try {
@@ -26,17 +26,18 @@ public record Reproduction(Document scenario, boolean reproduces, @Nullable Rele
     }
   }
 
-  private static Reproduction tryOut(Document document) {
-    Scenario scenario = Scenario.of(document);
+  private static Reproduction tryOut(ScenarioFile file) {
+    // A log may hold numbers that no file can, so this reads what would be written.
+    Scenario scenario = Scenario.of(file.toDocument(Origin.named("scenario.yaml")));
     Release firstSafe = null;
-    for (Release release : Kfilnd.RELEASES) {
+    for (Release release : scenario.releases()) {
       if (!isSafe(scenario.with(Overrides.release(release)))) {
         firstSafe = null;
       } else if (firstSafe == null) {
         firstSafe = release;
       }
     }
-    return new Reproduction(document, !isSafe(scenario), firstSafe);
+    return new Reproduction(file, !isSafe(scenario), firstSafe);
   }
 
   private static boolean isSafe(Scenario scenario) {

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
+import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
@@ -20,7 +21,6 @@ import lnetlab.net.PacketFact;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Stage;
 import lnetlab.output.dk.DkLines;
-import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.Scenario;
 
 /** Listens to a replay, and keeps what concerns the operations in focus. */

@@ -5,7 +5,7 @@ import lnetlab.check.Frames;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.StepKind;
-import lnetlab.scenario.OpTable;
+import lnetlab.plan.OpTable;
 import org.jspecify.annotations.Nullable;
 
 /** Puts facts about memory into words. */

@@ -20,6 +20,7 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
+import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.io.Units;
 import lnetlab.kernel.HostFact;
@@ -28,7 +29,6 @@ import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Tag;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.PacketFact;
-import lnetlab.scenario.FaultInfo;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import lnetlab.io.Document;
+import lnetlab.io.Origin;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
@@ -88,10 +89,11 @@ class ClusterEngineTest {
                                       Map.of("nid", "1@kfi", "memory", fork.get("memory"))));
                           root.put("order", tlb.get("order"));
                           String processes =
-                              Document.of("", Map.of("tlb", tlb.get("processes")))
+                              Document.of(Origin.named(""), Map.of("tlb", tlb.get("processes")))
                                       .toYaml()
                                       .replace("host", "server")
-                                  + Document.of("", Map.of("fork", fork.get("processes")))
+                                  + Document.of(
+                                          Origin.named(""), Map.of("fork", fork.get("processes")))
                                       .toYaml()
                                       .replace("host", "client")
                                       .replace("peer", "server")

@@ -3,12 +3,18 @@ package lnetlab.engine.live;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import lnetlab.core.address.OpId;
 import lnetlab.core.time.Span;
 import lnetlab.core.time.Time;
+import lnetlab.fault.Pause;
+import lnetlab.fault.Timing;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
+import lnetlab.io.Origin;
+import lnetlab.lnd.OpEvent;
 import lnetlab.scenario.Scenario;
+import lnetlab.spec.When;
 import org.junit.jupiter.api.Test;
 
 class RecordingTest {
@@ -28,8 +34,7 @@ class RecordingTest {
 
   @Test
   void aRefusalNamesOnlyTheKeyThatTheUserWrote() {
-    assertThatThrownBy(
-            () -> recording.append("faults", Document.map("kind", "pause", "node", "clint"), NOW))
+    assertThatThrownBy(() -> recording.append(new Pause(List.of("clint"), Timing.ALWAYS), NOW))
         .hasMessageStartingWith("node: ");
   }
 
@@ -56,7 +61,7 @@ class RecordingTest {
 
   @Test
   void itKeepsTheNameAndDropsTheExpectation() {
-    assertThat(recording.endingAt(NOW).tree())
+    assertThat(recording.endingAt(NOW).toDocument(Origin.named("")).tree())
         .containsEntry("name", "lab")
         .containsEntry("until", "50s")
         .doesNotContainKey("expect");
@@ -64,9 +69,7 @@ class RecordingTest {
 
   private Scenario pauseUntilTheEndOf(String op) {
     return recording.append(
-        "faults",
-        Document.map(
-            "kind", "pause", "node", "server", "until", Document.map("op", op, "event", "ended")),
+        new Pause(List.of("server"), Timing.between(null, new When.After(op, OpEvent.ENDED, null))),
         NOW);
   }
 }

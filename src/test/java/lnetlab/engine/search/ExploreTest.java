@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import lnetlab.io.Document;
 import lnetlab.io.Progress;
 import lnetlab.kfilnd.KfilndFix;
 import lnetlab.lnd.Release;
@@ -81,14 +80,7 @@ class ExploreTest {
                 Scenario scenario = labOf(finding).scenario();
                 int gone = fault;
                 assertThat(
-                        new Lab(
-                                Scenario.of(
-                                    scenario
-                                        .document()
-                                        .edit(
-                                            root -> Document.listAt(root, "faults").remove(gone))))
-                            .result()
-                            .kinds())
+                        new Lab(scenario.edit(draft -> draft.faults.remove(gone))).result().kinds())
                     .doesNotContain(finding.kind());
               }
             });

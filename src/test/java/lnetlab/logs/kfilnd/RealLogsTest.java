@@ -14,7 +14,7 @@ import lnetlab.logs.LogLine;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.SoftwareReader;
+import lnetlab.spec.Terms;
 import org.junit.jupiter.api.Test;
 
 /** The logs of the real driver. These skip where the logs are absent. */
@@ -74,7 +74,7 @@ class RealLogsTest {
         assertThat(diagnosis.warnings()).as(row).isEmpty();
         assertThat(diagnosis.releases())
             .as(row)
-            .containsEntry("17@kfi", SoftwareReader.parseRelease(cells.get(1)));
+            .containsEntry("17@kfi", Terms.release(cells.get(1)));
         assertThat(Reproduction.of(diagnosis).filter(Reproduction::reproduces).isPresent())
             .as(row)
             .isEqualTo(!verdict.equals("safe"));

@@ -21,11 +21,16 @@ import lnetlab.engine.cluster.actor.HostPort;
 import lnetlab.engine.live.LiveCluster;
 import lnetlab.engine.live.Order;
 import lnetlab.engine.live.Pace;
+import lnetlab.fault.Fault;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.io.EmulatorFailure;
+import lnetlab.io.Field;
 import lnetlab.io.Json;
+import lnetlab.io.Origin;
 import lnetlab.io.Units;
+import lnetlab.spec.Forms;
+import lnetlab.spec.OperationSpec;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
@@ -102,8 +107,11 @@ public final class ControlServer implements AutoCloseable {
     routes.post(
         "/nodes/{node}/commands",
         context -> ask(context, new Order.Exec(context.pathParam("node"), lineOf(context))));
-    routes.post("/operations", context -> ask(context, new Order.Start(bodyOf(context))));
-    routes.post("/faults", context -> ask(context, new Order.Inject(bodyOf(context))));
+    routes.post(
+        "/operations",
+        context -> ask(context, new Order.Start(entryOf(context, OperationSpec.class))));
+    routes.post(
+        "/faults", context -> ask(context, new Order.Inject(entryOf(context, Fault.class))));
     routes.delete(
         "/faults/{number}",
         context ->
@@ -156,13 +164,20 @@ public final class ControlServer implements AutoCloseable {
         .result(html.toString().getBytes(StandardCharsets.UTF_8));
   }
 
+  private static <T> T entryOf(Context context, Class<T> type) {
+    Field field = Document.of(Origin.named(""), bodyOf(context)).open();
+    T entry = Forms.read(type, field);
+    field.place().throwIfBad();
+    return entry;
+  }
+
   private static Map<String, Object> bodyOf(Context context) {
     if (context.body().isBlank()) {
       throw new BadInput("the request is empty; send one entry, in JSON or YAML");
     }
     Document body =
         Document.parse("the request", new String(context.bodyAsBytes(), StandardCharsets.UTF_8));
-    body.open().throwIfBad();
+    body.open().place().throwIfBad();
     return body.tree();
   }
 

@@ -1,0 +1,90 @@
+package lnetlab.fault;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import lnetlab.kernel.HostFault;
+import lnetlab.net.Side;
+import lnetlab.plan.NodeTable;
+import lnetlab.spec.Key;
+import lnetlab.spec.Scalar;
+
+/** Resets the connections between two sides when it begins. */
+public record ConnectionReset(
+    @Key(as = Scalar.NODE, required = "client") List<String> from,
+    @Key(as = Scalar.NODE, required = "server") List<String> to,
+    @Key(inline = true) Timing timing)
+    implements Fault {
+  @Override
+  public FaultPlan plan(Planner planner) {
+    NodeTable nodes = planner.tables().nodes();
+    Side first = nodes.side(from, planner.place().get("from"));
+    Side second = nodes.side(to, planner.place().get("to"));
+    return FaultPlan.inside(
+        IntStream.concat(nodes.membersOf(first), nodes.membersOf(second)).distinct().toArray(),
+        new HostFault.ConnectionReset(planner.number(), first, second));
+  }
+
+  @Override
+  public boolean tookEffect(Evidence evidence) {
+    return evidence.fired();
+  }
+
+  @Override
+  public Optional<String> whyIdle() {
+    return Optional.of("they had no connection");
+  }
+
+  @Override
+  public String summary() {
+    return new Summary(this).add(" from ", from).add(" to ", to).toString();
+  }
+
+  @Override
+  public Fault rewritten(Rewrite rewrite) {
+    return new ConnectionReset(from, to, rewrite.timing(timing));
+  }
+
+  @Override
+  public List<Fault> simpler() {
+    return List.of();
+  }
+
+  static final class Kind implements Rules {
+    @Override
+    public Class<ConnectionReset> type() {
+      return ConnectionReset.class;
+    }
+
+    @Override
+    public Edges edges() {
+      return Edges.TOLD;
+    }
+
+    @Override
+    public boolean silences() {
+      return false;
+    }
+
+    @Override
+    public boolean blocksUnseen() {
+      return false;
+    }
+
+    @Override
+    public Optional<Fault> draw(Aim aim) {
+      return Optional.of(
+          new ConnectionReset(List.of(aim.node()), List.of(aim.peer()), aim.instant()));
+    }
+
+    @Override
+    public Searching search(Scope scope) {
+      return new Searching.BetweenSteps(
+          scope
+              .links()
+              .map(link -> new ConnectionReset(link.first(), link.second(), Timing.ALWAYS))
+              .toList(),
+          false);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package lnetlab.fault;
+
+import java.util.List;
+import java.util.Optional;
+import lnetlab.core.address.Nid;
+import lnetlab.kernel.HostFault;
+import lnetlab.net.Partition;
+import lnetlab.net.Side;
+import lnetlab.spec.Key;
+import lnetlab.spec.Scalar;
+
+/** Takes one interface's link down. Its node sees that at once, and others only by its silence. */
+public record LinkDown(
+    @Key(as = Scalar.NID, required = "17@kfi") Nid nid, @Key(inline = true) Timing timing)
+    implements Fault {
+  @Override
+  public FaultPlan plan(Planner planner) {
+    return planner
+        .place()
+        .get("nid")
+        .check(nid, planner.tables().nodes()::interfaceOf)
+        .map(
+            link ->
+                FaultPlan.inside(
+                        new int[] {link.node()},
+                        new HostFault.LinkDown(planner.number(), link.index()))
+                    .cutting(
+                        new Partition(
+                            planner.number(),
+                            planner.span(),
+                            Side.of(link),
+                            Side.EVERYWHERE,
+                            false)))
+        .orElse(FaultPlan.NOTHING);
+  }
+
+  @Override
+  public boolean tookEffect(Evidence evidence) {
+    return evidence.begun();
+  }
+
+  @Override
+  public String summary() {
+    return new Summary(this).add(" of ", nid).toString();
+  }
+
+  @Override
+  public Fault rewritten(Rewrite rewrite) {
+    return new LinkDown(nid, rewrite.timing(timing));
+  }
+
+  @Override
+  public List<Fault> simpler() {
+    return List.of();
+  }
+
+  static final class Kind implements Rules {
+    @Override
+    public Class<LinkDown> type() {
+      return LinkDown.class;
+    }
+
+    @Override
+    public Edges edges() {
+      return Edges.TOLD;
+    }
+
+    @Override
+    public boolean silences() {
+      return true;
+    }
+
+    @Override
+    public boolean blocksUnseen() {
+      return false;
+    }
+
+    @Override
+    public Optional<Fault> draw(Aim aim) {
+      return Optional.of(new LinkDown(aim.dice().pick(aim.nids()), aim.span()));
+    }
+
+    @Override
+    public Searching search(Scope scope) {
+      return new Searching.BetweenSteps(
+          scope
+              .members()
+              .flatMap(node -> scope.tables().nodes().nids(node).stream())
+              .map(nid -> new LinkDown(nid, Timing.ALWAYS))
+              .toList(),
+          true);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package lnetlab.fault;
+
+import java.util.List;
+import java.util.Optional;
+import lnetlab.kernel.HostFault;
+import lnetlab.spec.Key;
+import lnetlab.spec.Scalar;
+import lnetlab.spec.When;
+
+/** Stops a host. Its NIC goes on. */
+public record Pause(
+    @Key(as = Scalar.NODE, required = "client") List<String> node,
+    @Key(inline = true) Timing timing)
+    implements Fault {
+  @Override
+  public FaultPlan plan(Planner planner) {
+    return FaultPlan.inside(
+        planner.nodes(node),
+        new HostFault.Pause(
+            planner.number(),
+            timing.until() instanceof When.After && !planner.tables().hasFixedEnd()));
+  }
+
+  /** A pause that ends by a trigger reports only then, and a power-off takes that report away. */
+  @Override
+  public boolean tookEffect(Evidence evidence) {
+    return evidence.fired() || evidence.lostPowerBeforeItsTrigger();
+  }
+
+  @Override
+  public Optional<String> whyIdle() {
+    return Optional.of("it touched no traffic");
+  }
+
+  @Override
+  public String summary() {
+    return new Summary(this).add(" of ", node).toString();
+  }
+
+  @Override
+  public Fault rewritten(Rewrite rewrite) {
+    return new Pause(node, rewrite.timing(timing));
+  }
+
+  @Override
+  public List<Fault> simpler() {
+    return List.of();
+  }
+
+  static final class Kind implements Rules {
+    @Override
+    public Class<Pause> type() {
+      return Pause.class;
+    }
+
+    @Override
+    public Edges edges() {
+      return Edges.TOLD;
+    }
+
+    @Override
+    public boolean silences() {
+      return true;
+    }
+
+    @Override
+    public boolean blocksUnseen() {
+      return true;
+    }
+
+    @Override
+    public Optional<Fault> draw(Aim aim) {
+      return Optional.of(new Pause(List.of(aim.node()), aim.span()));
+    }
+
+    @Override
+    public Searching search(Scope scope) {
+      return new Searching.BetweenSteps(
+          scope.members().map(node -> new Pause(scope.named(node), Timing.ALWAYS)).toList(), true);
+    }
+  }
+}

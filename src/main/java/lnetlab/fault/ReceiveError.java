@@ -1,0 +1,80 @@
+package lnetlab.fault;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Optional;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.OpSelector;
+import lnetlab.kernel.HostFault;
+import lnetlab.spec.Key;
+import lnetlab.spec.Scalar;
+import org.jspecify.annotations.Nullable;
+
+/** Fails the tagged receives that an operation has posted when it begins. */
+public record ReceiveError(
+    @Key(required = "first") String op,
+    @Key(as = Scalar.ERRNO) @Nullable Integer errno,
+    @Key(inline = true) Timing timing)
+    implements Fault {
+  @Override
+  public FaultPlan plan(Planner planner) {
+    OpSelector ops = planner.ops(op);
+    return FaultPlan.inside(
+        planner.nodesOf(ops),
+        new HostFault.ReceiveError(
+            planner.number(), ops, requireNonNullElse(errno, Errno.EIO.status())));
+  }
+
+  @Override
+  public boolean tookEffect(Evidence evidence) {
+    return evidence.fired();
+  }
+
+  @Override
+  public String summary() {
+    return new Summary(this).add(" of ", op).toString();
+  }
+
+  @Override
+  public Fault rewritten(Rewrite rewrite) {
+    return new ReceiveError(rewrite.ops().apply(op), errno, rewrite.timing(timing));
+  }
+
+  @Override
+  public List<Fault> simpler() {
+    return List.of();
+  }
+
+  static final class Kind implements Rules {
+    @Override
+    public Class<ReceiveError> type() {
+      return ReceiveError.class;
+    }
+
+    @Override
+    public Edges edges() {
+      return Edges.TOLD;
+    }
+
+    @Override
+    public boolean silences() {
+      return false;
+    }
+
+    @Override
+    public boolean blocksUnseen() {
+      return true;
+    }
+
+    @Override
+    public Optional<Fault> draw(Aim aim) {
+      return Optional.of(new ReceiveError(aim.op(), null, aim.instant()));
+    }
+
+    @Override
+    public Searching search(Scope scope) {
+      return new Searching.OnReceives(op -> new ReceiveError(op, null, Timing.ALWAYS));
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package lnetlab.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import lnetlab.core.address.Nid;
+import lnetlab.io.Names;
+import lnetlab.io.Place;
+import lnetlab.lnet.SitePlan;
+import lnetlab.spec.LnetSpec;
+import lnetlab.spec.NodeSpec;
+import org.jspecify.annotations.Nullable;
+
+/** Reads how LNet is configured on the nodes that have {@code nids}. */
+public final class SiteReader {
+  private final NodeTable nodes;
+
+  private SiteReader(NodeTable nodes) {
+    this.nodes = nodes;
+  }
+
+  /** The plan of each node, or null for one with a single {@code nid}. */
+  public static List<@Nullable SitePlan> read(NodeTable nodes, LnetSpec common, Place place) {
+    if (!common.settings().isEmpty() && !nodes.hasSites()) {
+      place.problem("it applies only to nodes with 'nids', and there are none");
+    }
+    SiteReader reader = new SiteReader(nodes);
+    List<@Nullable SitePlan> plans = new ArrayList<>();
+    for (int node = 0; node < nodes.size(); node++) {
+      plans.add(reader.read(node, common));
+    }
+    return plans;
+  }
+
+  private @Nullable SitePlan read(int node, LnetSpec common) {
+    NodeSpec spec = nodes.spec(node);
+    Place place = nodes.place(node);
+    if (!nodes.isSite(node)) {
+      refuse(place, "lnet", spec.lnet().settings());
+      refuse(place, "routes", spec.routes());
+      refuse(place, "forwarding", spec.forwarding());
+      return null;
+    }
+    List<SitePlan.Route> routes = new ArrayList<>();
+    place.get("routes").forEach(spec.routes(), (route, at) -> readRoute(route, at, node, routes));
+    return new SitePlan(
+        Stream.concat(common.settings().stream(), spec.lnet().settings().stream()).toList(),
+        List.copyOf(routes),
+        requireNonNullElse(spec.forwarding(), false));
+  }
+
+  private static void refuse(Place place, String key, @Nullable Object value) {
+    if (place.has(key, value)) {
+      place
+          .get(key)
+          .problem("only a node with 'nids' has this; write nids: [...] in place of 'nid'");
+    }
+  }
+
+  private void readRoute(
+      NodeSpec.RouteSpec spec, Place place, int node, List<SitePlan.Route> routes) {
+    int hops = requireNonNullElse(spec.hops(), SitePlan.HOPS_UNSET);
+    if (hops == 0) {
+      place.get("hops").problem("a route has at least 1 hop");
+    }
+    if (nodes.isOn(node, spec.net())) {
+      place
+          .get("net")
+          .problem(
+              spec.net()
+                  + " is a local net of "
+                  + Names.quote(nodes.name(node))
+                  + ", and a route leads to a remote one");
+    }
+    Place list = place.get("gateway");
+    for (Nid gateway :
+        list.checkEach(spec.gateway(), text -> gateways(text, node)).stream()
+            .flatMap(List::stream)
+            .toList()) {
+      if (routes.stream()
+          .anyMatch(route -> route.net().equals(spec.net()) && route.gateway().equals(gateway))) {
+        list.problem("there is already a route to " + spec.net() + " through " + gateway);
+      }
+      routes.add(
+          new SitePlan.Route(spec.net(), gateway, hops, requireNonNullElse(spec.priority(), 0)));
+    }
+  }
+
+  /** A gateway that is given as a NID need not exist, as on a real site. */
+  private List<Nid> gateways(String text, int node) {
+    List<Nid> gateways =
+        nodes.isNid(text)
+            ? List.of(Nid.parse(text))
+            : IntStream.of(nodes.named(text).members(nodes.size()))
+                .mapToObj(router -> nodes.nidFacing(router, node).orElse(nodes.nid(router)))
+                .toList();
+    for (Nid gateway : gateways) {
+      if (nodes.nids(node).contains(gateway)) {
+        throw new IllegalArgumentException(
+            Names.quote(nodes.name(node)) + " cannot be its own gateway");
+      }
+      if (!nodes.isOn(node, gateway.net())) {
+        throw new IllegalArgumentException(
+            "the gateway "
+                + gateway
+                + " is on no net of "
+                + Names.quote(nodes.name(node))
+                + "; a gateway must be a neighbour");
+      }
+    }
+    return gateways;
+  }
+}

@@ -1,0 +1,121 @@
+package lnetlab.plan;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
+import lnetlab.host.Software;
+import lnetlab.io.Place;
+import lnetlab.lnd.Build;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
+import lnetlab.lnd.Tunables;
+import lnetlab.spec.DriverSpec;
+import lnetlab.spec.Terms;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what each node boots into, from the {@code driver} keys that apply to it. */
+public final class SoftwareReader {
+  private record Layer(@Nullable DriverSpec spec, Place place) {}
+
+  private final NodeTable nodes;
+  private final Layer common;
+  private final Set<String> warnings = new LinkedHashSet<>();
+
+  public SoftwareReader(NodeTable nodes, @Nullable DriverSpec common, Place place) {
+    this.nodes = nodes;
+    this.common = new Layer(common, place);
+  }
+
+  /** Says which modelled releases stand in for those that the file names. */
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** What the top of the file says. */
+  public Software common() {
+    return read(List.of(common), List.of());
+  }
+
+  public Software of(int node) {
+    return read(List.of(common, layerOf(node)), nodes.nids(node));
+  }
+
+  /** What a node boots into after an upgrade, which has the last word. */
+  public Software of(int node, DriverSpec upgrade, Place place) {
+    return read(List.of(common, layerOf(node), new Layer(upgrade, place)), nodes.nids(node));
+  }
+
+  private Layer layerOf(int node) {
+    return new Layer(nodes.spec(node).driver(), nodes.place(node).get("driver"));
+  }
+
+  private Software read(List<Layer> layers, List<Nid> nids) {
+    Release asked = Release.DEFAULT;
+    Place source = common.place();
+    for (Layer layer : layers) {
+      if (layer.spec() != null && layer.spec().release() != null) {
+        asked = layer.spec().release();
+        source = layer.place().getOrThis("release");
+      }
+    }
+    Release release = Terms.modelled(asked);
+    if (!release.equals(asked) && !nids.isEmpty()) {
+      warnings.add(asked + " is not modelled, so " + release + " stands in for it");
+    }
+    for (Nid nid : nids) {
+      Driver driver = Drivers.of(nid.net());
+      if (!driver.releases().contains(release)) {
+        source.problem(
+            driver.name()
+                + ", the driver of "
+                + nid.net()
+                + ", is not modelled at "
+                + asked
+                + "; use one of "
+                + driver.releases().stream()
+                    .map(Release::toString)
+                    .collect(Collectors.joining(", ")));
+      }
+    }
+    Software software = new Software(Build.of(release), Tunables.UNSET, 150 * Time.SECOND);
+    for (Layer layer : layers) {
+      software = layer.spec() == null ? software : tuned(software, layer.spec(), layer.place());
+    }
+    return software;
+  }
+
+  private static Software tuned(Software outer, DriverSpec spec, Place place) {
+    Build build = outer.build();
+    for (Fix fix : spec.with()) {
+      build = build.with(fix);
+    }
+    for (Fix fix : spec.without()) {
+      if (spec.with().contains(fix)) {
+        place.get("without").problem(fix + " is also under 'with'; keep one");
+      }
+      build = build.without(fix);
+    }
+    DriverSpec.Settings settings = spec.settings();
+    Tunables tunables = outer.tunables();
+    long timeout = requireNonNullElse(settings.timeout(), tunables.timeoutSeconds() * Time.SECOND);
+    if (timeout % Time.SECOND != 0) {
+      place
+          .get("timeout")
+          .problem("the driver counts it in whole seconds; use 1s or more, with no fraction");
+    }
+    return new Software(
+        build,
+        new Tunables(
+            (int) (timeout / Time.SECOND),
+            requireNonNullElse(settings.credits(), tunables.credits()),
+            requireNonNullElse(settings.peerCredits(), tunables.peerCredits())),
+        requireNonNullElse(settings.responseTimeout(), outer.responseTimeout()));
+  }
+}

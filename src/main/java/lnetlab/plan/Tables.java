@@ -1,0 +1,21 @@
+package lnetlab.plan;
+
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import lnetlab.app.workload.StreamPlan;
+
+/**
+ * What the names in a fault are looked up in.
+ *
+ * @param hasFixedEnd whether the scenario's {@code until} is a time
+ */
+public record Tables(
+    NodeTable nodes, OpTable ops, Hops hops, SoftwareReader software, boolean hasFixedEnd) {
+  /** The hops that a stream's messages may take, to any of its servers. */
+  public Stream<Hops.Hop> hopsOf(OpTable.Source source) {
+    StreamPlan plan = source.plan();
+    return (plan.file() == null ? IntStream.of(plan.target()) : IntStream.of(plan.file().servers()))
+        .boxed()
+        .flatMap(target -> hops.between(source.initiator(), target).stream());
+  }
+}

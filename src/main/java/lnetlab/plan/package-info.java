@@ -1,0 +1,8 @@
+/**
+ * Turns the parts of a scenario file into the plans that nodes run. It looks up names, fills in
+ * defaults, and notes what cannot work at its place in the file.
+ */
+@NullMarked
+package lnetlab.plan;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,24 @@
+package lnetlab.spec;
+
+import java.util.List;
+import lnetlab.lnd.Fix;
+import lnetlab.lnd.Release;
+import org.jspecify.annotations.Nullable;
+
+/** {@code driver}: the release that a node boots into, its fixes and its settings. */
+public record DriverSpec(
+    @Key(as = Scalar.RELEASE, shorthand = true) @Nullable Release release,
+    @Key(as = Scalar.FIX) List<Fix> with,
+    @Key(as = Scalar.FIX) List<Fix> without,
+    @Key(inline = true) Settings settings) {
+  /** What does not depend on the build. */
+  public record Settings(
+      @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long timeout,
+      @Key(least = 1, most = 32_768) @Nullable Integer credits,
+      @Key(least = 1, most = 32_768) @Nullable Integer peerCredits,
+      @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long responseTimeout) {}
+
+  public static DriverSpec of(@Nullable Release release, @Nullable Long timeout) {
+    return new DriverSpec(release, List.of(), List.of(), new Settings(timeout, null, null, null));
+  }
+}

@@ -1,0 +1,38 @@
+package lnetlab.spec;
+
+import java.util.List;
+import java.util.Map;
+import lnetlab.kernel.Health;
+import lnetlab.result.Counter;
+import lnetlab.result.SinkData;
+import lnetlab.result.Verdict;
+import lnetlab.result.ViolationKind;
+import org.jspecify.annotations.Nullable;
+
+/** {@code expect}: what the result should be, and what it should be on each release. */
+public record ExpectSpec(
+    @Key(inline = true) OutcomeSpec outcome,
+    @Key(keys = Scalar.RELEASE_NAME) Map<String, OutcomeSpec> releases) {
+  /** What is expected of one run. */
+  public record OutcomeSpec(
+      @Key(shorthand = true) @Nullable Verdict verdict,
+      @Key(called = "violation") List<ViolationKind> violations,
+      Map<String, EndingSpec> operations,
+      @Key(keys = Scalar.COUNTER) Map<Counter, RangeSpec> counters) {}
+
+  /** How an operation ends. */
+  public record EndingSpec(
+      @Key(as = Scalar.STATUS, shorthand = true) @Nullable String status,
+      @Nullable SinkData data,
+      @Key(as = Scalar.HEALTH) @Nullable Health health) {}
+
+  /** The bounds of a counter. One number is both. */
+  public record RangeSpec(
+      @Key(as = Scalar.COUNT, shorthand = true) @Nullable Long min,
+      @Key(as = Scalar.COUNT, shorthand = true) @Nullable Long max) {}
+
+  public static ExpectSpec violation(ViolationKind kind) {
+    return new ExpectSpec(
+        new OutcomeSpec(Verdict.VIOLATED, List.of(kind), Map.of(), Map.of()), Map.of());
+  }
+}

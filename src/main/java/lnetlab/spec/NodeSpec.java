@@ -1,0 +1,68 @@
+package lnetlab.spec;
+
+import java.util.List;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Event;
+import lnetlab.lnet.SitePlan;
+import org.jspecify.annotations.Nullable;
+
+/** A node, or with {@code count} a group. */
+public record NodeSpec(
+    @Key(as = Scalar.DRIVEN_NID, help = "One interface, with no discovery, health or resends.")
+        @Nullable Nid nid,
+    @Key(
+            as = Scalar.DRIVEN_NID,
+            ifEmpty = "a node needs a NID",
+            help = "Its interfaces, the primary first, with all of LNet.")
+        List<Nid> nids,
+    @Key(least = 1, most = Event.MAX_NODES, help = "Makes a group on consecutive NIDs.")
+        @Nullable Integer count,
+    @Nullable DriverSpec driver,
+    LnetSpec lnet,
+    List<RouteSpec> routes,
+    @Key(help = "Makes it a router.") @Nullable Boolean forwarding,
+    @Key(least = 1, most = NodeSpec.MAX_ENDPOINTS) @Nullable Integer endpoints,
+    @Key(least = 1, most = NodeSpec.MAX_CPUS) @Nullable Integer cpus,
+    MemorySpec memory,
+    List<BufferSpec> buffers) {
+  static final int MAX_ENDPOINTS = 256;
+  static final int MAX_CPUS = 64;
+  static final int MAX_PORTAL = 63;
+
+  /** The routes to a net, one through each gateway. */
+  public record RouteSpec(
+      @Key(as = Scalar.NET, required = "o2ib1") Net net,
+      @Key(as = Scalar.NODE, required = "router") List<String> gateway,
+      @Key(least = SitePlan.HOPS_UNSET, most = 255) @Nullable Integer hops,
+      @Nullable Integer priority) {}
+
+  /** A buffer that is posted at boot. */
+  public record BufferSpec(
+      @Key(most = MAX_PORTAL) @Nullable Integer portal,
+      @Key(as = Scalar.MATCH_BITS, required = "0x10") Long matchBits,
+      @Key(as = Scalar.BITS) @Nullable Long ignoreBits,
+      @Key(as = Scalar.SIZE) @Nullable Integer size,
+      @Key(least = 1) @Nullable Integer uses,
+      @Key(as = Scalar.NID, help = "The one NID whose messages may match.") @Nullable Nid from) {}
+
+  public static NodeSpec of(Nid nid) {
+    return new NodeSpec(
+        nid,
+        List.of(),
+        null,
+        null,
+        LnetSpec.NONE,
+        List.of(),
+        null,
+        null,
+        null,
+        Forms.empty(MemorySpec.class),
+        List.of());
+  }
+
+  public NodeSpec withDriver(@Nullable DriverSpec other) {
+    return new NodeSpec(
+        nid, nids, count, other, lnet, routes, forwarding, endpoints, cpus, memory, buffers);
+  }
+}
