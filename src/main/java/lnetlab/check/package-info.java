@@ -1,6 +1,7 @@
 /**
- * The checker and the digest. They read the history and nothing else, and they know no scenario's
- * outcome.
+ * The invariants, one class each, and the digest. {@link Checker} hands each fact of the history to
+ * those that it concerns. They take names and plans from the scenario, but never what it expects,
+ * and they name no driver. A driver reports its own invariants as {@code DriverFact.Broken}.
  */
 @NullMarked
 package lnetlab.check;

@@ -1,6 +1,6 @@
 /**
  * The command line. Each command parses, calls the engines, and prints; results go to standard
- * output and all else to standard error.
+ * output and all else to standard error. It may use every other folder but a driver's.
  */
 @NullMarked
 package lnetlab.cli;

@@ -1,6 +1,7 @@
 /**
- * The text of Lustre's logs: reads {@code lctl dk}, console and syslog lines into statements in
- * time order, and writes a run's history in the same form. It draws no conclusions.
+ * Reads the lines of {@code lctl dk}, console and syslog files, and puts them in time order. It
+ * uses only {@code io} and {@code core}. What a line means is for a folder below this one that is
+ * named for its driver, and writing logs is in {@code output.dk}.
  */
 @NullMarked
 package lnetlab.logs;

@@ -1,6 +1,6 @@
 /**
- * What a run leaves behind: its folder, JSON, JUnit XML, and text for the terminal. Files appear
- * whole or not at all.
+ * A run's summary for the terminal, and its history as a file. It reads what the engines give, and
+ * the folders below it write stories, reports and Lustre's logs.
  */
 @NullMarked
 package lnetlab.output;

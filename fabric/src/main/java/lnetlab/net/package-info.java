@@ -1,6 +1,6 @@
 /**
- * The fabric's model: links, the port that each node's packets pass through, and network faults. It
- * is plain Java, which the sim engine and the fabric's actors both step.
+ * The network's model: packets, links, each node's {@link Port}, and how faults strike packets. It
+ * uses only {@code core} and names no driver, and both sim and the fabric's actors step it.
  */
 @NullMarked
 package lnetlab.net;

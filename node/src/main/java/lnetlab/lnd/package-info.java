@@ -1,6 +1,7 @@
 /**
- * What lies between LNet and a driver: the {@link lnetlab.lnd.Driver} that plugs in, the events and
- * effects of its parts, and the NIC. It names no driver, and knows nothing of LNet's core.
+ * What lies between LNet and a driver: the {@link Driver} that plugs in, the events and {@link
+ * Effects} of its parts, and the {@link Nic}. A driver itself goes in a folder beside this one. It
+ * names no driver, and uses only {@code kernel}, {@code net} and {@code core}.
  */
 @NullMarked
 package lnetlab.lnd;

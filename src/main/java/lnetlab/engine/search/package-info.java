@@ -1,7 +1,7 @@
 /**
  * Searches a scenario's schedules for violations, at random or exhaustively, and shrinks what it
- * finds into ordinary scenarios. It steps the same world as sim, and knows no ticket and no bug
- * pattern.
+ * finds into ordinary scenarios. It steps the world of {@code engine.sim}, and knows no driver,
+ * ticket or bug pattern.
  */
 @NullMarked
 package lnetlab.engine.search;

@@ -1,6 +1,7 @@
 /**
- * The sim engine: the whole model stepped on one thread. Searches step the same world, and save and
- * restore it.
+ * The sim engine: the whole model as one {@link World} on one thread, which searches also save and
+ * restore. {@link Matrix} and {@link Remedies} run it again with other releases and fixes. It
+ * builds on {@code engine.run} and {@code host}.
  */
 @NullMarked
 package lnetlab.engine.sim;

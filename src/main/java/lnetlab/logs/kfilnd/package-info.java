@@ -1,7 +1,7 @@
 /**
- * Rebuilds transactions from the statements of real logs, and reasons from their tags, lifetimes
- * and statuses to what went wrong. It also writes the scenario that replays an incident. It knows
- * the driver's state table and fixes, and no particular log.
+ * Rebuilds kfilnd's transactions from real logs, and reasons from their tags, lifetimes and
+ * statuses to what went wrong. It also writes the scenario that replays an incident. It asks {@code
+ * kfilnd} for the state table and the fixes, and is the only other folder that may.
  */
 @NullMarked
 package lnetlab.logs.kfilnd;

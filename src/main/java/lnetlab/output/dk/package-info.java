@@ -1,5 +1,6 @@
 /**
- * Writes a history as Lustre's logs. Each driver spells its own facts, and this adds the prefixes.
+ * Writes a history as Lustre's logs. LNet and each driver spell their own facts through {@code
+ * DriverLog}, and this adds the prefixes.
  */
 @NullMarked
 package lnetlab.output.dk;

@@ -1,4 +1,7 @@
-/** Why a run went wrong and what would have prevented it, found by playing it again on sim. */
+/**
+ * Tells why a run went wrong, by playing it again on {@code engine.sim}. A driver words its own
+ * facts, through {@code DriverFact}.
+ */
 @NullMarked
 package lnetlab.output.story;
 

@@ -1,6 +1,6 @@
 /**
- * What travels between nodes: packets, their content, addresses and error numbers. All of it is
- * immutable.
+ * Names for nets, interfaces, operations and errors, and the {@link Directory} that finds the
+ * interface behind a NID. It uses only {@code core.state}.
  */
 @NullMarked
 package lnetlab.core.address;

@@ -1,6 +1,6 @@
 /**
- * Hashing of history and of model state, and the seeded draws that stand in for randomness. It
- * depends on nothing.
+ * Hashes and copies of the model's {@link State}, both derived from its fields, and the seeded
+ * draws that stand in for randomness. It uses no other folder.
  */
 @NullMarked
 package lnetlab.core.state;

@@ -1,6 +1,6 @@
 /**
- * A fabric member's actors, and the transport between JVMs that all three roles share. This is the
- * module's only package that knows Akka.
+ * A fabric member's actors, and the transport between JVMs that all three roles share. It uses only
+ * {@code fabric.wire}, and is the module's only package that knows Akka.
  */
 @NullMarked
 package lnetlab.fabric.actor;

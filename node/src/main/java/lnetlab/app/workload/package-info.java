@@ -1,6 +1,6 @@
 /**
  * LNet's users in a scenario: streams of operations, the data that they move, and where it lands.
- * This layer may read operation ids, which the layers below only carry.
+ * It builds on {@code lnet}, and may read operation ids, which LNet and the drivers only carry.
  */
 @NullMarked
 package lnetlab.app.workload;

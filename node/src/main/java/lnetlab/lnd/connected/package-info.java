@@ -1,6 +1,7 @@
 /**
  * What drivers with connections have in common: a table of peers, their timers, and numbers for
- * their transfers. It knows no protocol, which each driver brings as its {@code Neighbour}.
+ * their transfers. It builds on {@code lnd} and knows no protocol, which each driver brings as its
+ * {@link Neighbour}.
  */
 @NullMarked
 package lnetlab.lnd.connected;

@@ -1,7 +1,8 @@
 /**
- * A node as an actor system: a top actor that talks to other JVMs, the node actor, an actor for
- * each endpoint, and one for each live transaction. They are thin shells around a {@link
- * lnetlab.host.Host}, and this is the module's only package that knows Akka.
+ * A node as an actor system: {@link NodeJvmActor} talks to other JVMs, and below it are an actor
+ * for the node, each interface, each endpoint and each live transaction. Each of those owns one
+ * part of the model, and they pass a {@link Step} between them. It uses {@code host}, {@code lnd}
+ * and {@code fabric}, and is the module's only package that knows Akka.
  */
 @NullMarked
 package lnetlab.node.actor;
