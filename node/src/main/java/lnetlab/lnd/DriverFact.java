@@ -103,7 +103,7 @@ public interface DriverFact extends Fact {
 
   /** One of the driver's own invariants does not hold. */
   interface Broken extends DriverFact {
-    /** The kind of violation, as a result names it. */
+    /** One of the kinds in {@code ViolationKind}, as a result spells it, such as {@code lbug}. */
     String kind();
 
     OpId op();
