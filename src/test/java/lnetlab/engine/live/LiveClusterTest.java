@@ -103,6 +103,8 @@ class LiveClusterTest {
     assertRefused("clear 7", "no fault 7");
     assertRefused("power-on client", "on already");
     assertRefused("speed fast", "not a speed");
+    assertRefused("exec client -- lnetctl net show --colour", "no flag --colour");
+    assertRefused("exec clint -- lnetctl net show", "client");
     assertThat(status().faults()).isEmpty();
     assertThat(Program.call("up", folder.resolve("lab.yaml"), "--access", accessFile()).err())
         .contains("up already");
@@ -156,9 +158,25 @@ class LiveClusterTest {
 
   @Test
   @Order(5)
+  void execPrintsAndExitsAsTheToolDoes() {
+    assertThat(ctl("exec client -- lnetctl ping 17@kfi"))
+        .startsWith("ping:\n- primary nid: 17@kfi\n");
+    ctl("speed 0");
+    assertRefused("exec client -- lnetctl ping 17@kfi", "takes virtual time");
+    assertThat(ctl("exec client -- lnetctl set retry_count 5")).isEmpty();
+    assertThat(ctl("exec client --json -- lnetctl global show")).contains("\"retry_count\": 5");
+    Program.Answer refused = tryCtl("exec client -- lnetctl set transaction_timeout 1");
+    assertThat(refused.code()).isEqualTo(195);
+    assertThat(refused.err()).contains("cannot configure transaction timeout");
+    ctl("speed 600");
+  }
+
+  @Test
+  @Order(6)
   void killingAnIdleNodeIsAPowerOff() {
     long killed = kill(1);
     assertRefused("show client", "is off");
+    assertRefused("exec client -- lnetctl net show", "is off");
     ctl("power-on client");
     assertThat(status().nodes().get(1).pid()).isNotNull().isNotEqualTo(killed);
     // Virtual time stood still while the new JVM started.
@@ -166,7 +184,7 @@ class LiveClusterTest {
   }
 
   @Test
-  @Order(6)
+  @Order(7)
   void killingANodeInMidWindowIsAPowerOff() throws Exception {
     ctl("speed 1");
     ctl("inject delay packet=write probability=0.2 by=35us");
@@ -183,7 +201,7 @@ class LiveClusterTest {
   }
 
   @Test
-  @Order(7)
+  @Order(8)
   void theRecordingReplaysToTheSameDigest() throws IOException {
     List<ProcessHandle> children = up.children();
     ctl("down");
@@ -201,6 +219,9 @@ class LiveClusterTest {
     Result live = Program.resultIn(folder.resolve("out"));
     assertThat(live.count(Counter.REBOOTS)).isEqualTo(2);
     assertThat(Program.resultIn(folder.resolve("replay")).digest()).isEqualTo(live.digest());
+    assertThat(Program.resultIn(folder.resolve("replay")).commands())
+        .hasSize(4)
+        .isEqualTo(live.commands());
   }
 
   /** A busy node that is stopped holds the window open, so virtual time stands while lag grows. */
