@@ -10,7 +10,10 @@ import lnetlab.core.state.Dice;
  * ways.
  */
 public final class GeneratedSite {
-  private final Dice dice;
+  /** Routers in a row can block each other's discovery if a neighbour uses up its buffer credits. */
+private static final String ROOMY = ", lnet: {peer_buffer_credits: 256}";
+
+private final Dice dice;
   private final List<String> nets = new ArrayList<>();
   private final List<List<String>> routers = new ArrayList<>();
   private final List<String> hosts = new ArrayList<>();
@@ -40,7 +43,7 @@ public final class GeneratedSite {
     yaml.append("driver: {peer_credits: %d}\nnodes:\n".formatted(dice.pick(List.of(2, 8, 16))));
     for (int gap = 0; gap < routers.size(); gap++) {
       for (String router : routers.get(gap)) {
-        node(router, gap, gap + 1, ", forwarding: true");
+        node(router, gap, gap + 1, ", forwarding: true" + (routers.size() > 1 ? ROOMY : ""));
       }
     }
     for (int net = 0; net < nets.size(); net++) {
