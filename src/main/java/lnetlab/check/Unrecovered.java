@@ -64,7 +64,7 @@ final class Unrecovered implements State {
       InterfaceId other = log.scenario.plans().get(log.node).directory().find(refusal.nid());
       if (other.exists()
           && !isBlocked(log.node, other.node(), log)
-          && works(refusal, requireNonNull(own), requireNonNull(standings.get(other.node())))) {
+          && works(refusal, requireNonNull(own), requireNonNull(standings.get(other.node())), isRouted(log.node, other.node(), log.scenario))) {
         log.violation(
             ViolationKind.UNRECOVERED, OpId.NONE, OpId.NONE, log.nodeName() + words(refusal));
       }
@@ -95,11 +95,9 @@ final class Unrecovered implements State {
   }
 
   /** A router rightly reports a net as DOWN from which nobody has a route back. */
-  private static boolean works(Standing.Refusal refusal, Standing own, Standing other) {
+  private static boolean works(Standing.Refusal refusal, Standing own, Standing other, boolean farAway) {
     boolean sharesNet = own.usable().stream().anyMatch(refusal.nid()::sharesNetWith);
-    boolean farAway =
-        own.usable().stream()
-            .noneMatch(nid -> other.usable().stream().anyMatch(nid::sharesNetWith));
+    
     if (!other.usable().contains(refusal.nid())) {
       return false;
     }
@@ -153,11 +151,7 @@ final class Unrecovered implements State {
   }
 
   private static boolean separates(Partition cut, int node, int other, Scenario scenario) {
-    boolean routed =
-        scenario.plans().get(node).nids().stream()
-            .noneMatch(
-                nid -> scenario.plans().get(other).nids().stream().anyMatch(nid::sharesNetWith));
-    return routed
+    return isRouted(node, other, scenario)
         || node == other
         || (touches(cut.first(), node, scenario) && touches(cut.second(), other, scenario))
         || (touches(cut.first(), other, scenario) && touches(cut.second(), node, scenario));
@@ -167,4 +161,6 @@ final class Unrecovered implements State {
     return IntStream.range(0, scenario.plans().get(node).nids().size())
         .anyMatch(ni -> side.contains(InterfaceId.of(node, ni)));
   }
+
+private static boolean isRouted(int node, int other, Scenario scenario) { return scenario.plans().get(node).nids().stream().noneMatch(nid -> scenario.plans().get(other).nids().stream().anyMatch(nid::sharesNetWith)); }
 }

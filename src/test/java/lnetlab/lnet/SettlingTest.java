@@ -1,3 +1,21 @@
+package lnetlab.lnet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.stream.Stream;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.core.time.Time;
+import lnetlab.kfilnd.KfilndFact;
+import lnetlab.result.Result;
+import lnetlab.result.ViolationKind;
+import lnetlab.testing.Lab;
+import lnetlab.testing.Script;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** When a site's run ends, and what is then held against it. */
 class SettlingTest {
   private static final String ROUTED = """

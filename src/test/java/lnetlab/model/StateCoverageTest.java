@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -34,6 +35,7 @@ import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.Shared;
 import lnetlab.core.state.State;
 import lnetlab.engine.sim.World;
+import lnetlab.scenario.Scenario;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
@@ -63,27 +65,31 @@ class StateCoverageTest {
               Checker checker = new Checker(lab.scenario(), false);
               World world = new World(lab.scenario(), checker);
               for (int left = 40; left > 0 && world.run(1 + (40 - left) / 4); left--) {
-                Copier copier = new Copier();
-                samples.add(
-                    Stream.concat(world.parts().stream(), Stream.of(checker))
-                        .map(copier::copy)
-                        .toList());
+                samples.add(copyOf(world, checker));
               }
             });
-    return samples;
+Scenario site = Scenario.load(Path.of("test/resources/busy-site.yaml"));
+Checker checker = new Checker(site, false);
+World world = new World(site, checker);
+while (world.run(5)) { samples.add(copyOf(world, checker)); }
+return samples; }
+
+private static List<State> copyOf(World world, Checker checker) {
+return Stream.concat(world.parts().stream(), Stream.of(checker)).map(new Copier()::copy).toList();
   }
 
   @Test
   void changingAnyFieldChangesTheHash() throws ReflectiveOperationException {
     Set<Field> tried = new HashSet<>();
-    Set<Field> noticed = new HashSet<>();
+    Set<Field> noticed = new HashSet<>(); Map<Class<?>, Object> records = new HashMap<>();
     for (List<State> parts : samples()) {
       long before = hash(parts);
       for (Object part : mutablePartsOf(parts, true)) {
         for (Field field : part instanceof State ? Fields.of(part.getClass()) : List.<Field>of()) {
           if (Fields.isHashed(field) && !noticed.contains(field)) {
             Object old = field.get(part);
-            Object other = otherThan(old);
+            if (old instanceof Record) { records.put(field.getType(), old); }
+Object other = old == null ? records.get(field.getType()) : otherThan(old);
             tried.add(field);
             field.set(part, other);
             if (hashOrZero(parts) != before) {
@@ -94,8 +100,8 @@ class StateCoverageTest {
         }
       }
     }
-    // A field that is null in every sample cannot be changed by taking its value away.
-    assertThat(tried).hasSizeGreaterThan(100).isSubsetOf(noticed);
+    // A field that is null in every sample fails, unless another of its type lends it a value.
+    assertThat(tried).hasSizeGreaterThan(100).filteredOn(field -> !noticed.contains(field)).isEmpty();
   }
 
   @Test
@@ -113,7 +119,7 @@ class StateCoverageTest {
             CLASSES.stream()
                 .filter(type -> type.isAssignableTo(State.class) && !type.isInterface())
                 .map(JavaClass::reflect))
-        .allMatch(seen::contains, "is in some sample");
+        .as("the classes of state that are in no sample").filteredOn(type -> !seen.contains(type)).isEmpty();
   }
 
   /** Copies would hide an object with two owners, so this looks at the running world itself. */
@@ -123,7 +129,7 @@ class StateCoverageTest {
         List.of(
             Lab.file("fork-incoming-data"),
             Lab.file("cow-stale-tlb"),
-            Generated.chaotic(1),
+            Generated.chaotic(1), new Lab(Scenario.load(Path.of("test/resources/busy-site.yaml"))),
             Generated.chaotic(2))) {
       Checker checker = new Checker(lab.scenario(), false);
       World world = new World(lab.scenario(), checker);

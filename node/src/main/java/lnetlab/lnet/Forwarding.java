@@ -187,7 +187,7 @@ public record Forwarding(Lnet lnet) {
     long next = modeEnds();
     if (lnet.routing() == Mode.ENABLED) {
       for (LocalNi ni : lnet.allInterfaces()) {
-        next = Math.min(next, goesDown(ni));
+        next = Math.min(next, Math.max(goesDown(ni), lnet.nextTick()));
       }
     }
     return next;
@@ -204,11 +204,11 @@ public record Forwarding(Lnet lnet) {
     boolean busy =
         site.routing == Mode.STOPPING && site.pools.stream().anyMatch(pool -> pool.taken() > 0);
     return busy
-        ? Math.min(earliest + 2 * patience, Math.max(earliest, lnet.second() + Time.SECOND))
+        ? Math.min(earliest + 2 * patience, Math.max(earliest, lnet.nextTick()))
         : earliest;
   }
 
-  private long goesDown(LocalNi ni) {
+  long goesDown(LocalNi ni) {
     if (!ni.up || !ni.isActive() || !lnet.settings().isOn(Parameter.ALIVE_ROUTER_CHECK_INTERVAL)) {
       return Time.NEVER;
     }

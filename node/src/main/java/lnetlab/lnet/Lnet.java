@@ -383,7 +383,10 @@ public final class Lnet implements BufferOwner, Shared {
     return kernel.seconds() * Time.SECOND;
   }
 
-  long bootTime() {
+  /** When the monitor thread next wakes. */
+long nextTick() { return second() + Time.SECOND; }
+
+long bootTime() {
     return bootTime;
   }
 

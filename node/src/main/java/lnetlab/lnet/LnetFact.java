@@ -35,7 +35,7 @@ public sealed interface LnetFact extends Fact {
   record Delivered(OpId op, Envelope envelope) implements LnetFact {}
 
   /** An attempt through this neighbour failed, and another follows. */
-  @Id("resent")
+  @Id("lnet-resent")
   record Resent(OpId op, Header.Type type, Nid hop, int status, Health health)
       implements LnetFact {}
 
@@ -92,7 +92,7 @@ public sealed interface LnetFact extends Fact {
   record HealthChanged(Nid nid, boolean local, int value) implements LnetFact {}
 
   /** An interface, the node's own or a peer's, has turned UP or DOWN. */
-  @Id("status-changed")
+  @Id("ni-status-changed")
   record StatusChanged(Nid nid, boolean local, boolean up) implements LnetFact {}
 
   /** A recovery ping failed. */

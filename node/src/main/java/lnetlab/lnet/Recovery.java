@@ -150,7 +150,7 @@ record Recovery(Lnet lnet) {
                 .map(LocalNi::health))
         .forEach(
             health -> {
-              health.onPingEnded(lnet.second() + Time.SECOND);
+              health.onPingEnded(lnet.nextTick());
               lnet.kernel().wakeAt(health.pingDue());
             });
   }

@@ -2,6 +2,7 @@ package lnetlab.lnet;
 
 import java.util.ArrayList;
 import java.util.List;
+import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.Health;
@@ -17,7 +18,7 @@ final class Round implements State {
   final List<Buffer> callers = new ArrayList<>();
 
   /** A reply or a push that is not yet merged. */
-  @Nullable PingInfo data;
+  @NotHashed("it is merged within the step in which it arrives") @Nullable PingInfo data;
 
   /** The reply to our ping. The push goes back the way that it came. */
   @Nullable Envelope reply;

@@ -83,7 +83,7 @@ record RouterCheck(Lnet lnet) {
     Net net = nextNet(peer);
     if (net != null) {
       // The monitor sees that the check is over at its next tick.
-      long due = Math.max(gateway.due(net), lnet.second() + Time.SECOND);
+      long due = Math.max(gateway.due(net), lnet.nextTick());
       gateway.checks.replaceAll(
           check -> new Gateway.Check(check.net(), Math.max(check.due(), due)));
       lnet.kernel().wakeAt(gateway.due(net));

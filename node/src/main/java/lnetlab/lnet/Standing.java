@@ -10,7 +10,7 @@ import lnetlab.core.address.Nid;
  * Where a node's LNet stands, for the judgement at the end of a site's run.
  *
  * @param usable its interfaces that are in use and have a link
- * @param up those of them that it reports as UP
+ * @param up those of them that are UP, and on a net from which it was pinged lately
  * @param hasRules whether a drop or delay rule is in force
  */
 public record Standing(
@@ -48,7 +48,7 @@ public record Standing(
                     new Refusal(Subject.ROUTE, route.plan().gateway(), route.plan().net(), 0)));
     return new Standing(
         usable.stream().map(LocalNi::nid).toList(),
-        usable.stream().filter(LocalNi::isUp).map(LocalNi::nid).toList(),
+        usable.stream().filter(ni -> ni.up && lnet.forwarding().goesDown(ni) > lnet.now()).map(LocalNi::nid).toList(),
         lnet.routing() == Forwarding.Mode.ENABLED,
         lnet.hasRules(),
         List.copyOf(refusals));
