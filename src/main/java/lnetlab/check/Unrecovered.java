@@ -64,7 +64,11 @@ final class Unrecovered implements State {
       InterfaceId other = log.scenario.plans().get(log.node).directory().find(refusal.nid());
       if (other.exists()
           && !isBlocked(log.node, other.node(), log)
-          && works(refusal, requireNonNull(own), requireNonNull(standings.get(other.node())), isRouted(log.node, other.node(), log.scenario))) {
+          && works(
+              refusal,
+              requireNonNull(own),
+              requireNonNull(standings.get(other.node())),
+              isRouted(log.node, other.node(), log.scenario))) {
         log.violation(
             ViolationKind.UNRECOVERED, OpId.NONE, OpId.NONE, log.nodeName() + words(refusal));
       }
@@ -95,9 +99,10 @@ final class Unrecovered implements State {
   }
 
   /** A router rightly reports a net as DOWN from which nobody has a route back. */
-  private static boolean works(Standing.Refusal refusal, Standing own, Standing other, boolean farAway) {
+  private static boolean works(
+      Standing.Refusal refusal, Standing own, Standing other, boolean farAway) {
     boolean sharesNet = own.usable().stream().anyMatch(refusal.nid()::sharesNetWith);
-    
+
     if (!other.usable().contains(refusal.nid())) {
       return false;
     }
@@ -162,5 +167,8 @@ final class Unrecovered implements State {
         .anyMatch(ni -> side.contains(InterfaceId.of(node, ni)));
   }
 
-private static boolean isRouted(int node, int other, Scenario scenario) { return scenario.plans().get(node).nids().stream().noneMatch(nid -> scenario.plans().get(other).nids().stream().anyMatch(nid::sharesNetWith)); }
+  private static boolean isRouted(int node, int other, Scenario scenario) {
+    return scenario.plans().get(node).nids().stream()
+        .noneMatch(nid -> scenario.plans().get(other).nids().stream().anyMatch(nid::sharesNetWith));
+  }
 }

@@ -18,14 +18,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** When a site's run ends, and what is then held against it. */
 class SettlingTest {
-  private static final String ROUTED = """
+  private static final String ROUTED =
+      """
       nodes:
         a: {nids: [10.0.1.1@o2ib1], routes: [{net: o2ib2, gateway: r}]}
         r: {nids: [10.0.1.9@o2ib1, 10.0.2.9@o2ib2], forwarding: true}
         b: {nids: [10.0.2.1@o2ib2], routes: [{net: o2ib1, gateway: r}]}
       workload: [{id: put, op: put, from: a, to: b, ack: true, at: 100s}]
       """;
-  private static final String RAILS = """
+  private static final String RAILS =
+      """
       nodes:
         a: {nids: [10.0.1.1@tcp, 10.0.1.2@tcp]}
         b: {nids: [10.0.1.3@tcp, 10.0.1.4@tcp]}
@@ -48,21 +50,35 @@ class SettlingTest {
 
   @Test
   void aRunWaitsForARouteToComeBack() {
-    Lab.Run run = Lab.of(ROUTED + "faults: [{kind: power-off, node: r, at: 110s, until: 500s}]").run();
-    assertThat(run.facts(LnetFact.RouteChanged.class).stream().map(LnetFact.RouteChanged::up)).contains(false).endsWith(true);
+    Lab.Run run =
+        Lab.of(ROUTED + "faults: [{kind: power-off, node: r, at: 110s, until: 500s}]").run();
+    assertThat(run.facts(LnetFact.RouteChanged.class).stream().map(LnetFact.RouteChanged::up))
+        .contains(false)
+        .endsWith(true);
     assertThat(kinds(run.result())).isEmpty();
     assertThat(end(run)).isBetween(500.0, 800.0);
   }
 
   @Test
   void aRouteThatIsStillDownWhenTheTimeRunsOutIsUnrecovered() {
-    Result result = Lab.of(ROUTED + "settle: 1ms\nfaults: [{kind: power-off, node: r, at: 110s, until: 500s}]").result();
+    Result result =
+        Lab.of(ROUTED + "settle: 1ms\nfaults: [{kind: power-off, node: r, at: 110s, until: 500s}]")
+            .result();
     assertThat(kinds(result)).containsExactly(ViolationKind.UNRECOVERED, ViolationKind.UNRECOVERED);
-    assertThat(result.violations().get(0).message()).isEqualTo("a still has its route to o2ib2 through 10.0.1.9@o2ib1 down, although that router works");
+    assertThat(result.violations().get(0).message())
+        .isEqualTo(
+            "a still has its route to o2ib2 through 10.0.1.9@o2ib1 down, although that router works");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"power-off, node: r", "pause, node: r", "partition, between: [[a], [r]]", "link-down, nid: 10.0.2.9@o2ib2", "drop, from: a, to: r"})
+  @ValueSource(
+      strings = {
+        "power-off, node: r",
+        "pause, node: r",
+        "partition, between: [[a], [r]]",
+        "link-down, nid: 10.0.2.9@o2ib2",
+        "drop, from: a, to: r"
+      })
   void whatAFaultThatNeverEndsBlocksIsNoViolation(String fault) {
     Lab.Run run = Lab.of(ROUTED + "faults: [{kind: " + fault + ", at: 10s}]").run();
     assertThat(run.result().totals().failed()).isOne();
@@ -71,7 +87,9 @@ class SettlingTest {
 
   @Test
   void anOperationThatOutlastsTheTimeIsAHang() {
-    Result result = Lab.of(ROUTED + "settle: 10s\nfaults: [{kind: power-off, node: b, at: 99s, until: 101s}]").result();
+    Result result =
+        Lab.of(ROUTED + "settle: 10s\nfaults: [{kind: power-off, node: b, at: 99s, until: 101s}]")
+            .result();
     assertThat(kinds(result)).contains(ViolationKind.HANG);
   }
 
@@ -87,7 +105,8 @@ class SettlingTest {
 
   @Test
   void aStaleStatusThatBlocksNothingIsNoViolation() {
-    Script script = new Script(RAILS + "faults: [{kind: link-down, nid: 10.0.1.2@tcp, at: 3s, until: 9s}]");
+    Script script =
+        new Script(RAILS + "faults: [{kind: link-down, nid: 10.0.1.2@tcp, at: 3s, until: 9s}]");
     Script.Answer shown = script.at(10, "a", "lnetctl net show");
     assertThat(shown.get("10.0.1.2@tcp", "status")).isEqualTo("down");
     assertThat(kinds(script.result())).isEmpty();
@@ -95,8 +114,11 @@ class SettlingTest {
 
   @ParameterizedTest
   @CsvSource({"0, 0", "64, 40"})
-  void routersInARowBlockEachOthersDiscoveryWhenBufferCreditsRunOut(int bufferCredits, int succeeded) {
-    Result result = Lab.of("""
+  void routersInARowBlockEachOthersDiscoveryWhenBufferCreditsRunOut(
+      int bufferCredits, int succeeded) {
+    Result result =
+        Lab.of(
+                """
         lnet: {peer_buffer_credits: %d}
         nodes:
           a: {nids: [10.0.1.1@tcp1], routes: [{net: tcp2, gateway: r}, {net: tcp3, gateway: r, hops: 2}]}
@@ -106,22 +128,31 @@ class SettlingTest {
         workload:
           - {op: get, from: a, to: b, size: 8B, at: 1s, count: 20, concurrency: 20}
           - {op: get, from: b, to: a, size: 8B, at: 1s, count: 20, concurrency: 20}
-        """.formatted(bufferCredits)).result();
+        """
+                    .formatted(bufferCredits))
+            .result();
     assertThat(result.totals().succeeded()).isEqualTo(succeeded);
   }
 
   @Test
   void kfilndStartsItsSessionKeysAgainWhenItsInterfaceIsAddedAgain() {
-    Script script = new Script("nodes: {a: {nids: [1@kfi]}, b: {nids: [2@kfi]}, c: {nids: [3@kfi]}}");
+    Script script =
+        new Script("nodes: {a: {nids: [1@kfi]}, b: {nids: [2@kfi]}, c: {nids: [3@kfi]}}");
     script.at(1, "a", "lnetctl ping 2@kfi");
     script.at(2, "a", "lnetctl net del --net kfi");
     Script.Answer removed = script.at(3, "a", "lnetctl ping 3@kfi");
     script.at(4, "a", "lnetctl net add --nid 1@kfi");
     Script.Answer added = script.at(5, "a", "lnetctl ping 3@kfi");
     Script.Answer absent = script.at(6, "b", "lnetctl ping 9@kfi");
-    assertThat(Stream.of(removed, added, absent).map(Script.Answer::succeeded)).containsExactly(false, true, false);
-    assertThat(script.run().history().stream().filter(entry -> entry.node() == 0).map(HistoryEntry::fact)
-            .filter(KfilndFact.PeerChanged.class::isInstance).map(fact -> ((KfilndFact.PeerChanged) fact).sessionKey()))
-        .hasSizeGreaterThan(2).containsOnly(1);
+    assertThat(Stream.of(removed, added, absent).map(Script.Answer::succeeded))
+        .containsExactly(false, true, false);
+    assertThat(
+            script.run().history().stream()
+                .filter(entry -> entry.node() == 0)
+                .map(HistoryEntry::fact)
+                .filter(KfilndFact.PeerChanged.class::isInstance)
+                .map(fact -> ((KfilndFact.PeerChanged) fact).sessionKey()))
+        .hasSizeGreaterThan(2)
+        .containsOnly(1);
   }
 }

@@ -12,31 +12,43 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What Lustre's {@code sanity-lnet.sh} asserts of health, resends and recovery, by its test numbers. */
+/**
+ * What Lustre's {@code sanity-lnet.sh} asserts of health, resends and recovery, by its test
+ * numbers.
+ */
 class UpstreamHealthTest {
   private static final String A1 = "10.0.1.1@tcp1";
   private static final String A2 = "10.0.2.1@tcp2";
   private static final String B1 = "10.0.1.2@tcp1";
   private static final String TWIN = "10.0.1.9@tcp1";
-  private static final String TIMES = "driver: {timeout: 3s}\nlnet: {lnet_transaction_timeout: 10}\n";
-  private static final String SINGLE = "nodes: {a: {nids: [10.0.1.1@tcp1]}, b: {nids: [10.0.1.2@tcp1]}}\n";
-  private static final String MULTI = "nodes: {a: {nids: [10.0.1.1@tcp1, 10.0.2.1@tcp2]}, b: {nids: [10.0.1.2@tcp1, 10.0.2.2@tcp2]}}\n";
+  private static final String TIMES =
+      "driver: {timeout: 3s}\nlnet: {lnet_transaction_timeout: 10}\n";
+  private static final String SINGLE =
+      "nodes: {a: {nids: [10.0.1.1@tcp1]}, b: {nids: [10.0.1.2@tcp1]}}\n";
+  private static final String MULTI =
+      "nodes: {a: {nids: [10.0.1.1@tcp1, 10.0.2.1@tcp2]}, b: {nids: [10.0.1.2@tcp1, 10.0.2.2@tcp2]}}\n";
   private static final String SELF = "nodes: {a: {nids: [10.0.1.1@tcp1, 10.0.2.1@tcp2]}}\n";
   private static final String NETS = "lnetctl net show -v 4";
   private static final String PEERS = "lnetctl peer show -v 4";
 
   private static void inject(Script script, double at, String error, int rate) {
     for (String net : List.of("tcp1", "tcp2")) {
-      script.at(at, "a", "lctl net_drop_add -s *@%s -d *@%s -m GET -r %d -e %s".formatted(net, net, rate, error));
+      script.at(
+          at,
+          "a",
+          "lctl net_drop_add -s *@%s -d *@%s -m GET -r %d -e %s".formatted(net, net, rate, error));
     }
   }
 
   private static boolean lostHealth(Script.Answer shown) {
-    return shown.all("health value").stream().anyMatch(value -> !List.of("0", "1000").contains(value));
+    return shown.all("health value").stream()
+        .anyMatch(value -> !List.of("0", "1000").contains(value));
   }
 
   @ParameterizedTest(name = "{0}: {2} with {1} interfaces")
-  @CsvSource(textBlock = """
+  @CsvSource(
+      textBlock =
+          """
       204, 1, local_interrupt, ping,     0, true,  false
       204, 1, local_dropped,   ping,     0, true,  false
       204, 1, local_aborted,   ping,     0, true,  false
@@ -58,7 +70,14 @@ class UpstreamHealthTest {
       209, 1, network_timeout, discover, 0, true,  false
       209, 2, network_timeout, discover, 0, true,  true
       """)
-  void anInjectedErrorIsResentAndBlamedByItsKind(int test, int interfaces, String error, String command, int resends, boolean localFalls, boolean peerFalls) {
+  void anInjectedErrorIsResentAndBlamedByItsKind(
+      int test,
+      int interfaces,
+      String error,
+      String command,
+      int resends,
+      boolean localFalls,
+      boolean peerFalls) {
     Script script = new Script(TIMES + (interfaces == 1 ? SINGLE : MULTI));
     script.at(1, "a", "lnetctl discover " + B1);
     inject(script, 2, error, 1);
@@ -86,14 +105,21 @@ class UpstreamHealthTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"lnet_recovery_limit: 10, 1 2 3 3 4", "lnet_max_recovery_ping_interval: 4, 1 2 3 4 4"})
+  @CsvSource({
+    "lnet_recovery_limit: 10, 1 2 3 3 4",
+    "lnet_max_recovery_ping_interval: 4, 1 2 3 4 4"
+  })
   void test210PingsALocalInterfaceLessAndLessOften(String setting, String counts) {
     Script script = new Script(SELF + "lnet: {" + setting + "}");
     inject(script, 1, "local_error", 1);
     script.at(2, "a", "lnetctl net set --health 0 --nid " + A1);
-    List<Script.Answer> shown = DoubleStream.of(0, 2, 6, 10, 13.5).mapToObj(after -> script.at(2.2 + after, "a", NETS)).toList();
+    List<Script.Answer> shown =
+        DoubleStream.of(0, 2, 6, 10, 13.5)
+            .mapToObj(after -> script.at(2.2 + after, "a", NETS))
+            .toList();
     Script.Answer queue = script.at(30, "a", "lnetctl debug recovery -l");
-    assertThat(shown.stream().map(each -> each.get(A1, "ping_count"))).containsExactly(counts.split(" ", -1));
+    assertThat(shown.stream().map(each -> each.get(A1, "ping_count")))
+        .containsExactly(counts.split(" ", -1));
     assertThat(queue.get("nid-0")).isEqualTo(A1);
   }
 
@@ -125,26 +151,40 @@ class UpstreamHealthTest {
     Script.Answer first = script.at(4, "a", PEERS);
     Script.Answer fourth = script.at(15, "a", PEERS);
     Script.Answer queue = script.at(30, "a", "lnetctl debug recovery -p");
-    assertThat(List.of(first.number(A1, "ping_count"), fourth.number(A1, "ping_count"))).containsExactly(1, 4);
+    assertThat(List.of(first.number(A1, "ping_count"), fourth.number(A1, "ping_count")))
+        .containsExactly(1, 4);
     assertThat(queue.get("nid-0")).isEqualTo(A1);
   }
 
   @Test
   void test214ShowsOnlyTheInterfaceWithNoLinkAsDown() {
-    Script script = new Script("nodes: {a: {nids: [%s, %s]}}\nfaults: [{kind: link-down, nid: %s, at: 1s}]".formatted(A1, TWIN, TWIN));
-    assertThat(script.at(2, "a", "lnetctl net show").all("status")).containsExactly("up", "up", "down");
+    Script script =
+        new Script(
+            "nodes: {a: {nids: [%s, %s]}}\nfaults: [{kind: link-down, nid: %s, at: 1s}]"
+                .formatted(A1, TWIN, TWIN));
+    assertThat(script.at(2, "a", "lnetctl net show").all("status"))
+        .containsExactly("up", "up", "down");
   }
 
   @ParameterizedTest
-  @CsvSource({"'', true, true", "--source 10.0.1.1@tcp1, true, false", "--source 10.0.2.1@tcp2, false, false"})
-  void test215UsesBothNetsUnlessASourceIsGiven(String source, boolean firstUsed, boolean secondUsed) {
+  @CsvSource({
+    "'', true, true",
+    "--source 10.0.1.1@tcp1, true, false",
+    "--source 10.0.2.1@tcp2, false, false"
+  })
+  void test215UsesBothNetsUnlessASourceIsGiven(
+      String source, boolean firstUsed, boolean secondUsed) {
     Script script = new Script(SELF);
     script.at(1, "a", "lnetctl peer add --prim_nid " + A1 + " --nid " + A2);
-    List<Script.Answer> pings = IntStream.range(2, 27).mapToObj(at -> script.at(at, "a", "lnetctl ping " + source + " " + A1)).toList();
+    List<Script.Answer> pings =
+        IntStream.range(2, 27)
+            .mapToObj(at -> script.at(at, "a", "lnetctl ping " + source + " " + A1))
+            .toList();
     Script.Answer nets = script.at(30, "a", NETS);
     assertThat(pings.stream().map(Script.Answer::succeeded)).containsOnly(firstUsed);
     for (String count : List.of("send_count", "recv_count")) {
-      assertThat(List.of(nets.number(A1, count) > 0, nets.number(A2, count) > 0)).containsExactly(firstUsed, secondUsed);
+      assertThat(List.of(nets.number(A1, count) > 0, nets.number(A2, count) > 0))
+          .containsExactly(firstUsed, secondUsed);
     }
   }
 
@@ -186,7 +226,15 @@ class UpstreamHealthTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"local_interrupt", "local_dropped", "local_aborted", "local_no_route", "local_timeout", "remote_dropped"})
+  @ValueSource(
+      strings = {
+        "local_interrupt",
+        "local_dropped",
+        "local_aborted",
+        "local_no_route",
+        "local_timeout",
+        "remote_dropped"
+      })
   void test233CountsOneSuccessfulResend(String error) {
     Script script = new Script(TIMES + MULTI);
     script.at(1, "a", "lnetctl discover " + B1);
@@ -194,7 +242,8 @@ class UpstreamHealthTest {
     Script.Answer ping = script.at(3, "a", "lnetctl ping --source " + A1 + " " + B1);
     Script.Answer stats = script.at(3.5, "a", "lnetctl stats show");
     assertThat(ping.succeeded()).isTrue();
-    assertThat(List.of(stats.number("resend_count"), stats.number("successful_resends"))).containsOnly(1);
+    assertThat(List.of(stats.number("resend_count"), stats.number("successful_resends")))
+        .containsOnly(1);
   }
 
   @Test
@@ -205,7 +254,8 @@ class UpstreamHealthTest {
     Script.Answer none = script.at(3, "a", NETS);
     script.at(4, "a", "lnetctl net set --health 1000 --nid " + A1);
     Script.Answer full = script.at(5, "a", NETS);
-    assertThat(Stream.of(fresh, none, full).map(each -> each.get(A1, "status"))).containsExactly("up", "down", "up");
+    assertThat(Stream.of(fresh, none, full).map(each -> each.get(A1, "status")))
+        .containsExactly("up", "down", "up");
   }
 
   @Test
@@ -231,10 +281,16 @@ class UpstreamHealthTest {
   @ParameterizedTest(name = "test {0}")
   @CsvSource({"253, 1", "254, 2"})
   void onlyTheQueuedMessageIsDroppedAtItsDeadline(int test, int interfaces) {
-    Script script = new Script("driver: {timeout: 9s}\nlnet: {lnet_retry_count: 0}\n" + (interfaces == 1 ? SINGLE : MULTI));
+    Script script =
+        new Script(
+            "driver: {timeout: 9s}\nlnet: {lnet_retry_count: 0}\n"
+                + (interfaces == 1 ? SINGLE : MULTI));
     script.at(1, "a", "lnetctl discover " + B1);
     script.at(2, "a", "lctl net_delay_add -s *@tcp1 -d *@tcp1 -m GET -r 1 -l 11");
-    List<Script.Answer> pings = IntStream.rangeClosed(0, 8).mapToObj(unused -> script.at(3, "a", "lnetctl ping --source " + A1 + " " + B1)).toList();
+    List<Script.Answer> pings =
+        IntStream.rangeClosed(0, 8)
+            .mapToObj(unused -> script.at(3, "a", "lnetctl ping --source " + A1 + " " + B1))
+            .toList();
     Script.Answer nets = script.at(20, "a", NETS);
     assertThat(pings.stream().filter(ping -> !ping.succeeded())).containsExactly(pings.get(8));
     assertThat(nets.of(A1).at("/dropped_stats/get").asInt()).isOne();

@@ -68,28 +68,36 @@ class StateCoverageTest {
                 samples.add(copyOf(world, checker));
               }
             });
-Scenario site = Scenario.load(Path.of("test/resources/busy-site.yaml"));
-Checker checker = new Checker(site, false);
-World world = new World(site, checker);
-while (world.run(5)) { samples.add(copyOf(world, checker)); }
-return samples; }
+    Scenario site = Scenario.load(Path.of("test/resources/busy-site.yaml"));
+    Checker checker = new Checker(site, false);
+    World world = new World(site, checker);
+    while (world.run(5)) {
+      samples.add(copyOf(world, checker));
+    }
+    return samples;
+  }
 
-private static List<State> copyOf(World world, Checker checker) {
-return Stream.concat(world.parts().stream(), Stream.of(checker)).map(new Copier()::copy).toList();
+  private static List<State> copyOf(World world, Checker checker) {
+    return Stream.concat(world.parts().stream(), Stream.of(checker))
+        .map(new Copier()::copy)
+        .toList();
   }
 
   @Test
   void changingAnyFieldChangesTheHash() throws ReflectiveOperationException {
     Set<Field> tried = new HashSet<>();
-    Set<Field> noticed = new HashSet<>(); Map<Class<?>, Object> records = new HashMap<>();
+    Set<Field> noticed = new HashSet<>();
+    Map<Class<?>, Object> records = new HashMap<>();
     for (List<State> parts : samples()) {
       long before = hash(parts);
       for (Object part : mutablePartsOf(parts, true)) {
         for (Field field : part instanceof State ? Fields.of(part.getClass()) : List.<Field>of()) {
           if (Fields.isHashed(field) && !noticed.contains(field)) {
             Object old = field.get(part);
-            if (old instanceof Record) { records.put(field.getType(), old); }
-Object other = old == null ? records.get(field.getType()) : otherThan(old);
+            if (old instanceof Record) {
+              records.put(field.getType(), old);
+            }
+            Object other = old == null ? records.get(field.getType()) : otherThan(old);
             tried.add(field);
             field.set(part, other);
             if (hashOrZero(parts) != before) {
@@ -101,7 +109,10 @@ Object other = old == null ? records.get(field.getType()) : otherThan(old);
       }
     }
     // A field that is null in every sample fails, unless another of its type lends it a value.
-    assertThat(tried).hasSizeGreaterThan(100).filteredOn(field -> !noticed.contains(field)).isEmpty();
+    assertThat(tried)
+        .hasSizeGreaterThan(100)
+        .filteredOn(field -> !noticed.contains(field))
+        .isEmpty();
   }
 
   @Test
@@ -119,7 +130,9 @@ Object other = old == null ? records.get(field.getType()) : otherThan(old);
             CLASSES.stream()
                 .filter(type -> type.isAssignableTo(State.class) && !type.isInterface())
                 .map(JavaClass::reflect))
-        .as("the classes of state that are in no sample").filteredOn(type -> !seen.contains(type)).isEmpty();
+        .as("the classes of state that are in no sample")
+        .filteredOn(type -> !seen.contains(type))
+        .isEmpty();
   }
 
   /** Copies would hide an object with two owners, so this looks at the running world itself. */
@@ -129,7 +142,8 @@ Object other = old == null ? records.get(field.getType()) : otherThan(old);
         List.of(
             Lab.file("fork-incoming-data"),
             Lab.file("cow-stale-tlb"),
-            Generated.chaotic(1), new Lab(Scenario.load(Path.of("test/resources/busy-site.yaml"))),
+            Generated.chaotic(1),
+            new Lab(Scenario.load(Path.of("test/resources/busy-site.yaml"))),
             Generated.chaotic(2))) {
       Checker checker = new Checker(lab.scenario(), false);
       World world = new World(lab.scenario(), checker);

@@ -10,10 +10,12 @@ import lnetlab.core.state.Dice;
  * ways.
  */
 public final class GeneratedSite {
-  /** Routers in a row can block each other's discovery if a neighbour uses up its buffer credits. */
-private static final String ROOMY = ", lnet: {peer_buffer_credits: 256}";
+  /**
+   * Routers in a row can block each other's discovery if a neighbour uses up its buffer credits.
+   */
+  private static final String ROOMY = ", lnet: {peer_buffer_credits: 256}";
 
-private final Dice dice;
+  private final Dice dice;
   private final List<String> nets = new ArrayList<>();
   private final List<List<String>> routers = new ArrayList<>();
   private final List<String> hosts = new ArrayList<>();

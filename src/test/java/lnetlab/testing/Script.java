@@ -12,39 +12,62 @@ public final class Script {
   public final class Answer {
     private final String id;
 
-    private Answer(String id) { this.id = id; }
+    private Answer(String id) {
+      this.id = id;
+    }
 
-    public boolean succeeded() { return Integer.valueOf(0).equals(result().command(id).exit()); }
+    public boolean succeeded() {
+      return Integer.valueOf(0).equals(result().command(id).exit());
+    }
 
-    public JsonNode output() { return Json.MAPPER.valueToTree(result().command(id).output()); }
+    public JsonNode output() {
+      return Json.MAPPER.valueToTree(result().command(id).output());
+    }
 
     /** The first value with this key, at any depth. */
-    public String get(String key) { return output().findValue(key).asText(); }
+    public String get(String key) {
+      return output().findValue(key).asText();
+    }
 
-    public int number(String key) { return Integer.parseInt(get(key)); }
+    public int number(String key) {
+      return Integer.parseInt(get(key));
+    }
 
     /** All values with this key, at any depth. */
-    public List<String> all(String key) { return output().findValuesAsText(key); }
+    public List<String> all(String key) {
+      return output().findValuesAsText(key);
+    }
 
     /** What it shows for one interface. */
     public JsonNode of(String nid) {
-      return output().findParents("nid").stream().filter(ni -> ni.get("nid").asText().equals(nid)).findFirst().orElseThrow();
+      return output().findParents("nid").stream()
+          .filter(ni -> ni.get("nid").asText().equals(nid))
+          .findFirst()
+          .orElseThrow();
     }
 
-    public int number(String nid, String key) { return of(nid).findValue(key).asInt(); }
+    public int number(String nid, String key) {
+      return of(nid).findValue(key).asInt();
+    }
 
-    public String get(String nid, String key) { return of(nid).findValue(key).asText(); }
+    public String get(String nid, String key) {
+      return of(nid).findValue(key).asText();
+    }
   }
 
   private final String site;
   private final List<String> commands = new ArrayList<>();
   private Lab.Run run;
 
-  public Script(String site) { this.site = site; }
+  public Script(String site) {
+    this.site = site;
+  }
 
   public Answer at(double second, String node, String line) {
     String id = "c" + commands.size();
-    commands.add("{id: %s, at: %dms, node: %s, run: '%s'}".formatted(id, Math.round(second * 1_000), node, line));
+    commands.add(
+        "{id: %s, at: %dms, node: %s, run: '%s'}"
+            .formatted(id, Math.round(second * 1_000), node, line));
     return new Answer(id);
   }
 
@@ -54,5 +77,7 @@ public final class Script {
     return run;
   }
 
-  public Result result() { return run().result(); }
+  public Result result() {
+    return run().result();
+  }
 }

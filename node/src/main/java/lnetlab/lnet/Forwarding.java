@@ -203,9 +203,7 @@ public record Forwarding(Lnet lnet) {
     long earliest = site.routingChanged + patience + Time.SECOND;
     boolean busy =
         site.routing == Mode.STOPPING && site.pools.stream().anyMatch(pool -> pool.taken() > 0);
-    return busy
-        ? Math.min(earliest + 2 * patience, Math.max(earliest, lnet.nextTick()))
-        : earliest;
+    return busy ? Math.min(earliest + 2 * patience, Math.max(earliest, lnet.nextTick())) : earliest;
   }
 
   long goesDown(LocalNi ni) {

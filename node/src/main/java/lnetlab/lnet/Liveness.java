@@ -16,9 +16,9 @@ record Liveness(Lnet lnet) {
       return false;
     }
     ni.up = up;
-    lnet.note(new LnetFact.StatusChanged(ni.nid(), true, up)); 
-// On a router, the monitor takes it down again if nobody pings its net.
- lnet.kernel().wakeAt(lnet.nextTick());
+    lnet.note(new LnetFact.StatusChanged(ni.nid(), true, up));
+    // On a router, the monitor takes it down again if nobody pings its net.
+    lnet.kernel().wakeAt(lnet.nextTick());
     return true;
   }
 

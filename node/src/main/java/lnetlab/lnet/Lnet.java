@@ -384,9 +384,11 @@ public final class Lnet implements BufferOwner, Shared {
   }
 
   /** When the monitor thread next wakes. */
-long nextTick() { return second() + Time.SECOND; }
+  long nextTick() {
+    return second() + Time.SECOND;
+  }
 
-long bootTime() {
+  long bootTime() {
     return bootTime;
   }
 

@@ -18,7 +18,8 @@ final class Round implements State {
   final List<Buffer> callers = new ArrayList<>();
 
   /** A reply or a push that is not yet merged. */
-  @NotHashed("it is merged within the step in which it arrives") @Nullable PingInfo data;
+  @NotHashed("it is merged within the step in which it arrives")
+  @Nullable PingInfo data;
 
   /** The reply to our ping. The push goes back the way that it came. */
   @Nullable Envelope reply;

@@ -48,7 +48,10 @@ public record Standing(
                     new Refusal(Subject.ROUTE, route.plan().gateway(), route.plan().net(), 0)));
     return new Standing(
         usable.stream().map(LocalNi::nid).toList(),
-        usable.stream().filter(ni -> ni.up && lnet.forwarding().goesDown(ni) > lnet.now()).map(LocalNi::nid).toList(),
+        usable.stream()
+            .filter(ni -> ni.up && lnet.forwarding().goesDown(ni) > lnet.now())
+            .map(LocalNi::nid)
+            .toList(),
         lnet.routing() == Forwarding.Mode.ENABLED,
         lnet.hasRules(),
         List.copyOf(refusals));
