@@ -1,7 +1,8 @@
 /**
  * The kinds of fault, one class each, registered in {@link FaultKind}. A class says how its fault
  * is read, checked, applied, drawn, searched, shrunk and told, so no engine needs to know the
- * kinds.
+ * kinds. It builds on {@code spec} and {@code plan}. What a fault then does is in {@code net} or
+ * inside a node.
  */
 @NullMarked
 package lnetlab.fault;
