@@ -59,7 +59,7 @@ class StateCoverageTest {
                 .map(Lab::file),
             Stream.concat(
                 LongStream.range(0, 6).mapToObj(Generated::chaotic),
-                Stream.of("tcp", "o2ib").map(net -> Generated.chaotic(1, net))))
+                Stream.of("tcp", "o2ib").map(StateCoverageTest::overConnections)))
         .forEach(
             lab -> {
               Checker checker = new Checker(lab.scenario(), false);
@@ -239,5 +239,12 @@ class StateCoverageTest {
       }
     }
     return found;
+  }
+
+  private static Lab overConnections(String net) {
+    return Lab.of(
+        "nodes: {n: {nid: 10.0.0.1@"
+            + net
+            + ", count: 2}}\nworkload: [{op: put, from: n-0, to: n-1, size: 1MiB, count: 2}]");
   }
 }

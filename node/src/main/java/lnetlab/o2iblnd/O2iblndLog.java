@@ -1,6 +1,5 @@
 package lnetlab.o2iblnd;
 
-import ch.qos.logback.classic.Level;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.Release;
@@ -25,19 +24,19 @@ final class O2iblndLog implements DriverLog {
     if (fact instanceof TransferFact.Began began && began.initiator()) {
       int pages = (began.size() + 4_095) / 4_096;
       out.add(
-          Level.DEBUG,
+          DriverLog.Level.DEBUG,
           FILE,
           "kiblnd_send",
           "sending " + began.size() + " bytes in " + pages + " frags to 12345-" + began.peer());
     } else if (fact instanceof O2iblndFact.Connected up) {
       out.add(
-          Level.DEBUG,
+          DriverLog.Level.DEBUG,
           FILE,
           "kiblnd_cm_callback",
           "ESTABLISHED" + (up.active() ? "(active): " : " (passive): ") + up.peer());
     } else if (fact instanceof O2iblndFact.Raced race) {
       out.add(
-          race.gaveWay() ? Level.NET_ERROR : Level.DEBUG,
+          race.gaveWay() ? DriverLog.Level.NET_ERROR : DriverLog.Level.DEBUG,
           FILE,
           "kiblnd_passive_connect",
           "Conn race "
@@ -45,7 +44,7 @@ final class O2iblndLog implements DriverLog {
               + (race.gaveWay() ? ": unresolved after 20 attempts, letting lower NID win" : ""));
     } else if (fact instanceof O2iblndFact.Stale stale) {
       out.add(
-          Level.WARNING,
+          DriverLog.Level.WARNING,
           FILE,
           "kiblnd_passive_connect",
           "Conn stale "
@@ -60,7 +59,7 @@ final class O2iblndLog implements DriverLog {
               ? refused.stale() ? "reconnect (stale)" : "reconnect (conn race)"
               : "don't reconnect (no need)";
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_check_reconnect",
           refused.peer()
@@ -73,7 +72,7 @@ final class O2iblndLog implements DriverLog {
               + ", max_frags: 257/257");
     } else if (fact instanceof O2iblndFact.RequestExpired expired) {
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_check_conns",
           "Timed out for RDMA connect request with "
@@ -85,24 +84,24 @@ final class O2iblndLog implements DriverLog {
       connectFailed(failed, out);
     } else if (fact instanceof O2iblndFact.WaitedTooLong late) {
       out.add(
-          Level.WARNING,
+          DriverLog.Level.WARNING,
           FILE,
           "kiblnd_check_conns",
           "Timed out tx for " + late.peer() + ": " + late.secondsLate() + " seconds");
     } else if (fact instanceof O2iblndFact.PostFailed failed) {
       out.add(
-          Level.ERROR,
+          DriverLog.Level.ERROR,
           FILE,
           "kiblnd_post_tx_locked",
           "posting transmit to " + failed.peer() + ": rc = -22");
     } else if (fact instanceof O2iblndFact.QueuePairFailed failed) {
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_tx_complete",
           "Tx -> " + failed.peer() + " cookie 0x0 sending 1 waiting 0: failed 12");
     } else if (fact instanceof O2iblndFact.PutRefused refused) {
-      out.add(Level.WARNING, FILE, "kiblnd_handle_rx", "PUT_NACK from " + refused.peer());
+      out.add(DriverLog.Level.WARNING, FILE, "kiblnd_handle_rx", "PUT_NACK from " + refused.peer());
     } else if (fact instanceof O2iblndFact.TimedOut timeout) {
       timedOut(timeout, out);
     } else if (fact instanceof O2iblndFact.Closed closed) {
@@ -110,7 +109,7 @@ final class O2iblndLog implements DriverLog {
           (closed.hadQueued() ? "(sending)" : "") + (closed.hadActive() ? "(waiting)" : "");
       boolean quiet = closed.status() == 0 && rest.isEmpty();
       out.add(
-          quiet ? Level.DEBUG : Level.NET_ERROR,
+          quiet ? DriverLog.Level.DEBUG : DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_close_conn_locked",
           (quiet ? "closing" : "Closing")
@@ -125,23 +124,26 @@ final class O2iblndLog implements DriverLog {
   private static void connectFailed(O2iblndFact.ConnectFailed failed, Lines out) {
     if (failed.failure() == O2iblndFact.Failure.NO_ADDRESS) {
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_cm_callback",
           failed.peer() + ": ADDR ERROR -110 cm_id " + POINTER);
     } else if (failed.failure() == O2iblndFact.Failure.NO_LISTENER) {
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_rejected",
           failed.peer() + " rejected: no listener at 987");
     } else if (failed.failure() == O2iblndFact.Failure.REJECTED) {
       out.add(
-          Level.ERROR, FILE, "kiblnd_rejected", failed.peer() + " rejected: o2iblnd fatal error");
+          DriverLog.Level.ERROR,
+          FILE,
+          "kiblnd_rejected",
+          failed.peer() + " rejected: o2iblnd fatal error");
     }
     if (failed.messages() > 0) {
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           FILE,
           "kiblnd_peer_connect_failed",
           "Deleting messages for " + failed.peer() + ": connection failed");
@@ -158,7 +160,7 @@ final class O2iblndLog implements DriverLog {
                 + (timeout.queued() ? 1 : 0)
                 + ")";
     out.add(
-        Level.ERROR,
+        DriverLog.Level.ERROR,
         FILE,
         "kiblnd_check_txs_locked",
         "Timed out tx: "
@@ -168,7 +170,7 @@ final class O2iblndLog implements DriverLog {
             + timeout.seconds()
             + " seconds");
     out.add(
-        Level.ERROR,
+        DriverLog.Level.ERROR,
         FILE,
         "kiblnd_check_conns",
         "Timed out RDMA with "

@@ -1,6 +1,5 @@
 package lnetlab.socklnd;
 
-import ch.qos.logback.classic.Level;
 import java.util.List;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
@@ -34,13 +33,13 @@ final class SocklndLog implements DriverLog {
     if (fact instanceof TransferFact.Began began && began.initiator()) {
       int pages = (began.size() + 4_095) / 4_096;
       out.add(
-          Level.DEBUG,
+          DriverLog.Level.DEBUG,
           CALLBACKS,
           "ksocknal_send",
           "sending " + began.size() + " bytes in " + pages + " frags to " + id(began.peer()));
     } else if (fact instanceof SocklndFact.Connected up) {
       out.add(
-          Level.DEBUG,
+          DriverLog.Level.DEBUG,
           CORE,
           "ksocknal_create_conn",
           "New conn "
@@ -60,7 +59,7 @@ final class SocklndLog implements DriverLog {
             case REBOOTED -> "peer_ni rebooted";
           };
       out.add(
-          Level.DEBUG,
+          DriverLog.Level.DEBUG,
           CORE,
           "ksocknal_create_conn",
           "Not creating conn " + id(refused.peer()) + " type 1: " + why);
@@ -68,7 +67,7 @@ final class SocklndLog implements DriverLog {
       connectFailed(failed.peer(), failed.status(), out);
     } else if (fact instanceof SocklndFact.BackingOff refused) {
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           CALLBACKS,
           "ksocknal_launch_packet",
           "No usable routes to " + id(refused.peer()));
@@ -77,7 +76,7 @@ final class SocklndLog implements DriverLog {
           List.of(Header.Type.ACK, Header.Type.PUT, Header.Type.GET, Header.Type.REPLY)
               .indexOf(deleted.type());
       out.add(
-          Level.NET_ERROR,
+          DriverLog.Level.NET_ERROR,
           CALLBACKS,
           "ksocknal_txlist_done",
           "Deleting packet type "
@@ -88,7 +87,7 @@ final class SocklndLog implements DriverLog {
               + deleted.destination());
     } else if (fact instanceof SocklndFact.WriteFailed failed) {
       out.add(
-          Level.CONSOLE,
+          DriverLog.Level.CONSOLE,
           CALLBACKS,
           "ksocknal_process_transmit",
           writeError(failed.peer(), failed.status()) + ": rc = " + failed.status());
@@ -96,7 +95,7 @@ final class SocklndLog implements DriverLog {
       timedOut(timeout, out);
     } else if (fact instanceof SocklndFact.Closed closed && closed.fromTcp()) {
       out.add(
-          Level.ERROR,
+          DriverLog.Level.ERROR,
           CALLBACKS,
           "ksocknal_process_receive",
           "["
@@ -109,7 +108,7 @@ final class SocklndLog implements DriverLog {
               + address(closed.peer()));
     } else if (fact instanceof SocklndFact.PartlyReceived part) {
       out.add(
-          Level.ERROR,
+          DriverLog.Level.ERROR,
           CORE,
           "ksocknal_destroy_conn",
           "Completing partial receive from "
@@ -128,7 +127,7 @@ final class SocklndLog implements DriverLog {
 
   private static void connectFailed(Nid peer, int status, Lines out) {
     String start = "Connection to " + peer + " at host ";
-    Level level = Level.NET_ERROR;
+    DriverLog.Level level = DriverLog.Level.NET_ERROR;
     String text;
     if (status == Errno.ECONNREFUSED.status()) {
       text = start + address(peer) + " was refused: check that Lustre is running on that node.";
@@ -143,7 +142,7 @@ final class SocklndLog implements DriverLog {
               + address(peer)
               + " took too long: that node may be hung or experiencing high load.";
     } else if (status == Errno.ECONNRESET.status()) {
-      level = Level.CONSOLE_ERROR;
+      level = DriverLog.Level.CONSOLE_ERROR;
       text =
           start
               + address(peer)
@@ -151,7 +150,7 @@ final class SocklndLog implements DriverLog {
               + peer
               + " one of its NIDs?";
     } else {
-      level = Level.CONSOLE_ERROR;
+      level = DriverLog.Level.CONSOLE_ERROR;
       text = "Unexpected error " + status + " connecting to " + peer + " at host " + address(peer);
     }
     out.add(level, "acceptor.c", "lnet_connect_console_error", text);
@@ -173,19 +172,19 @@ final class SocklndLog implements DriverLog {
     switch (timeout.stall()) {
       case SENDING ->
           out.add(
-              Level.NET_ERROR,
+              DriverLog.Level.NET_ERROR,
               CALLBACKS,
               "ksocknal_find_timed_out_conn",
               "Timeout sending data to " + who + " the network or that node may be down.");
       case RECEIVING ->
           out.add(
-              Level.NET_ERROR,
+              DriverLog.Level.NET_ERROR,
               CALLBACKS,
               "ksocknal_find_timed_out_conn",
               "Timeout receiving from " + who + ", state 4 wanted 0 left 0");
       case ZERO_COPY ->
           out.add(
-              Level.ERROR,
+              DriverLog.Level.ERROR,
               CALLBACKS,
               "ksocknal_check_peer_timeouts",
               "Total "
