@@ -4,14 +4,11 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
 import lnetlab.io.BadInput;
+import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Splits a log into lines, whatever its compression, byte order mark and line ends. */
 public final class LineReader {
@@ -36,7 +33,8 @@ public final class LineReader {
     if (firstTwoBytes(in) == GZIP_MAGIC) {
       in = new BufferedInputStream(new GZIPInputStream(in, buffer.length));
     }
-    reader = new UnicodeReader(in);
+    // It honours any byte order mark, and lets a stray byte from a serial console pass.
+    reader = XmlStreamReader.builder().setInputStream(in).setLenient(true).get();
   }
 
   private static int firstTwoBytes(InputStream in) throws IOException {
@@ -84,18 +82,7 @@ public final class LineReader {
 
   private boolean fill() throws IOException {
     position = 0;
-    Arrays.fill(buffer, ' ');
-    try {
-      limit = reader.read(buffer);
-    } catch (CharacterCodingException notText) {
-      // What came before the bad byte is in the buffer.
-      long at = number + 1 + CharBuffer.wrap(buffer).chars().filter(c -> c == '\n').count();
-      throw new BadInput(
-          file
-              + ":"
-              + at
-              + ": this is not UTF-8 text; drop stray bytes with 'iconv -c -f UTF-8 -t UTF-8', or turn a binary dump into a log with 'lctl debug_file DUMP LOG'");
-    }
+    limit = reader.read(buffer);
     return limit > 0;
   }
 

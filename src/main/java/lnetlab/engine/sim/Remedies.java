@@ -184,8 +184,8 @@ public record Remedies(
       return "The run is too long to try the fixes on it; try --with FIX, or shorten it.";
     }
     return largestTried == 1
-        ? "No single fix of the driver prevents it."
-        : "No set of up to " + largestTried + " fixes of the driver prevents it.";
+        ? "No single fix prevents it."
+        : "No set of up to " + largestTried + "  fixes prevents it.";
   }
 
   private String describeEvasion() {
