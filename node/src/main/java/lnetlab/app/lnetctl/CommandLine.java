@@ -83,110 +83,8 @@ public final class CommandLine {
   }
 
   private static List<Command> commands() {
-    List<Command> all =
-        new ArrayList<>(
-            List.of(
-                command(
-                    "lnetctl ping",
-                    "source/s= timeout/t=",
-                    flags ->
-                        new Request.Ping(
-                            targets(flags),
-                            flags.optional("source", Nid::parse),
-                            flags.number("timeout", 0, MOST_SECONDS, UNSET),
-                            false)),
-                command(
-                    "lnetctl discover",
-                    "force/f",
-                    flags -> new Request.Discover(targets(flags), flags.has("force"))),
-                command(
-                    "lnetctl net add",
-                    "net/n= if/i= nid=",
-                    flags -> new Request.NetAdd(interfaces(flags))),
-                command(
-                    "lnetctl net del",
-                    "net/n= if/i= nid=",
-                    flags -> new Request.NetDel(interfaces(flags))),
-                command(
-                    "lnetctl net show",
-                    "net/n= verbose/v?",
-                    flags ->
-                        new Request.NetShow(flags.optional("net", Net::parse), verbosity(flags))),
-                command(
-                    "lnetctl net set",
-                    "nid/n= all/a health/t= net/i= lnd-timeout/l=",
-                    CommandLine::netSet),
-                command(
-                    "lnetctl peer add",
-                    "prim_nid/k= nid/n= non_mr/m lock_prim/l",
-                    flags ->
-                        new Request.PeerAdd(
-                            flags.required("prim_nid", Nid::parse),
-                            nids(flags, "nid"),
-                            !flags.has("non_mr"),
-                            flags.has("lock_prim"))),
-                command(
-                    "lnetctl peer del",
-                    "prim_nid/k= nid/n= force/f",
-                    flags ->
-                        new Request.PeerDel(
-                            flags.required("prim_nid", Nid::parse),
-                            nids(flags, "nid"),
-                            flags.has("force"))),
-                command(
-                    "lnetctl peer show",
-                    "nid/n= verbose/v?",
-                    flags -> new Request.PeerShow(nids(flags, "nid"), verbosity(flags))),
-                command("lnetctl peer list", "", flags -> new Request.PeerList()),
-                command(
-                    "lnetctl peer set",
-                    "nid/n= all/a health/t=",
-                    flags -> new Request.PeerHealth(oneOrAll(flags), health(flags))),
-                command(
-                    "lnetctl route add",
-                    "net/n= gateway/g= hop|hop-count/c= priority/p=",
-                    flags ->
-                        new Request.RouteAdd(
-                            flags.required("net", Net::parse),
-                            flags.required("gateway", NidExpression::expand),
-                            hops(flags),
-                            flags.number("priority", 0, MOST, 0))),
-                command(
-                    "lnetctl route del",
-                    "net/n= gateway/g=",
-                    flags ->
-                        new Request.RouteDel(
-                            flags.required("net", Net::parse),
-                            flags.required("gateway", NidExpression::expand))),
-                command(
-                    "lnetctl route show",
-                    "net/n= gateway/g= hop|hop-count/c= priority/p= verbose/v?",
-                    flags ->
-                        new Request.RouteShow(
-                            flags.optional("net", Net::parse),
-                            nids(flags, "gateway"),
-                            hops(flags),
-                            flags.number("priority", 0, MOST, UNSET),
-                            flags.has("verbose"))),
-                command("lnetctl routing show", "", flags -> new Request.RoutingShow()),
-                command("lnetctl global show", "", flags -> new Request.GlobalShow()),
-                command("lnetctl stats show", "", flags -> new Request.StatsShow()),
-                command("lnetctl stats reset", "", flags -> new Request.StatsReset()),
-                command(
-                    "lnetctl udsp add",
-                    "src/s= dst/d= rte/r= priority/p= idx/i=",
-                    CommandLine::udspAdd),
-                command("lnetctl udsp del", "idx/i= all/a", CommandLine::udspDel),
-                command(
-                    "lnetctl udsp show",
-                    "idx/i=",
-                    flags -> new Request.UdspShow(flags.number("idx", UNSET, MOST, UNSET))),
-                command("lnetctl debug recovery", "local/l peer/p", CommandLine::recovery),
-                command(
-                    "lnetctl export", "backup/b", flags -> new Request.Export(flags.has("backup"))),
-                command("lctl ping", "", CommandLine::plainPing),
-                command("lctl list_nids", "", CommandLine::listNids),
-                command("lctl set_param", "", CommandLine::setParam)));
+    List<Command> all = new ArrayList<>(netAndPeerCommands());
+    all.addAll(otherCommands());
     for (Tunable tunable : Tunable.values()) {
       all.add(
           command(
@@ -214,6 +112,105 @@ public final class CommandLine {
       }
     }
     return List.copyOf(all);
+  }
+
+  private static List<Command> netAndPeerCommands() {
+    return List.of(
+        command(
+            "lnetctl ping",
+            "source/s= timeout/t=",
+            flags ->
+                new Request.Ping(
+                    targets(flags),
+                    flags.optional("source", Nid::parse),
+                    flags.number("timeout", 0, MOST_SECONDS, UNSET),
+                    false)),
+        command(
+            "lnetctl discover",
+            "force/f",
+            flags -> new Request.Discover(targets(flags), flags.has("force"))),
+        command(
+            "lnetctl net add", "net/n= if/i= nid=", flags -> new Request.NetAdd(interfaces(flags))),
+        command(
+            "lnetctl net del", "net/n= if/i= nid=", flags -> new Request.NetDel(interfaces(flags))),
+        command(
+            "lnetctl net show",
+            "net/n= verbose/v?",
+            flags -> new Request.NetShow(flags.optional("net", Net::parse), verbosity(flags))),
+        command(
+            "lnetctl net set", "nid/n= all/a health/t= net/i= lnd-timeout/l=", CommandLine::netSet),
+        command(
+            "lnetctl peer add",
+            "prim_nid/k= nid/n= non_mr/m lock_prim/l",
+            flags ->
+                new Request.PeerAdd(
+                    flags.required("prim_nid", Nid::parse),
+                    nids(flags, "nid"),
+                    !flags.has("non_mr"),
+                    flags.has("lock_prim"))),
+        command(
+            "lnetctl peer del",
+            "prim_nid/k= nid/n= force/f",
+            flags ->
+                new Request.PeerDel(
+                    flags.required("prim_nid", Nid::parse),
+                    nids(flags, "nid"),
+                    flags.has("force"))),
+        command(
+            "lnetctl peer show",
+            "nid/n= verbose/v?",
+            flags -> new Request.PeerShow(nids(flags, "nid"), verbosity(flags))),
+        command("lnetctl peer list", "", flags -> new Request.PeerList()),
+        command(
+            "lnetctl peer set",
+            "nid/n= all/a health/t=",
+            flags -> new Request.PeerHealth(oneOrAll(flags), health(flags))));
+  }
+
+  private static List<Command> otherCommands() {
+    return List.of(
+        command(
+            "lnetctl route add",
+            "net/n= gateway/g= hop|hop-count/c= priority/p=",
+            flags ->
+                new Request.RouteAdd(
+                    flags.required("net", Net::parse),
+                    flags.required("gateway", NidExpression::expand),
+                    hops(flags),
+                    flags.number("priority", 0, MOST, 0))),
+        command(
+            "lnetctl route del",
+            "net/n= gateway/g=",
+            flags ->
+                new Request.RouteDel(
+                    flags.required("net", Net::parse),
+                    flags.required("gateway", NidExpression::expand))),
+        command(
+            "lnetctl route show",
+            "net/n= gateway/g= hop|hop-count/c= priority/p= verbose/v?",
+            flags ->
+                new Request.RouteShow(
+                    flags.optional("net", Net::parse),
+                    nids(flags, "gateway"),
+                    hops(flags),
+                    flags.number("priority", 0, MOST, UNSET),
+                    flags.has("verbose"))),
+        command("lnetctl routing show", "", flags -> new Request.RoutingShow()),
+        command("lnetctl global show", "", flags -> new Request.GlobalShow()),
+        command("lnetctl stats show", "", flags -> new Request.StatsShow()),
+        command("lnetctl stats reset", "", flags -> new Request.StatsReset()),
+        command(
+            "lnetctl udsp add", "src/s= dst/d= rte/r= priority/p= idx/i=", CommandLine::udspAdd),
+        command("lnetctl udsp del", "idx/i= all/a", CommandLine::udspDel),
+        command(
+            "lnetctl udsp show",
+            "idx/i=",
+            flags -> new Request.UdspShow(flags.number("idx", UNSET, MOST, UNSET))),
+        command("lnetctl debug recovery", "local/l peer/p", CommandLine::recovery),
+        command("lnetctl export", "backup/b", flags -> new Request.Export(flags.has("backup"))),
+        command("lctl ping", "", CommandLine::plainPing),
+        command("lctl list_nids", "", CommandLine::listNids),
+        command("lctl set_param", "", CommandLine::setParam));
   }
 
   private static List<Nid> targets(Flags flags) {
