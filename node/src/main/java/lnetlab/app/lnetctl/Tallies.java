@@ -2,6 +2,7 @@ package lnetlab.app.lnetctl;
 
 import lnetlab.lnd.Header;
 import lnetlab.lnet.Tally;
+import lnetlab.lnet.Udsp;
 
 /** The blocks that an interface of ours and one of a peer's have in common. */
 final class Tallies {
@@ -29,8 +30,11 @@ final class Tallies {
         .put("hello", 0);
   }
 
-  /** The priorities are printed as signed numbers, so none is -1. */
   static Keys priorities(long ofNet, long ofNid) {
-    return new Keys().put("net priority", (int) ofNet).put("nid priority", (int) ofNid);
+    return new Keys().put("net priority", shown(ofNet)).put("nid priority", shown(ofNid));
+  }
+
+  private static long shown(long priority) {
+    return priority == Udsp.NO_PRIORITY ? -1 : priority;
   }
 }
