@@ -19,7 +19,11 @@ public interface DriverLog {
     /** A warning with no file and function before it. */
     CONSOLE(0x200_0400),
     /** An error with none. */
-    CONSOLE_ERROR(0x202_0000);
+    CONSOLE_ERROR(0x202_0000),
+    /** News with none. */
+    CONSOLE_INFO(0x200_0000),
+    /** The same, and never suppressed for coming too often. */
+    CONSOLE_SUMMARY(0x200_0040);
 
     private final int mask;
 

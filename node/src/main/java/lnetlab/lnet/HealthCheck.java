@@ -6,12 +6,14 @@ import lnetlab.lnd.Release;
 /** Decides who is to blame for the way a message ended, and whether it is sent again. */
 record HealthCheck(Lnet lnet) {
   void onReceived(Message message, int status, Health health) {
+    noteIfLate(message);
     if (counts(message, status, health)) {
       judge(message, health);
     }
   }
 
   boolean wantsResend(Message message, int status, Health health) {
+    noteIfLate(message);
     if (!counts(message, status, health)) {
       return false;
     }
@@ -34,6 +36,12 @@ record HealthCheck(Lnet lnet) {
       lnet.statistics().count(Statistics.Counter.FAILED_RESENDS);
     }
     return message.resends < allowed;
+  }
+
+  private void noteIfLate(Message message) {
+    if (lnet.now() > message.deadline) {
+      lnet.note(new LnetFact.Late(lnet.now() - message.deadline));
+    }
   }
 
   /** An error that blames nobody does not count, and neither does one that comes too late. */

@@ -44,9 +44,10 @@ record Matching(Lnet lnet) {
     }
     boolean samePeer = lnet.peers().primaryOf(named).equals(initiator);
     boolean accepted = samePeer && lnet.has(LnetFix.MATCH_ANY_PEER_NID);
-    if (samePeer) {
+    if (samePeer || lnet.has(LnetFix.MATCH_ANY_PEER_NID)) {
       lnet.note(
-          new LnetFact.NidMismatch(op, named, initiator, envelope.header().matchBits(), accepted));
+          new LnetFact.NidMismatch(
+              op, named, initiator, envelope.header().matchBits(), samePeer, accepted));
     }
     return accepted;
   }

@@ -69,6 +69,7 @@ record Recovery(Lnet lnet) {
       leave(ni);
     } else if (!health.isInRecovery() && isWorthPinging(ni)) {
       lnet.site().peersInRecovery.add(ni);
+      lnet.note(new LnetFact.PeerRecovery(ni.nid(), true));
       schedule(health);
     }
   }
@@ -77,6 +78,7 @@ record Recovery(Lnet lnet) {
     if (ni.health().isInRecovery()) {
       ni.health().pingAt(Time.NEVER);
       lnet.site().peersInRecovery.remove(ni);
+      lnet.note(new LnetFact.PeerRecovery(ni.nid(), false));
     }
   }
 

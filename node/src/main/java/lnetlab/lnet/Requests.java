@@ -132,6 +132,7 @@ record Requests(Lnet lnet) {
         lnet.statistics().count(Statistics.Counter.RESPONSE_TIMEOUT_COUNT);
         PeerNi hop = request.hop == null ? null : lnet.peers().find(request.hop);
         if (hop != null) {
+          lnet.note(new LnetFact.ResponseOverdue(request.buffer.op(), request.cookie, hop.nid()));
           new Recovery(lnet).penalise(hop);
         }
       }

@@ -16,6 +16,9 @@ public final class Route implements Shared {
   /** Its state when it was last looked at, so that a change can be told. */
   boolean wasAlive;
 
+  /** The same for its flag. */
+  boolean wasFlaggedUp;
+
   long lastChosen;
 
   Route(SitePlan.Route plan, Peer gateway, boolean up) {
@@ -23,6 +26,7 @@ public final class Route implements Shared {
     this.gateway = gateway;
     flaggedUp = up;
     wasAlive = up;
+    wasFlaggedUp = up;
   }
 
   /** The route as it was added. */

@@ -114,6 +114,10 @@ public record Routes(Lnet lnet) {
   /** Records what has changed about the routes through a peer. */
   void review(Peer peer) {
     for (Route route : peer.gateway == null ? List.<Route>of() : peer.gateway.routes) {
+      if (route.wasFlaggedUp != route.flaggedUp) {
+        route.wasFlaggedUp = route.flaggedUp;
+        lnet.note(new LnetFact.RouteFlagged(route.plan().net(), peer.primary, route.flaggedUp));
+      }
       if (route.wasAlive != isAlive(route)) {
         route.wasAlive = !route.wasAlive;
         lnet.note(new LnetFact.RouteChanged(route.plan().net(), peer.primary, route.wasAlive));

@@ -229,7 +229,12 @@ record Selection(Lnet lnet, Message message) {
   }
 
   private @Nullable Path noPath(PeerNi destination, boolean hasRoutes) {
-    lnet.note(new LnetFact.NoPath(message.op, destination.nid(), hasRoutes));
+    lnet.note(
+        new LnetFact.NoPath(
+            message.op,
+            message.isForwarded() ? null : message.source,
+            destination.nid(),
+            hasRoutes));
     return null;
   }
 

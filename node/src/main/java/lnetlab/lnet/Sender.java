@@ -76,7 +76,8 @@ record Sender(Lnet lnet) {
                 ni.nid(),
                 path.hop().nid(),
                 path.destination().nid(),
-                message.isForwarded()));
+                message.isForwarded(),
+                message.resends));
   }
 
   private static boolean isTracked(Message message) {

@@ -20,6 +20,7 @@ import lnetlab.lnd.Release;
 import lnetlab.lnet.LnetFact;
 import lnetlab.lnet.LnetLog;
 import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Spells a history as {@code lctl dk} would, in the form of each node's release. It tells only what
@@ -34,15 +35,17 @@ public final class DkLines implements History {
   private static final int LNET = 0x400;
   private static final int LND = 0x800;
 
-  /** Takes each line, with the fact that it tells. */
+  /** Takes each line, with the fact that it tells. A periodic summary has none. */
   @FunctionalInterface
   public interface Sink {
-    void line(int node, Fact fact, String text);
+    void line(int node, @Nullable Fact fact, String text);
   }
 
   private final Scenario scenario;
   private final Sink sink;
   private final Map<Integer, List<DriverLog>> drivers = new HashMap<>();
+
+  private final Map<Integer, LnetLog> cores = new HashMap<>();
 
   public DkLines(Scenario scenario, Sink sink) {
     this.scenario = scenario;
@@ -51,8 +54,14 @@ public final class DkLines implements History {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    if (fact instanceof RunFact.Booted booted) {
-      boot(node, booted);
+    LnetLog core = cores.get(node);
+    if (core != null) {
+      core.catchUp(time, due -> linesOf(LNET, due, node, null));
+    }
+    if (fact instanceof RunFact.PoweredOff) {
+      cores.remove(node);
+    } else if (fact instanceof RunFact.Booted booted) {
+      boot(time, node, booted);
       linesOf(UNDEFINED, time, node, fact)
           .add(
               DriverLog.Level.CONSOLE,
@@ -66,12 +75,16 @@ public final class DkLines implements History {
     } else if (fact instanceof DriverFact own) {
       requireNonNull(drivers.get(node)).get(own.ni()).add(own, linesOf(LND, time, node, fact));
     } else if (fact instanceof LnetFact own) {
-      LnetLog.add(own, scenario.plans().get(node).directory(), linesOf(LNET, time, node, fact));
+      requireNonNull(core).add(time, own, linesOf(LNET, time, node, fact));
     }
   }
 
-  private void boot(int node, RunFact.Booted booted) {
+  private void boot(long time, int node, RunFact.Booted booted) {
     NodePlan plan = scenario.plans().get(node);
+    cores.put(
+        node,
+        new LnetLog(
+            node, plan.directory(), Release.of(booted.release()), plan.site() != null, time));
     List<Driver> all = plan.drivers();
     drivers.put(
         node,
@@ -89,7 +102,7 @@ public final class DkLines implements History {
   }
 
   /** The model has no CPU, thread or source line to name, so those fields are 0. */
-  private DriverLog.Lines linesOf(int subsystem, long time, int node, Fact fact) {
+  private DriverLog.Lines linesOf(int subsystem, long time, int node, @Nullable Fact fact) {
     return (level, file, function, text) -> {
       String micros = Long.toString(1_000_000 + time % Time.SECOND / Time.MICROSECOND).substring(1);
       sink.line(

@@ -17,6 +17,7 @@ import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each node's history to {@code dk/NODE.log} in a run's folder. */
 public final class DkWriter implements History, AutoCloseable {
@@ -42,7 +43,7 @@ public final class DkWriter implements History, AutoCloseable {
     lines.add(time, node, fact);
   }
 
-  private void write(int node, Fact fact, String text) {
+  private void write(int node, @Nullable Fact fact, String text) {
     if (fact instanceof RunFact && !files.containsKey(node)) {
       openings.merge(node, text + "\n", String::concat);
       return;
