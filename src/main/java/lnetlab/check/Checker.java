@@ -15,6 +15,7 @@ import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.NicFact;
+import lnetlab.lnet.LnetFact;
 import lnetlab.memory.MemoryFact;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
@@ -65,7 +66,9 @@ public final class Checker implements History, State {
     } else if (fact instanceof OpFact.OpStarted started) {
       operations.start(started, node, time);
     } else if (fact instanceof OpFact.DataLanded landed) {
-      Corruption.check(landed, operations, log);
+      if (!Strays.accountsFor(landed, operations, log)) {
+        Corruption.check(landed, operations, log);
+      }
       if (dma != null) {
         dma.note(landed, operations);
       }
@@ -74,6 +77,8 @@ public final class Checker implements History, State {
       if (blocks != null) {
         blocks.note(ended, log);
       }
+    } else if (fact instanceof LnetFact.Delivered delivered) {
+      Strays.check(delivered, operations, log);
     } else {
       addRare(node, fact);
     }

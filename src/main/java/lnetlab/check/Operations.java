@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.History;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.kernel.Health;
@@ -22,6 +23,7 @@ public final class Operations implements State {
    *
    * @param promisesData whether success means that its data arrived
    * @param explained whether a violation already accounts for its missing data
+   * @param stranger the node that its GET reached by mistake, or {@link History#NO_NODE}
    * @param health null until it ends
    */
   public record Entry(
@@ -32,6 +34,7 @@ public final class Operations implements State {
       boolean promisesData,
       SinkData data,
       boolean explained,
+      int stranger,
       int status,
       @Nullable Health health) {
     Entry holding(SinkData newData, boolean nowExplained) {
@@ -43,8 +46,14 @@ public final class Operations implements State {
           promisesData,
           newData,
           explained || nowExplained,
+          stranger,
           status,
           health);
+    }
+
+    Entry answeredBy(int node) {
+      return new Entry(
+          op, initiator, started, size, promisesData, data, explained, node, status, health);
     }
   }
 
@@ -78,6 +87,7 @@ public final class Operations implements State {
             promisesData,
             SinkData.UNTOUCHED,
             false,
+            History.NO_NODE,
             0,
             null));
   }
@@ -89,6 +99,10 @@ public final class Operations implements State {
     } else {
       closed.computeIfPresent(op, (unused, old) -> old.holding(data, explained));
     }
+  }
+
+  void answerFrom(OpId op, int stranger) {
+    open.computeIfPresent(op.bits(), (unused, state) -> state.answeredBy(stranger));
   }
 
   Entry end(OpFact.OpEnded ended, boolean listed) {
@@ -104,6 +118,7 @@ public final class Operations implements State {
               state.promisesData(),
               state.data(),
               state.explained(),
+              state.stranger(),
               ended.status(),
               ended.health()));
     }

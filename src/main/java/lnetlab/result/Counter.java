@@ -20,7 +20,10 @@ public enum Counter {
   PEERS_DELETED,
   RESENDS,
   CHECKSUM_ERRORS,
-  REBOOTS;
+  REBOOTS,
+  FORWARDED_MESSAGES,
+  RESENT_MESSAGES,
+  DUPLICATE_MESSAGES;
 
   /** Its key in a result and under {@code expect}. */
   public String key() {

@@ -2,6 +2,7 @@ package lnetlab.engine.run;
 
 import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
+import lnetlab.check.Duplicates;
 import lnetlab.core.history.Fact;
 import lnetlab.host.RunFact;
 import lnetlab.lnd.DriverFact;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Counts the history. */
 final class Counters {
   private final long[] counts = new long[Counter.values().length];
+  private final Duplicates duplicates = new Duplicates();
 
   void add(Fact fact) {
     Counter counter = fact instanceof DriverFact driver ? counterOf(driver) : counterOf(fact);
@@ -26,6 +28,9 @@ final class Counters {
       counts[Counter.HELLOS.ordinal()]++;
     } else if (fact instanceof FileFact.Resent resent && resent.badChecksum()) {
       counts[Counter.CHECKSUM_ERRORS.ordinal()]++;
+    }
+    if (!(fact instanceof DriverFact) && duplicates.add(fact)) {
+      counts[Counter.DUPLICATE_MESSAGES.ordinal()]++;
     }
   }
 
@@ -50,6 +55,10 @@ final class Counters {
       return ended.status() == 0 ? Counter.SUCCEEDED : Counter.FAILED;
     } else if (fact instanceof LnetFact.ResponseTimedOut) {
       return Counter.TIMEOUTS;
+    } else if (fact instanceof LnetFact.Dispatched sent) {
+      return sent.forwarded() && sent.resends() == 0 ? Counter.FORWARDED_MESSAGES : null;
+    } else if (fact instanceof LnetFact.Resent resent) {
+      return resent.op().isNone() ? null : Counter.RESENT_MESSAGES;
     } else if (fact instanceof LnetFact.CreditWait) {
       return Counter.CREDIT_WAITS;
     } else if (fact instanceof LnetFact.Unmatched) {
