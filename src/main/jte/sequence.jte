@@ -23,8 +23,11 @@
         <text class="time" x="${SequenceChart.GUTTER}" y="${tick.at() + 4}" text-anchor="end">${tick.label()}</text>
       @endfor
       @for(SequenceChart.Lane lane : chart.lanes())
-        <line class="lane" x1="${lane.x()}" y1="${SequenceChart.TOP - 10}" x2="${lane.x()}" y2="${chart.height()}"></line>
+        <line class="lane" x1="${lane.x()}" y1="${chart.top() - 10}" x2="${lane.x()}" y2="${chart.height()}"></line>
         <text class="heading" x="${lane.x()}" y="${SequenceChart.TOP - 18}" text-anchor="middle">${lane.name()}</text>
+        @for(int i = 0; i < lane.interfaces().size(); i++)
+          <text class="time" x="${lane.x()}" y="${SequenceChart.TOP - 18 + (i + 1) * SequenceChart.LINE}" text-anchor="middle">${lane.interfaces().get(i)}</text>
+        @endfor
       @endfor
       @for(int y : chart.rules())
         <line class="rule fault" x1="${SequenceChart.GUTTER + 10}" y1="${y}" x2="${chart.width()}" y2="${y}"></line>

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lnetlab.core.address.Errno;
@@ -32,7 +33,9 @@ public final class RunSummary {
   public static String of(Outcome outcome, Story story, @Nullable Remedies remedies) {
     Result result = outcome.result();
     List<String> parts = new ArrayList<>(List.of(headline(outcome) + "\n"));
-    parts.add(result.isSafe() ? operations(outcome) : story(story, outcome.scenario()));
+
+    parts.add(story(story, outcome.scenario()));
+    parts.add(result.isSafe() ? operations(outcome) : "");
     parts.add(commands(outcome));
     parts.add(violations(result));
     if (remedies != null) {
@@ -165,6 +168,7 @@ public final class RunSummary {
             totals.virtualSeconds().round(new MathContext(6)).stripTrailingZeros().toPlainString(),
             engine,
             result.digest());
+    text += traffic(result).map(sentence -> sentence + "\n").orElse("");
     if (totals.operations() > result.operations().size() + MOST_ROWS) {
       text +=
           "Latency: median "
@@ -176,6 +180,21 @@ public final class RunSummary {
               + ".\n";
     }
     return text;
+  }
+
+  /** What routers and resends did, if anything. */
+  public static Optional<String> traffic(Result result) {
+    long forwarded = result.count(Counter.FORWARDED_MESSAGES);
+    long resent = result.count(Counter.RESENT_MESSAGES);
+    return forwarded + resent == 0
+        ? Optional.empty()
+        : Optional.of(
+            String.format(
+                Locale.ROOT,
+                "Messages: %,d forwarded, %,d resent, %,d delivered twice.",
+                forwarded,
+                resent,
+                result.count(Counter.DUPLICATE_MESSAGES)));
   }
 
   private static String latency(Outcome outcome, double percentile) {

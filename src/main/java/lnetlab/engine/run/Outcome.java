@@ -13,6 +13,7 @@ import lnetlab.scenario.Scenario;
  *
  * @param unfired the faults of the file that never took effect
  * @param untriggered the single operations that never started, where some trigger never came
+ * @param troubles what first went badly, in a scenario with {@code nids}
  * @param facts the length of the history
  */
 public record Outcome(
@@ -22,6 +23,7 @@ public record Outcome(
     List<FaultInfo> unfired,
     List<String> untriggered,
     Load load,
+    Troubles troubles,
     long facts) {
   /** How the result differs from the scenario's {@code expect} or, with none, from safe. */
   public List<String> unmet() {

@@ -19,6 +19,7 @@ import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.fault.FaultInfo;
 import lnetlab.io.Progress;
+import lnetlab.lnd.DriverFact;
 import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
@@ -35,6 +36,8 @@ public final class ResultCollector implements History {
   private final History[] listeners;
   private final IdleFaults idle = new IdleFaults();
   private final CommandLog commands = new CommandLog();
+  private final Troubles troubles = new Troubles();
+  private final boolean site;
   private final long planned;
   private long facts;
 
@@ -42,6 +45,7 @@ public final class ResultCollector implements History {
     checker = new Checker(scenario, true);
     digest = new Digest(scenario.nodes().size());
     planned = scenario.ops().total();
+    site = scenario.nodes().hasSites();
     this.listeners = listeners.toArray(History[]::new);
   }
 
@@ -56,6 +60,9 @@ public final class ResultCollector implements History {
     }
     idle.add(time, node, fact);
     commands.add(time, node, fact);
+    if (site && !(fact instanceof DriverFact)) {
+      troubles.add(time, node, fact);
+    }
     checker.add(time, node, fact);
     for (History listener : listeners) {
       listener.add(time, node, fact);
@@ -115,6 +122,7 @@ public final class ResultCollector implements History {
         unfired,
         untriggered(scheduler),
         load,
+        troubles,
         facts);
   }
 

@@ -13,7 +13,7 @@ import lnetlab.io.Names;
 
 /**
  * The operations that a run's charts show: all of a small run, what surrounds the violations of a
- * large one, or else its beginning.
+ * large one or a safe site's troubles, or else its beginning.
  */
 final class Focus {
   private static final int MOST_OPERATIONS = 12;
@@ -29,19 +29,29 @@ final class Focus {
   private final List<Violation> violations;
   private final Set<OpId> chosen = new HashSet<>();
   private final long lastViolation;
+  private final boolean troubled;
   private long factsSince;
 
   Focus(Outcome outcome) {
     this.outcome = outcome;
     whole = outcome.result().totals().operations() <= MOST_OPERATIONS;
     violations = outcome.violations().stream().limit(MOST_VIOLATIONS).toList();
-    lastViolation = violations.stream().mapToLong(Violation::time).max().orElse(0);
-    for (Violation violation : violations) {
-      for (OpId op : List.of(violation.op(), violation.culprit())) {
-        for (int step = -1; step <= 1 && !op.isNone(); step++) {
-          chosen.add(new OpId(op.stream(), op.ordinal() + step));
-        }
-      }
+    troubled = violations.isEmpty() && !outcome.troubles().operations().isEmpty();
+    lastViolation =
+        violations.stream()
+            .mapToLong(Violation::time)
+            .max()
+            .orElse(troubled ? outcome.troubles().toldBy() : 0);
+    violations.forEach(
+        violation -> List.of(violation.op(), violation.culprit()).forEach(this::choose));
+    if (troubled) {
+      outcome.troubles().operations().forEach(this::choose);
+    }
+  }
+
+  private void choose(OpId op) {
+    for (int step = -1; step <= 1 && !op.isNone(); step++) {
+      chosen.add(new OpId(op.stream(), op.ordinal() + step));
     }
   }
 
@@ -52,6 +62,7 @@ final class Focus {
   void see(long time, Fact fact) {
     factsSince += time >= lastViolation ? 1 : 0;
     if (violations.isEmpty()
+        && !troubled
         && chosen.size() < MOST_OPERATIONS
         && fact instanceof OpFact.OpStarted started) {
       chosen.add(started.op());
@@ -59,13 +70,14 @@ final class Focus {
   }
 
   boolean shows(OpId op) {
-    return whole || chosen.contains(op);
+    // A site's own pings and pushes never stop, and would bury the operations.
+    return whole ? !(op.isNone() && outcome.scenario().nodes().hasSites()) : chosen.contains(op);
   }
 
   /** Whether the replay has gone far enough, so that a long run is not played twice. */
   boolean isOver(long time) {
     return factsSince > FACTS_OF_AFTERMATH
-        || (!whole && !violations.isEmpty() && time > lastViolation + AFTERMATH);
+        || (!whole && (troubled || !violations.isEmpty()) && time > lastViolation + AFTERMATH);
   }
 
   String describe() {
@@ -81,10 +93,12 @@ final class Focus {
         + " and "
         + Names.count(outcome.facts(), "event")
         + ", the charts show "
-        + (violations.isEmpty()
-            ? "the first " + Names.count(chosen.size(), "operation") + "."
-            : "the operations of the first "
-                + Names.count(violations.size(), "violation")
-                + ", each with the one before and after it.");
+        + (troubled
+            ? "the first operations that failed or were resent, each with the one before and after it."
+            : violations.isEmpty()
+                ? "the first " + Names.count(chosen.size(), "operation") + "."
+                : "the operations of the first "
+                    + Names.count(violations.size(), "violation")
+                    + ", each with the one before and after it.");
   }
 }

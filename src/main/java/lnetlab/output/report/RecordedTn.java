@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class RecordedTn {
   private static final int KEPT_AT_EACH_END = 20;
 
-  /** The packet that it posted, if it got that far. */
+  /** A packet that it posted. */
   static final class Sent {
     final NicFact.PacketPosted packet;
     final long posted;
@@ -38,13 +38,16 @@ final class RecordedTn {
   boolean freed;
   boolean wrong;
   long timedOut = Time.NEVER;
-  @Nullable Sent sent;
+  final List<Sent> sent = new ArrayList<>();
+  private final boolean keepsEveryPacket;
   int responseEndpoint;
   NicFact.@Nullable ReceivePosted receive;
   long receivePosted;
   long receiveEnded = Time.NEVER;
 
-  RecordedTn(int node, DriverFact.Begun made, long start) {
+  /** Without {@code keepsEveryPacket}, it keeps the last. */
+  RecordedTn(int node, DriverFact.Begun made, long start, boolean keepsEveryPacket) {
+    this.keepsEveryPacket = keepsEveryPacket;
     this.node = node;
     this.made = made;
     this.start = start;
@@ -66,7 +69,10 @@ final class RecordedTn {
     } else if (fact instanceof DriverFact.Answered answering) {
       responseEndpoint = answering.endpoint();
     } else if (fact instanceof NicFact.PacketPosted packet) {
-      sent = new Sent(packet, time);
+      if (!keepsEveryPacket) {
+        sent.clear();
+      }
+      keep(sent, new Sent(packet, time));
     } else if (fact instanceof NicFact.ReceivePosted posted) {
       receive = posted;
       receivePosted = time;
@@ -88,6 +94,9 @@ final class RecordedTn {
 
   /** A hello that went as it should only gets in the way of the transfers. */
   boolean isWorthDrawing() {
-    return !made.isHandshake() || wrong || status != 0 || (sent != null && sent.struck);
+    return !made.isHandshake()
+        || wrong
+        || status != 0
+        || sent.stream().anyMatch(packet -> packet.struck);
   }
 }

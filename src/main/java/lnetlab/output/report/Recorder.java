@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -22,6 +21,7 @@ import lnetlab.net.PacketKind;
 import lnetlab.net.Stage;
 import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
 
 /** Listens to a replay, and keeps what concerns the operations in focus. */
 final class Recorder implements History {
@@ -36,6 +36,8 @@ final class Recorder implements History {
   final List<Timeline.Mark> faults = new ArrayList<>();
 
   final Map<Integer, FrameChart> frames = new TreeMap<>();
+  final SiteMarks site;
+
   long now;
 
   private final Scenario scenario;
@@ -46,10 +48,11 @@ final class Recorder implements History {
   Recorder(Scenario scenario, Focus focus) {
     this.scenario = scenario;
     this.focus = focus;
+    site = new SiteMarks(scenario, focus);
     log = new DkLines(scenario, this::logged);
   }
 
-  private void logged(int node, Fact fact, String text) {
+  private void logged(int node, @Nullable Fact fact, String text) {
     if (fact instanceof DriverFact own) {
       with(node, own, tn -> RecordedTn.keep(tn.lines, text));
     }
@@ -59,9 +62,12 @@ final class Recorder implements History {
   public void add(long time, int node, Fact fact) {
     now = time;
     focus.see(time, fact);
+    if (scenario.nodes().hasSites()) {
+      site.add(time, node, fact);
+    }
     if (fact instanceof DriverFact.Begun made) {
       if (focus.shows(made.op()) && transactions.size() < MOST_TRANSACTIONS) {
-        RecordedTn tn = new RecordedTn(node, made, time);
+        RecordedTn tn = new RecordedTn(node, made, time, scenario.nodes().hasSites());
         transactions.add(tn);
         live.put(new Name(node, made.ni(), made.tn()), tn);
         log.add(time, node, fact);
@@ -129,8 +135,7 @@ final class Recorder implements History {
   private Stream<RecordedTn.Sent> sentBy(int node, OpId op, PacketKind kind) {
     return transactions.stream()
         .filter(tn -> tn.node == node && tn.made.op().equals(op))
-        .map(tn -> tn.sent)
-        .filter(Objects::nonNull)
+        .flatMap(tn -> tn.sent.stream())
         .filter(sent -> sent.packet.packet().equals(kind));
   }
 

@@ -88,6 +88,7 @@ public final class RunReport {
             result.totals().failed(),
             Names.count(result.count(Counter.VIOLATIONS), "violation"),
             result.digest()));
+    RunSummary.traffic(result).ifPresent(sentences::add);
     if (isLoad) {
       Load load = outcome.load();
       sentences.add(

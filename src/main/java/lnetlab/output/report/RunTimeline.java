@@ -5,9 +5,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.check.Violation;
 import lnetlab.core.address.Errno;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.time.Time;
 import lnetlab.io.Names;
@@ -29,17 +34,74 @@ final class RunTimeline {
     this.scenario = scenario;
     end = recorder.now;
     Set<Integer> busy = new TreeSet<>();
-    drawn.forEach(tn -> busy.addAll(List.of(tn.node, tn.made.remote().node())));
+    drawn.forEach(tn -> busy.add(tn.node));
+    drawn.stream()
+        .map(tn -> tn.made.remote())
+        .filter(InterfaceId::exists)
+        .forEach(remote -> busy.add(remote.node()));
+    recorder.site.nodes().forEach(busy::add);
     violations.stream().map(Violation::node).filter(node -> node >= 0).forEach(busy::add);
     if (scenario.nodes().size() <= MOST_IDLE_LANES || busy.isEmpty()) {
       IntStream.range(0, Math.min(MOST_IDLE_LANES, scenario.nodes().size())).forEach(busy::add);
     }
-    nodes = List.copyOf(busy);
-    timeline =
-        new Timeline(
-            nodes.stream()
-                .map(node -> scenario.nodes().name(node) + "  " + scenario.nodes().nid(node))
-                .toList());
+    nodes = scenario.nodes().hasSites() ? alongNets(busy) : List.copyOf(busy);
+    timeline = new Timeline(nodes.stream().map(this::heading).toList());
+  }
+
+  /**
+   * Puts each router between the nets that it joins, beginning with the nets of the first node that
+   * is none.
+   */
+  private List<Integer> alongNets(Set<Integer> busy) {
+    List<Net> nets = new ArrayList<>();
+    List<Integer> left = new ArrayList<>(busy);
+    left.sort(Comparator.comparingLong(node -> netsOf(node).count()));
+    while (!left.isEmpty()) {
+      Integer next =
+          left.stream()
+              .filter(node -> netsOf(node).anyMatch(nets::contains))
+              .findFirst()
+              .orElse(left.get(0));
+      left.remove(next);
+      netsOf(next).filter(net -> !nets.contains(net)).forEach(nets::add);
+    }
+    return busy.stream()
+        .sorted(
+            Comparator.comparingDouble(
+                node -> netsOf(node).mapToInt(nets::indexOf).average().orElseThrow()))
+        .toList();
+  }
+
+  private Stream<Net> netsOf(int node) {
+    return scenario.nodes().nids(node).stream().map(Nid::net).distinct();
+  }
+
+  /** A node with several interfaces has a line for each, with the number that arrows call it by. */
+  private String heading(int node) {
+    List<Nid> nids = scenario.nodes().nids(node);
+    return scenario.nodes().name(node)
+        + (nids.size() == 1
+            ? "  " + nids.get(0)
+            : IntStream.range(0, nids.size())
+                .mapToObj(ni -> "\n[" + (ni + 1) + "] " + nids.get(ni))
+                .collect(Collectors.joining()));
+  }
+
+  /** The interfaces at both ends of a packet, if either node had a choice. */
+  private String rails(InterfaceId from, InterfaceId to) {
+    if (!to.exists()) {
+      return "";
+    }
+    Set<Net> shared =
+        netsOf(from.node())
+            .filter(net -> scenario.nodes().isOn(to.node(), net))
+            .collect(Collectors.toSet());
+    long ends =
+        Stream.of(from, to)
+            .flatMap(end -> scenario.nodes().nids(end.node()).stream())
+            .filter(nid -> shared.contains(nid.net()))
+            .count();
+    return ends > 2 ? " [" + (from.index() + 1) + "]→[" + (to.index() + 1) + "]" : "";
   }
 
   static Timeline of(Scenario scenario, Recorder recorder, List<Violation> violations) {
@@ -50,6 +112,11 @@ final class RunTimeline {
     recorder.faults.forEach(
         fault ->
             builder.mark(Timeline.NO_TN, fault.lane(), fault.time(), fault.label(), fault.tone()));
+    recorder
+        .site
+        .among(Set.copyOf(builder.nodes))
+        .forEach(
+            note -> builder.mark(note.tn(), note.lane(), note.time(), note.label(), note.tone()));
     for (Violation violation : violations) {
       builder.mark(
           Timeline.NO_TN,
@@ -76,7 +143,7 @@ final class RunTimeline {
     int index = timeline.transactions().size();
     String op = name(tn.made.op());
     long over = Math.min(tn.end, end);
-    boolean wrong = tn.wrong || (tn.sent != null && tn.sent.misdelivered);
+    boolean wrong = tn.wrong || tn.sent.stream().anyMatch(sent -> sent.misdelivered);
     Tone tone = wrong ? Tone.WRONG : tn.freed && tn.status == 0 ? Tone.GOOD : Tone.FAILED;
     List<List<String>> states =
         new ArrayList<>(List.of(List.of("time", "state", "event", "status")));
@@ -120,7 +187,21 @@ final class RunTimeline {
     if (tn.timedOut != Time.NEVER) {
       mark(index, tn.node, tn.timedOut, op + " times out", Tone.FAILED);
     }
-    if (tn.freed && tn.made.initiator() && (tn.made.isBulk() || tn.status != 0)) {
+    if (scenario.nodes().hasSites()) {
+      // A transaction is one hop of one message, and says nothing of how its operation ends.
+      if (tn.freed && tn.status != 0) {
+        mark(
+            index,
+            tn.node,
+            tn.end,
+            (tn.made.isHandshake() ? "hello" : "transfer")
+                + " for "
+                + op
+                + " fails "
+                + Errno.describe(tn.status),
+            tone);
+      }
+    } else if (tn.freed && tn.made.initiator() && (tn.made.isBulk() || tn.status != 0)) {
       mark(
           index,
           tn.node,
@@ -130,9 +211,7 @@ final class RunTimeline {
               + (tn.status == 0 ? " succeeds" : " fails " + Errno.describe(tn.status)),
           tone);
     }
-    if (tn.sent != null) {
-      addPacket(index, tn, tn.sent, op);
-    }
+    tn.sent.forEach(sent -> addPacket(index, tn, sent, op));
   }
 
   private void addPacket(int index, RecordedTn tn, RecordedTn.Sent sent, String op) {
@@ -155,11 +234,11 @@ final class RunTimeline {
             new Timeline.Arrow(
                 index,
                 nodes.indexOf(tn.node),
-                nodes.indexOf(packet.to().node()),
+                nodes.indexOf(packet.to().exists() ? packet.to().node() : tn.node),
                 sent.posted,
                 ended,
                 landed,
-                label + delay,
+                label + rails(InterfaceId.of(tn.node, packet.ni()), packet.to()) + delay,
                 tone));
     if (packet.packet().isTagged()) {
       timeline

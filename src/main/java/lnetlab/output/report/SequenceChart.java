@@ -17,13 +17,13 @@ public final class SequenceChart {
 
   private static final int SIDE = 290;
   private static final int STEP = 24;
-  private static final int LINE = 15;
+  public static final int LINE = 15;
   private static final int FOLD = 18;
   private static final int BAR = 9;
   private static final int MOST_BARS_ABREAST = 6;
 
-  /** A node's line. */
-  public record Lane(int x, String name) {}
+  /** A node's line. Its interfaces are listed under its name, if it has several. */
+  public record Lane(int x, String name, List<String> interfaces) {}
 
   /** A transaction's life, on its lane. */
   public record Bar(int tn, int x, int y, int height, String title, Tone tone) {}
@@ -45,7 +45,17 @@ public final class SequenceChart {
     timeline.transactions().forEach(tn -> times.addAll(List.of(tn.start(), tn.end())));
     timeline.arrows().forEach(arrow -> times.addAll(List.of(arrow.posted(), arrow.ended())));
     timeline.marks().forEach(mark -> times.add(mark.time()));
-    axis = new Axis(times, TOP, FOLD, this::roomFor);
+    axis = new Axis(times, top(), FOLD, this::roomFor);
+  }
+
+  /** Where the lanes begin, under the longest heading. */
+  public int top() {
+    return TOP
+        + LINE
+            * timeline.lanes().stream()
+                .mapToInt(lane -> (int) lane.lines().count() - 1)
+                .max()
+                .orElse(0);
   }
 
   private int roomFor(SortedSet<Long> step) {
@@ -82,7 +92,11 @@ public final class SequenceChart {
 
   public List<Lane> lanes() {
     return IntStream.range(0, timeline.lanes().size())
-        .mapToObj(lane -> new Lane(x(lane), timeline.lanes().get(lane)))
+        .mapToObj(
+            lane -> {
+              List<String> lines = timeline.lanes().get(lane).lines().toList();
+              return new Lane(x(lane), lines.get(0), lines.subList(1, lines.size()));
+            })
         .toList();
   }
 

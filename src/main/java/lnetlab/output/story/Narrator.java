@@ -14,12 +14,14 @@ import java.util.stream.Stream;
 import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
+import lnetlab.check.Duplicates;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.Outcome;
 import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.io.Units;
@@ -27,6 +29,7 @@ import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Tag;
+import lnetlab.lnet.LnetFact;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.PacketFact;
 import lnetlab.scenario.Scenario;
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts into words what happens to a few operations, and the faults around them. */
 final class Narrator implements History, DriverFact.Wording {
   private static final int MOST_ASIDES = 4;
+  private static final int MOST_CHANGES = 16;
 
   private record TagUse(int node, InterfaceId from, int endpoint, int tag) {}
 
@@ -50,14 +54,34 @@ final class Narrator implements History, DriverFact.Wording {
   private final Map<OpId, String> descriptions = new HashMap<>();
   private final Set<String> said = new HashSet<>();
 
-  Narrator(Scenario scenario, Set<OpId> cast, long end) {
-    this.scenario = scenario;
+  /** The nodes whose interfaces and routes matter: those given, and those that the cast crosses. */
+  private final Set<Integer> involved;
+
+  private final long climax;
+
+  /** Tags explain a violation, and only crowd the story of a safe run. */
+  private final boolean tellsTags;
+
+  private final Changes changes;
+  private final Duplicates duplicates = new Duplicates();
+
+  /** Faults after the {@code climax} are told only if there is room for them. */
+  Narrator(Outcome outcome, Set<OpId> cast, Set<Integer> nodes, long climax, long end) {
+    scenario = outcome.scenario();
+    tellsTags = !outcome.result().isSafe();
     this.cast = cast;
+    this.climax = climax;
     this.end = end;
+    involved = new HashSet<>(nodes);
+    changes = new Changes(scenario);
   }
 
   List<Story.Line> lines() {
-    return Stream.concat(asides.stream(), lines.stream())
+    List<Story.Line> all = new ArrayList<>(lines);
+    for (Changes.Placed change : changes.among(involved, MOST_CHANGES)) {
+      all.add(change.position() + all.size() - lines.size(), change.line());
+    }
+    return Stream.concat(asides.stream(), all.stream())
         .sorted(Comparator.comparingLong(Story.Line::time))
         .toList();
   }
@@ -67,7 +91,17 @@ final class Narrator implements History, DriverFact.Wording {
     if (time > end) {
       return;
     }
+    boolean duplicate = duplicates.add(fact);
+    if (fact instanceof LnetFact own) {
+      if (scenario.nodes().hasSites()) {
+        addOfLnet(time, node, own, duplicate);
+      }
+      return;
+    }
     if (fact instanceof RunFact.FaultChanged change) {
+      if (time > climax && asides.size() == MOST_ASIDES) {
+        return;
+      }
       FaultInfo fault = scenario.faults().get(change.fault());
       asides.add(
           new Story.Line(
@@ -87,20 +121,45 @@ final class Narrator implements History, DriverFact.Wording {
     }
   }
 
+  private void addOfLnet(long time, int node, LnetFact fact, boolean duplicate) {
+    LnetWords words = new LnetWords(scenario);
+    String text = words.ofMessage(fact, cast::contains);
+    if (fact instanceof LnetFact.Dispatched sent && text != null) {
+      InterfaceId hop = scenario.nodes().directory().find(sent.hop());
+      involved.add(hop.exists() ? hop.node() : node);
+    } else if (fact instanceof LnetFact.Change change) {
+      changes.add(time, node, change, lines.size());
+    } else if (fact instanceof LnetFact.Delivered delivered && cast.contains(delivered.op())) {
+      // Otherwise the response, or the operation's end, says that it arrived.
+      text =
+          duplicate || delivered.envelope().header().cookie() == 0
+              ? words.ofArrival(delivered, duplicate)
+              : null;
+    }
+    if (text != null && said.add(node + text)) {
+      involved.add(node);
+      lines.add(new Story.Line(time, node, text));
+    }
+  }
+
   private @Nullable String words(long time, int node, Fact fact) {
     if (fact instanceof OpFact.OpStarted op && cast.contains(op.op())) {
       boolean inward = op.kind() == OpKind.GET || op.kind() == OpKind.READ;
       String what =
           op.kind()
-              + " of "
-              + Units.formatSize(op.size())
+              + (op.kind() == OpKind.PING ? "" : " of " + Units.formatSize(op.size()))
               + (inward ? " from " : " to ")
               + scenario.nodes().name(op.target());
       descriptions.put(op.op(), what);
-      return op.kind().isFileIo() || !scenario.nodes().driver(node).isBulk(op.size())
+      involved.addAll(List.of(node, op.target()));
+      return op.kind().isFileIo()
+              || scenario.nodes().hasSites()
+              || !scenario.nodes().driver(node).isBulk(op.size())
           ? name(op.op()) + " starts, a " + descriptions.remove(op.op())
           : null;
-    } else if (fact instanceof NicFact.ReceivePosted posted && cast.contains(posted.op())) {
+    } else if (fact instanceof NicFact.ReceivePosted posted
+        && tellsTags
+        && cast.contains(posted.op())) {
       OpId last =
           lastHolders.put(
               new TagUse(node, posted.from(), posted.endpoint(), posted.tag()), posted.op());
@@ -110,7 +169,9 @@ final class Narrator implements History, DriverFact.Wording {
           + " posts tag "
           + Tag.format(posted.tag())
           + (last == null ? "" : " again");
-    } else if (fact instanceof NicFact.ReceiveMatched matched && cast.contains(matched.op())) {
+    } else if (fact instanceof NicFact.ReceiveMatched matched
+        && tellsTags
+        && cast.contains(matched.op())) {
       String response =
           matched.status() == 0
               ? matched.packet().toString()
