@@ -46,6 +46,7 @@ class CatalogueTest {
     "lu-16995-data-after-tx-fail, DATA_AFTER_TX_FAIL",
     "lu-17270-early-status, EARLY_STATUS",
     "lu-17271, PURGE_PEER",
+    "sites/lu-17271-on-a-router, PURGE_PEER",
     "allocation-race, KEY_BEFORE_PEER",
     "lu-17840-peer-delete, ATOMIC_PEER_DELETE",
     "lu-17841-late-request, SESSION_KEY_IN_REQUEST",

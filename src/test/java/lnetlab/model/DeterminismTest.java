@@ -10,8 +10,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import lnetlab.app.lnetctl.Answer;
 import lnetlab.check.Digest;
 import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.HistoryEntry;
@@ -19,8 +22,10 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sim.World;
 import lnetlab.io.Progress;
 import lnetlab.kernel.HostFact;
+import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
+import lnetlab.lnet.Standing;
 import lnetlab.memory.PageValues;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Generated;
@@ -136,7 +141,7 @@ class DeterminismTest {
         List<Object> values = new ArrayList<>();
         for (RecordComponent component : components) {
           Object value = component.getAccessor().invoke(fact);
-          values.add(component == changed ? other(value) : value);
+          values.add(component == changed ? other(component.getType(), value) : value);
         }
         Fact variant = (Fact) fact.getClass().getConstructors()[0].newInstance(values.toArray());
         assertThat(digestOf(List.of(new HistoryEntry(0, 0, variant))))
@@ -146,7 +151,7 @@ class DeterminismTest {
     }
   }
 
-  private static Object other(Object value) {
+  private static Object other(Class<?> type, Object value) {
     if (value instanceof Enum<?> constant) {
       return constant.getDeclaringClass().getEnumConstants()[constant.ordinal() == 0 ? 1 : 0];
     } else if (value instanceof Integer number) {
@@ -161,6 +166,17 @@ class DeterminismTest {
       return InterfaceId.of(99, 0);
     } else if (value instanceof OpId) {
       return new OpId(99, 99);
+    } else if (type == Nid.class) {
+      return Nid.parse("99@kfi9");
+    } else if (value instanceof Answer) {
+      return new Answer(99, List.of(), List.of(), false);
+    } else if (value instanceof Standing was) {
+      return new Standing(was.usable(), was.up(), !was.routing(), was.hasRules(), was.refusals());
+    } else if (value instanceof Net) {
+      return Net.parse("kfi9");
+    } else if (value instanceof Envelope envelope) {
+      return new Envelope(
+          envelope.header(), envelope.source(), envelope.destination(), 99, envelope.direct());
     } else if (value instanceof Header) {
       return new Header(Header.Type.ACK, 0, 0, 0, 0);
     }
