@@ -150,7 +150,10 @@ public final class HistoryWriter implements History, AutoCloseable {
             || Drivers.all().stream()
                 .anyMatch(
                     driver ->
-                        driver.getClass().getPackage().equals(constant.getClass().getPackage()));
+                        driver
+                            .getClass()
+                            .getPackage()
+                            .equals(constant.getDeclaringClass().getPackage()));
     return drivers ? constant.toString() : Names.of(constant);
   }
 

@@ -17,7 +17,7 @@ public record OperationSpec(
     @Key(inline = true) Repetition repetition,
     @Key(inline = true) Addressing addressing,
     @Key(inline = true) FileIo fileIo) {
-  private static final int MAX_COUNT = 1_000_000_000;
+  static final int MAX_COUNT = 1_000_000_000;
 
   /** How the nodes of two groups pair up. */
   public enum Pairing {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.core.address.Net;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
@@ -16,7 +17,7 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.io.Progress;
-import lnetlab.kfilnd.Kfilnd;
+import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.result.Result;
@@ -75,7 +76,7 @@ public record Lab(Scenario scenario) {
   }
 
   public static List<Release> releases() {
-    return Kfilnd.RELEASES;
+    return Drivers.of(Net.parse("kfi")).releases();
   }
 
   public static List<Path> catalogue() {

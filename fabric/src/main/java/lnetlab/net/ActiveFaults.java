@@ -9,7 +9,6 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import lnetlab.core.address.OpId;
 import lnetlab.core.address.OpIndex;
 import lnetlab.core.time.NamedTimes;
@@ -20,7 +19,7 @@ public final class ActiveFaults<F extends Selective> {
   private final List<F> faults;
   private final Timetable timetable;
   private final OpIndex<IntSortedSet> active = new OpIndex<>();
-  private final Map<F, Integer> indexes = new IdentityHashMap<>();
+  private final IdentityHashMap<F, Integer> indexes = new IdentityHashMap<>();
   private final BitSet spent = new BitSet();
 
   public ActiveFaults(List<F> faults, NamedTimes namedTimes) {

@@ -1,6 +1,5 @@
 package lnetlab.kfilnd;
 
-import ch.qos.logback.classic.Level;
 import java.util.Locale;
 import lnetlab.core.history.Fact;
 import lnetlab.lnd.DriverFact;
@@ -35,7 +34,7 @@ final class KfilndLog implements DriverLog {
   private void allocated(LogPrefixes.Tn tn) {
     KfilndFact.Allocated made = tn.made;
     out.add(
-        Level.DEBUG,
+        DriverLog.Level.DEBUG,
         "kfilnd_tn.c",
         host.release.isAtLeast(Release.V2_15_61)
             ? "kfilnd_tn_alloc_common"
@@ -51,7 +50,7 @@ final class KfilndLog implements DriverLog {
 
   private void sized(LogPrefixes.Tn tn, String function, int size) {
     out.add(
-        Level.DEBUG,
+        DriverLog.Level.DEBUG,
         "kfilnd.c",
         function,
         tn.debugPrefix()
@@ -99,11 +98,15 @@ final class KfilndLog implements DriverLog {
       debug(tn, "kfilnd_tn_free", "Transaction freed");
       host.free(freed.tn());
     } else if (fact instanceof NicFact.ReceivePosted posted) {
-      out.add(Level.DEBUG, "kfilnd_ep.c", "kfilnd_ep_post_tagged_recv", tn.receiveText(posted));
+      out.add(
+          DriverLog.Level.DEBUG,
+          "kfilnd_ep.c",
+          "kfilnd_ep_post_tagged_recv",
+          tn.receiveText(posted));
     } else if (fact instanceof NicFact.PacketPosted posted) {
       String post =
           posted.packet().isTagged() ? posted.packet().toString().replace('-', '_') : "send";
-      out.add(Level.DEBUG, "kfilnd_ep.c", "kfilnd_ep_post_" + post, tn.postText(posted));
+      out.add(DriverLog.Level.DEBUG, "kfilnd_ep.c", "kfilnd_ep_post_" + post, tn.postText(posted));
     }
   }
 
@@ -145,7 +148,7 @@ final class KfilndLog implements DriverLog {
     if (tn != null && state != null) {
       error(tn, function, "Invalid " + host.name(lbug.event()) + " event");
     }
-    out.add(Level.EMERGENCY, "kfilnd_tn.c", function, "LBUG");
+    out.add(DriverLog.Level.EMERGENCY, "kfilnd_tn.c", function, "LBUG");
   }
 
   private static String function(TnState state) {
@@ -153,15 +156,15 @@ final class KfilndLog implements DriverLog {
   }
 
   private void debug(LogPrefixes.Tn tn, String function, String text) {
-    out.add(Level.DEBUG, "kfilnd_tn.c", function, tn.debugPrefix() + " " + text);
+    out.add(DriverLog.Level.DEBUG, "kfilnd_tn.c", function, tn.debugPrefix() + " " + text);
   }
 
   private void error(LogPrefixes.Tn tn, String function, String text) {
-    out.add(Level.NET_ERROR, "kfilnd_tn.c", function, tn.errorPrefix() + " " + text);
+    out.add(DriverLog.Level.NET_ERROR, "kfilnd_tn.c", function, tn.errorPrefix() + " " + text);
   }
 
   private void peerLine(String function, String text) {
-    out.add(Level.DEBUG, "kfilnd_peer.c", "kfilnd_peer_" + function, text);
+    out.add(DriverLog.Level.DEBUG, "kfilnd_peer.c", "kfilnd_peer_" + function, text);
   }
 
   private static String spell(PeerState state) {

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Fix {
   /**
+   * Where a fix comes from.
+   *
    * @param id its name, which never changes
    * @param firstTag the first tag in Lustre's repository that has it
    * @param backport the first maintenance release that has it, if it was backported

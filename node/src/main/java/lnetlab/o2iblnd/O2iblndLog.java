@@ -70,7 +70,13 @@ final class O2iblndLog implements DriverLog {
               + "/"
               + refused.queueDepth()
               + ", max_frags: 257/257");
-    } else if (fact instanceof O2iblndFact.RequestExpired expired) {
+    } else {
+      addFailure(fact, out);
+    }
+  }
+
+  private void addFailure(DriverFact fact, Lines out) {
+    if (fact instanceof O2iblndFact.RequestExpired expired) {
       out.add(
           DriverLog.Level.NET_ERROR,
           FILE,

@@ -63,7 +63,13 @@ final class SocklndLog implements DriverLog {
           CORE,
           "ksocknal_create_conn",
           "Not creating conn " + id(refused.peer()) + " type 1: " + why);
-    } else if (fact instanceof SocklndFact.ConnectFailed failed) {
+    } else {
+      addFailure(fact, out);
+    }
+  }
+
+  private static void addFailure(DriverFact fact, Lines out) {
+    if (fact instanceof SocklndFact.ConnectFailed failed) {
       connectFailed(failed.peer(), failed.status(), out);
     } else if (fact instanceof SocklndFact.BackingOff refused) {
       out.add(

@@ -93,11 +93,12 @@ final class IncidentScenario {
   private ScenarioFile file() {
     Transfer one = transfers.get(0);
     Release release =
-        diagnosis
-            .releases()
-            .getOrDefault(
-                one.initiator().toString(),
-                diagnosis.releases().get(one.either().local.toString()));
+        requireNonNull(
+            diagnosis
+                .releases()
+                .getOrDefault(
+                    one.initiator().toString(),
+                    diagnosis.releases().get(one.either().local.toString())));
     Release ofTarget = diagnosis.releases().getOrDefault(one.target().toString(), release);
     // A target's lines do not tell 2.15.57 from 2.15.60.
     boolean sameBuild =

@@ -15,6 +15,7 @@ import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes arrays, bit sets and collections by what they hold. */
+@SuppressWarnings("NonApiType") // The exact class picks the method.
 final class ContainerHash {
   /** The more specific types come first. */
   private static final List<Class<?>> KNOWN =

@@ -1,14 +1,13 @@
 package lnetlab.core.state;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Numbers objects by identity. A scan is faster than a table while they are few. */
 final class Visited {
   private static final int MOST_SCANNED = 16;
 
   private final Object[] first = new Object[MOST_SCANNED];
-  private final Map<Object, Integer> others = new IdentityHashMap<>(2);
+  private final IdentityHashMap<Object, Integer> others = new IdentityHashMap<>(2);
   private int size;
 
   /** The object's number, or -1 if it is new, in which case it takes the next one. */

@@ -137,10 +137,10 @@ public final class Workload implements BufferOwner, Shared {
 
   @Override
   public void write(Buffer buffer, Content content) {
-    if (buffer instanceof Plain) {
+    if (buffer instanceof Plain plain) {
       kernel.note(
           new OpFact.DataLanded(
-              buffer.op(), payload.ownerOf(content), ((Plain) buffer).sink(), content.detail()));
+              buffer.op(), payload.ownerOf(content), plain.sink(), content.detail()));
     }
   }
 
