@@ -8,8 +8,8 @@ files: {timeout: 2s}
 nodes:
   client: {nids: [10.0.1.1@o2ib1], routes: [{net: o2ib2, gateway: router}]}
   router: {nids: [10.0.1.9@o2ib1, 10.0.2.9@o2ib2], forwarding: true}
-  dead: {nids: [10.0.2.1@o2ib2], routes: &back [{net: o2ib1, gateway: router}]}
-  alive: {nids: [10.0.2.2@o2ib2], routes: *back}
+  dead: {nids: [10.0.2.1@o2ib2], routes: [{net: o2ib1, gateway: router}]}
+  alive: {nids: [10.0.2.2@o2ib2], routes: [{net: o2ib1, gateway: router}]}
 workload:
   - {id: warm-up, at: 5s, op: put, from: client, to: [dead, alive], size: 256B, count: 1}
   - {id: first, at: 11s, op: put, from: client, to: dead, size: 256B}

@@ -7,8 +7,8 @@ driver: 2.16.0
 nodes:
   client: {nids: [10.0.1.1@tcp1], routes: [{net: tcp2, gateway: router}]}
   router: {nids: [10.0.1.9@tcp1, 10.0.2.9@tcp2], forwarding: true}
-  dead: {nids: [10.0.2.1@tcp2], routes: &back [{net: tcp1, gateway: router}]}
-  alive: {nids: [10.0.2.2@tcp2], routes: *back}
+  dead: {nids: [10.0.2.1@tcp2], routes: [{net: tcp1, gateway: router}]}
+  alive: {nids: [10.0.2.2@tcp2], routes: [{net: tcp1, gateway: router}]}
 workload:
   - {id: warm-up, at: 5s, op: put, from: client, to: [dead, alive], size: 256B, count: 1}
   - {id: expires, at: 11s, op: get, from: client, to: dead, size: 256B}

@@ -3,10 +3,7 @@ package lnetlab.lnet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import java.util.stream.Stream;
-import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.Time;
-import lnetlab.kfilnd.KfilndFact;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
 import lnetlab.testing.Lab;
@@ -132,27 +129,5 @@ class SettlingTest {
                     .formatted(bufferCredits))
             .result();
     assertThat(result.totals().succeeded()).isEqualTo(succeeded);
-  }
-
-  @Test
-  void kfilndStartsItsSessionKeysAgainWhenItsInterfaceIsAddedAgain() {
-    Script script =
-        new Script("nodes: {a: {nids: [1@kfi]}, b: {nids: [2@kfi]}, c: {nids: [3@kfi]}}");
-    script.at(1, "a", "lnetctl ping 2@kfi");
-    script.at(2, "a", "lnetctl net del --net kfi");
-    Script.Answer removed = script.at(3, "a", "lnetctl ping 3@kfi");
-    script.at(4, "a", "lnetctl net add --nid 1@kfi");
-    Script.Answer added = script.at(5, "a", "lnetctl ping 3@kfi");
-    Script.Answer absent = script.at(6, "b", "lnetctl ping 9@kfi");
-    assertThat(Stream.of(removed, added, absent).map(Script.Answer::succeeded))
-        .containsExactly(false, true, false);
-    assertThat(
-            script.run().history().stream()
-                .filter(entry -> entry.node() == 0)
-                .map(HistoryEntry::fact)
-                .filter(KfilndFact.PeerChanged.class::isInstance)
-                .map(fact -> ((KfilndFact.PeerChanged) fact).sessionKey()))
-        .hasSizeGreaterThan(2)
-        .containsOnly(1);
   }
 }

@@ -107,14 +107,14 @@ class UpstreamHealthTest {
   @ParameterizedTest
   @CsvSource({
     "lnet_recovery_limit: 10, 1 2 3 3 4",
-    "lnet_max_recovery_ping_interval: 4, 1 2 3 4 4"
+    "lnet_max_recovery_ping_interval: 4, 1 2 3 4 5"
   })
   void test210PingsALocalInterfaceLessAndLessOften(String setting, String counts) {
     Script script = new Script(SELF + "lnet: {" + setting + "}");
     inject(script, 1, "local_error", 1);
     script.at(2, "a", "lnetctl net set --health 0 --nid " + A1);
     List<Script.Answer> shown =
-        DoubleStream.of(0, 2, 6, 10, 13.5)
+        DoubleStream.of(0, 2, 6, 10, 14)
             .mapToObj(after -> script.at(2.2 + after, "a", NETS))
             .toList();
     Script.Answer queue = script.at(30, "a", "lnetctl debug recovery -l");

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lnetlab.io.Json;
-import lnetlab.kfilnd.KfilndFailPoint;
+import lnetlab.lnd.Drivers;
 import lnetlab.result.Result;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
@@ -147,9 +147,7 @@ class CommandsTest {
             + "workload:\n  - {id: get, op: get, from: server, to: client, at: 1s}\ncommands:\n  - {at: 1s, node: server, run: lctl set_param fail_loc=%s}\n";
     assertThat(Lab.of(get.formatted("0")).result().operation("get").status()).isZero();
     assertThat(
-            Lab.of(
-                    get.formatted(
-                        "0x" + Integer.toHexString(KfilndFailPoint.FAIL_SEND_EVENT.code())))
+            Lab.of(get.formatted("0x" + Integer.toHexString(Drivers.failPoints().get(0).code())))
                 .result()
                 .operation("get")
                 .status())

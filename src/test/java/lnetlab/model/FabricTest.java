@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.function.Function;
 import lnetlab.app.workload.OpFact;
-import lnetlab.kfilnd.KfilndPacket;
 import lnetlab.net.PacketFact;
 import lnetlab.result.Result;
 import lnetlab.testing.Lab;
@@ -108,7 +107,7 @@ class FabricTest {
     Function<String, List<Integer>> struck =
         faults ->
             Lab.of(load + faults).run().facts(PacketFact.PacketStruck.class).stream()
-                .filter(fact -> fact.packet() == KfilndPacket.WRITE)
+                .filter(fact -> fact.packet().toString().equals("write"))
                 .map(fact -> fact.op().ordinal())
                 .toList();
     assertThat(struck.apply("- {kind: delay, packet: write, by: 1us, nth: 7}")).containsExactly(7);

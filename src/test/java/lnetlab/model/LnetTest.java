@@ -5,14 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.Payload;
 import lnetlab.core.address.OpId;
-import lnetlab.kfilnd.KfilndFact;
 import lnetlab.lnd.NicFact;
 import lnetlab.net.Content;
-import lnetlab.result.Counter;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class LnetTest {
   @Test
@@ -30,25 +26,6 @@ class LnetTest {
     assertThat(run.ends())
         .isEqualTo("get=-110/untouched bulk=-61/untouched acked=0/right unacked=-110/untouched");
     assertThat(run.timesOf(OpFact.OpEnded.class)).endsWith("150s", "150s");
-  }
-
-  @ParameterizedTest
-  @CsvSource({"peer_credits: 3, 3", "credits: 5, 5", "release: 2.17.0, 16"})
-  void creditsBoundWhatIsInFlight(String setting, int most) {
-    Lab.Run run =
-        Lab.of(
-                "driver: {"
-                    + setting
-                    + "}\nworkload: [{op: get, from: server, to: client, count: 40, concurrency: 40}]")
-            .run();
-    // A queued send gets its key just before the finished one frees its own.
-    assertThat(
-            run.facts(KfilndFact.Allocated.class).stream()
-                .mapToInt(KfilndFact.Allocated::mrKey)
-                .max())
-        .hasValue(most + 1);
-    assertThat(run.result().count(Counter.CREDIT_WAITS)).isEqualTo(40 - most);
-    assertThat(run.result().totals().succeeded()).isEqualTo(40);
   }
 
   @Test

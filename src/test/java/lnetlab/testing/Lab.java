@@ -14,6 +14,7 @@ import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
+import lnetlab.host.Fixes;
 import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.io.Progress;
@@ -73,6 +74,10 @@ public record Lab(Scenario scenario) {
 
   public static Lab file(String name) {
     return new Lab(Scenario.load(CATALOGUE.resolve(name + ".yaml")));
+  }
+
+  public static Fix fix(String id) {
+    return Fixes.all().stream().filter(fix -> fix.toString().equals(id)).findFirst().orElseThrow();
   }
 
   public static List<Release> releases() {

@@ -45,6 +45,8 @@ public record DriverView(
   }
 
   private static <T> List<T> only(Class<T> type, List<Row> rows) {
-    return rows.stream().filter(type::isInstance).map(type::cast).toList();
+    return rows.isEmpty()
+        ? List.of()
+        : rows.stream().filter(type::isInstance).map(type::cast).toList();
   }
 }

@@ -15,7 +15,7 @@ public final class PeerNi implements Shared {
   private final HealthValue health = new HealthValue();
 
   @NotHashed("they are only shown")
-  private final long[] counts = Tally.empty();
+  private long @Nullable [] counts;
 
   Peer peer;
   boolean up;
@@ -62,7 +62,9 @@ public final class PeerNi implements Shared {
     return health;
   }
 
+  /** It is made on first use, since nothing is counted for the many peers behind routers. */
   public Tally tally() {
+    counts = counts == null ? Tally.empty() : counts;
     return new Tally(counts);
   }
 

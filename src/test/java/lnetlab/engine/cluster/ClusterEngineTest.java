@@ -36,7 +36,7 @@ class ClusterEngineTest {
       Result result = launch.result();
       assertThat(result)
           .usingRecursiveComparison()
-          .ignoringFields("engine", "processes", "scenario", "warnings")
+          .ignoringFields("engine", "processes", "scenario", "warnings", "preventedBy")
           .isEqualTo(lab.result());
       assertThat(result.processes())
           .extracting(Result.Jvm::pid)

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import lnetlab.io.Progress;
-import lnetlab.kfilnd.KfilndFix;
+import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.memory.MemorySettings;
 import lnetlab.result.ViolationKind;
@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExploreTest {
   private static Search random(Lab lab, long runs, int shard, int shards, int threads) {
@@ -88,9 +89,9 @@ class ExploreTest {
 
   @Test
   void withPurgePeerAloneTheExhaustiveSearchFindsTheAllocationRace() {
-    Lab lab = Lab.file("search/three-gets").with(KfilndFix.PURGE_PEER).set("chaos.max_faults=2");
+    Lab lab = Lab.file("search/three-gets").with(Lab.fix("purge-peer")).set("chaos.max_faults=2");
     assertThat(findings(lab, exhaustive(lab, true)))
-        .anyMatch(finding -> labOf(finding).with(KfilndFix.KEY_BEFORE_PEER).result().isSafe());
+        .anyMatch(finding -> labOf(finding).with(Lab.fix("key-before-peer")).result().isSafe());
   }
 
   @Test
@@ -103,18 +104,18 @@ class ExploreTest {
   }
 
   @ParameterizedTest
-  @EnumSource(
-      value = KfilndFix.class,
-      names = {
-        "EARLY_STATUS",
-        "PURGE_PEER",
-        "KEY_BEFORE_PEER",
-        "ATOMIC_PEER_DELETE",
-        "SESSION_KEY_IN_REQUEST",
-        "TX_FAIL_AFTER_DATA",
-        "DATA_AFTER_TX_FAIL"
+  @ValueSource(
+      strings = {
+        "early-status",
+        "purge-peer",
+        "key-before-peer",
+        "atomic-peer-delete",
+        "session-key-in-request",
+        "tx-fail-after-data",
+        "data-after-tx-fail"
       })
-  void takingAwayAFixGivesAFindingThatIsSafeWithIt(KfilndFix fix) {
+  void takingAwayAFixGivesAFindingThatIsSafeWithIt(String id) {
+    Fix fix = Lab.fix(id);
     Lab lab = Lab.file("search/mixed-gets").without(fix);
     assertThat(findings(lab, random(lab, 30_000, 0, 1, 2)))
         .anyMatch(finding -> labOf(finding).with(fix).result().isSafe());

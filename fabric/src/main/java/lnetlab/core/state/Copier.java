@@ -9,13 +9,15 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Collection;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,18 +27,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Copier {
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+  private static final MethodType COPY =
+      MethodType.methodType(Object.class, Copier.class, Object.class);
   private static final MethodType MEND =
       MethodType.methodType(void.class, Object.class, Copier.class);
 
-  /** A shallow copy, and what then gives it its own parts. */
-  private record Recipe(MethodHandle shallow, MethodHandle mend) {}
-
-  private static final ClassValue<Recipe> RECIPES =
+  /** One lookup by class, since a chain of tests for interfaces is slow. */
+  private static final ClassValue<MethodHandle> HANDLES =
       new ClassValue<>() {
         @Override
-        protected Recipe computeValue(Class<?> type) {
+        protected MethodHandle computeValue(Class<?> type) {
           try {
-            return recipeFor(type);
+            return State.class.isAssignableFrom(type) ? handleFor(type) : own("copyRare");
           } catch (ReflectiveOperationException failure) {
             throw new IllegalArgumentException(type + " cannot be copied", failure);
           }
@@ -55,25 +57,16 @@ public final class Copier {
 
   @SuppressWarnings("unchecked") // A clone has its original's class.
   public <T extends State> T copy(T original) {
-    int number = original instanceof Shared ? visited.visit(original) : -1;
-    if (number >= 0) {
-      return (T) copies.get(number);
-    }
-    Recipe recipe = RECIPES.get(original.getClass());
-    try {
-      Object copy = recipe.shallow().invokeExact((Object) original);
-      if (original instanceof Shared) {
-        copies.add(copy);
-      }
-      recipe.mend().invokeExact(copy, this);
-      return (T) copy;
-    } catch (Throwable failure) {
-      throw Fields.unchecked(failure);
-    }
+    return (T) requireNonNull(copyAny(original));
   }
 
-  private static Recipe recipeFor(Class<?> type) throws ReflectiveOperationException {
+  /** It makes a shallow copy, and then gives that its own parts. */
+  private static MethodHandle handleFor(Class<?> type) throws ReflectiveOperationException {
+    boolean shared = Shared.class.isAssignableFrom(type);
     List<MethodHandle> steps = new ArrayList<>();
+    if (shared) {
+      steps.add(LOOKUP.findStatic(Copier.class, "remember", MEND));
+    }
     for (Field field : Fields.of(type)) {
       if (field.isAnnotationPresent(Cache.class) || !isValue(field.getType())) {
         steps.add(replacing(field));
@@ -81,31 +74,67 @@ public final class Copier {
     }
     MethodHandle shallow =
         MethodHandles.privateLookupIn(type, LOOKUP)
-            .findVirtual(type, "clone", MethodType.methodType(Object.class));
-    return new Recipe(
-        shallow.asType(MethodType.methodType(Object.class, Object.class)),
-        Fields.inTurn(steps, MEND));
+            .findVirtual(type, "clone", MethodType.methodType(Object.class))
+            .asType(MethodType.methodType(Object.class, Object.class));
+    MethodHandle mended =
+        MethodHandles.foldArguments(
+            MethodHandles.dropArguments(MethodHandles.identity(Object.class), 1, Copier.class),
+            Fields.inTurn(steps, MEND));
+    MethodHandle fresh =
+        MethodHandles.filterArguments(
+            MethodHandles.permuteArguments(mended, COPY, 1, 0), 1, shallow);
+    return shared
+        ? MethodHandles.guardWithTest(
+            LOOKUP.findVirtual(
+                Copier.class, "isNew", MethodType.methodType(boolean.class, Object.class)),
+            fresh,
+            own("copyMadeOf"))
+        : fresh;
   }
 
   private static MethodHandle replacing(Field field) throws ReflectiveOperationException {
+    Class<?> type = field.getType();
     MethodHandle setter =
-        LOOKUP
-            .unreflectSetter(field)
-            .asType(MethodType.methodType(void.class, Object.class, Object.class));
+        MethodHandles.explicitCastArguments(
+            LOOKUP.unreflectSetter(field),
+            MethodType.methodType(void.class, Object.class, Object.class));
     if (field.isAnnotationPresent(Cache.class)) {
       return MethodHandles.dropArguments(
           MethodHandles.insertArguments(setter, 1, (Object) null), 1, Copier.class);
     }
-    MethodHandle own =
+    // Every cycle passes through shared state, so other state of a known class can be inlined.
+    boolean known =
+        State.class.isAssignableFrom(type)
+            && Modifier.isFinal(type.getModifiers())
+            && !Shared.class.isAssignableFrom(type)
+            && type != field.getDeclaringClass();
+    MethodHandle copier =
+        known
+            ? MethodHandles.guardWithTest(
+                MethodHandles.dropArguments(
+                    LOOKUP.findStatic(
+                        Objects.class,
+                        "nonNull",
+                        MethodType.methodType(boolean.class, Object.class)),
+                    0,
+                    Copier.class),
+                HANDLES.get(type),
+                MethodHandles.empty(COPY))
+            : own("copyAny");
+    MethodHandle part =
         MethodHandles.filterArguments(
-            LOOKUP.findVirtual(
-                Copier.class, "copyAny", MethodType.methodType(Object.class, Object.class)),
+            copier,
             1,
             LOOKUP
                 .unreflectGetter(field)
                 .asType(MethodType.methodType(Object.class, Object.class)));
     return MethodHandles.permuteArguments(
-        MethodHandles.collectArguments(setter, 1, own), MEND, 0, 1, 0);
+        MethodHandles.collectArguments(setter, 1, part), MEND, 0, 1, 0);
+  }
+
+  private static MethodHandle own(String name) throws ReflectiveOperationException {
+    return LOOKUP.findVirtual(
+        Copier.class, name, MethodType.methodType(Object.class, Object.class));
   }
 
   private static boolean isValue(Class<?> type) {
@@ -115,36 +144,54 @@ public final class Copier {
         || Constant.class.isAssignableFrom(type);
   }
 
+  boolean isNew(Object shared) {
+    return visited.visit(shared) < 0;
+  }
+
+  static void remember(Object copy, Copier copier) {
+    copier.copies.add(copy);
+  }
+
+  Object copyMadeOf(Object shared) {
+    return copies.get(visited.visit(shared));
+  }
+
   @Nullable Object copyAny(@Nullable Object value) {
     if (value == null || value instanceof Record) {
       return value;
     } else if (value instanceof ArrayList<?> items) {
-      return items.isEmpty() ? new ArrayList<>() : copyInto(new ArrayList<>(items.size()), items);
+      return copyList(items);
     } else if (value instanceof Object[] items) {
-      return copyItems(items.clone());
+      return items.length == 0 ? items : copyItems(items.clone());
     } else if (value instanceof int[] numbers) {
       return numbers.clone();
     } else if (value instanceof long[] numbers) {
       return numbers.clone();
-    } else if (value instanceof BitSet bits) {
-      return bits.clone();
     }
-    return value instanceof State state ? copy(state) : copyRare(value);
+    try {
+      return HANDLES.get(value.getClass()).invokeExact(this, value);
+    } catch (Throwable failure) {
+      throw Fields.unchecked(failure);
+    }
   }
 
-  private Object copyRare(Object value) {
-    if (value instanceof Int2IntOpenHashMap numbers) {
+  Object copyRare(Object value) {
+    if (value instanceof BitSet bits) {
+      return bits.clone();
+    } else if (value instanceof LinkedHashMap<?, ?> map) {
+      return copyMap(map, new LinkedHashMap<>(2 * map.size()));
+    } else if (value instanceof TreeMap<?, ?> map) {
+      return copyMap(map, new TreeMap<>());
+    } else if (value instanceof ArrayDeque<?> items) {
+      Deque<Object> copy = new ArrayDeque<>(items.size());
+      items.forEach(item -> copy.add(requireNonNull(copyAny(item))));
+      return copy;
+    } else if (value instanceof Int2IntOpenHashMap numbers) {
       return numbers.clone();
     } else if (value instanceof Long2LongOpenHashMap numbers) {
       return numbers.clone();
     } else if (value instanceof Long2ObjectOpenHashMap<?> map) {
       return copyValues(map.clone());
-    } else if (value instanceof ArrayDeque<?> items) {
-      return copyInto(new ArrayDeque<>(items.size()), items);
-    } else if (value instanceof TreeMap<?, ?> map) {
-      return copyValues(new TreeMap<>(map));
-    } else if (value instanceof LinkedHashMap<?, ?> map) {
-      return copyValues(new LinkedHashMap<>(map));
     } else if (value instanceof List<?>
         || value instanceof Enum<?>
         || value instanceof Number
@@ -157,19 +204,26 @@ public final class Copier {
         value.getClass() + " is not a record, a State or a container");
   }
 
-  private Collection<@Nullable Object> copyInto(
-      Collection<@Nullable Object> copy, Collection<?> items) {
-    for (Object item : items) {
-      copy.add(copyAny(item));
+  private List<@Nullable Object> copyList(List<?> items) {
+    List<@Nullable Object> copy = new ArrayList<>(items.size());
+    for (int i = 0; i < items.size(); i++) {
+      copy.add(copyAny(items.get(i)));
     }
     return copy;
   }
 
   private @Nullable Object[] copyItems(@Nullable Object[] items) {
     for (int i = 0; i < items.length; i++) {
-      items[i] = copyAny(items[i]);
+      if (items[i] != null) {
+        items[i] = copyAny(items[i]);
+      }
     }
     return items;
+  }
+
+  private Map<Object, Object> copyMap(Map<?, ?> map, Map<Object, Object> copy) {
+    map.forEach((key, value) -> copy.put(key, requireNonNull(copyAny(value))));
+    return copy;
   }
 
   @SuppressWarnings("unchecked") // Each value is replaced by one of its own class.

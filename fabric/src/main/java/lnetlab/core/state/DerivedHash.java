@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ final class DerivedHash {
         || type == Boolean.class) {
       return own("addSimple", Object.class);
     } else if (!type.isRecord() && !State.class.isAssignableFrom(type)) {
-      return ContainerHash.handleFor(type);
+      return MethodHandles.explicitCastArguments(ContainerHash.handleFor(type), STEP);
     }
     MethodHandle id =
         MethodHandles.insertArguments(
@@ -72,7 +73,7 @@ final class DerivedHash {
       }
     }
     if (Summarised.class.isAssignableFrom(type)) {
-      steps.add(own("addSummary", Summarised.class));
+      steps.add(MethodHandles.explicitCastArguments(own("addSummary", Summarised.class), STEP));
     }
     MethodHandle all = Fields.inTurn(steps, STEP);
     return Shared.class.isAssignableFrom(type)
@@ -102,8 +103,22 @@ final class DerivedHash {
       // Its type is known, so wrapping a number in a record changes no hash.
       return MethodHandles.guardWithTest(
           own("isPresent", Object.class), fields(type), MethodHandles.empty(STEP));
+    } else if (isKnownPart(field)) {
+      return MethodHandles.guardWithTest(
+          own("isPresent", Object.class), fields(type), MethodHandles.empty(STEP));
     }
     return hasher("addWhole", Object.class);
+  }
+
+  /** Every cycle passes through shared state, so a part of any other known class can be inlined. */
+  private static boolean isKnownPart(Field field) {
+    Class<?> type = field.getType();
+    return State.class.isAssignableFrom(field.getDeclaringClass())
+        && type != field.getDeclaringClass()
+        && (type.isRecord()
+            || (State.class.isAssignableFrom(type)
+                && Modifier.isFinal(type.getModifiers())
+                && !Shared.class.isAssignableFrom(type)));
   }
 
   private static boolean isLeaf(Class<?> type) {
