@@ -192,7 +192,12 @@ record SearchReport(
     return "Bounds: "
         + Names.count(bounds.operations(), "operation")
         + ", "
-        + faults + ".\n" + (bounds.maxFaults() == 0 ? "" : "A fault lets go right after something happens or when nothing else can, never in the middle of a silence.\n") + work
+        + faults
+        + ".\n"
+        + (bounds.maxFaults() == 0
+            ? ""
+            : "A fault lets go right after something happens or when nothing else can, never in the middle of a silence.\n")
+        + work
         + "\nReached "
         + coverage.reached()
         + " of the "

@@ -101,6 +101,17 @@ class SettlingTest {
   }
 
   @Test
+  void aStaleStatusForWhichARouterDropsMessagesIsUnrecovered() {
+    Result result =
+        Lab.of(ROUTED + "faults: [{kind: link-down, nid: 10.0.2.1@o2ib2, at: 10s, until: 11s}]")
+            .set("lnet.lnet_health_sensitivity=0")
+            .result();
+    assertThat(result.violations())
+        .extracting(Result.Finding::message)
+        .containsExactly("r still passes over 10.0.2.1@o2ib2, which works but is marked DOWN");
+  }
+
+  @Test
   void aStaleStatusThatBlocksNothingIsNoViolation() {
     Script script =
         new Script(RAILS + "faults: [{kind: link-down, nid: 10.0.1.2@tcp, at: 3s, until: 9s}]");

@@ -63,7 +63,7 @@ public record Standing(
 
   /** A status matters only to a router, which drops what it would forward to a dead peer. */
   private static boolean isRefused(PeerNi ni, Lnet lnet) {
-    if (ni.up && ni.health().isFull()) {
+    if ((ni.up && ni.health().isFull()) || lnet.interfaceOf(ni.nid()) != null) {
       return false;
     }
     Predicate<PeerNi> local = each -> lnet.isOn(each.nid().net());

@@ -170,7 +170,15 @@ final class Walk implements History, PacketChooser, HostChooser {
     taken =
         Injection.plus(
             taken, new Taken(outage, now + 1, TimeSlot.FAULT_UNTIL.of(scenario.faults().size())));
-    world.replan(scenario.plus(outage.fault(), now + 1));
+    Scenario longer = scenario.plus(outage.fault(), now + 1);
+    world.replan(longer);
+    ownChecker().replan(longer);
+  }
+
+  private Checker ownChecker() {
+    checker = checkerShared ? copier.afresh().copy(checker) : checker;
+    checkerShared = false;
+    return checker;
   }
 
   private boolean releaseAtLast() {
@@ -179,7 +187,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     if (holding.isEmpty()) {
       return false;
     }
-    long time = Math.max(now, world.scheduler().lastFact()) + space.chaos().maxDelay();
+    long time = Math.max(now, world.scheduler().auditTime()) + space.chaos().maxDelay();
     world.scheduler().resolve(holding.get(next(holding.size())).slot(), time);
     return true;
   }
@@ -286,9 +294,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     if (fact instanceof DriverFact.Transition handling) {
       trail.add(handling);
     } else if (Checker.reads(fact)) {
-      checker = checkerShared ? copier.copy(checker) : checker;
-      checkerShared = false;
-      checker.add(time, node, fact);
+      ownChecker().add(time, node, fact);
     }
     if (followsReceives) {
       followReceives(node, fact);

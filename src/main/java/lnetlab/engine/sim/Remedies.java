@@ -185,7 +185,7 @@ public record Remedies(
     }
     return largestTried == 1
         ? "No single fix prevents it."
-        : "No set of up to " + largestTried + "  fixes prevents it.";
+        : "No set of up to " + largestTried + " fixes prevents it.";
   }
 
   private String describeEvasion() {

@@ -2,6 +2,7 @@ package lnetlab.engine.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -92,6 +93,12 @@ class ExploreTest {
     Lab lab = Lab.file("search/three-gets").with(Lab.fix("purge-peer")).set("chaos.max_faults=2");
     assertThat(findings(lab, exhaustive(lab, true)))
         .anyMatch(finding -> labOf(finding).with(Lab.fix("key-before-peer")).result().isSafe());
+  }
+
+  @Test
+  void aSiteCanBeSearchedWithEveryKindOfOutage() {
+    Lab lab = new Lab(Scenario.load(Path.of("test/resources/site.yaml")));
+    assertThat(random(lab, 20, 0, 1, 1).runs()).isEqualTo(20);
   }
 
   @Test

@@ -60,7 +60,10 @@ class LogFormsTest {
     assertThat(GIST).hasSize(2);
     assertThat(gistOf(pasted.getBytes(StandardCharsets.UTF_8))).isEqualTo(GIST);
     assertThat(gistOf(pasted.getBytes(StandardCharsets.UTF_16LE))).isEqualTo(GIST);
- assertThat(gistOf(("caf\u00E9\n" + String.join("\n", LINES)).getBytes(StandardCharsets.ISO_8859_1))).isEqualTo(GIST);
+    assertThat(
+            gistOf(
+                ("caf\u00E9\n" + String.join("\n", LINES)).getBytes(StandardCharsets.ISO_8859_1)))
+        .isEqualTo(GIST);
     assertThat(gistOf(String.join("\r", LINES).getBytes(StandardCharsets.UTF_8))).isEqualTo(GIST);
   }
 
