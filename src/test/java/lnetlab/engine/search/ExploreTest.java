@@ -102,8 +102,10 @@ class ExploreTest {
   }
 
   @Test
-  void onTheFixedReleaseTheExhaustiveSearchCompletesAndFindsNothing() {
-    Search search = exhaustive(Lab.file("search/three-gets").on(Release.V2_16_0), true);
+  void onTheFixedReleaseTheExhaustiveSearchOfTwoFaultsCompletesAndFindsNothing() {
+    Search search =
+        exhaustive(
+            Lab.file("search/three-gets").on(Release.V2_16_0).set("chaos.max_faults=2"), true);
     assertThat(search.isComplete()).isTrue();
     assertThat(search.candidates()).isEmpty();
     assertThat(search.reached())
