@@ -15,7 +15,6 @@ import lnetlab.core.time.Action;
 import lnetlab.core.time.Environment;
 import lnetlab.core.time.Event;
 import lnetlab.core.time.Hold;
-import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.net.ActiveFaults;
 import lnetlab.net.Sampling;
@@ -259,9 +258,5 @@ public final class Kernel implements Shared {
     if (!op.isNone()) {
       note(fact);
     }
-  }
-
-  public NamedTimes namedTimes() {
-    return environment.namedTimes();
   }
 }

@@ -78,9 +78,7 @@ public final class Workload implements BufferOwner, Shared {
       StreamPlan stream = streams.get(index);
       long left = stream.count() - kernel.durable().get(Durable.streamPosition(index));
       long next =
-          Math.max(
-              kernel.namedTimes().timeOf(stream.at()),
-              kernel.durable().get(Durable.streamNextDue(index)));
+          Math.max(kernel.timeOf(stream.at()), kernel.durable().get(Durable.streamNextDue(index)));
       last =
           left > 0 && next != Time.NEVER
               ? Math.max(last, next + (left - 1) * stream.every())
