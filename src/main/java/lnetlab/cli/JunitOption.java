@@ -1,9 +1,12 @@
 package lnetlab.cli;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import lnetlab.io.BadInput;
 import lnetlab.io.JunitReport;
+import lnetlab.io.OutFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -25,6 +28,12 @@ final class JunitOption {
     if (Files.isDirectory(asked)) {
       throw new CommandLine.ParameterException(
           spec.commandLine(), "--junit needs a file, and " + asked + " is a folder");
+    }
+    try {
+      OutFolder.checkWritable(asked);
+    } catch (IOException failure) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(), "--junit cannot write to " + asked + ": " + BadInput.reason(failure));
     }
     file = asked;
   }

@@ -11,16 +11,17 @@ import picocli.CommandLine.Option;
 final class TraceOption {
   enum Trace {
     FULL,
+    GZIP,
     NONE
   }
 
   @Option(
       names = "--trace",
-      paramLabel = "full|none",
-      description = "Whether to write history.jsonl. Default: full.")
+      paramLabel = "full|gzip|none",
+      description = "Writes history.jsonl (the default), history.jsonl.gz, or neither.")
   private Trace trace = Trace.FULL;
 
   @Nullable HistoryWriter open(Supplier<Scenario> scenario, OutFolder folder) {
-    return trace == Trace.FULL ? new HistoryWriter(scenario, folder) : null;
+    return trace == Trace.NONE ? null : new HistoryWriter(scenario, folder, trace == Trace.GZIP);
   }
 }

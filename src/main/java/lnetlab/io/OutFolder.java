@@ -35,7 +35,10 @@ public final class OutFolder implements AutoCloseable {
           "findings.json",
           "diagnosis.json",
           "matrix.json",
+          "sweep.json",
+          "inspection.json",
           "history.jsonl",
+          "history.jsonl.gz",
           "scenario.yaml",
           "recording.yaml",
           "report.html");
@@ -203,6 +206,21 @@ public final class OutFolder implements AutoCloseable {
     } catch (IOException failure) {
       partial.toFile().delete();
       throw EmulatorFailure.writing(file, failure);
+    }
+  }
+
+  /** Throws unless {@link #writeWhole} could write this file. It leaves nothing behind. */
+  public static void checkWritable(Path file) throws IOException {
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    while (!Files.exists(folder)) {
+      folder = requireNonNull(folder.getParent());
+    }
+    // Only a trial tells: permissions say nothing of a read-only mount, or of a name too long.
+    Path trial = Files.createTempDirectory(folder, ".lnetlab");
+    try {
+      Files.delete(Files.createFile(trial.resolve(file.getFileName() + PARTIAL)));
+    } finally {
+      Files.delete(trial);
     }
   }
 

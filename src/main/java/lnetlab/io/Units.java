@@ -95,13 +95,23 @@ public final class Units {
     return rate;
   }
 
-  /** Events a second, from {@code 6/h} or a bare number. */
+  /** Events a second, from {@code 6/h}, {@code 1/720h} or a bare number. */
   public static double rate(String text) {
-    Matcher parts = quantity(text, "a rate; write one like 6/h or 0.5/s");
-    double rate =
-        amount(parts).doubleValue()
-            * Time.SECOND
-            / timeUnit(parts.group(2).replaceFirst("^/", ""), text);
+    String[] sides = text.strip().split("\\h*/\\h*", 2);
+    if (!QUANTITY.matcher(sides[0]).matches()) {
+      throw new IllegalArgumentException(
+          Names.quote(text) + " is not a rate; write one like 6/h, 0.5/s or 1/720h");
+    }
+    Matcher events = quantity(sides[0], "a rate");
+    long period =
+        sides.length == 1
+            ? timeUnit(events.group(2), text)
+            : QUANTITY.matcher(sides[1]).matches() ? duration(sides[1]) : timeUnit(sides[1], text);
+    if (period == 0 || (sides.length == 2 && !events.group(2).isEmpty())) {
+      throw new IllegalArgumentException(
+          Names.quote(text) + " is not a number of events in a time, such as 6/h or 1/720h");
+    }
+    double rate = amount(events).doubleValue() * Time.SECOND / period;
     if (rate <= 0) {
       throw new IllegalArgumentException(Names.quote(text) + " must be above zero");
     }

@@ -3,6 +3,7 @@ package lnetlab.output;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import lnetlab.app.lnetctl.Answer;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
@@ -64,11 +66,13 @@ public final class HistoryWriter implements History, AutoCloseable {
   private final Map<Enum<?>, String> spellings = new HashMap<>();
 
   /** The scenario is asked for each time, since a live one grows. */
-  public HistoryWriter(Supplier<Scenario> scenario, OutFolder folder) {
+  public HistoryWriter(Supplier<Scenario> scenario, OutFolder folder, boolean compressed) {
     this.scenario = scenario;
-    file = folder.path().resolve(FILE);
+    String name = compressed ? FILE + ".gz" : FILE;
+    file = folder.path().resolve(name);
     try {
-      json = new JsonFactory().createGenerator(folder.open(FILE)).setRootValueSeparator(null);
+      OutputStream out = compressed ? new GZIPOutputStream(folder.open(name)) : folder.open(name);
+      json = new JsonFactory().createGenerator(out).setRootValueSeparator(null);
     } catch (IOException failure) {
       throw EmulatorFailure.writing(file, failure);
     }

@@ -16,6 +16,7 @@ import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.TransactionPart;
+import lnetlab.lnet.Lnet;
 import org.jspecify.annotations.Nullable;
 
 /** A node with all its parts in one place. It passes their effects by direct calls. */
@@ -69,6 +70,10 @@ public final class Host implements State {
     node.describe(false, 0, effects);
     carryOut(effects);
     return node.view();
+  }
+
+  public Lnet lnet() {
+    return node.lnet();
   }
 
   private void carryOut(Effects effects) {

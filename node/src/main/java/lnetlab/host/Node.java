@@ -344,6 +344,11 @@ public final class Node implements State {
     out.toNode(new Described(purpose));
   }
 
+  /** For those who look at the node between two steps. */
+  public Lnet lnet() {
+    return lnet;
+  }
+
   /** What the latest {@link #describe} found. */
   public DriverView view() {
     return DriverView.of(requireNonNull(rows));

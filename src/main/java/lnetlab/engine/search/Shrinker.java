@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.fault.Fault;
@@ -22,12 +23,21 @@ final class Shrinker {
   /** Up to this many operations, repeated ones are taken apart. */
   private static final int MOST_SINGLES = 300;
 
-  private final ViolationKind kind;
+  private final Predicate<TrialRun> goal;
   private TrialRun best;
 
   Shrinker(TrialRun violating) {
-    kind = violating.main().kind();
-    best = violating;
+    this(violating, having(violating.main().kind()));
+  }
+
+  /** Keeps the changes after which the goal still holds. */
+  Shrinker(TrialRun start, Predicate<TrialRun> goal) {
+    this.goal = goal;
+    best = start;
+  }
+
+  static Predicate<TrialRun> having(ViolationKind kind) {
+    return run -> run.has(kind);
   }
 
   /** Removes what can go while every other thing keeps its time. */
@@ -139,10 +149,10 @@ final class Shrinker {
     }
   }
 
-  private boolean accept(ScenarioFile changed) {
+  boolean accept(ScenarioFile changed) {
     Optional<TrialRun> replay =
         TrialRun.of(best.scenario(), changed)
-            .filter(run -> run.has(kind) && run.abandoned() <= best.abandoned());
+            .filter(run -> run.abandoned() <= best.abandoned() && goal.test(run));
     replay.ifPresent(run -> best = run);
     return replay.isPresent();
   }

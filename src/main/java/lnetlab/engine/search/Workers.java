@@ -8,11 +8,11 @@ import java.util.concurrent.Executors;
 import java.util.function.Function;
 
 /** Does independent jobs on several threads. */
-final class Workers {
+public final class Workers {
   private Workers() {}
 
   /** The results come in the order of the inputs. */
-  static <T, R> List<R> map(List<T> inputs, int threads, Function<T, R> job) {
+  public static <T, R> List<R> map(List<T> inputs, int threads, Function<T, R> job) {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
       return inputs.stream()

@@ -85,6 +85,11 @@ public final class World implements Environment, Engine {
     return agenda;
   }
 
+  /** A node to look at between two steps, or null while it is off. */
+  public @Nullable Host host(int node) {
+    return ownHost(node);
+  }
+
   /** The time of the next step, or never if there is none. */
   public long nextTime() {
     return scheduler.nextTime(agenda.nextTime());
