@@ -70,6 +70,10 @@ public final class Operations implements State {
     return state != null ? state : closed.get(op);
   }
 
+  public boolean anyOpen() {
+    return !open.isEmpty();
+  }
+
   boolean isOpen(OpId op) {
     return open.containsKey(op.bits());
   }

@@ -70,7 +70,7 @@ record SearchReport(
       JunitOption junit) {
     List<SearchFinding> findings =
         Findings.of(scenario, search.candidates(), earlier, threads, end.progress());
-    Chaos chaos = scenario.chaos() != null ? scenario.chaos() : Chaos.usual(scenario);
+    Chaos chaos = Chaos.of(scenario);
     SearchReport report =
         new SearchReport(
             FORMAT,

@@ -28,6 +28,10 @@ public enum FaultKind {
   /** What a search tries on a scenario that has no {@code chaos}. */
   public static final List<FaultKind> USUALLY_SEARCHED = List.of(DELAY, DROP, PREEMPT);
 
+  /** The same, where there are {@code nids}. */
+  public static final List<FaultKind> USUALLY_SEARCHED_AT_SITES =
+      List.of(DELAY, DROP, PREEMPT, LINK_DOWN, CONNECTION_RESET);
+
   private static final Map<Class<?>, FaultKind> BY_TYPE =
       Stream.of(values()).collect(Collectors.toMap(kind -> kind.rules.type(), kind -> kind));
 

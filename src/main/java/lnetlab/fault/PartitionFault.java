@@ -102,12 +102,11 @@ public record PartitionFault(
           cut(List.of(aim.node()), List.of(aim.peer()), aim.dice().chance(0.3), aim.span()));
     }
 
-    /** Each link can be cut both ways, or either one. */
+    /** Each link, or one rail of it, can be cut both ways or either one. */
     @Override
     public Searching search(Scope scope) {
       return new Searching.BetweenSteps(
-          scope
-              .links()
+          Stream.concat(scope.links(), scope.rails())
               .flatMap(
                   link ->
                       Stream.of(

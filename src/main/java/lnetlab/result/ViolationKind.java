@@ -10,7 +10,9 @@ public enum ViolationKind {
   STALE_DMA,
   STALE_READ,
   SEGFAULT,
-  UNRECOVERED;
+  UNRECOVERED,
+  /** Only a search finds this, since it takes a second run on a baseline. */
+  REGRESSION;
 
   public boolean isAboutMemory() {
     return this == STALE_DMA || this == STALE_READ || this == SEGFAULT;

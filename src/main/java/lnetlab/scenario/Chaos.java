@@ -9,6 +9,7 @@ import lnetlab.io.Place;
 import lnetlab.io.Units;
 import lnetlab.net.NodeSet;
 import lnetlab.plan.NodeTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The faults that a scenario leaves to chance. {@code run} takes one draw, and {@code explore}
@@ -19,6 +20,7 @@ import lnetlab.plan.NodeTable;
  * @param until when they may last begin, or never if the workload decides
  * @param rate faults a second, or 0 to draw {@code maxFaults} of them
  * @param maxDelay the longest that one lasts
+ * @param against the change that gives a search its baseline, if it looks for regressions
  */
 public record Chaos(
     List<FaultKind> kinds,
@@ -27,7 +29,8 @@ public record Chaos(
     long at,
     long until,
     double rate,
-    long maxDelay) {
+    long maxDelay,
+    @Nullable Overrides against) {
 
   private static final int USUAL_FAULTS = 3;
   private static final int TIMEOUTS_OUTLASTED = 6;
@@ -35,16 +38,26 @@ public record Chaos(
   /**
    * The bounds of a search whose scenario states none. With threads, only their order is searched.
    */
-  public static Chaos usual(Scenario scenario) {
+  private static Chaos usual(Scenario scenario) {
     boolean threads = scenario.plans().stream().anyMatch(plan -> plan.memory() != null);
     return new Chaos(
-        FaultKind.USUALLY_SEARCHED,
+        scenario.hasSites() ? FaultKind.USUALLY_SEARCHED_AT_SITES : FaultKind.USUALLY_SEARCHED,
         threads ? 0 : USUAL_FAULTS,
         NodeSet.ALL,
         0,
         Time.NEVER,
         0,
-        usualDelay(scenario.plans().get(0).interfaces(0).get(0).tunables().timeoutSeconds()));
+        usualDelay(scenario.plans().get(0).interfaces(0).get(0).tunables().timeoutSeconds()),
+        null);
+  }
+
+  /** The scenario's own bounds, or the usual ones. */
+  public static Chaos of(Scenario scenario) {
+    return scenario.chaos() != null ? scenario.chaos() : usual(scenario);
+  }
+
+  Chaos against(Overrides change) {
+    return new Chaos(kinds, maxFaults, nodes, at, until, rate, maxDelay, change);
   }
 
   private static long usualDelay(int timeoutSeconds) {
@@ -63,7 +76,8 @@ public record Chaos(
             requireNonNullElse(spec.at(), 0L),
             requireNonNullElse(spec.until(), Time.NEVER),
             spec.rate() == null ? 0 : Units.rate(spec.rate()),
-            requireNonNullElse(spec.maxDelay(), usualDelay(timeoutSeconds)));
+            requireNonNullElse(spec.maxDelay(), usualDelay(timeoutSeconds)),
+            null);
     if (chaos.until() <= chaos.at()) {
       place.get("until").problem("it must be later than 'at'");
     }

@@ -122,6 +122,19 @@ public record Scenario(
         expectation);
   }
 
+  /** This scenario, for a search that compares each schedule with the same under this change. */
+  public Scenario against(Overrides change) {
+    Chaos bounds = Chaos.of(this).against(change);
+    return new Scenario(
+        file, origin, tables, plans, fabric, faults, namedTimes, triggers, commands, bounds, null);
+  }
+
+  /** This scenario with other times, which its file does not have. */
+  public Scenario with(NamedTimes times) {
+    return new Scenario(
+        file, origin, tables, plans, fabric, faults, times, triggers, commands, chaos, expectation);
+  }
+
   private static <T> List<T> join(List<T> first, List<T> second) {
     List<T> both = new ArrayList<>(first);
     both.addAll(second);

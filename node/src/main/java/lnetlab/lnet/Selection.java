@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the path of one message. In each order of preference, a full tie keeps the first. */
@@ -108,9 +109,10 @@ record Selection(Lnet lnet, Message message) {
                         .max()
                         .orElse(0))
             .thenComparingLong(each -> lnet.policies().ofSource(each.nid(), true))
-            .thenComparingLong(Selection::netLastChosen)
+            .thenComparingLong(this::turnOfNet)
             .thenComparingLong(
-                each -> localNis(each).mapToLong(ni -> ni.lastChosen).max().orElse(0))
+                each ->
+                    localNis(each).mapToLong(ni -> turnOf(ni.nid(), ni.lastChosen)).max().orElse(0))
             .compare(first, second);
   }
 
@@ -120,8 +122,12 @@ record Selection(Lnet lnet, Message message) {
         .thenComparingLong(each -> lnet.policies().ofDestination(each.nid(), true));
   }
 
-  private static long netLastChosen(PeerNi ni) {
-    return siblings(ni).mapToLong(each -> each.lastChosen).max().orElse(0);
+  private long turnOfNet(PeerNi ni) {
+    return siblings(ni).mapToLong(each -> turnOf(each.nid(), each.lastChosen)).max().orElse(0);
+  }
+
+  private long turnOf(Nid candidate, long lastChosen) {
+    return lnet.kernel().chooser().turn(lnet.kernel().node(), message.op, candidate, lastChosen);
   }
 
   private static Stream<PeerNi> siblings(PeerNi ni) {
@@ -141,7 +147,7 @@ record Selection(Lnet lnet, Message message) {
                 .thenComparingInt(ni -> -ni.health().value())
                 .thenComparingLong(ni -> lnet.policies().ofSource(ni.nid(), false))
                 .thenComparingInt(ni -> -ni.credits().free())
-                .thenComparingLong(ni -> ni.lastChosen)
+                .thenComparingLong(ni -> turnOf(ni.nid(), ni.lastChosen))
                 .compare(first, second));
   }
 
@@ -155,7 +161,7 @@ record Selection(Lnet lnet, Message message) {
                 .thenComparing(
                     ni -> from == null || !lnet.policies().prefersSource(ni.nid(), from.nid()))
                 .thenComparingInt(ni -> -ni.credits().free())
-                .thenComparingLong(ni -> ni.lastChosen)
+                .thenComparingLong(ni -> turnOf(ni.nid(), ni.lastChosen))
                 .compare(first, second));
   }
 
@@ -168,7 +174,7 @@ record Selection(Lnet lnet, Message message) {
             asked.peer.nis,
             ni -> new Routes(lnet).leadsTo(ni.nid().net()),
             (first, second) ->
-                byPeerNet().thenComparingLong(Selection::netLastChosen).compare(first, second));
+                byPeerNet().thenComparingLong(this::turnOfNet).compare(first, second));
     return net == null ? asked : requireNonNull(bestPeerNi(asked.peer, net.nid().net(), null));
   }
 
@@ -211,7 +217,8 @@ record Selection(Lnet lnet, Message message) {
                     way -> lnet.has(LnetFix.ROUTE_IGNORES_HEALTH) ? -way.hop().health().value() : 0)
                 .thenComparingLong(way -> way.hop().queuedBytes)
                 .thenComparingInt(way -> -way.hop().credits().free())
-                .thenComparingLong(way -> way.route().lastChosen));
+                .thenComparingLong(
+                    way -> turnOf(way.route().plan().gateway(), way.route().lastChosen)));
     if (best == null) {
       return null;
     }

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import lnetlab.app.files.FileFact;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.Hasher;
@@ -123,6 +124,13 @@ public final class FaultScheduler implements State, Summarised {
   /** A live cluster runs until it is stopped. */
   public void neverSettle() {
     settling = null;
+  }
+
+  /** Keeps a site from settling before this time. A search knows a fault's end only later. */
+  public void settleFrom(long time) {
+    if (settling != null) {
+      settling.restart(time);
+    }
   }
 
   public Scenario scenario() {
@@ -409,7 +417,7 @@ public final class FaultScheduler implements State, Summarised {
 
   /** Follows the history, for triggers and for the store. */
   public void observe(long time, int node, Fact fact) {
-    lastFact = fact instanceof Survey.Answer ? lastFact : time;
+    lastFact = fact instanceof Survey.Answer || fact instanceof FixReached ? lastFact : time;
     if (settling != null) {
       settling.observe(time, fact);
     }

@@ -50,6 +50,14 @@ final class Settling implements State {
     stop = Time.NEVER;
   }
 
+  /** Starts over at this time, whatever the nodes have answered so far. */
+  void restart(long time) {
+    next = time;
+    askedAt = Time.NEVER;
+    stop = Time.NEVER;
+    unfinished = false;
+  }
+
   /** Whether the nodes must be asked now. Their answers are in by the next edge. */
   boolean advance(Moment moment) {
     long now = moment.now();

@@ -53,11 +53,12 @@ final class Fingerprint {
       held += Draw.mix(hasher.value());
     }
     for (Walk.Taken fault : walk.taken()) {
-      if (fault.injection() instanceof Injection.Outage outage
-          && outage.lasts()
-          && !world.namedTimes().isKnown(fault.slot())) {
+      if (fault.injection() instanceof Injection.Outage outage && walk.isInForce(fault)) {
         held += Draw.mix(hasher.resume(0).add(outage.id()).value());
       }
+    }
+    if (space.longestHold() != Time.NEVER) {
+      held += endsOfFaults(walk);
     }
     hasher
         .resume(held)
@@ -71,5 +72,24 @@ final class Fingerprint {
     }
     world.hashParts(hasher);
     return Draw.mix(hasher.addWhole(walk.checker()).value());
+  }
+
+  /** At a site, it matters when each fault must let go, and from when the time to settle counts. */
+  private long endsOfFaults(Walk walk) {
+    hasher.resume(1);
+    for (Walk.Taken fault : walk.taken()) {
+      if (walk.isInForce(fault)) {
+        hasher.addTime(fault.at());
+        if (fault.injection() instanceof Injection.Outage outage) {
+          hasher.add(outage.id());
+        }
+        for (Event event : walk.world().agenda().parked()) {
+          if (event.slot() == fault.slot()) {
+            hasher.add(event.lane()).addWhole(event.action());
+          }
+        }
+      }
+    }
+    return Draw.mix(hasher.addTime(walk.world().namedTimes().latest()).value());
   }
 }

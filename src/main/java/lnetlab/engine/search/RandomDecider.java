@@ -12,11 +12,13 @@ import lnetlab.core.time.Time;
  *
  * <p>It first picks a kind of place for each fault, so that a rare place is struck as often as a
  * common one. It holds things for some long silences and then some steps, since the windows that
- * matter are microseconds wide and minutes apart.
+ * matter are microseconds wide and minutes apart. A site's checks leave no long silences, so there
+ * it holds things for some time instead.
  */
 final class RandomDecider implements Decider {
   private static final int MOST_AIMS = 64;
   private static final int[] SILENCES = {0, 0, 1, 1, 1, 1, 1, 2, 3};
+  private static final List<Integer> HALVINGS = List.of(0, 0, 0, 1, 2, 4, 6);
 
   /** A kind of place where a fault can go. */
   record Place(Topic topic, int subject) {}
@@ -37,16 +39,21 @@ final class RandomDecider implements Decider {
     int silences;
     int steps;
     long lastAsked;
+    long notBefore;
   }
 
   final IntArrayList answers = new IntArrayList(64);
   private final Dice dice;
   private final boolean resumed;
+  private final long longestHold;
   private final Places places;
   private final List<Aim> aims = new ArrayList<>();
   private final Int2ObjectOpenHashMap<Patience> holds = new Int2ObjectOpenHashMap<>(4);
 
-  RandomDecider(Dice dice, int[] prefix, Places places, int faults) {
+  RandomDecider(Dice dice, int[] prefix, Places places, SearchSpace space) {
+    int faults = space.chaos().maxFaults();
+    longestHold = space.longestHold();
+    double first = longestHold == Time.NEVER ? 0.4 : 0.05;
     this.dice = dice;
     resumed = prefix.length > 0;
     answers.addElements(0, prefix);
@@ -56,7 +63,7 @@ final class RandomDecider implements Decider {
         left > 0 && !places.isEmpty();
         left--) {
       Place place = !aims.isEmpty() && dice.chance(0.3) ? dice.pick(aims).place : places.pick(dice);
-      aims.add(new Aim(place, dice.chance(0.4) ? 0 : dice.below(places.passesOf(place))));
+      aims.add(new Aim(place, dice.chance(first) ? 0 : dice.below(places.passesOf(place))));
     }
   }
 
@@ -94,11 +101,15 @@ final class RandomDecider implements Decider {
       patience = new Patience();
       patience.silences = resumed && dice.chance(0.5) ? 0 : SILENCES[dice.below(SILENCES.length)];
       patience.steps = dice.below(dice.chance(0.6) ? 7 : 20);
+      if (longestHold != Time.NEVER && patience.silences > 0) {
+        patience.silences = 0;
+        patience.notBefore = now + (longestHold >> dice.pick(HALVINGS)) / 100 * dice.below(101);
+      }
       holds.put(fault, patience);
     } else if (now - patience.lastAsked >= Time.SECOND) {
       patience.silences--;
     }
     patience.lastAsked = now;
-    return patience.silences <= 0 && patience.steps-- <= 0 ? 1 : 0;
+    return patience.silences <= 0 && now >= patience.notBefore && patience.steps-- <= 0 ? 1 : 0;
   }
 }

@@ -57,8 +57,7 @@ final class RunGroup implements History {
         starts.isEmpty() || dice.chance(0.4)
             ? beginning
             : starts.get(Math.max(dice.below(starts.size()), dice.below(starts.size())));
-    RandomDecider decider =
-        new RandomDecider(dice, start.answers(), places, space.chaos().maxFaults());
+    RandomDecider decider = new RandomDecider(dice, start.answers(), places, space);
     places.startRun();
     operations = start.operations();
     coverage.operations += operations;

@@ -6,14 +6,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.fault.Fault;
 import lnetlab.fault.FaultKind;
 import lnetlab.fault.Scope;
 import lnetlab.fault.Searching;
 import lnetlab.net.Stage;
+import lnetlab.plan.OpTable;
 import lnetlab.scenario.Chaos;
 import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a search may do to a scenario.
@@ -23,6 +26,9 @@ import lnetlab.scenario.Scenario;
  * @param onPackets by stage, the ways to strike a packet
  * @param onThreads the ways to stall a thread
  * @param onReceives by kind, what can strike an operation's posted receive
+ * @param longestHold how long a fault may last, at a site, where something always happens
+ * @param quietFrom from then on, a fault may begin only while an operation is unfinished
+ * @param baseline what each schedule is compared with, in a search for regressions
  * @param horizon the time after which nothing depends on the absolute time
  */
 record SearchSpace(
@@ -32,6 +38,9 @@ record SearchSpace(
     Map<Stage, List<Searching.PacketChoice>> onPackets,
     List<Searching.ThreadSpelling> onThreads,
     Map<FaultKind, Function<String, Fault>> onReceives,
+    long longestHold,
+    long quietFrom,
+    @Nullable Baseline baseline,
     long horizon,
     long operations) {
   static SearchSpace of(Scenario given) {
@@ -41,7 +50,7 @@ record SearchSpace(
               draft.chaos = null;
               draft.expect = null;
             });
-    Chaos chaos = given.chaos() != null ? given.chaos() : Chaos.usual(scenario);
+    Chaos chaos = Chaos.of(given);
     Scope scope = new Scope(scenario.tables(), chaos.nodes());
     Map<FaultKind, List<Injection.Outage>> outages = new EnumMap<>(FaultKind.class);
     List<Searching.PacketChoice> choices = new ArrayList<>();
@@ -70,6 +79,10 @@ record SearchSpace(
       onPackets.put(
           stage, choices.stream().filter(choice -> choice.stages().contains(stage)).toList());
     }
+    long quietFrom =
+        scenario.hasSites() && chaos.until() == Time.NEVER
+            ? Math.max(lastPlanned(scenario), chaos.at()) + chaos.maxDelay()
+            : Time.NEVER;
     return new SearchSpace(
         scenario,
         chaos,
@@ -77,16 +90,28 @@ record SearchSpace(
         onPackets,
         onThreads,
         onReceives,
-        horizonOf(scenario, chaos),
+        scenario.hasSites() ? chaos.maxDelay() : Time.NEVER,
+        quietFrom,
+        chaos.against() == null ? null : new Baseline(scenario, chaos.against()),
+        horizonOf(scenario, chaos, quietFrom),
         scenario.ops().total());
   }
 
-  private static long horizonOf(Scenario scenario, Chaos chaos) {
+  /** The last time that the scenario fixes, or at which a repeated operation starts. */
+  private static long lastPlanned(Scenario scenario) {
+    NamedTimes times = scenario.namedTimes();
+    return scenario.ops().sources().stream()
+        .map(OpTable.Source::plan)
+        .filter(plan -> times.isKnown(plan.at()))
+        .mapToLong(plan -> times.timeOf(plan.at()) + (plan.count() - 1) * plan.every())
+        .reduce(times.latest(), Math::max);
+  }
+
+  private static long horizonOf(Scenario scenario, Chaos chaos, long quietFrom) {
     if (scenario.faults().stream().anyMatch(fault -> fault.span().every() > 0)) {
       return Time.NEVER;
     }
-    return LongStream.concat(
-            LongStream.of(scenario.namedTimes().latest()), LongStream.of(chaos.at(), chaos.until()))
+    return LongStream.of(scenario.namedTimes().latest(), chaos.at(), chaos.until(), quietFrom)
         .filter(time -> time != Time.NEVER)
         .max()
         .orElse(0);

@@ -45,7 +45,7 @@ final class Shrinker {
     lowerCounts();
     if (best.scenario().ops().total() <= MOST_SINGLES) {
       accept(TimeField.pinned(best));
-      accept(ScheduleWriter.withSingleOperations(best));
+      accept(SingleOperations.of(best));
     }
     removeWhilePossible();
     return this;

@@ -45,7 +45,8 @@ final class TransitionMarks {
     return Names.of(violation.kind())
         + " "
         + Long.toHexString(
-            marks[slotOf(violation.culprit().isNone() ? violation.op() : violation.culprit())]);
+            marks[slotOf(violation.culprit().isNone() ? violation.op() : violation.culprit())])
+        + Symptom.sortOf(violation);
   }
 
   private static int slotOf(OpId op) {

@@ -13,6 +13,7 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.core.state.Copier;
 import lnetlab.core.time.Event;
@@ -23,6 +24,7 @@ import lnetlab.fault.Fault;
 import lnetlab.fault.FaultKind;
 import lnetlab.fault.Searching;
 import lnetlab.host.RunFact;
+import lnetlab.host.Survey;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.lnd.DriverFact;
@@ -44,6 +46,9 @@ import org.jspecify.annotations.Nullable;
  * thing waits for a named time, just as under a trigger. After any instant in which something
  * happened, the decider may set that named time to a nanosecond later. With nothing else left, it
  * lets go after the longest delay. So every walk is a schedule that a scenario file can state.
+ *
+ * <p>A site always has something left, since its routers are checked. There a fault lets go once it
+ * has lasted the longest delay, and the site begins to settle when the last one has.
  */
 final class Walk implements History, PacketChooser, HostChooser {
 
@@ -55,7 +60,11 @@ final class Walk implements History, PacketChooser, HostChooser {
       FIRST_THREAD_SUBJECT + Drivers.preemptPoints().size() + FaultKind.values().length;
 
   /** A fault that was added, and the named time that ends it. */
-  record Taken(Injection injection, long at, int slot) {}
+  record Taken(Injection injection, long at, int slot) {
+    boolean lasts() {
+      return !(injection instanceof Injection.Outage outage) || outage.lasts();
+    }
+  }
 
   /** A tagged receive that is posted. */
   record Receive(int node, int tn, OpId op) {}
@@ -70,6 +79,7 @@ final class Walk implements History, PacketChooser, HostChooser {
       List<Taken> taken,
       List<Receive> receives,
       long[] trail,
+      @Nullable Map<Passage, Integer> passes,
       long now) {}
 
   private final SearchSpace space;
@@ -80,7 +90,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   private final boolean followsReceives;
 
   /** How often each place has been passed. Only a walk that is being written down counts. */
-  private final @Nullable Map<Passage, Integer> passes;
+  private @Nullable Map<Passage, Integer> passes;
 
   private Decider decider;
   private Checker checker;
@@ -94,12 +104,14 @@ final class Walk implements History, PacketChooser, HostChooser {
   private long stepTime;
   private int news;
   private long steps;
+  private boolean uncompared;
+  private @Nullable Violation regression;
 
   Walk(SearchSpace space, Decider decider, History listener, boolean writtenDown) {
     this.space = space;
     this.decider = decider;
     this.listener = listener;
-    passes = writtenDown ? new HashMap<>() : null;
+    passes = writtenDown || space.baseline() != null ? new HashMap<>() : null;
     budget = space.chaos().maxFaults();
     followsReceives = !space.onReceives().isEmpty();
     checker = new Checker(space.scenario(), false);
@@ -116,12 +128,16 @@ final class Walk implements History, PacketChooser, HostChooser {
         now = stepTime;
         return true;
       }
+      if (space.longestHold() != Time.NEVER && releaseOverdue(time)) {
+        continue;
+      }
       if (time != Time.NEVER) {
         stepTime = time;
         steps++;
         world.step();
       } else if (!releaseAtLast() && !world.scheduler().abandonTrigger()) {
         world.finish();
+        uncompared = true;
         return false;
       }
     }
@@ -132,7 +148,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     for (int number = 0; holds && number < taken.size(); number++) {
       if (isHolding(taken.get(number), now)
           && decider.decide(Decider.Topic.RELEASE, number, 2, now) == 1) {
-        world.scheduler().resolve(taken.get(number).slot(), now + 1);
+        release(taken.get(number), now + 1);
         return;
       }
     }
@@ -173,6 +189,41 @@ final class Walk implements History, PacketChooser, HostChooser {
     Scenario longer = scenario.plus(outage.fault(), now + 1);
     world.replan(longer);
     ownChecker().replan(longer);
+    settleFrom(now + 1);
+  }
+
+  private void release(Taken fault, long time) {
+    world.scheduler().resolve(fault.slot(), time);
+    settleFrom(time);
+  }
+
+  /** A site settles just as it would if its file had stated all these times. */
+  private void settleFrom(long time) {
+    world.scheduler().settleFrom(oldestInForce() == null ? time : Time.NEVER);
+  }
+
+  private @Nullable Taken oldestInForce() {
+    for (int i = 0; i < taken.size(); i++) {
+      if (isInForce(taken.get(i))) {
+        return taken.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** Whether the fault has an end that is still to be chosen. */
+  boolean isInForce(Taken fault) {
+    return fault.lasts() && !world.namedTimes().isKnown(fault.slot());
+  }
+
+  /** Ends a fault that would have lasted too long by this time, if there is one. */
+  private boolean releaseOverdue(long time) {
+    Taken oldest = oldestInForce();
+    if (oldest == null || time - oldest.at() < space.longestHold()) {
+      return false;
+    }
+    release(oldest, oldest.at() + space.longestHold());
+    return true;
   }
 
   private Checker ownChecker() {
@@ -188,14 +239,14 @@ final class Walk implements History, PacketChooser, HostChooser {
       return false;
     }
     long time = Math.max(now, world.scheduler().auditTime()) + space.chaos().maxDelay();
-    world.scheduler().resolve(holding.get(next(holding.size())).slot(), time);
+    release(holding.get(next(holding.size())), time);
     return true;
   }
 
   /** Whether the fault holds something that would otherwise have happened by this time. */
   private boolean isHolding(Taken fault, long time) {
-    if (fault.injection() instanceof Injection.Outage outage) {
-      return outage.lasts() && fault.at() <= time && !world.namedTimes().isKnown(fault.slot());
+    if (fault.injection() instanceof Injection.Outage) {
+      return fault.at() <= time && isInForce(fault);
     }
     List<Event> parked = world.agenda().parked();
     for (int i = 0; i < parked.size(); i++) {
@@ -207,7 +258,10 @@ final class Walk implements History, PacketChooser, HostChooser {
   }
 
   private boolean mayStrike(long time) {
-    return taken.size() < budget && time >= space.chaos().at() && time < space.chaos().until();
+    return taken.size() < budget
+        && time >= space.chaos().at()
+        && time < space.chaos().until()
+        && (time < space.quietFrom() || checker.operations().anyOpen());
   }
 
   @Override
@@ -275,6 +329,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   private int take(Injection injection) {
     int slot = TimeSlot.FAULT_RELEASE.of(space.scenario().faults().size() + taken.size());
     taken = Injection.plus(taken, new Taken(injection, stepTime, slot));
+    settleFrom(stepTime);
     return slot;
   }
 
@@ -285,12 +340,19 @@ final class Walk implements History, PacketChooser, HostChooser {
 
   @Override
   public void add(long time, int node, Fact fact) {
+    listener.add(time, node, fact);
+    if (fact instanceof FixReached) {
+      return;
+    }
     // An event that only goes back into the replay queue is no news, so idle replays collapse.
     news +=
         fact instanceof DriverFact driver && driver.counted() == DriverFact.Counted.REPLAY
             ? -1
-            : fact instanceof FaultFired || fact instanceof FaultHidden ? 0 : 1;
-    listener.add(time, node, fact);
+            : fact instanceof FaultFired
+                    || fact instanceof FaultHidden
+                    || fact instanceof Survey.Answer
+                ? 0
+                : 1;
     if (fact instanceof DriverFact.Transition handling) {
       trail.add(handling);
     } else if (Checker.reads(fact)) {
@@ -342,8 +404,17 @@ final class Walk implements History, PacketChooser, HostChooser {
     return false;
   }
 
+  /** The first violation. Against a baseline, only a regression counts, and only at the end. */
   @Nullable Violation violation() {
-    return checker.violations().isEmpty() ? null : checker.violations().get(0);
+    Baseline baseline = space.baseline();
+    if (baseline == null) {
+      return checker.violations().isEmpty() ? null : checker.violations().get(0);
+    }
+    if (uncompared) {
+      uncompared = false;
+      regression = baseline.regressionIn(ScheduleWriter.withFaultsOf(this, space.scenario()));
+    }
+    return regression;
   }
 
   Candidate candidate(long rank, int[] answers) {
@@ -377,7 +448,14 @@ final class Walk implements History, PacketChooser, HostChooser {
 
   Saved save() {
     checkerShared = true;
-    return new Saved(world.save(), checker, taken, receives, trail.save(), now);
+    return new Saved(
+        world.save(),
+        checker,
+        taken,
+        receives,
+        trail.save(),
+        passes == null ? null : Map.copyOf(passes),
+        now);
   }
 
   void restore(Saved saved) {
@@ -387,6 +465,9 @@ final class Walk implements History, PacketChooser, HostChooser {
     taken = saved.taken();
     receives = saved.receives();
     trail.restore(saved.trail());
+    passes = saved.passes() == null ? null : new HashMap<>(saved.passes());
     now = saved.now();
+    uncompared = false;
+    regression = null;
   }
 }

@@ -1,0 +1,137 @@
+package lnetlab.engine.search;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import lnetlab.check.Violation;
+import lnetlab.core.address.Nid;
+import lnetlab.core.address.OpId;
+import lnetlab.core.state.Draw;
+import lnetlab.core.state.Hasher;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Time;
+import lnetlab.fault.Edges;
+import lnetlab.fault.FaultInfo;
+import lnetlab.kernel.HostChooser;
+import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a schedule's run with its run under another release or fix.
+ *
+ * <p>An operation has regressed if it succeeds only on the baseline, although it starts at the same
+ * time in both runs and the same faults strike both. That can still be luck: one run may send a
+ * push more, so that another rail has its turn, or may finish a microsecond before an outage. So
+ * both runs are repeated with other turns and slightly longer outages. The baseline must succeed
+ * every time, and the scenario's own driver must fail again several times.
+ */
+final class Baseline {
+  private static final int LEAST_REPEATS = 16;
+  private static final int MOST_REPEATS = 64;
+  private static final int FAILURES_NEEDED = 6;
+
+  /** Gives an operation the same turns in both runs, whatever else each has sent. */
+  private record Turns(int repeat) implements HostChooser {
+    @Override
+    public long turn(int node, OpId op, Nid candidate, long lastChosen) {
+      return Draw.bits(repeat, node, op.bits(), new Hasher().addWhole(candidate).value());
+    }
+  }
+
+  private final Scenario scenario;
+  private final Overrides change;
+
+  Baseline(Scenario scenario, Overrides change) {
+    this.scenario = scenario;
+    this.change = change;
+  }
+
+  /** The first operation that regresses in this form of the scenario, if any does. */
+  @Nullable Violation regressionIn(ScenarioFile file) {
+    return regressionIn(scenario.with(file), regression -> true);
+  }
+
+  /** The same, among the regressions that are wanted. */
+  @Nullable Violation regressionIn(Scenario own, Predicate<Violation> wanted) {
+    Fates ours = Fates.of(own, HostChooser.NONE);
+    if (ours.all().values().stream().allMatch(fate -> fate.succeeded() && fate.arrived)) {
+      return null;
+    }
+    Scenario other = own.with(change);
+    Fates theirs = Fates.of(other, HostChooser.NONE);
+    List<Violation> suspects = new ArrayList<>();
+    ours.all()
+        .forEach(
+            (op, fate) -> {
+              Fates.Fate baseline = theirs.all().get(op);
+              if (fate.isWorseThan(baseline)
+                  && Fates.isSame(fate.started, requireNonNull(baseline).started)
+                  && ours.isStruckLike(theirs, fate.status == 0 ? Time.NEVER : fate.ended)) {
+                suspects.add(describe(own, op, fate));
+              }
+            });
+    suspects.removeIf(wanted.negate());
+    return firstThatIsNoLuck(suspects, own, other, theirs);
+  }
+
+  private static @Nullable Violation firstThatIsNoLuck(
+      List<Violation> suspects, Scenario own, Scenario other, Fates successes) {
+    Map<OpId, Integer> failures = new HashMap<>();
+    for (int repeat = 1; repeat <= MOST_REPEATS && !suspects.isEmpty(); repeat++) {
+      Map<OpId, Fates.Fate> theirs = repeated(other, repeat);
+      suspects.removeIf(
+          suspect ->
+              !theirs.containsKey(suspect.op())
+                  || !theirs
+                      .get(suspect.op())
+                      .isAsGoodAs(requireNonNull(successes.all().get(suspect.op()))));
+      Map<OpId, Fates.Fate> ours = suspects.isEmpty() ? Map.of() : repeated(own, repeat);
+      for (Violation suspect : suspects) {
+        Fates.Fate fate = ours.get(suspect.op());
+        boolean failed = fate != null && fate.isWorseThan(theirs.get(suspect.op()));
+        if (failures.merge(suspect.op(), failed ? 1 : 0, Integer::sum) >= FAILURES_NEEDED
+            && repeat >= LEAST_REPEATS) {
+          return suspect;
+        }
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Every other repeat begins each outage up to a millisecond sooner, and ends it that much later.
+   */
+  private static Map<OpId, Fates.Fate> repeated(Scenario scenario, int repeat) {
+    long margin = repeat % 2 == 0 ? Fates.SAME_TIME >> (repeat - 2) % 8 : 0;
+    NamedTimes times = scenario.namedTimes();
+    for (FaultInfo fault : scenario.faults()) {
+      int at = fault.span().at();
+      int until = fault.span().until();
+      boolean outage = fault.edges() != Edges.NONE && fault.span().every() == 0;
+      if (outage && times.isKnown(at)) {
+        times = times.with(at, Math.max(0, times.timeOf(at) - margin));
+      }
+      if (outage && times.isKnown(until)) {
+        times = times.with(until, times.timeOf(until) + margin);
+      }
+    }
+    return Fates.of(scenario.with(times), new Turns(repeat)).all();
+  }
+
+  private static Violation describe(Scenario own, OpId op, Fates.Fate fate) {
+    return new Violation(
+        ViolationKind.REGRESSION,
+        fate.ended == Time.NEVER ? fate.started : fate.ended,
+        fate.initiator,
+        op,
+        OpId.NONE,
+        own.ops().name(op) + " " + Symptom.of(fate) + ", but succeeds on the baseline");
+  }
+}

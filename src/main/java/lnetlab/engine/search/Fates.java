@@ -1,0 +1,133 @@
+package lnetlab.engine.search;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.History;
+import lnetlab.core.history.HistoryEntry;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Time;
+import lnetlab.engine.sim.World;
+import lnetlab.fault.Edges;
+import lnetlab.host.RunFact;
+import lnetlab.kernel.HostChooser;
+import lnetlab.lnet.LnetFact;
+import lnetlab.net.PacketChooser;
+import lnetlab.plan.Trigger;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** What became of each operation of one run, and when its faults struck. */
+final class Fates implements History {
+  /** Two runs do a thing at the same time if they are no further apart than this. */
+  static final long SAME_TIME = Time.MILLISECOND;
+
+  /** What became of one operation. */
+  static final class Fate {
+    final int initiator;
+    final long started;
+    long ended = Time.NEVER;
+    int status;
+    boolean arrived;
+
+    /** Its initiator lost power first, so it neither succeeded nor failed. */
+    boolean abandoned;
+
+    /** The first thing that LNet said against it. */
+    @Nullable HistoryEntry setback;
+
+    Fate(int initiator, long started) {
+      this.initiator = initiator;
+      this.started = started;
+    }
+
+    boolean succeeded() {
+      return ended != Time.NEVER && status == 0;
+    }
+
+    /** A success whose data never arrives is worse than one whose data does. */
+    boolean isWorseThan(@Nullable Fate other) {
+      return other != null && !abandoned && other.succeeded() && !isAsGoodAs(other);
+    }
+
+    boolean isAsGoodAs(Fate success) {
+      return succeeded() && (arrived || !success.arrived);
+    }
+  }
+
+  private record Firing(int fault, long time) {}
+
+  private final Scenario scenario;
+  private final Map<OpId, Fate> fates = new LinkedHashMap<>();
+  private final List<Firing> firings = new ArrayList<>();
+  private NamedTimes namedTimes = NamedTimes.EMPTY;
+
+  private Fates(Scenario scenario) {
+    this.scenario = scenario;
+  }
+
+  static Fates of(Scenario scenario, HostChooser chooser) {
+    Fates fates = new Fates(scenario);
+    World world = new World(scenario, fates, PacketChooser.NONE, chooser);
+    world.runToEnd();
+    fates.namedTimes = world.namedTimes();
+    return fates;
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    if (fact instanceof OpFact.OpStarted started) {
+      fates.put(started.op(), new Fate(node, time));
+    } else if (fact instanceof OpFact.OpEnded ended) {
+      Fate fate = requireNonNull(fates.get(ended.op()));
+      fate.ended = time;
+      fate.status = ended.status();
+    } else if (fact instanceof OpFact.DataLanded landed && fates.containsKey(landed.op())) {
+      fates.get(landed.op()).arrived |= landed.sink() && landed.owner().equals(landed.op());
+    } else if (fact instanceof LnetFact.OfMessage said && Symptom.isSetback(said)) {
+      Fate fate = fates.get(said.op());
+      if (fate != null && fate.setback == null) {
+        fate.setback = new HistoryEntry(time, node, fact);
+      }
+    } else if (fact instanceof FaultFired fired
+        && scenario.faults().get(fired.fault()).edges() == Edges.NONE) {
+      firings.add(new Firing(fired.fault(), time));
+    } else if (fact instanceof RunFact.PoweredOff) {
+      fates.values().forEach(fate -> fate.abandoned |= fate.initiator == node && fate.ended > time);
+    }
+  }
+
+  /** The operations, in the order in which they started. */
+  Map<OpId, Fate> all() {
+    return fates;
+  }
+
+  /** Whether each fault that struck here by that time struck the other run at the same time. */
+  boolean isStruckLike(Fates other, long by) {
+    return firings.stream()
+            .filter(own -> own.time() <= by)
+            .allMatch(
+                own ->
+                    other.firings.stream()
+                        .anyMatch(
+                            its -> its.fault() == own.fault() && isSame(its.time(), own.time())))
+        && scenario.triggers().stream()
+            .map(Trigger::slot)
+            .allMatch(
+                slot ->
+                    isSame(
+                        Math.min(by, namedTimes.timeOf(slot)),
+                        Math.min(by, other.namedTimes.timeOf(slot))));
+  }
+
+  static boolean isSame(long first, long second) {
+    return Math.abs(first - second) <= SAME_TIME;
+  }
+}
