@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -31,7 +32,7 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  * Turns bytes into a {@link Document}. Scalars stay text, so {@code 2.16} and {@code 0xF10D} mean
  * the same quoted or not, and YAML's tags build no objects.
  */
-final class YamlReader {
+public final class YamlReader {
   static final int MAX_BYTES = 4 << 20;
   static final int MAX_DEPTH = 32;
 
@@ -57,7 +58,7 @@ final class YamlReader {
               + "; use count and groups in place of long lists");
     }
     YamlReader reader = new YamlReader(source);
-    Node top = reader.compose(reader.decode(bytes));
+    Node top = reader.compose(decode(source, bytes), Yaml::compose);
     if (!(top instanceof MappingNode mapping)) {
       throw new BadInput(
           source
@@ -70,7 +71,23 @@ final class YamlReader {
         new Origin(source, reader.places), reader.convertMapping(mapping, "", 0), reader.flaws);
   }
 
-  private String decode(byte[] bytes) {
+  /**
+   * The documents of another program's YAML, as it is written: keys may repeat, and all is text.
+   */
+  public static List<Node> documents(String source, String text) {
+    List<Node> documents = new ArrayList<>();
+    new YamlReader(source)
+        .compose(
+            text,
+            (yaml, reader) -> {
+              yaml.composeAll(reader).forEach(documents::add);
+              return null;
+            });
+    return documents;
+  }
+
+  /** The text of a file as people save or paste it. */
+  public static String decode(String source, byte[] bytes) {
     CharBuffer text = CharBuffer.wrap(new char[bytes.length + 2]);
     try (Reader reader = new UnicodeReader(new ByteArrayInputStream(bytes))) {
       for (int read = 0;
@@ -93,7 +110,7 @@ final class YamlReader {
         .replace('\u00A0', ' ');
   }
 
-  private @Nullable Node compose(String text) {
+  private @Nullable Node compose(String text, BiFunction<Yaml, Reader, @Nullable Node> parser) {
     int number = 0;
     for (String line : text.lines().toList()) {
       number++;
@@ -109,13 +126,13 @@ final class YamlReader {
       }
     }
     LoaderOptions options = new LoaderOptions();
-    options.setCodePointLimit(MAX_BYTES);
+    options.setCodePointLimit(Integer.MAX_VALUE);
     options.setNestingDepthLimit(MAX_DEPTH);
     options.setMaxAliasesForCollections(MAX_ALIASES);
     // JSON may be indented with tabs, which YAML refuses. Inside a JSON string a tab is escaped.
     String yaml = text.stripLeading().startsWith("{") ? text.replace('\t', ' ') : text;
     try {
-      return new Yaml(options).compose(new StringReader(yaml));
+      return parser.apply(new Yaml(options), new StringReader(yaml));
     } catch (MarkedYAMLException failure) {
       throw new BadInput(explain(failure));
     } catch (ReaderException failure) {
