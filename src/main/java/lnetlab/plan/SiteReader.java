@@ -4,11 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
 import lnetlab.io.Place;
+import lnetlab.lnd.Tunables;
 import lnetlab.lnet.SitePlan;
 import lnetlab.spec.LnetSpec;
 import lnetlab.spec.NodeSpec;
@@ -40,6 +43,7 @@ public final class SiteReader {
     Place place = nodes.place(node);
     if (!nodes.isSite(node)) {
       refuse(place, "lnet", spec.lnet().settings());
+      refuse(place, "nets", spec.nets());
       refuse(place, "routes", spec.routes());
       refuse(place, "forwarding", spec.forwarding());
       return null;
@@ -48,8 +52,37 @@ public final class SiteReader {
     place.get("routes").forEach(spec.routes(), (route, at) -> readRoute(route, at, node, routes));
     return new SitePlan(
         Stream.concat(common.settings().stream(), spec.lnet().settings().stream()).toList(),
+        readNets(node, place.get("nets")),
         List.copyOf(routes),
         requireNonNullElse(spec.forwarding(), false));
+  }
+
+  private List<SitePlan.NetTunables> readNets(int node, Place place) {
+    List<SitePlan.NetTunables> nets = new ArrayList<>();
+    for (Map.Entry<String, NodeSpec.NetSpec> entry : nodes.spec(node).nets().entrySet()) {
+      Place at = place.get(entry.getKey());
+      NodeSpec.NetSpec spec = entry.getValue();
+      Tunables tunables =
+          new Tunables(
+              SoftwareReader.wholeSeconds(
+                  requireNonNullElse(spec.timeout(), 0L), at.get("timeout")),
+              requireNonNullElse(spec.credits(), 0),
+              requireNonNullElse(spec.peerCredits(), 0));
+      at.check(entry.getKey(), name -> newLocalNet(name, node, nets))
+          .ifPresent(net -> nets.add(new SitePlan.NetTunables(net, tunables)));
+    }
+    return List.copyOf(nets);
+  }
+
+  private Net newLocalNet(String name, int node, List<SitePlan.NetTunables> earlier) {
+    Net net = Net.parse(name);
+    if (!nodes.isOn(node, net)) {
+      throw new IllegalArgumentException(Names.quote(nodes.name(node)) + " has no NID on " + net);
+    }
+    if (earlier.stream().anyMatch(each -> each.net().equals(net))) {
+      throw new IllegalArgumentException(net + " is here twice; keep one");
+    }
+    return net;
   }
 
   private static void refuse(Place place, String key, @Nullable Object value) {

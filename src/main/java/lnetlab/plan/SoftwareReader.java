@@ -91,6 +91,13 @@ public final class SoftwareReader {
     return software;
   }
 
+  static int wholeSeconds(long timeout, Place place) {
+    if (timeout % Time.SECOND != 0) {
+      place.problem("the driver counts it in whole seconds; use 1s or more, with no fraction");
+    }
+    return (int) (timeout / Time.SECOND);
+  }
+
   private static Software tuned(Software outer, DriverSpec spec, Place place) {
     Build build = outer.build();
     for (Fix fix : spec.with()) {
@@ -105,15 +112,10 @@ public final class SoftwareReader {
     DriverSpec.Settings settings = spec.settings();
     Tunables tunables = outer.tunables();
     long timeout = requireNonNullElse(settings.timeout(), tunables.timeoutSeconds() * Time.SECOND);
-    if (timeout % Time.SECOND != 0) {
-      place
-          .get("timeout")
-          .problem("the driver counts it in whole seconds; use 1s or more, with no fraction");
-    }
     return new Software(
         build,
         new Tunables(
-            (int) (timeout / Time.SECOND),
+            wholeSeconds(timeout, place.get("timeout")),
             requireNonNullElse(settings.credits(), tunables.credits()),
             requireNonNullElse(settings.peerCredits(), tunables.peerCredits())),
         requireNonNullElse(settings.responseTimeout(), outer.responseTimeout()));

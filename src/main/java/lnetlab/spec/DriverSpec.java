@@ -11,11 +11,13 @@ public record DriverSpec(
     @Key(as = Scalar.FIX) List<Fix> with,
     @Key(as = Scalar.FIX) List<Fix> without,
     @Key(inline = true) Settings settings) {
+  public static final int MAX_CREDITS = 32_768;
+
   /** What does not depend on the build. */
   public record Settings(
       @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long timeout,
-      @Key(least = 1, most = 32_768) @Nullable Integer credits,
-      @Key(least = 1, most = 32_768) @Nullable Integer peerCredits,
+      @Key(least = 1, most = MAX_CREDITS) @Nullable Integer credits,
+      @Key(least = 1, most = MAX_CREDITS) @Nullable Integer peerCredits,
       @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long responseTimeout) {}
 
   public static DriverSpec of(@Nullable Release release, @Nullable Long timeout) {

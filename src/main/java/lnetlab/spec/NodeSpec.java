@@ -1,6 +1,7 @@
 package lnetlab.spec;
 
 import java.util.List;
+import java.util.Map;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Event;
@@ -20,6 +21,7 @@ public record NodeSpec(
         @Nullable Integer count,
     @Nullable DriverSpec driver,
     LnetSpec lnet,
+    @Key(help = "The driver's settings on single nets.") Map<String, NetSpec> nets,
     List<RouteSpec> routes,
     @Key(help = "Makes it a router.") @Nullable Boolean forwarding,
     @Key(least = 1, most = NodeSpec.MAX_ENDPOINTS) @Nullable Integer endpoints,
@@ -29,6 +31,12 @@ public record NodeSpec(
   static final int MAX_ENDPOINTS = 256;
   static final int MAX_CPUS = 64;
   static final int MAX_PORTAL = 63;
+
+  /** What differs on one net from the node's {@code driver}. */
+  public record NetSpec(
+      @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long timeout,
+      @Key(least = 1, most = DriverSpec.MAX_CREDITS) @Nullable Integer credits,
+      @Key(least = 1, most = DriverSpec.MAX_CREDITS) @Nullable Integer peerCredits) {}
 
   /** The routes to a net, one through each gateway. */
   public record RouteSpec(
@@ -53,6 +61,7 @@ public record NodeSpec(
         null,
         null,
         LnetSpec.NONE,
+        Map.of(),
         List.of(),
         null,
         null,
@@ -63,6 +72,6 @@ public record NodeSpec(
 
   public NodeSpec withDriver(@Nullable DriverSpec other) {
     return new NodeSpec(
-        nid, nids, count, other, lnet, routes, forwarding, endpoints, cpus, memory, buffers);
+        nid, nids, count, other, lnet, nets, routes, forwarding, endpoints, cpus, memory, buffers);
   }
 }

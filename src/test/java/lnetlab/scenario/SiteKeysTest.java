@@ -12,7 +12,9 @@ import lnetlab.fault.FaultInfo;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.lnd.Build;
+import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Release;
+import lnetlab.lnd.Tunables;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
 import lnetlab.testing.Lab;
@@ -33,6 +35,20 @@ class SiteKeysTest {
 
   private static Scenario site(String more) {
     return Scenario.of(Document.parse("site.yaml", SITE + more));
+  }
+
+  @Test
+  void aNetHasSettingsOfItsOwn() {
+    Lab lab =
+        Lab.of(SITE)
+            .set(
+                "driver={credits: 64, timeout: 9s}",
+                "nodes.router.nets.tcp1={peer_credits: 32, timeout: 20s}");
+    assertThat(lab.scenario().plans().get(2).interfaces(0))
+        .map(InterfacePlan::tunables)
+        .containsExactly(new Tunables(9, 64, 8), new Tunables(20, 64, 32));
+    assertThatThrownBy(() -> lab.set("nodes.server.nets.tcp1.credits=4"))
+        .hasMessageContaining("'server' has no NID on tcp1");
   }
 
   @Test

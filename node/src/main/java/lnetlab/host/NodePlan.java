@@ -8,6 +8,7 @@ import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.Directory;
 import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Constant;
 import lnetlab.kernel.HostFault;
@@ -104,13 +105,18 @@ public record NodePlan(
     return nids().stream().map(nid -> Drivers.of(nid.net())).toList();
   }
 
-  private Tunables tunablesOf(Driver driver) {
+  private Tunables tunablesOn(Net net) {
+    Driver driver = Drivers.of(net);
     Release release = software.build().release();
     int derived =
         site != null && driver.derivesTimeout(release)
             ? Settings.atBoot(release, site).derivedLndTimeout()
             : 0;
-    return software.tunables().orElse(new Tunables(derived, 0, 0)).orElse(driver.defaults(release));
+    Tunables ofNet = site == null ? Tunables.UNSET : site.tunablesOn(net);
+    return ofNet
+        .orElse(software.tunables())
+        .orElse(new Tunables(derived, 0, 0))
+        .orElse(driver.defaults(release));
   }
 
   LnetPlan lnet(List<InterfacePlan> interfaces) {
@@ -125,15 +131,15 @@ public record NodePlan(
   }
 
   public List<InterfacePlan> interfaces(int boot) {
-    List<Driver> drivers = drivers();
-    return IntStream.range(0, drivers.size())
+    List<Nid> nids = nids();
+    return IntStream.range(0, nids.size())
         .mapToObj(
             ni ->
                 new InterfacePlan(
                     InterfaceId.of(node, ni),
                     directory,
                     software.build(),
-                    tunablesOf(drivers.get(ni)),
+                    tunablesOn(nids.get(ni).net()),
                     endpoints,
                     seed,
                     boot,

@@ -66,8 +66,8 @@ public final class Lnet implements BufferOwner, Shared {
     for (InterfacePlan each : plan.interfaces()) {
       LocalNi ni = new LocalNi(each);
       ni.derivesTimeout =
-          isSite()
-              && plan.asked().timeoutSeconds() == 0
+          plan.site() != null
+              && plan.site().tunablesOn(ni.nid().net()).orElse(plan.asked()).timeoutSeconds() == 0
               && ni.driver().derivesTimeout(plan.release());
       interfaces.add(ni);
     }
