@@ -1,21 +1,6 @@
 @import lnetlab.output.report.*
 @param Report report
-<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>${report.title()}: ${report.verdict()}</title>
-@template.style()
-</head>
-<body>
-<header class="${report.safe() ? "good" : "wrong"}">
-  <h1><span id="title">${report.title()}</span> <span id="verdict">${report.verdict()}</span></h1>
-  @for(String sentence : report.summary())
-    <p>${sentence}</p>
-  @endfor
-</header>
+@template.page(title = report.title(), verdict = report.verdict(), passed = report.safe(), summary = report.summary(), body = @`
 <main>
   @for(String warning : report.warnings())
     <p class="claim fault">Warning: ${warning}</p>
@@ -70,5 +55,4 @@
   @endfor
 </aside>
 @template.script()
-</body>
-</html>
+`)

@@ -5,6 +5,12 @@
 .failed { --ink: #667080; --wash: #eef0f3; }
 .fault { --ink: #a85d00; --wash: #fff3df; }
 .wrong { --ink: #c81e2b; --wash: #fde9ea; }
+.series-0 { --ink: #0b62a4; }
+.series-1 { --ink: #c25400; }
+.series-2 { --ink: #00805f; }
+.series-3 { --ink: #a6477f; }
+.series-4 { --ink: #5b4bb7; }
+.series-5 { --ink: #555; }
 
 body { margin: 0; font: 14px/1.45 system-ui, sans-serif; color: #1c2330; background: #fff; }
 header { padding: 16px 28px 12px; background: var(--wash); border-bottom: 3px solid var(--ink); }
@@ -29,7 +35,7 @@ summary { cursor: pointer; font-size: 13px; }
 .claim { margin: 8px 0; padding: 7px 12px; border-left: 4px solid var(--ink); background: var(--wash); }
 .claim b { color: var(--ink); }
 .claim p { margin: 2px 0; }
-.key { margin-right: 10px; padding-left: 6px; color: var(--ink); border-left: 10px solid var(--ink); }
+.key { display: inline-block; margin-right: 10px; padding-left: 6px; color: var(--ink); border-left: 10px solid var(--ink); }
 
 .chart { overflow-x: auto; border: 1px solid #dde1e8; border-radius: 6px; }
 svg { display: block; font-size: 12px; }
@@ -50,6 +56,14 @@ svg { display: block; font-size: 12px; }
 [data-tn]:not([data-tn="-1"]) { cursor: pointer; }
 .bar.chosen { stroke: #111; stroke-width: 2.5; }
 .label.chosen { text-decoration: underline; }
+
+.plots { display: flex; flex-wrap: wrap; gap: 0 24px; }
+.plots > section { flex: 0 1 min-content; min-width: min(580px, 100%); max-width: 100%; }
+.trend { fill: none; stroke: var(--ink); stroke-opacity: .45; }
+.whisker, .median, .box { stroke: var(--ink); }
+.box { fill: color-mix(in srgb, var(--ink) 22%, white); }
+.median { stroke-width: 3; }
+tr.wrong { color: var(--ink); background: var(--wash); }
 
 .frames table { margin: 6px 10px; border-collapse: separate; border-spacing: 6px 2px; }
 .frames td { border: 0; }

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.function.Supplier;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
+import lnetlab.engine.sweep.SweepPlan;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.output.RunSummary;
 import lnetlab.output.story.Story;
 import lnetlab.result.Result;
+import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.spec.Terms;
@@ -24,19 +26,22 @@ import lnetlab.spec.Terms;
  * <p>Every method throws {@link IllegalArgumentException} at bad input, with file, line and cause.
  */
 public final class Lnetlab {
-  private final Scenario scenario;
+  private final Overridden loaded;
+  private final boolean expecting;
 
-  private Lnetlab(Scenario scenario) {
-    this.scenario = scenario;
+  private Lnetlab(Overridden loaded, boolean expecting) {
+    this.loaded = loaded;
+    this.expecting = expecting;
   }
 
   public static Lnetlab load(Path file) {
-    return checked(() -> Scenario.load(file));
+    return checked(() -> new Lnetlab(Overridden.of(Document.read(file), Overrides.NONE), false));
   }
 
   /** Reads a scenario from YAML or JSON text. */
   public static Lnetlab parse(String text) {
-    return checked(() -> Scenario.of(Document.parse("scenario", text)));
+    return checked(
+        () -> new Lnetlab(Overridden.of(Document.parse("scenario", text), Overrides.NONE), false));
   }
 
   /** As {@code --driver}. */
@@ -56,22 +61,37 @@ public final class Lnetlab {
 
   /** As {@code --seed}. */
   public Lnetlab seed(long seed) {
-    return changed(new Overrides(null, List.of(), List.of(), seed, List.of()));
+    return changed(Overrides.seed(seed));
   }
 
   /** As {@code --set}. */
   public Lnetlab set(String path, String value) {
-    return changed(new Overrides(null, List.of(), List.of(), null, List.of(path + "=" + value)));
+    return changed(Overrides.assigning(path + "=" + value));
+  }
+
+  /** As {@code --expect}. It may come before or after the overrides. */
+  public Lnetlab expect() {
+    return new Lnetlab(loaded, true);
+  }
+
+  /** A sweep of this scenario, at first with its one seed and no varied settings. */
+  public Sweep sweep() {
+    return checked(
+        () ->
+            new Sweep(
+                SweepPlan.of(
+                    loaded.expecting().document(), Overrides.NONE, null, List.of(), expecting),
+                Runtime.getRuntime().availableProcessors()));
   }
 
   /** Runs it on the calling thread, and writes no files. */
   public Result run() {
-    return Sim.run(scenario).result();
+    return play().result();
   }
 
   /** Runs it, and throws {@link AssertionError} where {@code lnetlab run} would exit with 1. */
   public Result verify() {
-    Outcome outcome = Sim.run(scenario);
+    Outcome outcome = play();
     if (!outcome.unmet().isEmpty()) {
       throw new AssertionError(
           String.join("; ", outcome.unmet())
@@ -81,13 +101,21 @@ public final class Lnetlab {
     return outcome.result();
   }
 
-  private Lnetlab changed(Overrides overrides) {
-    return checked(() -> scenario.with(overrides));
+  private Scenario scenario() {
+    return expecting ? checked(loaded::expecting) : loaded.scenario();
   }
 
-  private static Lnetlab checked(Supplier<Scenario> reader) {
+  private Outcome play() {
+    return Sim.run(scenario()).warning(expecting ? null : loaded.warning());
+  }
+
+  private Lnetlab changed(Overrides overrides) {
+    return checked(() -> new Lnetlab(loaded.with(overrides), expecting));
+  }
+
+  static <T> T checked(Supplier<T> reader) {
     try {
-      return new Lnetlab(reader.get());
+      return reader.get();
     } catch (BadInput bad) {
       throw new IllegalArgumentException(bad.getMessage(), bad);
     }

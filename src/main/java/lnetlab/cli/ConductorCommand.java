@@ -33,13 +33,15 @@ final class ConductorCommand implements Callable<Integer> {
 
   @Mixin private NetworkOptions hosts;
   @Mixin private OverrideOptions overrides;
+  @Mixin private ExpectOption expect;
   @Mixin private OutputOptions output;
 
   @Mixin private TraceOption trace;
 
   @Override
   public Integer call() {
-    Scenario scenario = overrides.load(file);
+    Invocation asked = expect.load(file, overrides.overrides());
+    Scenario scenario = asked.scenario();
     Network network = hosts.conductorNetwork();
     Duration patience = hosts.patience();
     PrintWriter err = spec.commandLine().getErr();
@@ -71,7 +73,7 @@ final class ConductorCommand implements Callable<Integer> {
         outcome = conductor.runToEnd(progress);
       }
       return new ResultPrinter(spec.commandLine(), folder, progress)
-          .conclude(outcome, output.json(), new JunitOption());
+          .conclude(outcome, asked, output.json(), new JunitOption());
     }
   }
 }

@@ -44,6 +44,7 @@ import picocli.CommandLine.Command;
       DriversCommand.class,
       MatrixCommand.class,
       ExploreCommand.class,
+      SweepCommand.class,
       MergeCommand.class,
       DiagnoseCommand.class,
       UpCommand.class,

@@ -2,24 +2,21 @@ package lnetlab.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.databind.MappingIterator;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.sim.Sim;
+import lnetlab.engine.sweep.CellTally;
+import lnetlab.engine.sweep.SweepSums;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
-import lnetlab.io.Json;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
@@ -32,7 +29,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
     name = "merge",
-    description = "Merges the shards of a random search into the findings of the whole.")
+    description =
+        "Merges the shards of a random search, or of a sweep, into the result of the whole.")
 final class MergeCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -49,7 +47,65 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    List<SearchReport> reports = inputs.stream().flatMap(input -> read(input).stream()).toList();
+    List<ShardDocument> documents =
+        inputs.stream().flatMap(input -> ShardDocument.read(input).stream()).toList();
+    if (documents.stream().map(ShardDocument::isOfSweep).distinct().count() > 1) {
+      throw new BadInput("some of these shards are of a sweep and some of a search; give one kind");
+    }
+    return documents.get(0).isOfSweep()
+        ? mergeSweep(documents)
+        : mergeSearch(documents.stream().map(each -> each.as(SearchReport.class)).toList());
+  }
+
+  private int mergeSweep(List<ShardDocument> documents) {
+    SweepReport.Shard first = documents.get(0).sweepShard();
+    Map<Integer, List<CellTally.Sum>> parts = new TreeMap<>();
+    for (ShardDocument document : documents) {
+      SweepReport.Shard shard = document.sweepShard();
+      if (shard.of() != first.of() || !shard.recipe().equals(first.recipe())) {
+        throw new BadInput(
+            "these shards come from different sweeps; give those of one scenario, with the same seeds and settings");
+      }
+      parts.put(shard.index(), shard.sums());
+    }
+    checkNoneIsMissing(parts.keySet(), first.of());
+    SweepSums whole;
+    try {
+      whole = SweepSums.merge(first.recipe().plan(first.source()), parts.values());
+    } catch (IllegalArgumentException damaged) {
+      throw new BadInput("these shards cannot be merged: " + damaged.getMessage());
+    }
+    try (OutFolder folder = claim(whole.plan().scenario(0).name() + "-sweep");
+        ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      return SweepReport.publish(
+          whole,
+          null,
+          Runtime.getRuntime().availableProcessors(),
+          new ResultPrinter(spec.commandLine(), folder, progress),
+          output.json(),
+          junit);
+    }
+  }
+
+  private OutFolder claim(String name) {
+    return output.claim(name, inputs.stream().map(ShardDocument::fileOf).toList());
+  }
+
+  private static void checkNoneIsMissing(Set<Integer> present, int shards) {
+    List<String> missing =
+        IntStream.rangeClosed(1, shards)
+            .filter(number -> !present.contains(number % shards))
+            .limit(10)
+            .mapToObj(
+                number ->
+                    number + "/" + shards + (number == shards ? " (or 0/" + number + ")" : ""))
+            .toList();
+    if (!missing.isEmpty()) {
+      throw new BadInput("these shards are missing: " + String.join(", ", missing));
+    }
+  }
+
+  private int mergeSearch(List<SearchReport> reports) {
     List<SearchReport.Shard> all =
         reports.stream().map(report -> requireNonNull(report.shard())).toList();
     SearchReport.Shard first = all.get(0);
@@ -64,24 +120,9 @@ final class MergeCommand implements Callable<Integer> {
       }
       searches.put(shard.index(), shard.search());
     }
-    List<String> missing =
-        IntStream.rangeClosed(1, first.of())
-            .filter(number -> !searches.containsKey(number % first.of()))
-            .limit(10)
-            .mapToObj(
-                number ->
-                    number
-                        + "/"
-                        + first.of()
-                        + (number == first.of() ? " (or 0/" + number + ")" : ""))
-            .toList();
-    if (!missing.isEmpty()) {
-      throw new BadInput("these shards are missing: " + String.join(", ", missing));
-    }
+    checkNoneIsMissing(searches.keySet(), first.of());
     Scenario scenario = scenarioOf(first);
-    try (OutFolder folder =
-            output.claim(
-                scenario.name() + "-explore", inputs.stream().map(MergeCommand::fileOf).toList());
+    try (OutFolder folder = claim(scenario.name() + "-explore");
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search whole = searches.values().stream().reduce(Search::and).orElseThrow();
       boolean current = Findings.canReplay(scenario, whole.candidates());
@@ -126,31 +167,5 @@ final class MergeCommand implements Callable<Integer> {
   /** Two releases of lnetlab may spell one scenario in different ways. */
   private static Scenario scenarioOf(SearchReport.Shard shard) {
     return Scenario.of(Document.parse(shard.source(), shard.scenario()));
-  }
-
-  private static Path fileOf(Path input) {
-    return Files.isDirectory(input) ? input.resolve("findings.json") : input;
-  }
-
-  private static List<SearchReport> read(Path input) {
-    Path file = fileOf(input);
-    try (InputStream in = input.toString().equals("-") ? System.in : Files.newInputStream(file);
-        MappingIterator<SearchReport> reports =
-            Json.MAPPER.readerFor(SearchReport.class).readValues(in)) {
-      List<SearchReport> all = reports.readAll();
-      if (all.isEmpty()
-          || all.stream().anyMatch(report -> report == null || report.shard() == null)) {
-        throw new BadInput(file + ": this is not the result of explore --shard");
-      }
-      return all;
-    } catch (JacksonException bad) {
-      throw new BadInput(
-          file
-              + (bad.getLocation() == null ? "" : ":" + bad.getLocation().getLineNr())
-              + ": this is not the JSON of explore --shard: "
-              + Names.printable(bad.getOriginalMessage()));
-    } catch (IOException failure) {
-      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
-    }
   }
 }

@@ -29,15 +29,26 @@ record ResultPrinter(CommandLine command, OutFolder folder, ProgressDisplay prog
     return logs;
   }
 
-  int conclude(Outcome outcome, boolean json, JunitOption junit) {
+  int conclude(Outcome ended, Invocation asked, boolean json, JunitOption junit) {
+    Outcome outcome = ended.warning(asked.warning());
     Story story = Story.of(outcome);
     Remedies remedies = Remedies.apply(outcome) ? Remedies.find(outcome, progress) : null;
-    String summary = RunSummary.of(outcome, story, remedies);
+    String summary = RunSummary.of(ended, story, remedies);
     String result =
         Json.pretty(
             outcome.result().withRemedies(remedies == null ? List.of() : remedies.asResult()));
+    String warning = asked.warning() == null ? "" : "Warning: " + asked.warning() + "\n";
     List<String> unmet = outcome.unmet();
     folder.write("scenario.yaml", outcome.scenario().document().toYaml());
+    if (outcome.scenario().chaos() != null) {
+      folder.write(
+          "drawn.yaml",
+          outcome
+              .scenario()
+              .withChaosWrittenOut()
+              .edit(draft -> draft.name = outcome.result().scenario())
+              .toYaml());
+    }
     folder.write("report.html", RunReport.of(outcome, story, remedies).html());
     folder.write("result.json", result);
     folder.commit();
@@ -48,7 +59,7 @@ record ResultPrinter(CommandLine command, OutFolder folder, ProgressDisplay prog
                 "run",
                 outcome.result().scenario(),
                 unmet.isEmpty() ? null : String.join("; ", unmet),
-                summary)));
+                summary + "\n" + warning + asked.repeat())));
     progress.close();
     command.getOut().print(json ? result : summary);
     if (outcome.scenario().expectation() != null) {
@@ -59,7 +70,7 @@ record ResultPrinter(CommandLine command, OutFolder folder, ProgressDisplay prog
                   : "That is NOT what the scenario expects: " + String.join("; ", unmet) + ".");
     }
     command.getOut().flush();
-    command.getErr().println("Results are in " + folder.path());
+    command.getErr().println(warning + "Results are in " + folder.path());
     return Exit.expected(unmet.isEmpty());
   }
 }

@@ -42,6 +42,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private OverrideOptions overrides;
 
+  @Mixin private ExpectOption expect;
+
   @Mixin private OutputOptions output;
 
   @Mixin private TraceOption trace;
@@ -61,7 +63,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Scenario scenario = overrides.load(file);
+    Invocation asked = expect.load(file, overrides.overrides());
+    Scenario scenario = asked.scenario();
     if (engine == Engine.CLUSTER) {
       LocalLauncher.checkRoomFor(scenario);
     }
@@ -79,7 +82,7 @@ final class RunCommand implements Callable<Integer> {
                     scenario, ResultPrinter.logsIn(folder), patience, listeners, progress);
       }
       return new ResultPrinter(spec.commandLine(), folder, progress)
-          .conclude(outcome, output.json(), junit);
+          .conclude(outcome, asked, output.json(), junit);
     }
   }
 }

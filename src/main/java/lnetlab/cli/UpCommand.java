@@ -68,13 +68,16 @@ final class UpCommand implements Callable<Integer> {
   @Mixin private OverrideOptions overrides;
   @Mixin private OutputOptions output;
 
+  @Mixin private ExpectOption expect;
+
   @Mixin private TraceOption trace;
 
   @Mixin private NetworkOptions hosts;
 
   @Override
   public Integer call() {
-    Scenario scenario = overrides.load(file);
+    Invocation asked = expect.load(file, overrides.overrides());
+    Scenario scenario = asked.scenario();
     double firstSpeed = parseSpeed();
     String token = tokenFile == null ? Access.newToken() : Access.tokenIn(tokenFile);
     Config settings =
@@ -109,7 +112,7 @@ final class UpCommand implements Callable<Integer> {
         outcome = serve(live, token, firstSpeed, probes, progress);
       }
       return new ResultPrinter(spec.commandLine(), folder, progress)
-          .conclude(outcome, output.json(), new JunitOption());
+          .conclude(outcome, asked, output.json(), new JunitOption());
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.HostFault;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
@@ -36,7 +37,18 @@ public record FailLocFault(
 
   @Override
   public String summary() {
-    return new Summary(this).add(" ", failLoc).add(" on ", node).toString();
+    int value = Terms.failLoc(failLoc);
+    int flags = value & FailLoc.FLAGS;
+    FailPoint point =
+        Drivers.failPoints().stream()
+            .filter(each -> each.code() == value - flags)
+            .findFirst()
+            .orElseThrow();
+    return new Summary(this)
+        .add(" ", point.name())
+        .add("|", flags == 0 ? null : "0x%X".formatted(flags))
+        .add(" on ", node)
+        .toString();
   }
 
   @Override

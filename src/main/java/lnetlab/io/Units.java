@@ -2,6 +2,7 @@ package lnetlab.io;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
@@ -182,6 +183,15 @@ public final class Units {
       default ->
           throw new IllegalArgumentException(Names.quote(text) + " is neither true nor false");
     };
+  }
+
+  /** A length of time to seven digits, such as {@code 125.0003s}. */
+  public static String formatTime(long time) {
+    return Time.format(BigDecimal.valueOf(time).round(new MathContext(7)).longValue());
+  }
+
+  public static String formatTime(BigDecimal seconds) {
+    return formatTime(Time.ofSeconds(seconds));
   }
 
   public static String formatSize(long bytes) {

@@ -15,6 +15,7 @@ import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
+import lnetlab.fault.FaultInfo;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.lnd.Build;
@@ -36,6 +37,12 @@ public final class RunSummary {
 
     parts.add(story(story, outcome.scenario()));
     parts.add(result.isSafe() ? operations(outcome) : "");
+    // The story of a violation among single operations has already told of them.
+    if (result.isSafe() || result.totals().operations() > result.operations().size()) {
+      parts.add(section(Explanation.failures(result), result.failures().size(), "group"));
+      parts.add(section(Explanation.stalls(result), outcome.setbacks().stallCount(), "stall"));
+    }
+    parts.add(drawn(outcome));
     parts.add(commands(outcome));
     parts.add(violations(result));
     if (remedies != null) {
@@ -100,6 +107,30 @@ public final class RunSummary {
                             : "failed with " + Errno.describe(op.status()),
                     "data " + Names.of(op.data())));
     return table + more(result.operations().size(), "operation");
+  }
+
+  private static String section(List<List<String>> rows, long count, String noun) {
+    Table table = new Table().alignRight(0);
+    rows.stream().limit(1 + MOST_ROWS).forEach(row -> table.row(row.toArray()));
+    return count == 0 ? "" : table + more(count, noun);
+  }
+
+  private static String drawn(Outcome outcome) {
+    if (outcome.scenario().chaos() == null) {
+      return "";
+    }
+    List<List<String>> rows =
+        Explanation.faults(outcome, FaultInfo::drawn).stream()
+            .skip(1)
+            .map(row -> List.of(row.get(0), row.get(1), row.get(3)))
+            .toList();
+    Table table = new Table().alignRight(0);
+    rows.stream().limit(MOST_ROWS).forEach(row -> table.row(row.toArray()));
+    return "Chaos drew "
+        + Names.count(rows.size(), "fault")
+        + " from seed "
+        + outcome.result().seed()
+        + (rows.isEmpty() ? ".\n" : ":\n" + table + more(rows.size(), "fault"));
   }
 
   /** Where there are too many to show, those that did not succeed come first. */
@@ -170,14 +201,7 @@ public final class RunSummary {
             result.digest());
     text += traffic(result).map(sentence -> sentence + "\n").orElse("");
     if (totals.operations() > result.operations().size() + MOST_ROWS) {
-      text +=
-          "Latency: median "
-              + latency(outcome, 50)
-              + ", 99th percentile "
-              + latency(outcome, 99)
-              + ", worst "
-              + latency(outcome, 100)
-              + ".\n";
+      text += Explanation.times(result) + "\n";
     }
     return text;
   }
@@ -195,12 +219,5 @@ public final class RunSummary {
                 forwarded,
                 resent,
                 result.count(Counter.DUPLICATE_MESSAGES)));
-  }
-
-  private static String latency(Outcome outcome, double percentile) {
-    return Time.format(
-        BigDecimal.valueOf(outcome.load().latencyAt(percentile))
-            .round(new MathContext(2))
-            .longValue());
   }
 }

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param violations the first thousand; the {@code violations} counter has them all
  * @param operations the single operations; repeated ones count in the totals
  * @param preventedBy each smallest set of fixes that makes the run safe, where they were tried
+ * @param latency null only in a result that was stored before it existed
+ * @param longestStall the longest span in which an initiator had work and none of it succeeded
+ * @param errors how many operations failed with each status, such as {@code -110}
+ * @param faults those of the file, and then those that {@code chaos} drew
+ * @param failures the failed operations by status and fault, the largest group first
+ * @param stalls the hundred longest that lasted a second or had a failure, in order of time
  */
 public record Result(
     int version,
@@ -28,11 +35,21 @@ public record Result(
     List<Jvm> processes,
     List<String> warnings,
     List<List<Remedy>> preventedBy,
-    List<CommandRun> commands) {
+    List<CommandRun> commands,
+    @Nullable Latency latency,
+    @Nullable BigDecimal longestStall,
+    Map<String, Long> errors,
+    List<FaultRun> faults,
+    List<Failure> failures,
+    List<Stall> stalls) {
   /** A result that was stored before a part existed has none of it. */
   public Result {
     preventedBy = Objects.requireNonNullElse(preventedBy, List.of());
     commands = Objects.requireNonNullElse(commands, List.of());
+    errors = Objects.requireNonNullElse(errors, Map.of());
+    faults = Objects.requireNonNullElse(faults, List.of());
+    failures = Objects.requireNonNullElse(failures, List.of());
+    stalls = Objects.requireNonNullElse(stalls, List.of());
   }
 
   /** The constructor from before there were commands, which stays for programs that call it. */
@@ -64,6 +81,12 @@ public record Result(
         processes,
         warnings,
         preventedBy,
+        List.of(),
+        null,
+        null,
+        Map.of(),
+        List.of(),
+        List.of(),
         List.of());
   }
 
@@ -129,6 +152,56 @@ public record Result(
       @Nullable Integer exit,
       @Nullable Object output) {}
 
+  /**
+   * A fault, and whether it took effect.
+   *
+   * @param at when it first began or struck, or null if it never did
+   */
+  public record FaultRun(
+      String kind, boolean fired, boolean drawn, String summary, @Nullable BigDecimal at) {}
+
+  /** The evidence that ties a failure to a fault, the strongest first. */
+  public enum Link {
+    /** The fault struck a packet, a post or a thread of the operation. */
+    STRUCK,
+    /** The fault was in force on the operation's way while that was under way. */
+    DURING,
+    /** The fault was the last on the operation's way, and was over when that started. */
+    AFTER
+  }
+
+  /**
+   * The operations that failed with one status behind one fault.
+   *
+   * @param fault its position in {@link #faults}, or null if none came near them
+   * @param first the first of them, which failed at {@code at}
+   */
+  public record Failure(
+      int status,
+      long count,
+      @Nullable Integer fault,
+      @Nullable Link link,
+      String first,
+      BigDecimal at) {}
+
+  /**
+   * One initiator's stall, or several with no success between them.
+   *
+   * @param at when the longest of them began, which lasted {@code seconds}
+   * @param recoveredAt when an operation of that node next succeeded, or null if none did
+   * @param recovery the seconds until then from the fault's end, if it was over, or else from its
+   *     beginning
+   */
+  public record Stall(
+      String node,
+      BigDecimal at,
+      BigDecimal seconds,
+      long failed,
+      @Nullable Integer fault,
+      @Nullable BigDecimal recoveredAt,
+      @Nullable BigDecimal recovery,
+      boolean faultOver) {}
+
   /** How many operations started and how they ended, and when the last thing happened. */
   public record Totals(long operations, long succeeded, long failed, BigDecimal virtualSeconds) {}
 
@@ -140,6 +213,15 @@ public record Result(
       String fix, @Nullable String ticket, @Nullable String firstTag, @Nullable String since) {}
 
   public Result withRemedies(List<List<Remedy>> sets) {
+    return with(warnings, sets);
+  }
+
+  /** The same result with one more warning, in front. */
+  public Result withWarning(String warning) {
+    return with(Stream.concat(Stream.of(warning), warnings.stream()).toList(), preventedBy);
+  }
+
+  private Result with(List<String> allWarnings, List<List<Remedy>> sets) {
     return new Result(
         version,
         scenario,
@@ -152,9 +234,15 @@ public record Result(
         totals,
         counters,
         processes,
-        warnings,
+        allWarnings,
         sets,
-        commands);
+        commands,
+        latency,
+        longestStall,
+        errors,
+        faults,
+        failures,
+        stalls);
   }
 
   public boolean isSafe() {

@@ -1,5 +1,6 @@
 package lnetlab.scenario;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
@@ -7,12 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import lnetlab.core.time.Time;
 import lnetlab.io.Names;
 import lnetlab.io.Place;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Release;
 import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
+import lnetlab.result.Latency;
 import lnetlab.result.Result;
 import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
@@ -32,10 +35,48 @@ public record Expectation(
     List<ViolationKind> violations,
     List<OpExpectation> operations,
     List<CounterRange> counters,
+    Map<Timed, Long> limits,
     Map<Release, Expectation> releases) {
   /** What is expected of a scenario that says nothing. */
   public static final Expectation SAFE =
-      new Expectation(Verdict.SAFE, List.of(), List.of(), List.of(), Map.of());
+      new Expectation(Verdict.SAFE, List.of(), List.of(), List.of(), Map.of(), Map.of());
+
+  /** The times of a result that can have a limit. */
+  public enum Timed {
+    P50("the median latency"),
+    P99("the 99th percentile of latency"),
+    MAX("the worst latency"),
+    STALL("the longest stall");
+
+    private final String words;
+
+    Timed(String words) {
+      this.words = words;
+    }
+
+    long in(Result result) {
+      Latency latency = requireNonNull(result.latency());
+      return Time.ofSeconds(
+          switch (this) {
+            case P50 -> latency.p50();
+            case P99 -> latency.p99();
+            case MAX -> latency.max();
+            case STALL -> requireNonNull(result.longestStall());
+          });
+    }
+  }
+
+  /**
+   * One way in which a result differs.
+   *
+   * @param shortfall whether there was too little of something, as there would be in an empty run
+   */
+  public record Unmet(String wanted, String found, boolean shortfall) {
+    @Override
+    public String toString() {
+      return "expected " + wanted + ", but " + found;
+    }
+  }
 
   /** Each part is text as a result spells it, or null if the file does not say. */
   public record OpExpectation(
@@ -82,7 +123,17 @@ public record Expectation(
                         requireNonNullElse(entry.getValue().min(), 0L),
                         requireNonNullElse(entry.getValue().max(), Long.MAX_VALUE)))
             .toList(),
+        readLimits(spec),
         releases);
+  }
+
+  private static Map<Timed, Long> readLimits(ExpectSpec.OutcomeSpec spec) {
+    Map<Timed, Long> limits = new TreeMap<>();
+    limits.compute(Timed.P50, (key, none) -> spec.latency().p50());
+    limits.compute(Timed.P99, (key, none) -> spec.latency().p99());
+    limits.compute(Timed.MAX, (key, none) -> spec.latency().max());
+    limits.compute(Timed.STALL, (key, none) -> spec.longestStall());
+    return limits;
   }
 
   private static OpExpectation readOperation(
@@ -107,15 +158,21 @@ public record Expectation(
 
   /** How the result differs from this, one sentence each. */
   public List<String> unmetBy(Result result, List<Build> drivers) {
-    List<String> unmet = new ArrayList<>();
+    return differences(result, drivers).stream().map(Unmet::toString).toList();
+  }
+
+  public List<Unmet> differences(Result result, List<Build> drivers) {
+    List<Unmet> unmet = new ArrayList<>();
     if (verdict == null) {
-      unmet.addAll(releases.getOrDefault(drivers.get(0).release(), SAFE).unmetBy(result, drivers));
+      unmet.addAll(
+          releases.getOrDefault(drivers.get(0).release(), SAFE).differences(result, drivers));
     } else if (verdict != result.verdict()) {
-      unmet.add("expected " + Names.of(verdict) + ", but it is " + Names.of(result.verdict()));
+      unmet.add(
+          new Unmet(Names.of(verdict), "it is " + Names.of(result.verdict()), result.isSafe()));
     }
     violations.stream()
         .filter(kind -> !result.kinds().contains(kind))
-        .forEach(kind -> unmet.add("expected " + Names.of(kind) + ", but there was none"));
+        .forEach(kind -> unmet.add(new Unmet(Names.of(kind), "there was none", true)));
     for (OpExpectation expected : operations) {
       Result.Operation actual = result.operation(expected.id());
       compare(
@@ -135,23 +192,31 @@ public record Expectation(
       if (actual < range.least() || actual > range.most()) {
         String bound =
             range.least() == range.most() ? "" : actual < range.least() ? "at least " : "at most ";
+        boolean few = actual < range.least();
         unmet.add(
-            "expected "
-                + range.counter().key()
-                + " to be "
-                + bound
-                + (actual < range.least() ? range.least() : range.most())
-                + ", but it is "
-                + actual);
+            new Unmet(
+                range.counter().key() + " to be " + bound + (few ? range.least() : range.most()),
+                "it is " + actual,
+                few));
       }
     }
+    limits.forEach(
+        (timed, limit) -> {
+          if (timed.in(result) > limit) {
+            unmet.add(
+                new Unmet(
+                    timed.words + " to be at most " + Time.format(limit),
+                    "it is " + Time.format(timed.in(result)),
+                    false));
+          }
+        });
     return unmet;
   }
 
   private static void compare(
-      List<String> unmet, String subject, @Nullable String expected, String actual) {
+      List<Unmet> unmet, String subject, @Nullable String expected, String actual) {
     if (expected != null && !expected.equals(actual)) {
-      unmet.add("expected " + subject + expected + ", but it has " + actual);
+      unmet.add(new Unmet(subject + expected, "it has " + actual, false));
     }
   }
 }

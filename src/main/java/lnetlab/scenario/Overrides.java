@@ -31,6 +31,14 @@ public record Overrides(
     return new Overrides(release, List.of(), List.of(), null, List.of());
   }
 
+  public static Overrides seed(long seed) {
+    return new Overrides(null, List.of(), List.of(), seed, List.of());
+  }
+
+  public static Overrides assigning(String assignment) {
+    return new Overrides(null, List.of(), List.of(), null, List.of(assignment));
+  }
+
   public static Overrides adding(List<Fix> fixes) {
     return new Overrides(null, fixes, List.of(), null, List.of());
   }

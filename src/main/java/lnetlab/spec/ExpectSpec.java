@@ -18,7 +18,16 @@ public record ExpectSpec(
       @Key(shorthand = true) @Nullable Verdict verdict,
       @Key(called = "violation") List<ViolationKind> violations,
       Map<String, EndingSpec> operations,
-      @Key(keys = Scalar.COUNTER) Map<Counter, RangeSpec> counters) {}
+      @Key(keys = Scalar.COUNTER) Map<Counter, RangeSpec> counters,
+      LatencySpec latency,
+      @Key(as = Scalar.DURATION, help = "The most that a stall may last.")
+          @Nullable Long longestStall) {}
+
+  /** The most that the latency of operations may be. One duration bounds them all. */
+  public record LatencySpec(
+      @Key(as = Scalar.DURATION) @Nullable Long p50,
+      @Key(as = Scalar.DURATION) @Nullable Long p99,
+      @Key(as = Scalar.DURATION, shorthand = true) @Nullable Long max) {}
 
   /** How an operation ends. */
   public record EndingSpec(
@@ -33,6 +42,13 @@ public record ExpectSpec(
 
   public static ExpectSpec violation(ViolationKind kind) {
     return new ExpectSpec(
-        new OutcomeSpec(Verdict.VIOLATED, List.of(kind), Map.of(), Map.of()), Map.of());
+        new OutcomeSpec(
+            Verdict.VIOLATED,
+            List.of(kind),
+            Map.of(),
+            Map.of(),
+            new LatencySpec(null, null, null),
+            null),
+        Map.of());
   }
 }

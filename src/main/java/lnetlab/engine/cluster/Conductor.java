@@ -130,7 +130,7 @@ public final class Conductor implements Engine {
   /** Takes on a scenario that differs only from the end of the last window on. */
   public void replan(Scenario longer) {
     planChanged = true;
-    collector.checker().replan(longer);
+    collector.replan(longer);
     scheduler.replan(longer);
   }
 

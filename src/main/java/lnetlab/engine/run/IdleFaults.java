@@ -10,11 +10,13 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
 import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
 import lnetlab.fault.Evidence;
 import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.io.Names;
 import lnetlab.plan.TimeSlot;
+import lnetlab.result.Result;
 
 /** Notices the faults and triggers that did nothing, or less than their file says. */
 final class IdleFaults implements History {
@@ -25,7 +27,7 @@ final class IdleFaults implements History {
   private final Map<Integer, FaultHidden> firstHidden = new TreeMap<>();
   private final BitSet active = new BitSet();
   private final List<Outage> outages = new ArrayList<>();
-  private final BitSet begun = new BitSet();
+  private final Int2LongOpenHashMap begun = new Int2LongOpenHashMap();
   private final List<Integer> abandoned = new ArrayList<>();
 
   @Override
@@ -33,7 +35,7 @@ final class IdleFaults implements History {
     if (fact instanceof FaultFired fired) {
       firstFired.putIfAbsent(fired.fault(), time);
     } else if (fact instanceof RunFact.FaultChanged changed) {
-      begun.set(changed.fault());
+      begun.putIfAbsent(changed.fault(), time);
       active.set(changed.fault(), changed.active());
     } else if (fact instanceof RunFact.PoweredOff) {
       outages.add(new Outage(node, (BitSet) active.clone()));
@@ -51,6 +53,23 @@ final class IdleFaults implements History {
         .toList();
   }
 
+  List<Result.FaultRun> describe(FaultScheduler scheduler) {
+    return scheduler.scenario().faults().stream()
+        .map(
+            fault -> {
+              Int2LongOpenHashMap times = Blame.lasts(fault) ? begun : firstFired;
+              return new Result.FaultRun(
+                  Names.of(fault.kind()),
+                  fault.fault().tookEffect(new Seen(fault, scheduler)),
+                  fault.drawn(),
+                  fault.summary(),
+                  times.containsKey(fault.number())
+                      ? Time.seconds(times.get(fault.number()))
+                      : null);
+            })
+        .toList();
+  }
+
   private final class Seen implements Evidence {
     private final FaultInfo fault;
     private final FaultScheduler scheduler;
@@ -62,7 +81,7 @@ final class IdleFaults implements History {
 
     @Override
     public boolean begun() {
-      return begun.get(fault.number());
+      return begun.containsKey(fault.number());
     }
 
     @Override
@@ -98,7 +117,7 @@ final class IdleFaults implements History {
               + fault
                   .fault()
                   .whyIdle()
-                  .filter(why -> begun.get(fault.number()))
+                  .filter(why -> begun.containsKey(fault.number()))
                   .map(why -> ": " + why)
                   .orElse(""));
     }

@@ -3,7 +3,6 @@ package lnetlab.engine.run;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.HdrHistogram.Histogram;
 
 /** Throughput and latency over a whole run, in a fixed amount of memory. */
 public final class Load {
@@ -12,7 +11,7 @@ public final class Load {
   /** The operations that ended within one slice of time. */
   public record Slice(long succeeded, long failed, long bytes, long worstLatency) {}
 
-  private final Histogram latencies = new Histogram(2);
+  private final Distribution latencies = new Distribution();
   private final long[] succeeded = new long[SLICES];
   private final long[] failed = new long[SLICES];
   private final long[] bytes = new long[SLICES];
@@ -29,7 +28,7 @@ public final class Load {
     (ok ? succeeded : failed)[slice]++;
     bytes[slice] += ok ? size : 0;
     worst[slice] = Math.max(worst[slice], latency);
-    latencies.recordValue(latency);
+    latencies.add(latency);
   }
 
   private void widen() {
@@ -57,8 +56,7 @@ public final class Load {
         .toList();
   }
 
-  /** The latency at a percentile from 0 to 100, to two digits. */
-  public long latencyAt(double percentile) {
-    return latencies.getValueAtPercentile(percentile);
+  public Distribution latencies() {
+    return latencies;
   }
 }

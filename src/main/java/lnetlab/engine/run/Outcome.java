@@ -7,6 +7,7 @@ import lnetlab.fault.FaultInfo;
 import lnetlab.result.Result;
 import lnetlab.scenario.Expectation;
 import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A finished run, with more than its {@link Result} keeps.
@@ -24,7 +25,24 @@ public record Outcome(
     List<String> untriggered,
     Load load,
     Troubles troubles,
+    Setbacks setbacks,
     long facts) {
+  /** The same run with a warning that comes from outside its scenario. */
+  public Outcome warning(@Nullable String warning) {
+    return warning == null
+        ? this
+        : new Outcome(
+            scenario,
+            result.withWarning(warning),
+            violations,
+            unfired,
+            untriggered,
+            load,
+            troubles,
+            setbacks,
+            facts);
+  }
+
   /** How the result differs from the scenario's {@code expect} or, with none, from safe. */
   public List<String> unmet() {
     return Objects.requireNonNullElse(scenario.expectation(), Expectation.SAFE)

@@ -15,9 +15,11 @@ import lnetlab.check.Operations;
 import lnetlab.check.Violation;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.fault.FaultInfo;
+import lnetlab.host.RunFact;
 import lnetlab.io.Progress;
 import lnetlab.lnd.DriverFact;
 import lnetlab.plan.OpTable;
@@ -37,6 +39,7 @@ public final class ResultCollector implements History {
   private final IdleFaults idle = new IdleFaults();
   private final CommandLog commands = new CommandLog();
   private final Troubles troubles = new Troubles();
+  private final Setbacks setbacks;
   private final boolean site;
   private final long planned;
   private long facts;
@@ -44,6 +47,7 @@ public final class ResultCollector implements History {
   public ResultCollector(Scenario scenario, List<History> listeners) {
     checker = new Checker(scenario, true);
     digest = new Digest(scenario.nodes().size());
+    setbacks = new Setbacks(scenario);
     planned = scenario.ops().total();
     site = scenario.nodes().hasSites();
     this.listeners = listeners.toArray(History[]::new);
@@ -57,6 +61,16 @@ public final class ResultCollector implements History {
     if (fact instanceof OpFact.OpEnded ended) {
       Operations.Entry state = requireNonNull(checker.operations().find(ended.op()));
       load.add(time, time - state.started(), state.size(), ended.status() == 0);
+      setbacks.onEnd(time, node, ended, state.started());
+    } else if (fact instanceof OpFact.OpStarted started) {
+      setbacks.stalls().onStart(time, node, started.op());
+    } else if (fact instanceof FaultFired fired) {
+      Operations.Entry state = checker.operations().find(fired.op());
+      setbacks.blame().onFired(time, node, fired, state != null && state.health() == null);
+    } else if (fact instanceof RunFact.FaultChanged edge) {
+      setbacks.blame().onEdge(time, edge);
+    } else if (fact instanceof RunFact.PoweredOff) {
+      setbacks.stalls().onStop(time, node);
     }
     idle.add(time, node, fact);
     commands.add(time, node, fact);
@@ -67,6 +81,12 @@ public final class ResultCollector implements History {
     for (History listener : listeners) {
       listener.add(time, node, fact);
     }
+  }
+
+  /** Learns of the operations and faults that were added to a live run. */
+  public void replan(Scenario longer) {
+    checker.replan(longer);
+    setbacks.blame().replan(longer);
   }
 
   public CommandLog commands() {
@@ -93,6 +113,7 @@ public final class ResultCollector implements History {
     warnings.addAll(idle.warnings(scheduler, unfired));
     Map<String, Long> counters = new LinkedHashMap<>();
     Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
+    setbacks.stalls().finish(endOf(scheduler));
     Result result =
         new Result(
             Result.FORMAT,
@@ -114,6 +135,14 @@ public final class ResultCollector implements History {
             List.of(),
             IntStream.range(0, scenario.commands().size())
                 .mapToObj(number -> commands.describe(number, scheduler))
+                .toList(),
+            load.latencies().asLatency(),
+            Time.seconds(setbacks.longestStall()),
+            setbacks.errors(),
+            idle.describe(scheduler),
+            setbacks.failures(scenario),
+            setbacks.stalls().spells().stream()
+                .map(spell -> Stalls.describe(spell, scenario))
                 .toList());
     return new Outcome(
         scenario,
@@ -123,7 +152,14 @@ public final class ResultCollector implements History {
         untriggered(scheduler),
         load,
         troubles,
+        setbacks,
         facts);
+  }
+
+  /** Work that is unfinished has waited until the run was cut off, or was judged. */
+  private static long endOf(FaultScheduler scheduler) {
+    long end = scheduler.end() != Time.NEVER ? scheduler.end() : scheduler.auditTime();
+    return end == Time.NEVER ? scheduler.lastFact() : Math.max(end, scheduler.lastFact());
   }
 
   private List<String> untriggered(FaultScheduler scheduler) {

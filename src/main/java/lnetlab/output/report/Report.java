@@ -35,8 +35,12 @@ public record Report(
   }
 
   public String html() {
+    return render("report.jte", this);
+  }
+
+  static String render(String template, Object model) {
     StringOutput page = new StringOutput();
-    TemplateEngine.createPrecompiled(ContentType.Html).render("report.jte", this, page);
+    TemplateEngine.createPrecompiled(ContentType.Html).render(template, model, page);
     return page.toString();
   }
 }

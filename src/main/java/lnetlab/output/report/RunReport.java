@@ -8,12 +8,12 @@ import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
-import lnetlab.engine.run.Load;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
 import lnetlab.engine.sim.World;
 import lnetlab.io.Names;
 import lnetlab.lnd.Build;
+import lnetlab.output.Explanation;
 import lnetlab.output.RunSummary;
 import lnetlab.output.story.Story;
 import lnetlab.result.Counter;
@@ -46,8 +46,8 @@ public final class RunReport {
     boolean isLoad = result.totals().operations() >= LEAST_FOR_LOAD;
     return new Report(
         result.scenario(),
-        result.isSafe(),
-        RunSummary.verdict(result),
+        result.isSafe() && outcome.unmet().isEmpty(),
+        RunSummary.verdict(result) + (isUnexpected(outcome) ? ", NOT as expected" : ""),
         summary(outcome, remedies, isLoad),
         focus.violations().stream()
             .map(
@@ -68,10 +68,17 @@ public final class RunReport {
         List.of(operations(outcome), faults(outcome)));
   }
 
+  private static boolean isUnexpected(Outcome outcome) {
+    return outcome.scenario().expectation() != null && !outcome.unmet().isEmpty();
+  }
+
   private static List<String> summary(
       Outcome outcome, @Nullable Remedies remedies, boolean isLoad) {
     Result result = outcome.result();
     List<String> sentences = new ArrayList<>(List.of(outcome.scenario().description()));
+    if (isUnexpected(outcome)) {
+      sentences.add("The scenario " + String.join("; it ", outcome.unmet()) + ".");
+    }
     if (remedies != null) {
       sentences.add(remedies.describeWithRelease());
     }
@@ -90,15 +97,7 @@ public final class RunReport {
             result.digest()));
     RunSummary.traffic(result).ifPresent(sentences::add);
     if (isLoad) {
-      Load load = outcome.load();
-      sentences.add(
-          "Latency: median "
-              + Durations.rough(load.latencyAt(50))
-              + ", 99th percentile "
-              + Durations.rough(load.latencyAt(99))
-              + ", worst "
-              + Durations.rough(load.latencyAt(100))
-              + ".");
+      sentences.add(Explanation.times(result));
     }
     sentences.removeIf(String::isBlank);
     return sentences;

@@ -19,6 +19,10 @@ public final class Time {
     return exact.scale() < 0 ? exact.setScale(0) : exact;
   }
 
+  public static long ofSeconds(BigDecimal seconds) {
+    return seconds.movePointRight(9).longValue();
+  }
+
   /** An exact spelling that a scenario file accepts, such as {@code 277us}. */
   public static String format(long time) {
     if (time == 0 || time >= SECOND) {

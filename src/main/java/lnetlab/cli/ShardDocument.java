@@ -1,0 +1,84 @@
+package lnetlab.cli;
+
+import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MappingIterator;
+import com.fasterxml.jackson.databind.ObjectReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import lnetlab.io.BadInput;
+import lnetlab.io.Json;
+import lnetlab.io.Names;
+
+/**
+ * The JSON of one shard, of a search or of a sweep.
+ *
+ * @param place its file, and the line on which it begins
+ */
+record ShardDocument(String place, JsonNode json) {
+  static Path fileOf(Path input) {
+    if (!Files.isDirectory(input)) {
+      return input;
+    }
+    Path sweep = input.resolve("sweep.json");
+    return Files.exists(sweep) ? sweep : input.resolve("findings.json");
+  }
+
+  /** Reads a shard's folder, or a file or standard input with one shard or several. */
+  static List<ShardDocument> read(Path input) {
+    Path file = fileOf(input);
+    List<ShardDocument> all = new ArrayList<>();
+    try (InputStream in = input.toString().equals("-") ? System.in : Files.newInputStream(file);
+        MappingIterator<JsonNode> documents =
+            Json.MAPPER.readerFor(JsonNode.class).readValues(in)) {
+      while (documents.hasNextValue()) {
+        String place = file + ":" + documents.getCurrentLocation().getLineNr();
+        all.add(new ShardDocument(place, documents.nextValue()));
+      }
+    } catch (JacksonException bad) {
+      throw notJson(
+          file + (bad.getLocation() == null ? "" : ":" + bad.getLocation().getLineNr()), bad);
+    } catch (IOException failure) {
+      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+    }
+    if (all.isEmpty() || all.stream().anyMatch(each -> !each.json().path("shard").isObject())) {
+      throw new BadInput(file + ": this is not the result of explore --shard or sweep --shard");
+    }
+    return all;
+  }
+
+  private static BadInput notJson(String place, JacksonException bad) {
+    return new BadInput(
+        place
+            + ": this is not the JSON of explore --shard or sweep --shard: "
+            + Names.printable(bad.getOriginalMessage()));
+  }
+
+  boolean isOfSweep() {
+    return json.has("cells");
+  }
+
+  <T> T as(Class<T> type) {
+    return convert(json, Json.MAPPER.readerFor(type), type);
+  }
+
+  SweepReport.Shard sweepShard() {
+    return convert(
+        json.path("shard"),
+        Json.MAPPER.reader(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES),
+        SweepReport.Shard.class);
+  }
+
+  private <T> T convert(JsonNode part, ObjectReader reader, Class<T> type) {
+    try {
+      return reader.treeToValue(part, type);
+    } catch (JacksonException bad) {
+      throw notJson(place, bad);
+    }
+  }
+}

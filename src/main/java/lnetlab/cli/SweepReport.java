@@ -1,0 +1,137 @@
+package lnetlab.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.util.List;
+import java.util.stream.IntStream;
+import lnetlab.engine.sweep.CellTally;
+import lnetlab.engine.sweep.Seeds;
+import lnetlab.engine.sweep.SweepPlan;
+import lnetlab.engine.sweep.SweepSums;
+import lnetlab.engine.sweep.Varied;
+import lnetlab.io.Document;
+import lnetlab.io.Json;
+import lnetlab.io.JunitReport;
+import lnetlab.io.Names;
+import lnetlab.io.OutFolder;
+import lnetlab.io.Units;
+import lnetlab.lnd.Fix;
+import lnetlab.output.SweepSummary;
+import lnetlab.output.report.SweepPage;
+import lnetlab.result.SweepResult;
+import lnetlab.scenario.Overrides;
+import lnetlab.scenario.Scenario;
+import lnetlab.spec.Terms;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code sweep} and {@code merge} print and save, in the shape of {@code sweep.json}.
+ *
+ * @param shard what {@code merge} needs
+ */
+record SweepReport(@JsonUnwrapped SweepResult result, @Nullable Shard shard) {
+  /** Which part of which sweep this was, and its sum for each cell. */
+  record Shard(int index, int of, String source, Recipe recipe, List<CellTally.Sum> sums) {}
+
+  /** A plan as a file holds it. */
+  record Recipe(
+      String scenario,
+      @Nullable String driver,
+      List<String> with,
+      List<String> without,
+      List<String> set,
+      String seeds,
+      List<Varied> vary,
+      boolean expect) {
+    static Recipe of(SweepPlan plan) {
+      Overrides overrides = plan.overrides();
+      return new Recipe(
+          plan.document().toYaml(),
+          overrides.release() == null ? null : overrides.release().toString(),
+          overrides.with().stream().map(Fix::toString).toList(),
+          overrides.without().stream().map(Fix::toString).toList(),
+          overrides.assignments(),
+          plan.seeds().toString(),
+          plan.varied(),
+          plan.expecting());
+    }
+
+    SweepPlan plan(String source) {
+      return new SweepPlan(
+          Document.parse(source, scenario),
+          new Overrides(
+              driver == null ? null : Terms.release(driver),
+              with.stream().map(Terms::fix).toList(),
+              without.stream().map(Terms::fix).toList(),
+              null,
+              set),
+          Seeds.parse(seeds),
+          vary,
+          expect);
+    }
+  }
+
+  /** Writes everything, prints, and gives the exit code. */
+  static int publish(
+      SweepSums sums,
+      @Nullable Shard shard,
+      int threads,
+      ResultPrinter end,
+      boolean json,
+      JunitOption junit) {
+    SweepPlan plan = sums.plan();
+    OutFolder folder = end.folder();
+    SweepResult result =
+        sums.conclude(
+            (cell, seed) -> {
+              Scenario worst = plan.scenario(cell, seed);
+              String text = worst.file().edit(draft -> draft.name = worst.name()).toYaml();
+              return folder.write(SweepSummary.worstFile(cell, seed), text).toString();
+            },
+            threads,
+            end.progress());
+    String document = Json.pretty(new SweepReport(result, shard));
+    folder.write("scenario.yaml", plan.document().toYaml());
+    folder.write("sweep.csv", SweepSummary.csv(result));
+    folder.write("report.html", new SweepPage(result).html());
+    folder.write("sweep.json", document);
+    folder.commit();
+    junit.write(
+        "lnetlab sweep",
+        IntStream.range(0, plan.cells())
+            .filter(cell -> result.cells().get(cell).runs() > 0)
+            .mapToObj(cell -> asTest(plan, result, cell))
+            .toList());
+    end.progress().close();
+    end.command().getOut().print(json ? document : SweepSummary.of(result));
+    end.command().getOut().flush();
+    if (json) {
+      result.warnings().forEach(warning -> end.command().getErr().println("Warning: " + warning));
+    }
+    end.command().getErr().println("Results are in " + folder.path());
+    return Exit.expected(result.passed());
+  }
+
+  private static JunitReport.Case asTest(SweepPlan plan, SweepResult result, int number) {
+    SweepResult.Cell cell = result.cells().get(number);
+    SweepResult.Worst worst = requireNonNull(cell.worst());
+    return new JunitReport.Case(
+        result.scenario(),
+        SweepPlan.nameOf(cell.settings()),
+        cell.passed() ? null : SweepSummary.failure(cell),
+        "%s, with %d of %s failed and a longest stall of %s.\n%sThe worst run is %s.\n%s"
+            .formatted(
+                Names.count(cell.runs(), "run"),
+                cell.failed(),
+                Names.count(cell.operations(), "operation"),
+                Units.formatTime(cell.longestStall()),
+                cell.passed() ? "" : "The first seeds that fail are " + cell.failingSeeds() + ".\n",
+                worst.scenario(),
+                Invocation.repeating(
+                    plan.document().source(),
+                    plan.overridesOf(number, null),
+                    worst.seed(),
+                    plan.expecting())));
+  }
+}

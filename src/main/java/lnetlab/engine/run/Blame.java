@@ -1,0 +1,205 @@
+package lnetlab.engine.run;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Hold;
+import lnetlab.core.time.NamedTimes;
+import lnetlab.core.time.Time;
+import lnetlab.fault.Edges;
+import lnetlab.fault.FaultInfo;
+import lnetlab.host.RunFact;
+import lnetlab.kernel.HostFault;
+import lnetlab.net.PacketFault;
+import lnetlab.net.Strike;
+import lnetlab.result.Result;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the fault that is most likely behind an operation's trouble, from what the history shows.
+ * It works only when a fault acts or an operation goes wrong, so a healthy run pays nothing.
+ */
+public final class Blame {
+  private static final int MOST_RECENT = 512;
+  private static final int MOST_EPISODES = 2_000;
+
+  /** A fault that held an operation for less than this part of its life is a weak suspect. */
+  private static final int SMALL_PART = 10;
+
+  /** A fault, and what speaks against it. */
+  public record Cause(Episode episode, Result.Link link) {}
+
+  private record Suspect(Cause cause, boolean strong, long weight) {}
+
+  private static final Comparator<Suspect> LIKELIER =
+      Comparator.comparing(Suspect::strong).thenComparingLong(Suspect::weight);
+
+  /** A strike has the node that noted it, and its operation if it had one. */
+  private record Sighting(Episode episode, int node, OpId op) {}
+
+  private record Key(int fault, int stream) {}
+
+  private final Map<Key, Sighting> recent = new LinkedHashMap<>();
+  private final Long2ObjectOpenHashMap<Episode> struck = new Long2ObjectOpenHashMap<>(2);
+  private final List<Episode> episodes = new ArrayList<>();
+  private final Map<Integer, Integer> latestEpisode = new HashMap<>();
+  private Scenario scenario;
+  private Ways ways;
+
+  Blame(Scenario scenario) {
+    this.scenario = scenario;
+    ways = new Ways(scenario);
+  }
+
+  void replan(Scenario longer) {
+    scenario = longer;
+    ways = new Ways(longer);
+  }
+
+  /** Whether it acts for as long as it is active. The others act only when they strike. */
+  public static boolean lasts(FaultInfo fault) {
+    return fault.kind().rules().silences();
+  }
+
+  void onEdge(long time, RunFact.FaultChanged edge) {
+    if (!lasts(scenario.faults().get(edge.fault()))) {
+      return;
+    }
+    Key key = new Key(edge.fault(), OpId.NONE.stream());
+    Sighting begun = recent.get(key);
+    Episode episode =
+        edge.active() || begun == null
+            ? new Episode(edge.fault(), time, edge.active() ? Time.NEVER : time)
+            : new Episode(edge.fault(), begun.episode().from(), time);
+    remember(key, new Sighting(episode, History.NO_NODE, OpId.NONE));
+    if (edge.active()) {
+      latestEpisode.remove(edge.fault());
+    }
+    keep(episode);
+  }
+
+  void onFired(long time, int node, FaultFired fired, boolean underWay) {
+    FaultInfo fault = scenario.faults().get(fired.fault());
+    if (lasts(fault)) {
+      return;
+    }
+    Episode episode = new Episode(fired.fault(), time, release(fault, time));
+    remember(new Key(fired.fault(), fired.op().stream()), new Sighting(episode, node, fired.op()));
+    keep(new Episode(fired.fault(), time, episode.until() == Time.NEVER ? time : episode.until()));
+    Episode earlier = struck.get(fired.op().bits());
+    if (underWay && (earlier == null || harm(episode) >= harm(earlier))) {
+      struck.put(fired.op().bits(), episode);
+    }
+  }
+
+  /** What takes no time loses something, which is worse than any delay. */
+  private static long harm(Episode strike) {
+    return strike.until() == strike.from() ? Time.NEVER : strike.until() - strike.from();
+  }
+
+  private long release(FaultInfo fault, long time) {
+    Hold hold = Hold.NONE;
+    for (PacketFault each : fault.plan().packetFaults()) {
+      hold = each.strike() instanceof Strike.Delay delay ? delay.hold() : hold;
+    }
+    for (HostFault each : fault.plan().inside()) {
+      hold = each instanceof HostFault.Preempt preempt ? preempt.hold() : hold;
+    }
+    return hold.slot() == NamedTimes.NONE
+        ? time + hold.by()
+        : Math.max(time + 1, scenario.namedTimes().timeOf(hold.slot()));
+  }
+
+  private void remember(Key key, Sighting sighting) {
+    recent.remove(key);
+    recent.put(key, sighting);
+    if (recent.size() > MOST_RECENT) {
+      recent.entrySet().stream()
+          .filter(
+              old ->
+                  old.getValue().node() != History.NO_NODE
+                      || old.getValue().episode().until() != Time.NEVER)
+          .findFirst()
+          .ifPresent(old -> recent.remove(old.getKey()));
+    }
+  }
+
+  private void keep(Episode episode) {
+    Integer index = latestEpisode.get(episode.fault());
+    if (index != null) {
+      episodes.set(
+          index, new Episode(episode.fault(), episodes.get(index).from(), episode.until()));
+    } else if (episodes.size() < MOST_EPISODES) {
+      latestEpisode.put(episode.fault(), episodes.size());
+      episodes.add(episode);
+    }
+  }
+
+  void forget(OpId op) {
+    if (!struck.isEmpty()) {
+      struck.remove(op.bits());
+    }
+  }
+
+  /** The likeliest fault behind what an operation suffered between two times, if any came near. */
+  @Nullable Cause of(OpId op, long start, long end) {
+    Episode strike = struck.get(op.bits());
+    Suspect best = null;
+    if (strike != null) {
+      long held = harm(strike) == Time.NEVER ? Time.NEVER : strike.overlap(start, end);
+      best =
+          new Suspect(
+              new Cause(strike, Result.Link.STRUCK), held >= (end - start) / SMALL_PART, held);
+    }
+    for (Sighting sighting : recent.values()) {
+      Suspect suspect = suspect(sighting, start, end);
+      if ((best == null || LIKELIER.compare(suspect, best) > 0) && isNear(sighting, op)) {
+        best = suspect;
+      }
+    }
+    return best == null ? null : best.cause();
+  }
+
+  private Suspect suspect(Sighting sighting, long start, long end) {
+    Episode episode = sighting.episode();
+    long overlap = episode.overlap(start, end);
+    if (overlap < 0) {
+      return new Suspect(new Cause(episode, Result.Link.AFTER), false, overlap);
+    }
+    FaultInfo fault = scenario.faults().get(episode.fault());
+    boolean wipes = fault.edges() == Edges.POWER || (sighting.op().isNone() && !lasts(fault));
+    return new Suspect(
+        new Cause(episode, Result.Link.DURING),
+        wipes || (lasts(fault) && overlap >= (end - start) / SMALL_PART),
+        overlap);
+  }
+
+  private boolean isNear(Sighting sighting, OpId op) {
+    FaultInfo fault = scenario.faults().get(sighting.episode().fault());
+    if (!sighting.op().isNone()) {
+      return ways.meet(sighting.op(), op);
+    }
+    return fault.edges() == Edges.NONE ? ways.passes(op, sighting.node()) : ways.reaches(fault, op);
+  }
+
+  /** The same episode, with its end if that has come since. */
+  Episode latest(Episode episode) {
+    Sighting known = recent.get(new Key(episode.fault(), OpId.NONE.stream()));
+    return known != null && episode.until() == Time.NEVER && known.node() == History.NO_NODE
+        ? known.episode()
+        : episode;
+  }
+
+  /** The first episodes, in order. All the strikes of one fault make one. */
+  List<Episode> episodes() {
+    return episodes;
+  }
+}

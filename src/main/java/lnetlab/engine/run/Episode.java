@@ -1,0 +1,13 @@
+package lnetlab.engine.run;
+
+/**
+ * A time in which a fault was in force. For one that strikes packets, posts or threads, it runs
+ * from a strike until what was struck is let go.
+ *
+ * @param until never, while it lasts
+ */
+public record Episode(int fault, long from, long until) {
+  long overlap(long start, long end) {
+    return Math.min(until, end) - Math.max(from, start);
+  }
+}

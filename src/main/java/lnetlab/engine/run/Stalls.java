@@ -1,0 +1,190 @@
+package lnetlab.engine.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import lnetlab.core.address.OpId;
+import lnetlab.core.time.Time;
+import lnetlab.result.Result;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** Measures the spans in which an initiator has work, and none of it succeeds. */
+final class Stalls {
+  /** A shorter stall is only an operation's latency, unless something failed in it. */
+  private static final long NOTABLE = Time.SECOND;
+
+  private static final int MOST_KEPT = 100;
+
+  /** One stall, or several with no success between them. */
+  static final class Spell {
+    final int node;
+
+    /** When the longest of them began. */
+    long from = -1;
+
+    long longest = -1;
+
+    /** An operation that suffered in that one, if one is known. */
+    OpId op = OpId.NONE;
+
+    Blame.@Nullable Cause cause;
+    long failed;
+    long over;
+    boolean recovered;
+    @Nullable Episode episode;
+
+    private Spell(int node) {
+      this.node = node;
+    }
+  }
+
+  private static final class Initiator {
+    int open;
+    long since;
+
+    /** When its last failure was. Work that starts in that very instant continues the stall. */
+    long failedAt = -1;
+
+    /** An operation that is still under way, if one is known. */
+    OpId waiting = OpId.NONE;
+
+    @Nullable Spell spell;
+  }
+
+  static final Comparator<Spell> SHORTER =
+      Comparator.<Spell>comparingLong(spell -> spell.longest)
+          .thenComparingLong(spell -> -spell.from)
+          .thenComparingInt(spell -> -spell.node);
+
+  private final Blame blame;
+  private final @Nullable Initiator[] initiators;
+  private final PriorityQueue<Spell> kept = new PriorityQueue<>(SHORTER);
+  private long longest;
+  private long count;
+
+  Stalls(int nodes, Blame blame) {
+    this.blame = blame;
+    initiators = new Initiator[nodes];
+  }
+
+  void onStart(long time, int node, OpId op) {
+    Initiator own = initiators[node];
+    if (own == null) {
+      own = new Initiator();
+      initiators[node] = own;
+    }
+    if (own.open++ == 0 && own.failedAt != time) {
+      own.since = time;
+    }
+    own.waiting = own.waiting.isNone() ? op : own.waiting;
+  }
+
+  void onSuccess(long time, int node, OpId op) {
+    Initiator own = requireNonNull(initiators[node]);
+    measure(time, node, own, op);
+    if (own.spell != null) {
+      close(own, time, true);
+    }
+    own.since = time;
+    own.failedAt = -1;
+    release(own, op);
+  }
+
+  void onFailure(long time, int node, OpId op) {
+    Initiator own = requireNonNull(initiators[node]);
+    own.spell = own.spell == null ? new Spell(node) : own.spell;
+    own.spell.failed++;
+    measure(time, node, own, op);
+    own.failedAt = time;
+    release(own, op);
+  }
+
+  private static void release(Initiator own, OpId op) {
+    own.open--;
+    own.waiting = own.waiting.equals(op) ? OpId.NONE : own.waiting;
+  }
+
+  /** The node's work is gone, with its power or with the run. */
+  void onStop(long time, int node) {
+    Initiator own = initiators[node];
+    if (own != null && own.open > 0) {
+      measure(time, node, own, OpId.NONE);
+      own.open = 0;
+      own.failedAt = -1;
+      own.waiting = OpId.NONE;
+    }
+  }
+
+  private void measure(long time, int node, Initiator own, OpId ending) {
+    long length = time - own.since;
+    longest = Math.max(longest, length);
+    Spell spell = own.spell == null && length >= NOTABLE ? new Spell(node) : own.spell;
+    own.spell = spell;
+    if (spell != null && length > spell.longest) {
+      spell.longest = length;
+      if (spell.from != own.since || spell.cause == null) {
+        spell.from = own.since;
+        spell.op = own.waiting.isNone() ? ending : own.waiting;
+        spell.cause = spell.op.isNone() ? null : blame.of(spell.op, own.since, time);
+      }
+    }
+  }
+
+  private void close(Initiator own, long time, boolean recovered) {
+    Spell spell = requireNonNull(own.spell);
+    own.spell = null;
+    spell.over = time;
+    spell.recovered = recovered;
+    spell.episode = spell.cause == null ? null : blame.latest(spell.cause.episode());
+    count++;
+    kept.add(spell);
+    if (kept.size() > MOST_KEPT) {
+      kept.remove();
+    }
+  }
+
+  void finish(long time) {
+    for (int node = 0; node < initiators.length; node++) {
+      onStop(time, node);
+      Initiator own = initiators[node];
+      if (own != null && own.spell != null) {
+        close(own, time, false);
+      }
+    }
+  }
+
+  long longest() {
+    return longest;
+  }
+
+  long count() {
+    return count;
+  }
+
+  /** The longest spells, in order of time. */
+  List<Spell> spells() {
+    return kept.stream()
+        .sorted(
+            Comparator.<Spell>comparingLong(each -> each.from).thenComparingInt(each -> each.node))
+        .toList();
+  }
+
+  static Result.Stall describe(Spell spell, Scenario scenario) {
+    Episode episode = spell.episode;
+    boolean over = episode != null && episode.until() <= spell.over;
+    return new Result.Stall(
+        scenario.nodes().name(spell.node),
+        Time.seconds(spell.from),
+        Time.seconds(spell.longest),
+        spell.failed,
+        episode == null ? null : episode.fault(),
+        spell.recovered ? Time.seconds(spell.over) : null,
+        episode == null || !spell.recovered
+            ? null
+            : Time.seconds(spell.over - (over ? episode.until() : episode.from())),
+        over);
+  }
+}

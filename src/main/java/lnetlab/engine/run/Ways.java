@@ -1,0 +1,70 @@
+package lnetlab.engine.run;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.OpId;
+import lnetlab.fault.FaultInfo;
+import lnetlab.fault.FaultPlan;
+import lnetlab.kernel.HostFault;
+import lnetlab.net.Side;
+import lnetlab.plan.Hops;
+import lnetlab.plan.OpTable;
+import lnetlab.scenario.Scenario;
+
+/** The hops that each operation's messages may take, and the faults that lie on them. */
+public final class Ways {
+  private final Scenario scenario;
+  private final Map<Integer, List<Hops.Hop>> byStream = new HashMap<>();
+
+  public Ways(Scenario scenario) {
+    this.scenario = scenario;
+  }
+
+  private List<Hops.Hop> of(OpId op) {
+    return byStream.computeIfAbsent(op.stream(), unused -> find(scenario.ops().sourceOf(op)));
+  }
+
+  private List<Hops.Hop> find(OpTable.Source source) {
+    StreamPlan.FileTarget file = source.plan().file();
+    return IntStream.of(file == null ? new int[] {source.plan().target()} : file.servers())
+        .mapToObj(target -> scenario.tables().hops().between(source.initiator(), target))
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  boolean passes(OpId op, int node) {
+    return of(op).stream().anyMatch(hop -> hop.from() == node || hop.to() == node);
+  }
+
+  /** Whether two operations may cross one link, in either direction. */
+  boolean meet(OpId one, OpId other) {
+    List<Hops.Hop> hops = of(other);
+    return of(one).stream()
+        .anyMatch(hop -> hops.contains(hop) || hops.contains(new Hops.Hop(hop.to(), hop.from())));
+  }
+
+  /** Whether a fault with a beginning and an end acts on a node or a link of the way. */
+  public boolean reaches(FaultInfo fault, OpId op) {
+    FaultPlan plan = fault.plan();
+    if (!plan.partitions().isEmpty()) {
+      return plan.partitions().stream().anyMatch(cut -> crosses(op, cut.first(), cut.second()));
+    }
+    for (HostFault inside : plan.inside()) {
+      if (inside instanceof HostFault.ConnectionReset reset) {
+        return crosses(op, reset.first(), reset.second());
+      }
+    }
+    return IntStream.of(plan.nodes()).anyMatch(node -> passes(op, node));
+  }
+
+  private boolean crosses(OpId op, Side one, Side other) {
+    return of(op).stream()
+        .anyMatch(
+            hop ->
+                (one.touches(hop.from()) && other.touches(hop.to()))
+                    || (one.touches(hop.to()) && other.touches(hop.from())));
+  }
+}

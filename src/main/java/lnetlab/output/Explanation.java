@@ -1,0 +1,132 @@
+package lnetlab.output;
+
+import static java.util.Objects.requireNonNull;
+
+import java.math.MathContext;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import lnetlab.core.address.Errno;
+import lnetlab.core.time.Time;
+import lnetlab.engine.run.Blame;
+import lnetlab.engine.run.Outcome;
+import lnetlab.fault.FaultInfo;
+import lnetlab.io.Names;
+import lnetlab.io.Units;
+import lnetlab.result.Latency;
+import lnetlab.result.Result;
+import org.jspecify.annotations.Nullable;
+
+/** A run's failures, stalls and faults as tables. The first row of each has its headings. */
+public final class Explanation {
+  private Explanation() {}
+
+  /** The largest group comes first. */
+  public static List<List<String>> failures(Result result) {
+    return table(
+        List.of("failed", "status", "likely cause", "first"),
+        result.failures().stream()
+            .map(
+                group ->
+                    List.of(
+                        String.format(Locale.ROOT, "%,d", group.count()),
+                        Errno.describe(group.status()),
+                        link(group.link()) + fault(group.fault(), result),
+                        group.first() + " at " + Units.formatTime(group.at()))));
+  }
+
+  private static String link(Result.@Nullable Link link) {
+    return link == null ? "" : link == Result.Link.STRUCK ? "struck by " : Names.of(link) + " ";
+  }
+
+  private static String fault(@Nullable Integer number, Result result) {
+    return number == null
+        ? "no fault"
+        : result.faults().get(number).summary() + " [" + (number + 1) + "]";
+  }
+
+  /** The longest comes first. */
+  public static List<List<String>> stalls(Result result) {
+    return table(
+        List.of("stall", "on", "from", "likely cause", "next success"),
+        result.stalls().stream()
+            .sorted(Comparator.comparing(Result.Stall::seconds).reversed())
+            .map(
+                stall ->
+                    List.of(
+                        Units.formatTime(stall.seconds()),
+                        stall.node(),
+                        Units.formatTime(stall.at()),
+                        fault(stall.fault(), result),
+                        recovery(stall))));
+  }
+
+  private static String recovery(Result.Stall stall) {
+    if (stall.recoveredAt() == null) {
+      return "none";
+    }
+    return stall.recovery() == null
+        ? "at " + Units.formatTime(stall.recoveredAt())
+        : Units.formatTime(stall.recovery().round(new MathContext(4)))
+            + (stall.faultOver() ? " after the fault" : " into the fault");
+  }
+
+  /** The faults that the filter takes, with those that did the most harm first. */
+  public static List<List<String>> faults(Outcome outcome, Predicate<FaultInfo> filter) {
+    Result result = outcome.result();
+    Map<Integer, Long> failed = new HashMap<>();
+    result.failures().stream()
+        .filter(group -> group.fault() != null)
+        .forEach(group -> failed.merge(group.fault(), group.count(), Long::sum));
+    result.stalls().stream()
+        .filter(stall -> stall.fault() != null)
+        .forEach(stall -> failed.putIfAbsent(stall.fault(), 0L));
+    return table(
+        List.of("", "fault", "origin", "effect"),
+        outcome.scenario().faults().stream()
+            .filter(filter)
+            .sorted(
+                Comparator.<FaultInfo>comparingLong(
+                        fault -> -failed.getOrDefault(fault.number(), -1L))
+                    .thenComparing(fault -> !result.faults().get(fault.number()).fired()))
+            .map(
+                fault ->
+                    List.of(
+                        "[" + (fault.number() + 1) + "]",
+                        fault.summary(),
+                        fault.drawn() ? "drawn by chaos" : fault.place(),
+                        effect(fault, outcome, failed.getOrDefault(fault.number(), 0L)))));
+  }
+
+  private static String effect(FaultInfo fault, Outcome outcome, long failed) {
+    Result.FaultRun run = outcome.result().faults().get(fault.number());
+    if (!run.fired() || run.at() == null) {
+      return run.fired() ? "fired" : "never fired";
+    }
+    long end = outcome.scenario().namedTimes().timeOf(fault.span().until());
+    return (Blame.lasts(fault) ? "from " : "struck at ")
+        + Units.formatTime(run.at())
+        + (Blame.lasts(fault) && end != Time.NEVER ? " to " + Units.formatTime(end) : "")
+        + (fault.span().every() > 0 ? ", every " + Units.formatTime(fault.span().every()) : "")
+        + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed", failed));
+  }
+
+  /** Latency and the longest stall in a sentence. */
+  public static String times(Result result) {
+    Latency latency = requireNonNull(result.latency());
+    return "Latency: median %s, 99th percentile %s, worst %s. Longest stall %s."
+        .formatted(
+            Units.formatTime(latency.p50()),
+            Units.formatTime(latency.p99()),
+            Units.formatTime(latency.max()),
+            Units.formatTime(requireNonNull(result.longestStall())));
+  }
+
+  private static List<List<String>> table(List<String> headings, Stream<List<String>> rows) {
+    return Stream.concat(Stream.of(headings), rows).toList();
+  }
+}

@@ -1,0 +1,29 @@
+package lnetlab.output.report;
+
+import java.util.List;
+import lnetlab.output.SweepSummary;
+import lnetlab.result.SweepResult;
+
+/** The report of a sweep. */
+public record SweepPage(SweepResult sweep) {
+  public String verdict() {
+    return SweepSummary.verdict(sweep);
+  }
+
+  public List<String> summary() {
+    return SweepSummary.totals(sweep);
+  }
+
+  /** The headings, and then a row for each cell. */
+  public List<List<String>> rows() {
+    return SweepSummary.rows(sweep);
+  }
+
+  public List<SpreadChart> charts() {
+    return SpreadChart.of(sweep);
+  }
+
+  public String html() {
+    return Report.render("sweep.jte", this);
+  }
+}
