@@ -12,11 +12,13 @@ import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.io.Units;
 import lnetlab.lnd.Release;
-import lnetlab.logs.kfilnd.Diagnosis;
-import lnetlab.logs.kfilnd.DiagnosisOutput;
-import lnetlab.logs.kfilnd.LogReport;
-import lnetlab.logs.kfilnd.Logs;
-import lnetlab.logs.kfilnd.Reproduction;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.DiagnosisJson;
+import lnetlab.logs.diagnosis.DiagnosisReport;
+import lnetlab.logs.diagnosis.DiagnosisText;
+import lnetlab.logs.diagnosis.DriverAnalysis;
+import lnetlab.logs.diagnosis.Logs;
+import lnetlab.logs.diagnosis.Reproduction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -37,7 +39,8 @@ final class DiagnoseCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "LOG",
       arity = "1..*",
-      description = "Output of 'lctl dk', dmesg or syslog, plain or gzip; - for standard input.")
+      description =
+          "Output of 'lctl dk', dmesg, syslog or journalctl, plain or gzip; - for standard input.")
   private List<Path> files;
 
   @Option(
@@ -56,7 +59,7 @@ final class DiagnoseCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    try (Logs logs = new Logs(parseSkews())) {
+    try (Logs logs = new Logs(new DriverAnalysis.Options(parseSkews(), release))) {
       for (Path file : files.stream().distinct().toList()) {
         if (file.toString().equals(STANDARD_INPUT)) {
           logs.read("standard input", System.in);
@@ -64,28 +67,27 @@ final class DiagnoseCommand implements Callable<Integer> {
           logs.read(file);
         }
       }
+      logs.requireLustre();
       try (OutFolder folder = output.claim("diagnosis", files)) {
-        return conclude(Diagnosis.of(logs, release), folder);
+        return conclude(logs.diagnose(), folder);
       }
     }
   }
 
   private int conclude(Diagnosis diagnosis, OutFolder folder) {
-    Reproduction replay = Reproduction.of(diagnosis).orElse(null);
+    Reproduction replay = diagnosis.replay();
     Path scenario = folder.path().resolve("scenario.yaml");
     if (replay != null) {
       folder.write("scenario.yaml", replay.scenario().toYaml());
     }
-    String json = DiagnosisOutput.json(diagnosis, replay, scenario);
+    String json = DiagnosisJson.of(diagnosis, scenario);
     String title =
         files.get(0).getFileName()
             + (files.size() > 1 ? " and " + Names.count(files.size() - 1, "other log") : "");
-    folder.write("report.html", LogReport.of(title, diagnosis, replay).html());
+    folder.write("report.html", DiagnosisReport.of(title, diagnosis).html());
     folder.write("diagnosis.json", json);
     folder.commit();
-    spec.commandLine()
-        .getOut()
-        .print(output.json() ? json : DiagnosisOutput.text(diagnosis, replay, scenario));
+    spec.commandLine().getOut().print(output.json() ? json : DiagnosisText.of(diagnosis, scenario));
     spec.commandLine().getOut().flush();
     spec.commandLine().getErr().println("Results are in " + folder.path());
     return Exit.expected(diagnosis.findings().isEmpty());

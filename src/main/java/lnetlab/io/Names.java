@@ -12,6 +12,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** How enum constants are spelt for users, and what to say when a name is not known. */
 public final class Names {
   private static final int MOST_LISTED = 20;
+  private static final int FEW = 4;
   private static final int LONGEST_QUOTED = 60;
 
   private Names() {}
@@ -76,6 +77,12 @@ public final class Names {
   /** Such as {@code 1 key} or {@code 2,048 keys}. */
   public static String count(long count, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+  }
+
+  /** Such as {@code a, b, c, d and 7 more}. */
+  public static String some(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(FEW, names.size())))
+        + (names.size() > FEW ? " and " + (names.size() - FEW) + " more" : "");
   }
 
   /** Users' text as part of a file's name. */

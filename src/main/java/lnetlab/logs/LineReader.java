@@ -5,18 +5,26 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import lnetlab.io.BadInput;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
 /** Splits a log into lines, whatever its compression, byte order mark and line ends. */
-public final class LineReader {
+final class LineReader {
   /** Lustre cuts a message at one page, so anything far longer is not a text log. */
-  public static final int MAX_LINE = 65_536;
+  private static final int MAX_LINE = 65_536;
+
+  static final String DUMP_ADVICE = "turn a binary dump into one with 'lctl debug_file DUMP LOG'";
+
+  /** A dump begins with a record's length and flags. A crash leaves its zeros further on. */
+  private static final Pattern BINARY = Pattern.compile("[^\\x00]{1,8}\\x00");
+
+  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,20}[mK]");
 
   private static final int GZIP_MAGIC = 0x1F8B;
-  private static final char BYTE_ORDER_MARK = 0xFEFF;
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private final String file;
   private final Reader reader;
@@ -27,7 +35,7 @@ public final class LineReader {
   private boolean afterReturn;
   private long number;
 
-  public LineReader(String file, InputStream raw) throws IOException {
+  LineReader(String file, InputStream raw) throws IOException {
     this.file = file;
     InputStream in = new BufferedInputStream(raw);
     if (firstTwoBytes(in) == GZIP_MAGIC) {
@@ -45,12 +53,12 @@ public final class LineReader {
   }
 
   /** The number of the line that was last read. */
-  public long number() {
+  long number() {
     return number;
   }
 
-  /** The next line without the space around it, or null at the end. */
-  public @Nullable String next() throws IOException {
+  /** The next line, or null at the end. */
+  @Nullable String next() throws IOException {
     line.setLength(0);
     while (position < limit || fill()) {
       if (afterReturn && buffer[position] == '\n') {
@@ -62,15 +70,19 @@ public final class LineReader {
         position++;
       }
       line.append(buffer, start, position - start);
+      if (number == 0 && BINARY.matcher(line).lookingAt()) {
+        throw new BadInput(file + ": this is not a text log; " + DUMP_ADVICE);
+      }
       if (line.length() > MAX_LINE) {
         throw new BadInput(
             String.format(
                 Locale.ROOT,
                 "%s:%d: the line is longer than the limit of %,d characters, so this is not a text"
-                    + " log; turn a binary dump into one with 'lctl debug_file DUMP LOG'",
+                    + " log; %s",
                 file,
                 number + 1,
-                MAX_LINE));
+                MAX_LINE,
+                DUMP_ADVICE));
       }
       if (position < limit) {
         afterReturn = buffer[position++] == '\r';
@@ -86,13 +98,15 @@ public final class LineReader {
     return limit > 0;
   }
 
-  /** Pasting from a web page brings in tabs and no-break spaces. */
+  /** A web page brings in tabs and no-break spaces, a terminal colours, and a crash zeros. */
   private String finish() {
     number++;
-    return line.toString()
-        .replace(BYTE_ORDER_MARK, ' ')
-        .replace('\u00A0', ' ')
-        .replace('\t', ' ')
-        .strip();
+    String text =
+        line.toString()
+            .replace(BYTE_ORDER_MARK, "")
+            .replace("\0", "")
+            .replace('\u00A0', ' ')
+            .replace('\t', ' ');
+    return text.indexOf('\u001b') < 0 ? text : COLOUR.matcher(text).replaceAll("");
   }
 }

@@ -5,6 +5,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 
 /** Reads the time from the prefixes of one file's lines. */
@@ -19,7 +20,6 @@ public final class Timestamps {
 
   private static final int LONGEST_PREFIX = 512;
   private static final long LAST_SECOND = 4_000_000_000L;
-  private static final int LEAP_YEAR = 2000;
   private static final String MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec";
   private static final String TIME_OF_DAY = "(\\d\\d):(\\d\\d):(\\d\\d)(?:[.,](\\d{1,9}))?";
   private static final Pattern DK =
@@ -29,15 +29,37 @@ public final class Timestamps {
   private static final Pattern SYSLOG =
       Pattern.compile("([A-Z][a-z]{2}) {1,2}(\\d{1,2}) " + TIME_OF_DAY + "(?: (\\d{4})\\])?");
   private static final Pattern DMESG = Pattern.compile("\\[ {0,10}(\\d{1,10})\\.(\\d{1,9})\\]");
+  private static final Pattern UNIX = Pattern.compile("(?<!\\S)(\\d{10})\\.(\\d{6}) ");
 
+  /** The minutes and the differences of {@code dmesg -H}, which give no time that is kept. */
+  private static final Pattern HUMAN =
+      Pattern.compile("\\[(?:[A-Z][a-z]{2}[ \\d]\\d \\d\\d:\\d\\d| {0,9}\\+\\d{1,9}\\.\\d{6})\\]");
+
+  private static final int LONGEST_START = 64;
+
+  private int lastMonth;
+  private int unstatedYear = Dates.UNSTATED_YEAR;
   private long time;
   private Clock clock = Clock.NONE;
 
+  /** As much of a line as a host's name and a time take. A date further on is part of its text. */
+  static String startOf(String line) {
+    return line.substring(0, Math.min(line.length(), LONGEST_START));
+  }
+
+  /** Whether the console or syslog put a time near the start of this line. */
+  static boolean beginsWithOne(String line) {
+    String start = startOf(line);
+    return Stream.of(DMESG, SYSLOG, ISO, UNIX, HUMAN).anyMatch(form -> form.matcher(start).find());
+  }
+
   /** A line with no time that can be read has that of the line before. */
-  public long read(String wholePrefix) {
+  long read(String wholePrefix) {
     String prefix = wholePrefix.substring(Math.max(0, wholePrefix.length() - LONGEST_PREFIX));
     try {
-      if (!readCounted(DK.matcher(prefix), Clock.EPOCH) && !readDate(prefix)) {
+      if (!readCounted(DK.matcher(prefix), Clock.EPOCH)
+          && !readDate(prefix)
+          && !readCounted(UNIX.matcher(prefix), Clock.EPOCH)) {
         readCounted(DMESG.matcher(prefix), Clock.UPTIME);
       }
     } catch (DateTimeException impossibleDate) {
@@ -46,7 +68,7 @@ public final class Timestamps {
     return time;
   }
 
-  public Clock clock() {
+  Clock clock() {
     return clock;
   }
 
@@ -64,8 +86,15 @@ public final class Timestamps {
     if (!syslog.find() || !MONTHS.contains(syslog.group(1))) {
       return false;
     }
-    int year = syslog.group(7) == null ? LEAP_YEAR : number(syslog, 7);
-    return setDate(year, MONTHS.indexOf(syslog.group(1)) / 3 + 1, syslog, 2, ZoneOffset.UTC);
+    int month = MONTHS.indexOf(syslog.group(1)) / 3 + 1;
+    if (lastMonth == 12 && month == 1) {
+      unstatedYear = Dates.UNSTATED_YEAR + 1;
+    } else if (month == 12) {
+      unstatedYear = Dates.UNSTATED_YEAR;
+    }
+    lastMonth = month;
+    int year = syslog.group(7) == null ? unstatedYear : number(syslog, 7);
+    return setDate(year, month, syslog, 2, ZoneOffset.UTC);
   }
 
   /** The groups from {@code day} on are the day, hour, minute, second and fraction. */

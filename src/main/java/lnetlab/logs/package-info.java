@@ -1,7 +1,6 @@
 /**
- * Reads the lines of {@code lctl dk}, console and syslog files, and puts them in time order. It
- * uses only {@code io} and {@code core}. What a line means is for a folder below this one that is
- * named for its driver, and writing logs is in {@code output.dk}.
+ * Reads the messages of {@code lctl dk}, console and syslog files, as people save or paste them.
+ * What they mean is for the folders below this one, and writing logs is in {@code output.dk}.
  */
 @NullMarked
 package lnetlab.logs;

@@ -11,11 +11,16 @@ import com.tngtech.archunit.core.domain.JavaField;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
@@ -104,16 +109,43 @@ class ArchitectureTest {
     slices().matching("lnetlab.(**)").should().beFreeOfCycles().check(CLASSES);
   }
 
+  /** That covers the driver itself, its part of {@code logs}, and any class with it in its name. */
   @Test
-  void onlyFoldersThatAreNamedForADriverUseIt() {
+  void onlyFoldersAndFilesThatAreNamedForADriverUseAnythingNamedForIt() {
     for (String driver : DRIVERS) {
+      DescribedPredicate<JavaClass> named =
+          DescribedPredicate.describe(
+              "are named for " + driver,
+              type -> type.getName().toLowerCase(Locale.ROOT).contains(driver));
       noClasses()
-          .that()
-          .resideOutsideOfPackage(".." + driver + "..")
+          .that(DescribedPredicate.not(named))
           .should()
-          .dependOnClassesThat()
-          .resideInAPackage("lnetlab." + driver + "..")
+          .dependOnClassesThat(named)
           .check(CLASSES);
+    }
+  }
+
+  /** The classes above leave out the tests, and the constants that the compiler copies. */
+  @Test
+  void noOtherSourceFileImportsAnythingNamedForADriver() throws IOException {
+    List<Path> sources = new ArrayList<>();
+    for (String root : List.of("fabric/src", "node/src", "src/main", "src/test")) {
+      try (Stream<Path> files = Files.walk(Path.of("..", root))) {
+        files.filter(file -> file.toString().endsWith(".java")).forEach(sources::add);
+      }
+    }
+    assertThat(sources).hasSizeGreaterThan(100);
+    for (Path source : sources) {
+      String path = source.toString().toLowerCase(Locale.ROOT);
+      assertThat(Files.readAllLines(source).stream().filter(line -> line.startsWith("import ")))
+          .as(path)
+          .noneMatch(
+              line ->
+                  DRIVERS.stream()
+                      .anyMatch(
+                          driver ->
+                              line.toLowerCase(Locale.ROOT).contains(driver)
+                                  && !path.contains(driver)));
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lnetlab.engine.sim.Sim;
+import lnetlab.host.RunFact;
 import lnetlab.io.Progress;
 import lnetlab.lnd.Release;
 import lnetlab.lnet.LnetFix;
@@ -30,7 +31,7 @@ class LnetLogTest {
             lab.scenario(),
             (node, fact, text) -> {
               Matcher line = form.matcher(text);
-              if (line.matches()) {
+              if (line.matches() && !(fact instanceof RunFact.Booted)) {
                 lines.add(
                     line.group(1)
                         + " "

@@ -61,6 +61,8 @@ public final class LnetLog {
       } else {
         removed.add(changed.nid());
       }
+    } else if (fact instanceof LnetFact.LinkChanged link) {
+      linkChanged(link, out);
     } else if (fact instanceof LnetFact.Unmatched unmatched) {
       unmatched(unmatched, out);
     } else if (fact instanceof LnetFact.Dropped dropped) {
@@ -110,6 +112,17 @@ public final class LnetLog {
               + kept.peer()
               + ": "
               + kept.status());
+    }
+  }
+
+  /** On the maintenance branch each driver has its own line for this, and those are not written. */
+  private void linkChanged(LnetFact.LinkChanged link, DriverLog.Lines out) {
+    if (isAfterMaintenanceBranch()) {
+      out.add(
+          DriverLog.Level.DEBUG,
+          "config.c",
+          "lnet_set_link_fatal_state",
+          link.nid() + ": set link fatal state to " + (link.up() ? 0 : 1));
     }
   }
 

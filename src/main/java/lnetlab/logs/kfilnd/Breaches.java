@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
-import lnetlab.io.Names;
 import lnetlab.kfilnd.Kfilnd;
 import lnetlab.kfilnd.KfilndFix;
 import lnetlab.kfilnd.StateTable;
@@ -13,6 +12,7 @@ import lnetlab.lnd.Build;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.output.report.Durations;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +23,10 @@ final class Breaches {
   private Breaches() {}
 
   /** Null if the statement is something that a driver may do. */
-  static @Nullable LogFinding inStatement(LoggedTn tn, LogLine line, Statement.Detail detail) {
+  static @Nullable TnFinding inStatement(LoggedTn tn, LogLine line, Statement.Detail detail) {
     if (detail instanceof Statement.Invalid invalid) {
       return finding(
-          LogFinding.Kind.LBUG,
+          TnFinding.Kind.LBUG,
           LogFinding.Confidence.PROVEN,
           fixFor(invalid),
           tn,
@@ -49,23 +49,8 @@ final class Breaches {
     return null;
   }
 
-  /** An LBUG whose line of explanation is missing, or that is not about an event. */
-  static LogFinding bareLbug(LogLine line, String function) {
-    return new LogFinding(
-        LogFinding.Kind.LBUG,
-        LogFinding.Confidence.PROVEN,
-        null,
-        line.time(),
-        "an LBUG in " + Names.printable(function) + " at " + Durations.stamp(line.time()),
-        "The driver says so itself. No line names the transaction or the event.",
-        List.of(line),
-        null,
-        null,
-        List.of());
-  }
-
   /** Null unless the transaction got an error from its target and still reported success. */
-  static @Nullable LogFinding lostStatus(LoggedTn tn, Release release) {
+  static @Nullable TnFinding lostStatus(LoggedTn tn, Release release) {
     LoggedTn.Step received = tn.received;
     if (received == null
         || received.status() == 0
@@ -82,7 +67,7 @@ final class Breaches {
       return null;
     }
     return finding(
-        LogFinding.Kind.LOST_STATUS,
+        TnFinding.Kind.LOST_STATUS,
         tn.sawIdle ? LogFinding.Confidence.PROVEN : LogFinding.Confidence.LIKELY,
         received.state() == TnState.WAIT_COMP ? KfilndFix.EARLY_STATUS : null,
         tn,
@@ -101,9 +86,9 @@ final class Breaches {
                 : ", but the log has only part of it."));
   }
 
-  private static LogFinding illegal(LoggedTn tn, LogLine line, String what) {
+  private static TnFinding illegal(LoggedTn tn, LogLine line, String what) {
     return finding(
-        LogFinding.Kind.ILLEGAL_TRANSITION,
+        TnFinding.Kind.ILLEGAL_TRANSITION,
         LogFinding.Confidence.LIKELY,
         null,
         tn,
@@ -125,8 +110,8 @@ final class Breaches {
             .orElse(null);
   }
 
-  private static LogFinding finding(
-      LogFinding.Kind kind,
+  private static TnFinding finding(
+      TnFinding.Kind kind,
       LogFinding.Confidence confidence,
       @Nullable Fix fix,
       LoggedTn tn,
@@ -139,7 +124,7 @@ final class Breaches {
     }
     lines.add(line);
     lines.add(tn.last);
-    return new LogFinding(
+    return new TnFinding(
         kind, confidence, fix, line.time(), message, why, lines, tn, null, List.of());
   }
 }

@@ -40,7 +40,7 @@ final class ClockCheck {
     }
   }
 
-  List<String> warnings(Logs logs) {
+  List<String> warnings(Map<Nid, Long> skews) {
     List<String> warnings = new ArrayList<>();
     pairs.forEach(
         (pair, seen) -> {
@@ -55,7 +55,9 @@ final class ClockCheck {
                     + pair.target()
                     + "="
                     + Time.seconds(
-                            logs.skewOf(pair.target()) + seen.firstAnswer - seen.firstRequest)
+                            skews.getOrDefault(pair.target(), 0L)
+                                + seen.firstAnswer
+                                - seen.firstRequest)
                         .toPlainString()
                     + "s");
           }

@@ -15,6 +15,7 @@ import lnetlab.kfilnd.TnState;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.output.report.Durations;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ final class Misdeliveries {
    */
   private final boolean inDoubt;
 
-  private final List<LogFinding> findings = new ArrayList<>();
+  private final List<TnFinding> findings = new ArrayList<>();
 
   /** A receive that took another's response leaves its own astray, for the same root cause. */
   private final Map<LoggedTn, Optional<Fix>> inherited = new HashMap<>();
@@ -49,7 +50,7 @@ final class Misdeliveries {
                 .anyMatch(answer -> answer.isDelivered() && landings.matchOf(answer) == null);
   }
 
-  static List<LogFinding> in(Landings landings, Hosts hosts, boolean exactTimes) {
+  static List<TnFinding> in(Landings landings, Hosts hosts, boolean exactTimes) {
     Misdeliveries judge = new Misdeliveries(landings, hosts, exactTimes);
     LoggedTn previous = null;
     for (LoggedTn request : landings.requests) {
@@ -100,7 +101,7 @@ final class Misdeliveries {
     inherited.put(victim, Optional.ofNullable(fix));
     boolean unclear = confidence == LogFinding.Confidence.POSSIBLE;
     add(
-        unclear ? LogFinding.Kind.UNCLEAR_RESPONSE : LogFinding.Kind.MISDELIVERY,
+        unclear ? TnFinding.Kind.UNCLEAR_RESPONSE : TnFinding.Kind.MISDELIVERY,
         confidence,
         fix,
         culprit.phrase()
@@ -143,7 +144,7 @@ final class Misdeliveries {
   private void fromUnseenResponse(LoggedTn victim, LoggedTn opening, String objection) {
     boolean firm = exactTimes && !inDoubt && landings.pairing.isFirm(victim);
     add(
-        firm ? LogFinding.Kind.MISDELIVERY : LogFinding.Kind.UNCLEAR_RESPONSE,
+        firm ? TnFinding.Kind.MISDELIVERY : TnFinding.Kind.UNCLEAR_RESPONSE,
         firm ? LogFinding.Confidence.LIKELY : LogFinding.Confidence.POSSIBLE,
         fixFor(opening, victim),
         victim.phrase()
@@ -170,7 +171,7 @@ final class Misdeliveries {
         answer != null && answer.delivered != null && answer.delivered.time() < request.postedAt();
     if (!over && abandoned.withdrawn != null && abandoned.mayShareTag(request)) {
       add(
-          LogFinding.Kind.TAG_REUSED,
+          TnFinding.Kind.TAG_REUSED,
           LogFinding.Confidence.POSSIBLE,
           fixFor(abandoned, request),
           request.local
@@ -193,7 +194,7 @@ final class Misdeliveries {
     LoggedTn.Step done = answer.delivered;
     if (done != null && isLate(answer) && landings.matchOf(answer) == null) {
       add(
-          LogFinding.Kind.LATE_RESPONSE,
+          TnFinding.Kind.LATE_RESPONSE,
           LogFinding.Confidence.POSSIBLE,
           null,
           answer.phrase()
@@ -239,7 +240,7 @@ final class Misdeliveries {
   }
 
   private void add(
-      LogFinding.Kind kind,
+      TnFinding.Kind kind,
       LogFinding.Confidence confidence,
       @Nullable Fix fix,
       String message,
@@ -251,10 +252,10 @@ final class Misdeliveries {
     List<LogLine> lines =
         cast.stream().flatMap(Transfer::sides).flatMap(LoggedTn::milestones).toList();
     long time =
-        victim.received != null && kind != LogFinding.Kind.TAG_REUSED
+        victim.received != null && kind != TnFinding.Kind.TAG_REUSED
             ? victim.received.time()
             : victim.postedAt();
     findings.add(
-        new LogFinding(kind, confidence, fix, time, message, why, lines, victim, culprit, cast));
+        new TnFinding(kind, confidence, fix, time, message, why, lines, victim, culprit, cast));
   }
 }

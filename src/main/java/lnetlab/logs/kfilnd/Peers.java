@@ -9,28 +9,12 @@ import java.util.Map;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
+import lnetlab.logs.diagnosis.PeerSummary;
+import lnetlab.logs.diagnosis.PeerSummary.Completion;
 
 /** Counts, for each node and each of its peers, what became of the transactions between them. */
-public final class Peers {
+final class Peers {
   private static final int SLOWEST_KEPT = 3;
-
-  /** A transaction that ran from {@code line} to its end in that many seconds. */
-  public record Completion(BigDecimal seconds, String what, int status, String line) {}
-
-  /**
-   * One node's dealings with one peer, in either role. Hellos count only if they fail.
-   *
-   * @param errors the transactions that failed other than by timing out
-   * @param unfinished those whose end the log lacks
-   */
-  public record Summary(
-      String node,
-      String peer,
-      long transfers,
-      long timeouts,
-      long errors,
-      long unfinished,
-      List<Completion> slowest) {}
 
   private record Pair(Nid node, Nid peer) {}
 
@@ -75,18 +59,18 @@ public final class Peers {
   }
 
   /** The most troubled come first. */
-  List<Summary> summaries() {
+  List<PeerSummary> summaries() {
     return tallies.entrySet().stream()
         .map(entry -> summary(entry.getKey(), entry.getValue()))
         .sorted(
-            Comparator.comparingLong((Summary each) -> -each.timeouts() - each.errors())
-                .thenComparing(Summary::node)
-                .thenComparing(Summary::peer))
+            Comparator.comparingLong((PeerSummary each) -> -each.timeouts() - each.errors())
+                .thenComparing(PeerSummary::node)
+                .thenComparing(PeerSummary::peer))
         .toList();
   }
 
-  private static Summary summary(Pair pair, Counters tally) {
-    return new Summary(
+  private static PeerSummary summary(Pair pair, Counters tally) {
+    return new PeerSummary(
         pair.node().toString(),
         pair.peer().toString(),
         tally.transfers,

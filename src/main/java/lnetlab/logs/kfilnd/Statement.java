@@ -15,6 +15,13 @@ import org.jspecify.annotations.Nullable;
 public record Statement(String function, @Nullable Subject subject, Detail detail) {
   public static final int UNKNOWN = -1;
 
+  /** The interface that logged it, if it says. */
+  @Nullable Nid node() {
+    return subject != null
+        ? subject.local()
+        : detail instanceof Allocated made ? made.local() : null;
+  }
+
   /**
    * A transaction, as one line names it.
    *
@@ -72,7 +79,7 @@ public record Statement(String function, @Nullable Subject subject, Detail detai
   public enum Plain implements Detail {
     TIMED_OUT,
     FREED,
-    LBUG,
+
     OTHER
   }
 }

@@ -35,9 +35,7 @@ final class StatementParser {
         return new Statement(
             envelope.function(), null, new Statement.Allocated(nid(before(word(words, 0), ':'))));
       } else if (id < 0) {
-        boolean halts = words.contains("LBUG") || word(words, 0).startsWith("ASSERTION");
-        return new Statement(
-            envelope.function(), null, halts ? Statement.Plain.LBUG : Statement.Plain.OTHER);
+        return new Statement(envelope.function(), null, Statement.Plain.OTHER);
       }
       boolean directed = word(words, id + 2).equals("->") || word(words, id + 2).equals("<-");
       int body = directed ? id + 4 : id + 1;

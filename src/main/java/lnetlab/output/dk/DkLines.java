@@ -3,9 +3,11 @@ package lnetlab.output.dk;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.history.Fact;
@@ -16,6 +18,7 @@ import lnetlab.host.RunFact;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverLog;
+import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Release;
 import lnetlab.lnet.LnetFact;
 import lnetlab.lnet.LnetLog;
@@ -47,6 +50,11 @@ public final class DkLines implements History {
 
   private final Map<Integer, LnetLog> cores = new HashMap<>();
 
+  /**
+   * The nodes that have logged. dk marks a first line, which shows that none before it was lost.
+   */
+  private final Set<Integer> started = new HashSet<>();
+
   public DkLines(Scenario scenario, Sink sink) {
     this.scenario = scenario;
     this.sink = sink;
@@ -72,10 +80,33 @@ public final class DkLines implements History {
                   + " boots "
                   + booted.release()
                   + " in lnetlab");
+      addInterfaces(time, node, booted);
     } else if (fact instanceof DriverFact own) {
       requireNonNull(drivers.get(node)).get(own.ni()).add(own, linesOf(LND, time, node, fact));
     } else if (fact instanceof LnetFact own) {
       requireNonNull(core).add(time, own, linesOf(LNET, time, node, fact));
+    }
+  }
+
+  /** On a site, this is how a reader learns which NIDs a node has. */
+  private void addInterfaces(long time, int node, RunFact.Booted booted) {
+    NodePlan plan = scenario.plans().get(node);
+    if (plan.site() == null) {
+      return;
+    }
+    for (InterfacePlan added : plan.interfaces(booted.boot())) {
+      linesOf(LNET, time, node, booted)
+          .add(
+              DriverLog.Level.CONSOLE_INFO,
+              "api-ni.c",
+              "lnet_startup_lndni",
+              "Added LNI "
+                  + plan.directory().nidOf(added.id())
+                  + " ["
+                  + added.tunables().peerCredits()
+                  + "/"
+                  + added.tunables().credits()
+                  + "/0/180]");
     }
   }
 
@@ -111,7 +142,7 @@ public final class DkLines implements History {
           HexFormat.of().toHexDigits(subsystem)
               + ":"
               + HexFormat.of().toHexDigits(level.mask())
-              + ":0.0:"
+              + (started.add(node) ? ":0.0F:" : ":0.0:")
               + (EPOCH_SECONDS + time / Time.SECOND)
               + "."
               + micros

@@ -3,21 +3,17 @@ package lnetlab.output.dk;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
-import lnetlab.host.RunFact;
 import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
-import org.jspecify.annotations.Nullable;
 
 /** Writes each node's history to {@code dk/NODE.log} in a run's folder. */
 public final class DkWriter implements History, AutoCloseable {
@@ -29,13 +25,10 @@ public final class DkWriter implements History, AutoCloseable {
   private final Map<Integer, OutputStream> files = new TreeMap<>();
   private final Set<String> names = new HashSet<>();
 
-  /** Lines wait here until their node's driver speaks, since diagnose refuses a log without it. */
-  private final Map<Integer, String> openings = new HashMap<>();
-
   public DkWriter(Scenario scenario, OutFolder folder) {
     this.scenario = scenario;
     this.folder = folder;
-    lines = new DkLines(scenario, this::write);
+    lines = new DkLines(scenario, (node, fact, text) -> write(node, text));
   }
 
   @Override
@@ -43,16 +36,9 @@ public final class DkWriter implements History, AutoCloseable {
     lines.add(time, node, fact);
   }
 
-  private void write(int node, @Nullable Fact fact, String text) {
-    if (fact instanceof RunFact && !files.containsKey(node)) {
-      openings.merge(node, text + "\n", String::concat);
-      return;
-    }
-    String opening = Objects.requireNonNullElse(openings.remove(node), "");
+  private void write(int node, String text) {
     try {
-      files
-          .computeIfAbsent(node, this::open)
-          .write((opening + text + "\n").getBytes(StandardCharsets.UTF_8));
+      files.computeIfAbsent(node, this::open).write((text + "\n").getBytes(StandardCharsets.UTF_8));
     } catch (IOException failure) {
       throw EmulatorFailure.writing(folder.path().resolve(FOLDER), failure);
     }

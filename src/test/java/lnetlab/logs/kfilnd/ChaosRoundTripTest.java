@@ -6,7 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import lnetlab.io.Document;
+import lnetlab.io.Names;
 import lnetlab.kfilnd.Kfilnd;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import org.junit.jupiter.api.Test;
@@ -69,9 +73,9 @@ class ChaosRoundTripTest {
         bad++;
         if (diagnosis.findings().stream()
             .noneMatch(
-                each -> truth.stream().anyMatch(kind -> kind.name().equals(each.kind().name())))) {
+                each -> truth.stream().anyMatch(kind -> Names.of(kind).equals(each.kind())))) {
           missed.add(seed);
-        } else if (Reproduction.of(diagnosis).filter(Reproduction::reproduces).isPresent()) {
+        } else if (LogFixtures.replayOf(diagnosis).filter(Reproduction::reproduces).isPresent()) {
           reproduced++;
         }
       } else if (truth.contains(ViolationKind.CORRUPTION)) {
@@ -79,7 +83,7 @@ class ChaosRoundTripTest {
         assertThat(diagnosis.findings())
             .as("seed %d", seed)
             .extracting(LogFinding::kind)
-            .containsOnly(LogFinding.Kind.LOST_STATUS);
+            .containsOnly("lost-status");
       }
     }
     System.out.printf(

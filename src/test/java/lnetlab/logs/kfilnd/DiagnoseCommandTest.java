@@ -80,7 +80,7 @@ class DiagnoseCommandTest {
   }
 
   @Test
-  void aSafeRunOfANewReleaseGivesNothing(@TempDir Path folder) {
+  void aSafeRunOfANewReleaseGivesOnlyItsTimeout(@TempDir Path folder) {
     Path logs = logsOf(folder, "2.16.0");
     Ran ran =
         lnetlab(
@@ -91,7 +91,12 @@ class DiagnoseCommandTest {
             folder.resolve("out"));
 
     assertThat(ran.exit()).isZero();
-    assertThat(ran.out()).contains("nothing found", "timeouts", "2.16.0 on 17@kfi, 1@kfi");
+    assertThat(ran.out())
+        .contains(
+            "Diagnosis: 1 incident (response-timeout)",
+            "2023-11-14 22:15:35",
+            "timeouts",
+            "2.16.0 on 17@kfi, 1@kfi");
     assertThat(logs.resolve("client.log"))
         .content()
         .contains("tsk 2 trmk 1", "TN_EVENT_TAG_TX_OK")

@@ -11,7 +11,14 @@ import java.util.Map;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.io.Document;
+import lnetlab.io.Names;
 import lnetlab.lnd.Release;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.DriverAnalysis;
+import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.logs.diagnosis.Logs;
+import lnetlab.logs.diagnosis.PeerSummary;
+import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
@@ -37,21 +44,16 @@ class DiagnosisTest {
     "lost-ack-then-data, 2.15.57, LBUG, LU-16995, 2.15.60, 2.15.58"
   })
   void namesTheTicketAndWritesAReplayThatItsFixMakesSafe(
-      String name,
-      Release release,
-      LogFinding.Kind kind,
-      String ticket,
-      Release fixed,
-      String tag) {
+      String name, Release release, TnFinding.Kind kind, String ticket, Release fixed, String tag) {
     Diagnosis diagnosis = LogFixtures.diagnose(LogFixtures.run(name, release).mixed());
 
     assertThat(diagnosis.findings()).hasSize(1);
     LogFinding finding = diagnosis.findings().get(0);
-    assertThat(finding.kind()).isEqualTo(kind);
+    assertThat(finding.kind()).isEqualTo(Names.of(kind));
     assertThat(finding.remedy())
         .startsWith(ticket + ", first fixed in " + tag)
         .contains(fixed.toString());
-    Reproduction replay = Reproduction.of(diagnosis).orElseThrow();
+    Reproduction replay = LogFixtures.replayOf(diagnosis).orElseThrow();
     assertThat(replay.reproduces()).isTrue();
     assertThat(replay.firstSafe()).isEqualTo(fixed);
   }
@@ -75,7 +77,7 @@ class DiagnosisTest {
   }
 
   private static void assertReplayReproduces(Lab lab) {
-    assertThat(Reproduction.of(LogFixtures.diagnose(LogFixtures.run(lab.scenario()).mixed())))
+    assertThat(LogFixtures.replayOf(LogFixtures.diagnose(LogFixtures.run(lab.scenario()).mixed())))
         .hasValueSatisfying(replay -> assertThat(replay.reproduces()).isTrue());
   }
 
@@ -86,12 +88,10 @@ class DiagnosisTest {
         logged.linesByNode().values().stream().map(LogFixtures::diagnose).toList();
 
     assertThat(alone).allMatch(each -> each.findings().isEmpty());
-    assertThat(alone.get(0).hazards())
-        .extracting(LogFinding::kind)
-        .containsExactly(LogFinding.Kind.TAG_REUSED);
+    assertThat(alone.get(0).hazards()).extracting(LogFinding::kind).containsExactly("tag-reused");
     assertThat(alone.get(1).hazards())
         .extracting(LogFinding::kind)
-        .containsExactly(LogFinding.Kind.LATE_RESPONSE);
+        .containsExactly("late-response");
   }
 
   @Test
@@ -115,7 +115,7 @@ class DiagnosisTest {
     assertThat(LogFixtures.gist(LogFixtures.diagnose(lines)))
         .singleElement()
         .asString()
-        .contains("ILLEGAL_TRANSITION LIKELY null", "TX_OK in WAIT_TIMEOUT_TAG_COMP");
+        .contains("illegal-transition LIKELY null", "TX_OK in WAIT_TIMEOUT_TAG_COMP");
   }
 
   @Test
@@ -126,14 +126,14 @@ class DiagnosisTest {
     assertThat(LogFixtures.gist(LogFixtures.diagnose(lines)))
         .singleElement()
         .asString()
-        .startsWith("LBUG PROVEN null");
+        .startsWith("lbug PROVEN null");
   }
 
   @Test
   void sumsUpEachPeer() {
-    List<Peers.Summary> peers =
+    List<PeerSummary> peers =
         LogFixtures.diagnose(LogFixtures.run("rolling-window", Release.V2_15_60).mixed()).peers();
-    Peers.Summary server =
+    PeerSummary server =
         peers.stream().filter(each -> each.node().equals("17@kfi")).findFirst().orElseThrow();
 
     assertThat(List.of(server.transfers(), server.timeouts(), server.errors(), server.unfinished()))
@@ -162,9 +162,9 @@ class DiagnosisTest {
                 """));
     List<String> lines = LogFixtures.run(busy).mixed();
     Diagnosis roomy = LogFixtures.diagnose(lines);
-    try (Logs logs = new Logs(Map.of(), 200_000)) {
+    try (Logs logs = new Logs(new DriverAnalysis.Options(Map.of(), null, 100_000))) {
       logs.read("log-0", new ByteArrayInputStream(LogFixtures.bytes(lines)));
-      Diagnosis cramped = Diagnosis.of(logs, null, 100_000);
+      Diagnosis cramped = logs.diagnose();
 
       assertThat(LogFixtures.gist(cramped)).hasSize(1).isEqualTo(LogFixtures.gist(roomy));
       assertThat(cramped.peers()).isEqualTo(roomy.peers());
@@ -214,20 +214,18 @@ class DiagnosisTest {
         LogFixtures.diagnose(Map.of(Nid.parse("1@kfi"), 700 * Time.MICROSECOND), log);
 
     assertThat(diagnosis.findings()).isEmpty();
-    assertThat(diagnosis.hazards())
-        .extracting(LogFinding::kind)
-        .contains(LogFinding.Kind.UNCLEAR_RESPONSE);
+    assertThat(diagnosis.hazards()).extracting(LogFinding::kind).contains("unclear-response");
   }
 
   @Test
   void saysSoWhenTooMuchIsInDoubtToKeep() {
-    try (Logs logs = new Logs(Map.of())) {
+    try (Logs logs = new Logs(new DriverAnalysis.Options(Map.of(), null, 4_000))) {
       logs.read(
           "log",
           new ByteArrayInputStream(
               LogFixtures.bytes(LogFixtures.run("rolling-window", Release.V2_15_60).mixed())));
 
-      assertThat(Diagnosis.of(logs, null, 4_000).warnings())
+      assertThat(logs.diagnose().warnings())
           .anyMatch(each -> each.startsWith("too many transfers were in doubt"));
     }
   }

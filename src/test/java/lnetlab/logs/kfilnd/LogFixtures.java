@@ -9,12 +9,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import lnetlab.core.address.Nid;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Progress;
 import lnetlab.lnd.Release;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.DriverAnalysis;
+import lnetlab.logs.diagnosis.Logs;
+import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
@@ -60,12 +65,18 @@ final class LogFixtures {
   }
 
   static Diagnosis diagnose(Map<Nid, Long> skews, byte[]... files) {
-    try (Logs logs = new Logs(skews)) {
+    try (Logs logs = new Logs(new DriverAnalysis.Options(skews, null))) {
       for (int i = 0; i < files.length; i++) {
         logs.read("log-" + i, new ByteArrayInputStream(files[i]));
       }
-      return Diagnosis.of(logs, null);
+      return logs.diagnose();
     }
+  }
+
+  /** The replay of a finding. An incident's scenario is none. */
+  static Optional<Reproduction> replayOf(Diagnosis diagnosis) {
+    return Optional.ofNullable(diagnosis.replay())
+        .filter(replay -> replay.command().equals("matrix"));
   }
 
   /** What a diagnosis says, without the places that it says it of. */

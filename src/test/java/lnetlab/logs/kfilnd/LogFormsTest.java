@@ -23,6 +23,11 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.io.BadInput;
 import lnetlab.lnd.Release;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.DriverAnalysis;
+import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.logs.diagnosis.Logs;
+import lnetlab.logs.diagnosis.PeerSummary;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -136,7 +141,7 @@ class LogFormsTest {
     Diagnosis diagnosis = LogFixtures.diagnose(console);
 
     assertThat(diagnosis.findings()).extracting(LogFinding::ticket).containsExactly("LU-16989");
-    assertThat(Reproduction.of(diagnosis)).isEmpty();
+    assertThat(LogFixtures.replayOf(diagnosis)).isEmpty();
   }
 
   @Test
@@ -207,7 +212,7 @@ class LogFormsTest {
             return length;
           }
         };
-    try (Logs logs = new Logs(Map.of())) {
+    try (Logs logs = new Logs(new DriverAnalysis.Options(Map.of(), null))) {
       assertThatThrownBy(() -> logs.read("endless", endless))
           .isInstanceOf(BadInput.class)
           .hasMessageContaining(
@@ -221,7 +226,7 @@ class LogFormsTest {
         LINES.stream().filter(line -> line.contains("Bulk operation timeout")).toList();
 
     assertThat(LogFixtures.diagnose(console).peers())
-        .extracting(Peers.Summary::timeouts)
+        .extracting(PeerSummary::timeouts)
         .containsExactly(2L);
   }
 }

@@ -14,6 +14,10 @@ import java.util.regex.Pattern;
 import lnetlab.io.BadInput;
 import lnetlab.io.Json;
 import lnetlab.lnd.Release;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.DiagnosisJson;
+import lnetlab.logs.diagnosis.DiagnosisReport;
+import lnetlab.logs.diagnosis.DiagnosisText;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -64,15 +68,12 @@ class LogFuzzTest {
             assertThat(refusal).hasMessageStartingWith("log-0");
             return;
           }
-          Reproduction replay = Reproduction.of(diagnosis).orElse(null);
-          assertThat(DiagnosisOutput.text(diagnosis, replay, Path.of("s")))
-              .doesNotContain("\u001b");
+
+          assertThat(DiagnosisText.of(diagnosis, Path.of("s"))).doesNotContain("\u001b");
           assertThat(
-                  Json.MAPPER
-                      .readTree(DiagnosisOutput.json(diagnosis, replay, Path.of("s")))
-                      .has("findings"))
+                  Json.MAPPER.readTree(DiagnosisJson.of(diagnosis, Path.of("s"))).has("findings"))
               .isTrue();
-          assertThat(LogReport.of("fuzz", diagnosis, replay).html()).contains("</html>");
+          assertThat(DiagnosisReport.of("fuzz", diagnosis).html()).contains("</html>");
         });
   }
 

@@ -11,6 +11,9 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.io.Document;
 import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
@@ -43,7 +46,7 @@ class RealLogsTest {
   @Test
   void theTicketsReplayIsViolatedBeforeTheFixAndSafeAfter() throws IOException {
     String yaml =
-        Reproduction.of(diagnose(LogFixtures.shared("logs/lu-17271.log")))
+        LogFixtures.replayOf(diagnose(LogFixtures.shared("logs/lu-17271.log")))
             .orElseThrow()
             .scenario()
             .toYaml();
@@ -67,15 +70,13 @@ class RealLogsTest {
         String verdict =
             diagnosis.findings().isEmpty()
                 ? "safe"
-                : diagnosis.findings().get(0).kind() == LogFinding.Kind.LBUG
-                    ? "lbug"
-                    : "corruption";
+                : diagnosis.findings().get(0).kind().equals("lbug") ? "lbug" : "corruption";
         assertThat(verdict).as(row).isEqualTo(cells.get(2));
         assertThat(diagnosis.warnings()).as(row).isEmpty();
         assertThat(diagnosis.releases())
             .as(row)
             .containsEntry("17@kfi", Terms.release(cells.get(1)));
-        assertThat(Reproduction.of(diagnosis).filter(Reproduction::reproduces).isPresent())
+        assertThat(LogFixtures.replayOf(diagnosis).filter(Reproduction::reproduces).isPresent())
             .as(row)
             .isEqualTo(!verdict.equals("safe"));
       }

@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.Sim;
-import lnetlab.logs.kfilnd.Diagnosis;
-import lnetlab.logs.kfilnd.LogReport;
-import lnetlab.logs.kfilnd.Logs;
+import lnetlab.logs.diagnosis.DiagnosisReport;
+import lnetlab.logs.diagnosis.DriverAnalysis;
+import lnetlab.logs.diagnosis.Logs;
 import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -139,9 +139,9 @@ class ReportBrowserTest {
         scenario,
         Time.NEVER,
         new DkLines(scenario, (node, tn, text) -> log.append(MARKUP).append(text).append('\n')));
-    try (Logs logs = new Logs(Map.of())) {
+    try (Logs logs = new Logs(new DriverAnalysis.Options(Map.of(), null))) {
       logs.read(MARKUP, new ByteArrayInputStream(log.toString().getBytes(StandardCharsets.UTF_8)));
-      ChromeDriver page = open(folder, LogReport.of("log", Diagnosis.of(logs, null), null).html());
+      ChromeDriver page = open(folder, DiagnosisReport.of("log", logs.diagnose()).html());
       page.findElement(By.cssSelector("#claims summary")).click();
 
       assertThat(page.findElement(By.id("claims")).getText())

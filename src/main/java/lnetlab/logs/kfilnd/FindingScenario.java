@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import lnetlab.app.workload.OpKind;
@@ -25,6 +26,7 @@ import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
+import lnetlab.logs.Dates;
 import lnetlab.net.Stage;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.spec.DriverSpec;
@@ -35,7 +37,7 @@ import lnetlab.spec.When;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the scenario in which the transfers of a finding happen again, at the log's times. */
-final class IncidentScenario {
+final class FindingScenario {
   private static final long LEAD_IN = 10 * Time.SECOND;
 
   /** The model's host handles a completion this long after the packet lands. */
@@ -46,20 +48,23 @@ final class IncidentScenario {
 
   private static final int MOST_TRANSFERS = 24;
 
-  private final Diagnosis diagnosis;
-  private final LogFinding first;
+  private final List<TnFinding> findings;
+  private final Map<String, Release> releases;
+  private final TnFinding first;
   private final List<Transfer> transfers;
   private final long origin;
   private final long end;
   private final List<Fault> faults = new ArrayList<>();
 
-  private IncidentScenario(Diagnosis diagnosis, LogFinding first) {
-    this.diagnosis = diagnosis;
+  private FindingScenario(
+      List<TnFinding> findings, Map<String, Release> releases, TnFinding first) {
+    this.findings = findings;
+    this.releases = releases;
     this.first = first;
     Channel channel = Channel.of(first.cast().get(0).either());
     // Transfers with other keys would only take this one's key in the replay.
     transfers =
-        diagnosis.findings().stream()
+        findings.stream()
             .filter(
                 each ->
                     each.equals(first)
@@ -82,24 +87,21 @@ final class IncidentScenario {
   }
 
   /** Empty if no finding has a transfer whose post the log shows. */
-  static Optional<ScenarioFile> of(Diagnosis diagnosis) {
-    return diagnosis.findings().stream()
+  static Optional<ScenarioFile> of(List<TnFinding> findings, Map<String, Release> releases) {
+    return findings.stream()
         .filter(
             finding -> !finding.cast().isEmpty() && finding.cast().get(0).either().posted != null)
         .findFirst()
-        .map(finding -> new IncidentScenario(diagnosis, finding).file());
+        .map(finding -> new FindingScenario(findings, releases, finding).file());
   }
 
   private ScenarioFile file() {
     Transfer one = transfers.get(0);
     Release release =
         requireNonNull(
-            diagnosis
-                .releases()
-                .getOrDefault(
-                    one.initiator().toString(),
-                    diagnosis.releases().get(one.either().local.toString())));
-    Release ofTarget = diagnosis.releases().getOrDefault(one.target().toString(), release);
+            releases.getOrDefault(
+                one.initiator().toString(), releases.get(one.either().local.toString())));
+    Release ofTarget = releases.getOrDefault(one.target().toString(), release);
     // A target's lines do not tell 2.15.57 from 2.15.60.
     boolean sameBuild =
         ofTarget.equals(release)
@@ -120,9 +122,9 @@ final class IncidentScenario {
               draft.name = "incident";
               draft.description =
                   "Written by lnetlab diagnose: "
-                      + first.message()
+                      + Dates.within(first.message())
                       + ". Time 0 is "
-                      + origin / Time.SECOND
+                      + Dates.toTheSecond(origin)
                       + " in the log.";
               draft.driver = DriverSpec.of(release, timeout());
               draft.nodes.put("initiator", NodeSpec.of(one.initiator()));
@@ -218,9 +220,9 @@ final class IncidentScenario {
   }
 
   private boolean tookAnother(LoggedTn request) {
-    return diagnosis.findings().stream()
+    return findings.stream()
         .anyMatch(
-            each -> each.kind() == LogFinding.Kind.MISDELIVERY && request.equals(each.victim()));
+            each -> each.kind() == TnFinding.Kind.MISDELIVERY && request.equals(each.victim()));
   }
 
   /** A response that the log never sees land is held until the incident is over. */
@@ -237,14 +239,14 @@ final class IncidentScenario {
 
   /** The receive that is thought to have taken this transfer's response, which the log lacks. */
   private @Nullable LoggedTn heirOf(Transfer transfer) {
-    return diagnosis.findings().stream()
+    return findings.stream()
         .filter(
             each ->
-                each.kind() == LogFinding.Kind.MISDELIVERY
+                each.kind() == TnFinding.Kind.MISDELIVERY
                     && each.culprit() == null
                     && each.cast().indexOf(transfer) > 0)
         .findFirst()
-        .map(LogFinding::victim)
+        .map(TnFinding::victim)
         .orElse(null);
   }
 

@@ -11,15 +11,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import lnetlab.core.address.Nid;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.logs.diagnosis.PeerSummary;
 
 /**
  * Follows the statements of a log in time order. It holds a bounded number of lines: transfers that
  * went well are forgotten, and those that may yet matter are kept.
  */
-final class Analysis {
-  static final int USUAL_MEMORY = 48 << 20;
+final class Transactions {
+  /** What the transactions show. {@code sample} has the first few transfers. */
+  record Verdict(
+      List<TnFinding> findings,
+      List<TnFinding> hazards,
+      List<PeerSummary> peers,
+      long transactions,
+      List<Transfer> sample) {}
 
   private static final long BYTES_AROUND_A_LINE = 250;
   private static final int MOST_FINDINGS = 500;
@@ -35,8 +44,8 @@ final class Analysis {
   private final Set<LoggedTn> enrolled = new HashSet<>();
   private final Peers peers = new Peers();
   private final ClockCheck clocks = new ClockCheck();
-  private final List<LogFinding> findings = new ArrayList<>();
-  private final List<LogFinding> hazards = new ArrayList<>();
+  private final List<TnFinding> findings = new ArrayList<>();
+  private final List<TnFinding> hazards = new ArrayList<>();
   private final Set<String> warnings = new LinkedHashSet<>();
 
   /** The first transactions, which are what a picture shows when nothing is wrong. */
@@ -46,13 +55,13 @@ final class Analysis {
   private final Map<LoggedTn, Transfer> transfers = new HashMap<>();
 
   private final Set<LoggedTn> wanted = new HashSet<>();
-  private final Set<String> unclaimedLbugs = new HashSet<>();
+
   private long statements;
   private long lastSweep;
   private long readSinceSweep;
   private long transactions;
 
-  Analysis(Hosts hosts, boolean exactTimes, long memory) {
+  Transactions(Hosts hosts, boolean exactTimes, long memory) {
     this.hosts = hosts;
     this.exactTimes = exactTimes;
     this.memory = memory;
@@ -66,9 +75,6 @@ final class Analysis {
       follow(line, subject, statement);
     } else if (statement.detail() instanceof Statement.Allocated allocated) {
       hosts.observe(allocated, statement.function());
-    } else if (statement.detail() == Statement.Plain.LBUG
-        && !unclaimedLbugs.remove(line.file() + statement.function())) {
-      report(Breaches.bareLbug(line, statement.function()));
     }
     readSinceSweep += weight(line);
     if (readSinceSweep > memory) {
@@ -87,12 +93,9 @@ final class Analysis {
       open.put(name, tn);
     }
     tn.take(line, subject, statement.detail());
-    LogFinding breach = Breaches.inStatement(tn, line, statement.detail());
+    TnFinding breach = Breaches.inStatement(tn, line, statement.detail());
     if (breach != null) {
       reportBreach(tn, breach);
-      if (breach.kind() == LogFinding.Kind.LBUG) {
-        unclaimedLbugs.add(line.file() + statement.function());
-      }
     }
     Channel channel = Channel.of(tn);
     if (channel != null && enrolled.add(tn)) {
@@ -105,20 +108,19 @@ final class Analysis {
   }
 
   /** An LBUG replaces the forbidden step that led to it, and the console's copy of itself. */
-  private void reportBreach(LoggedTn tn, LogFinding breach) {
+  private void reportBreach(LoggedTn tn, TnFinding breach) {
     if (findings.size() < MOST_FINDINGS) {
       findings.removeIf(
-          earlier -> breach.kind() == LogFinding.Kind.LBUG && isSameBreach(earlier, tn));
+          earlier -> breach.kind() == TnFinding.Kind.LBUG && isSameBreach(earlier, tn));
       wanted.add(tn);
     }
     report(breach);
   }
 
-  private static boolean isSameBreach(LogFinding earlier, LoggedTn tn) {
+  private static boolean isSameBreach(TnFinding earlier, LoggedTn tn) {
     LoggedTn other = earlier.victim();
     return tn.equals(other)
-        || (other != null
-            && earlier.kind() == LogFinding.Kind.LBUG
+        || (earlier.kind() == TnFinding.Kind.LBUG
             && other.local.equals(tn.local)
             && other.id.equals(tn.id)
             && !other.last.file().equals(tn.last.file()));
@@ -128,7 +130,7 @@ final class Analysis {
     tn.closedAt = statements;
     transactions++;
     peers.count(tn);
-    LogFinding lost = Breaches.lostStatus(tn, hosts.releaseOf(tn.local));
+    TnFinding lost = Breaches.lostStatus(tn, hosts.releaseOf(tn.local));
     if (lost != null) {
       reportBreach(tn, lost);
     }
@@ -138,9 +140,9 @@ final class Analysis {
     }
   }
 
-  private void report(LogFinding finding) {
+  private void report(TnFinding finding) {
     boolean hazard = finding.confidence() == LogFinding.Confidence.POSSIBLE;
-    List<LogFinding> list = hazard ? hazards : findings;
+    List<TnFinding> list = hazard ? hazards : findings;
     if (list.size() < MOST_FINDINGS) {
       list.add(finding);
     } else {
@@ -212,33 +214,33 @@ final class Analysis {
   }
 
   private static long weight(Collection<LoggedTn> held) {
-    return held.stream().flatMap(tn -> tn.lines().stream()).mapToLong(Analysis::weight).sum();
+    return held.stream().flatMap(tn -> tn.lines().stream()).mapToLong(Transactions::weight).sum();
   }
 
-  Diagnosis finish(Logs logs) {
+  Verdict finish() {
     conclude();
-    List<String> all = new ArrayList<>(logs.warnings());
-    all.addAll(warnings);
-    all.addAll(clocks.warnings(logs));
-    return new Diagnosis(
+    return new Verdict(
         complete(findings),
         complete(hazards),
         peers.summaries(),
-        hosts.releases(),
-        new Diagnosis.Counts(logs.lines(), logs.skipped(), transactions),
-        all,
+        transactions,
         sample.stream().map(this::transferOf).distinct().toList());
   }
 
+  /** {@code skews} has the corrections that were made. */
+  List<String> warnings(Map<Nid, Long> skews) {
+    return Stream.concat(warnings.stream(), clocks.warnings(skews).stream()).toList();
+  }
+
   /** A finding about one transaction is made before its other side is known. */
-  private List<LogFinding> complete(List<LogFinding> found) {
+  private List<TnFinding> complete(List<TnFinding> found) {
     return found.stream()
         .map(
             each ->
-                each.cast().isEmpty() && each.victim() != null && each.victim().peer != null
+                each.cast().isEmpty() && each.victim().peer != null
                     ? each.withCast(List.of(transferOf(each.victim())))
                     : each)
-        .sorted(Comparator.comparingLong(LogFinding::time))
+        .sorted(Comparator.comparingLong(TnFinding::time))
         .toList();
   }
 

@@ -16,19 +16,20 @@ import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
 import lnetlab.kfilnd.MessageType;
 import lnetlab.lnd.Tag;
+import lnetlab.logs.Dates;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.output.report.Durations;
 import lnetlab.output.report.Report;
 import lnetlab.output.report.Timeline;
 import lnetlab.output.report.Tone;
 import org.jspecify.annotations.Nullable;
 
-/** The report of a diagnosis. */
-public final class LogReport {
-  private static final int MOST_CLAIMS = 20;
+/** Draws the transfers of the findings. */
+final class TransferPicture {
+
   private static final int MOST_DRAWN = 12;
   private static final int MOST_TOLD = 32;
-  private static final int MOST_PEERS = 200;
 
   private final List<Nid> nodes;
   private final Timeline timeline;
@@ -39,7 +40,7 @@ public final class LogReport {
 
   private final Map<LoggedTn, Integer> indexes = new HashMap<>();
 
-  private LogReport(List<Transfer> transfers, List<LogFinding> findings) {
+  private TransferPicture(List<Transfer> transfers, List<TnFinding> findings) {
     nodes =
         transfers.stream()
             .flatMap(each -> Stream.of(each.initiator(), each.target()))
@@ -61,9 +62,9 @@ public final class LogReport {
       transfers.get(i).sides().forEach(tn -> names.putIfAbsent(tn, name));
     }
     transfers.forEach(this::draw);
-    for (LogFinding finding : findings) {
+    for (TnFinding finding : findings) {
       LoggedTn victim = finding.victim();
-      if (victim != null && indexes.containsKey(victim)) {
+      if (indexes.containsKey(victim)) {
         LoggedTn culprit = finding.culprit();
         String what =
             culprit != null && names.containsKey(culprit)
@@ -75,55 +76,25 @@ public final class LogReport {
     timeline.marks().sort(Comparator.comparingLong(Timeline.Mark::time));
   }
 
-  public static Report of(String title, Diagnosis diagnosis, @Nullable Reproduction replay) {
-    List<LogFinding> subjects =
-        diagnosis.findings().isEmpty() ? diagnosis.hazards() : diagnosis.findings();
+  static DriverAnalysis.Picture of(Transactions.Verdict verdict) {
+    List<TnFinding> subjects =
+        verdict.findings().isEmpty() ? verdict.hazards() : verdict.findings();
     List<Transfer> transfers =
         (subjects.isEmpty()
-                ? diagnosis.sample().stream().limit(MOST_DRAWN)
+                ? verdict.sample().stream().limit(MOST_DRAWN)
                 : subjects.stream().limit(MOST_DRAWN).flatMap(each -> each.cast().stream()))
             .distinct()
             .sorted(Comparator.comparingLong(each -> each.either().first.time()))
             .toList();
-    LogReport drawing = new LogReport(transfers, diagnosis.findings());
-    return new Report(
-        title,
-        diagnosis.findings().isEmpty(),
-        diagnosis.verdict(),
-        replay == null ? List.of(diagnosis.scope()) : List.of(replay.describe(), diagnosis.scope()),
-        Stream.concat(diagnosis.findings().stream(), diagnosis.hazards().stream())
-            .limit(MOST_CLAIMS)
-            .map(LogReport::claim)
-            .toList(),
-        drawing.story(!subjects.isEmpty()),
-        diagnosis.warnings(),
+    TransferPicture drawing = new TransferPicture(transfers, verdict.findings());
+    return new DriverAnalysis.Picture(
         drawing.timeline,
+        drawing.story(!subjects.isEmpty()),
         subjects.isEmpty()
             ? "The charts show the first transfers of the log."
             : "The charts show the transfers of "
                 + (subjects.size() > MOST_DRAWN ? "the first " + MOST_DRAWN : "the")
-                + (diagnosis.findings().isEmpty() ? " hazards." : " findings."),
-        List.of(),
-        List.of(),
-        List.of(new Report.Grid("Peers", DiagnosisOutput.peerRows(diagnosis, MOST_PEERS))));
-  }
-
-  private static Report.Claim claim(LogFinding finding) {
-    boolean hazard = finding.confidence() == LogFinding.Confidence.POSSIBLE;
-    return new Report.Claim(
-        hazard ? Tone.FAULT : Tone.WRONG,
-        Names.of(finding.kind())
-            + ", "
-            + (hazard ? "a hazard" : Names.of(finding.confidence()))
-            + ": "
-            + finding.remedy(),
-        finding.message(),
-        finding.why(),
-        cite(finding.lines()));
-  }
-
-  private static List<String> cite(List<LogLine> lines) {
-    return lines.stream().map(line -> line.place() + "  " + line.text()).toList();
+                + (verdict.findings().isEmpty() ? " hazards." : " findings."));
   }
 
   private Report.Grid story(boolean worthTelling) {
@@ -134,7 +105,7 @@ public final class LogReport {
             mark ->
                 rows.add(
                     List.of(
-                        Durations.stamp(mark.time()),
+                        Dates.exact(mark.time()),
                         timeline.lanes().get(mark.lane()),
                         mark.label())));
     return new Report.Grid("What happened", rows);
@@ -162,7 +133,7 @@ public final class LogReport {
             step ->
                 states.add(
                     List.of(
-                        Durations.stamp(step.time()),
+                        Dates.exact(step.time()),
                         step.state().name(),
                         step.event().name(),
                         Errno.describe(step.status()))));
@@ -182,7 +153,7 @@ public final class LogReport {
                 tn.last.time(),
                 tone(tn),
                 new Report.Grid("", states),
-                cite(tn.lines())));
+                LogLine.cite(tn.lines())));
     return true;
   }
 

@@ -1,43 +1,30 @@
-package lnetlab.logs.kfilnd;
+package lnetlab.logs.diagnosis;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a log shows to have gone wrong or, as a hazard, to have been able to.
+ * A bug that a log shows or, as a hazard, leaves possible.
  *
+ * @param fix what prevents it, if that is known
  * @param why the evidence behind the confidence
- * @param fix what prevents it, if any release does
- * @param victim the transaction that suffered it
- * @param culprit the target's transaction whose response caused it
- * @param cast the transfers that a replay or a picture of it needs
  */
 public record LogFinding(
-    Kind kind,
+    String kind,
     Confidence confidence,
     @Nullable Fix fix,
     long time,
     String message,
     String why,
-    List<LogLine> lines,
-    @Nullable LoggedTn victim,
-    @Nullable LoggedTn culprit,
-    List<Transfer> cast) {
-  /** The last three are hazards. */
-  public enum Kind {
-    MISDELIVERY,
-    LOST_STATUS,
-    LBUG,
-    ILLEGAL_TRANSITION,
-    TAG_REUSED,
-    UNCLEAR_RESPONSE,
-    LATE_RESPONSE
-  }
+    List<LogLine> lines) {
+  /** The one kind that needs no driver's analysis. */
+  static final String LBUG = "lbug";
 
   /** A hazard is only possible, and does not change the exit status. */
   public enum Confidence {
@@ -48,6 +35,17 @@ public record LogFinding(
 
   public LogFinding {
     lines = lines.stream().distinct().sorted(Comparator.comparingLong(LogLine::time)).toList();
+  }
+
+  LogFinding alsoCiting(List<LogLine> more) {
+    return new LogFinding(
+        kind,
+        confidence,
+        fix,
+        time,
+        message,
+        why,
+        Stream.concat(lines.stream(), more.stream()).toList());
   }
 
   public @Nullable String ticket() {
@@ -70,10 +68,5 @@ public record LogFinding(
             + ", first fixed in "
             + firstTag()
             + (Objects.equals(firstTag(), fixedIn()) ? "" : " (modelled from " + fixedIn() + ")");
-  }
-
-  LogFinding withCast(List<Transfer> others) {
-    return new LogFinding(
-        kind, confidence, fix, time, message, why, lines, victim, culprit, others);
   }
 }

@@ -1,0 +1,68 @@
+package lnetlab.logs;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the messages of one file, in the order in which they stand there. */
+public final class MessageReader {
+  /** What to tell someone whose file is not text. */
+  public static final String DUMP_ADVICE = LineReader.DUMP_ADVICE;
+
+  private static final Pattern PDSH =
+      Pattern.compile("[ >]*+(?!kernel:|LNet|Lustre|Pid:)([A-Za-z][\\w.-]{0,63}): ");
+  private static final Pattern SYSLOG =
+      Pattern.compile("(?<!\\S)([A-Za-z][\\w.-]{0,63}) kernel(?:\\[0\\])?:");
+
+  private final String file;
+  private final Unwrapper lines;
+  private final Timestamps timestamps = new Timestamps();
+  private int pieces;
+
+  public MessageReader(String file, InputStream in) throws IOException {
+    this.file = file;
+    lines = new Unwrapper(new LineReader(file, in));
+  }
+
+  /** How many lines the last message took. */
+  public int pieces() {
+    return pieces;
+  }
+
+  /** Null at the end. */
+  public @Nullable Message next() throws IOException {
+    Unwrapper.Joined joined = lines.next();
+    if (joined == null) {
+      return null;
+    }
+    pieces = joined.pieces();
+    String text = joined.text();
+    LogPrefix opened = LogPrefix.open(text);
+    LogPrefix parts = opened != null ? opened : new LogPrefix(Timestamps.startOf(text), "", text);
+    DkHeader dk = DkHeader.in(parts.prefix());
+    long time = timestamps.read(parts.prefix());
+    return new Message(
+        new LogLine(time, file, joined.number(), text),
+        nodeOf(parts.prefix()),
+        opened == null ? Message.Level.FOREIGN : dk != null ? dk.level() : levelOf(parts.prefix()),
+        parts,
+        timestamps.clock(),
+        dk);
+  }
+
+  private static Message.Level levelOf(String prefix) {
+    Matcher tag = LogPrefix.TAG.matcher(prefix);
+    return tag.find() && tag.group(1) != null ? Message.Level.ERROR : Message.Level.NOTICE;
+  }
+
+  private String nodeOf(String prefix) {
+    Matcher pdsh = PDSH.matcher(prefix);
+    if (pdsh.lookingAt()) {
+      return pdsh.group(1);
+    }
+    Matcher syslog = SYSLOG.matcher(prefix);
+    return prefix.contains(" kernel") && syslog.find() ? syslog.group(1) : file;
+  }
+}

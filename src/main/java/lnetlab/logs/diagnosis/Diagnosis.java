@@ -1,0 +1,115 @@
+package lnetlab.logs.diagnosis;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.io.Names;
+import lnetlab.lnd.Release;
+import lnetlab.logs.incident.Incidents;
+import lnetlab.output.report.Durations;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a set of logs shows.
+ *
+ * @param hazards what could have gone wrong, with no sign that it did
+ * @param releases the release that each node seems to run, by NID, where a driver's analysis tells
+ * @param skews how far each NID's clock was found to be ahead
+ * @param blindSpots what the logs could not have shown
+ */
+public record Diagnosis(
+    List<LogFinding> findings,
+    List<LogFinding> hazards,
+    Incidents incidents,
+    List<PeerSummary> peers,
+    Map<String, Release> releases,
+    Map<String, Long> skews,
+    Counts counts,
+    List<String> warnings,
+    List<String> blindSpots,
+    @Nullable Reproduction replay,
+    DriverAnalysis.@Nullable Picture picture) {
+  /** {@code skipped} lines are not Lustre's, tell of nothing that is looked for, or are garbled. */
+  public record Counts(long lines, long skipped, long transactions) {}
+
+  /** Whether the logs show no trouble at all. */
+  public boolean isQuiet() {
+    return findings.isEmpty()
+        && hazards.isEmpty()
+        && incidents.listed().isEmpty()
+        && failures() == 0;
+  }
+
+  private long failures() {
+    return peers.stream().mapToLong(peer -> peer.timeouts() + peer.errors()).sum();
+  }
+
+  /** Such as {@code 2 findings (misdelivery), 1 incident (response-timeout)}. */
+  public String verdict() {
+    if (isQuiet()) {
+      return blindSpots.isEmpty() && warnings.isEmpty()
+          ? "nothing found"
+          : "no errors seen, but the logs could not show every fault";
+    }
+    List<String> parts = new ArrayList<>();
+    addCount(parts, "finding", findings.stream().map(LogFinding::kind));
+    addCount(parts, "incident", incidents.listed().stream().map(each -> Names.of(each.cause())));
+    if (findings.isEmpty()) {
+      addCount(parts, "hazard", hazards.stream().map(LogFinding::kind));
+    }
+    return parts.isEmpty()
+        ? Names.count(failures(), "failed transaction")
+        : String.join(", ", parts);
+  }
+
+  private static void addCount(List<String> parts, String noun, Stream<String> ofEach) {
+    List<String> kinds = ofEach.toList();
+    if (!kinds.isEmpty()) {
+      parts.add(
+          Names.count(kinds.size(), noun)
+              + kinds.stream().distinct().collect(Collectors.joining(", ", " (", ")")));
+    }
+  }
+
+  /** What was read, and what was assumed. */
+  public String scope() {
+    String nodes =
+        releases.entrySet().stream()
+            .collect(
+                Collectors.groupingBy(
+                    Map.Entry::getValue,
+                    TreeMap::new,
+                    Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+            .entrySet()
+            .stream()
+            .map(group -> group.getKey() + " on " + Names.some(group.getValue()))
+            .collect(Collectors.joining("; "));
+    List<String> clocks =
+        skews.entrySet().stream()
+            .map(
+                skew ->
+                    skew.getKey()
+                        + " "
+                        + Durations.rough(Math.abs(skew.getValue()))
+                        + (skew.getValue() > 0 ? " ahead" : " behind"))
+            .toList();
+    return String.format(
+            Locale.ROOT,
+            "Read %s and skipped %,d",
+            Names.count(counts.lines(), "line"),
+            counts.skipped())
+        + (counts.transactions() == 0
+            ? "."
+            : "; rebuilt " + Names.count(counts.transactions(), "transaction") + ".")
+        + (nodes.isEmpty() ? "" : " The driver is taken to be " + nodes + ".")
+        + (clocks.isEmpty()
+            ? ""
+            : " Times are corrected for the clock skew that the transfers show: "
+                + Names.some(clocks)
+                + ".");
+  }
+}

@@ -1,0 +1,88 @@
+package lnetlab.logs.diagnosis;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.BadInput;
+import lnetlab.io.Progress;
+import lnetlab.lnd.Release;
+import lnetlab.logs.Message;
+import lnetlab.logs.MessageReader;
+import lnetlab.logs.incident.Incident;
+import lnetlab.logs.incident.IncidentScenario;
+import lnetlab.logs.incident.Incidents;
+import lnetlab.logs.incident.Sightings;
+import lnetlab.output.dk.DkLines;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the scenario of the first incident, and sees whether its logs tell the same. */
+final class IncidentReplay {
+  private IncidentReplay() {}
+
+  /** Empty if the incident has no scenario, or names a NID or a net that the model lacks. */
+  static Optional<Reproduction> of(Incidents incidents, @Nullable Release release) {
+    if (incidents.listed().isEmpty()) {
+      return Optional.empty();
+    }
+    Incident first = incidents.listed().get(0);
+    Optional<Scenario> scenario;
+    try {
+      scenario = IncidentScenario.of(first, incidents.owners(), release);
+    } catch (BadInput | IllegalArgumentException notModelled) {
+      return Optional.empty();
+    }
+    return scenario.map(each -> tryOut(each, first));
+  }
+
+  private static Reproduction tryOut(Scenario scenario, Incident incident) {
+    boolean same =
+        incidentsOf(scenario).stream()
+            .limit(1)
+            .anyMatch(
+                each ->
+                    each.cause() == incident.cause()
+                        && incident.nid() != null
+                        && incident.nid().equals(each.nid()));
+    return new Reproduction(
+        scenario.file(),
+        same,
+        null,
+        "The scenario has one fault that could lie behind incident 1, and its logs give "
+            + (same ? "the same incident." : "another incident."),
+        "run");
+  }
+
+  private static List<Incident> incidentsOf(Scenario scenario) {
+    Map<Integer, StringBuilder> logs = new TreeMap<>();
+    DkLines lines =
+        new DkLines(
+            scenario,
+            (node, fact, text) ->
+                logs.computeIfAbsent(node, unused -> new StringBuilder())
+                    .append(text)
+                    .append('\n'));
+    Sim.run(scenario, List.of(lines), Progress.NONE);
+    Sightings sightings = new Sightings(DriverDiagnostics.allSymptoms());
+    logs.forEach((node, log) -> read(scenario.nodes().name(node), log.toString(), sightings));
+    return sightings.incidents().listed();
+  }
+
+  private static void read(String name, String log, Sightings sightings) {
+    try {
+      MessageReader reader =
+          new MessageReader(name, new ByteArrayInputStream(log.getBytes(StandardCharsets.UTF_8)));
+      for (Message message = reader.next(); message != null; message = reader.next()) {
+        sightings.take(message);
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package lnetlab.logs.incident;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import lnetlab.io.Names;
+
+/**
+ * Points at the peer, router or rail that the troubles of several nodes, or with several, share.
+ */
+final class CommonGround {
+  /** Two peers may well fail together, as the two servers of one enclosure do. */
+  private static final int MANY_PEERS = 3;
+
+  private CommonGround() {}
+
+  static List<String> of(List<Group> ranked) {
+    List<String> sentences = new ArrayList<>();
+    if (!ranked.isEmpty() && ranked.get(0).nid != null && ranked.get(0).nodes.size() > 1) {
+      Group root = ranked.get(0);
+      sentences.add(
+          Names.count(root.nodes.size(), "node")
+              + " point at the "
+              + (root.cause == Cause.ROUTER_DOWN ? "router " : "same NID, ")
+              + root.nid
+              + ": "
+              + Names.some(List.copyOf(root.nodes))
+              + ".");
+    }
+    List<String> behindRouters =
+        ranked.stream().flatMap(group -> group.farNets.stream()).distinct().toList();
+    Map<String, List<Group>> byNet =
+        ranked.stream()
+            .filter(group -> group.nid != null && group.cause.isSilence())
+            .collect(
+                Collectors.groupingBy(
+                    group -> Template.netOf(Objects.toString(group.nid)),
+                    TreeMap::new,
+                    Collectors.toList()));
+    byNet.forEach(
+        (net, groups) -> {
+          List<String> peers =
+              groups.stream().map(group -> Objects.toString(group.nid)).distinct().toList();
+          if (peers.size() >= MANY_PEERS && !behindRouters.contains(net)) {
+            sentences.add(rail(net, peers, groups));
+          }
+        });
+    return sentences;
+  }
+
+  private static String rail(String net, List<String> peers, List<Group> groups) {
+    List<String> nodes = groups.stream().flatMap(group -> group.nodes.stream()).distinct().toList();
+    return Names.count(peers.size(), "NID")
+        + " on "
+        + net
+        + " fell silent ("
+        + Names.some(peers)
+        + "), "
+        + (nodes.size() == 1
+            ? "all as seen from " + nodes.get(0) + ". Suspect that node's own link to " + net
+            : "as seen from " + Names.count(nodes.size(), "node") + ". Suspect the rail " + net)
+        + ", or a switch or router on the way, before each of them.";
+  }
+}

@@ -1,0 +1,134 @@
+package lnetlab.logs.incident;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.io.Names;
+import lnetlab.logs.LogLine;
+import org.jspecify.annotations.Nullable;
+
+/** An incident that is being put together. */
+final class Group {
+  private static final int MOST_LINES = 20;
+
+  final Cause cause;
+  final @Nullable String nid;
+  final Set<String> nodes = new LinkedHashSet<>();
+  final Set<String> farNets = new TreeSet<>();
+  Span span = Span.UNKNOWN;
+
+  private final List<Tally> tallies = new ArrayList<>();
+  private @Nullable Tally recovery;
+
+  Group(Cause cause, @Nullable String nid) {
+    this.cause = cause;
+    this.nid = nid;
+  }
+
+  void add(Tally tally) {
+    tallies.add(tally);
+    nodes.add(tally.node());
+    span = span.with(tally.span);
+    if (tally.key.farNet() != null) {
+      farNets.add(tally.key.farNet());
+    }
+  }
+
+  void absorb(Group other) {
+    other.tallies.forEach(this::add);
+  }
+
+  /** A recovery counts if it comes after the trouble that its node logged had begun. */
+  void recoverBy(Tally tally) {
+    if (nodes.contains(tally.node())
+        && tally.span.isComparableTo(span)
+        && tally.span.last() > span.first()
+        && (recovery == null || tally.span.last() > recovery.span.last())) {
+      recovery = tally;
+    }
+  }
+
+  /** Whether some message of it is enough for an incident. */
+  boolean isFirm() {
+    return tallies.get(0).symptom().weight() == Symptom.Weight.FAULT;
+  }
+
+  Incident toIncident(@Nullable Integer follows) {
+    Tally lead = tallies.get(0);
+    Map<String, List<Tally>> kinds =
+        tallies.stream()
+            .collect(
+                Collectors.groupingBy(this::meaningOf, LinkedHashMap::new, Collectors.toList()));
+    String advice = (lead.symptom().advice() + " " + cause.advice()).strip();
+    return new Incident(
+        cause,
+        nid,
+        countOf(tallies),
+        span,
+        message(lead),
+        advice
+            .replace("{nid}'", Objects.toString(nid, "NID") + "'")
+            .replace("{nid}", Objects.toString(nid, "the peer")),
+        List.copyOf(nodes),
+        kinds.entrySet().stream()
+            .limit(MOST_LINES)
+            .map(kind -> new Incident.Evidence(countOf(kind.getValue()), kind.getKey()))
+            .toList(),
+        cited(List.copyOf(kinds.values())),
+        List.copyOf(farNets),
+        follows);
+  }
+
+  private static long countOf(List<Tally> some) {
+    return some.stream().mapToLong(tally -> tally.count).sum();
+  }
+
+  private String message(Tally lead) {
+    String seen = nodes.size() == 1 ? "" : ", as " + Names.count(nodes.size(), "node") + " logged";
+    return meaningOf(lead) + seen + (recovery == null ? "" : "; later " + meaningOf(recovery));
+  }
+
+  private String meaningOf(Tally tally) {
+    String subject = tally.key.subject();
+    boolean isMine = subject != null && nid != null && nid.startsWith(subject + "@");
+    String meaning =
+        tally
+            .symptom()
+            .meaning()
+            .replace("own {nid}", subject == null ? "own interface" : "own {nid}")
+            .replace("{nid}", Objects.toString(isMine ? nid : subject, "a peer"))
+            .replace("{net}", Objects.toString(tally.key.farNet(), "a net"));
+    return tally.key.function().isEmpty() ? meaning : meaning + " by " + tally.key.function();
+  }
+
+  /** The first line of each kind, then the second of each, and so on. */
+  private List<LogLine> cited(List<List<Tally>> kinds) {
+    List<List<LogLine>> ofKinds =
+        kinds.stream()
+            .limit(MOST_LINES)
+            .map(
+                kind ->
+                    kind.stream().flatMap(tally -> tally.lines.stream()).limit(MOST_LINES).toList())
+            .toList();
+    Set<LogLine> lines = new LinkedHashSet<>();
+    for (int round = 0; round < MOST_LINES; round++) {
+      for (List<LogLine> kind : ofKinds) {
+        if (round < kind.size() && lines.size() < MOST_LINES) {
+          lines.add(kind.get(round));
+        }
+      }
+    }
+    return Stream.concat(
+            lines.stream(), Stream.ofNullable(recovery).map(tally -> tally.lines.get(0)))
+        .sorted(Comparator.comparing(LogLine::file).thenComparingLong(LogLine::number))
+        .toList();
+  }
+}

@@ -1,0 +1,155 @@
+package lnetlab.logs.incident;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
+import lnetlab.io.Document;
+import lnetlab.lnd.Release;
+import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the smallest site in which an incident can happen, with the NIDs that the log names. */
+public final class IncidentScenario {
+  private static final long START = 30;
+
+  /** Long enough for every default timeout to fire. */
+  private static final long SHORTEST = 400;
+
+  private static final long LONGEST = 1_800;
+  private static final long SECONDS_BETWEEN_OPERATIONS = 20;
+
+  /** The node that logged the incident is the observer, and its traffic goes to the peer. */
+  private static final String FORM =
+      """
+      name: incident
+      description: >-
+        Written by lnetlab diagnose: %s. The log gives the NID %s and about how long it lasted.
+        The fault, the workload and %s are made up, and the settings are the defaults.
+      driver: %s
+      nodes: {%s}
+      workload:
+        - {op: put, from: observer, to: peer, ack: true, size: %s, count: %d, every: %ds}
+      %s
+      """;
+
+  private final Incident incident;
+  private final Nid struck;
+  private final long end;
+  private final Map<String, String> owners;
+  private final List<Nid> madeUp = new ArrayList<>();
+
+  private IncidentScenario(Incident incident, Nid struck, Map<String, String> owners) {
+    this.incident = incident;
+    this.struck = struck;
+    this.owners = owners;
+    long lasted = incident.span().isKnown() ? incident.span().last() - incident.span().first() : 0;
+    end = START + Math.min(LONGEST, Math.max(SHORTEST, lasted / Time.SECOND));
+  }
+
+  /** Empty for a cause that no fault gives. It throws for a NID or a net that is not modelled. */
+  public static Optional<Scenario> of(
+      Incident incident, Map<String, String> owners, @Nullable Release release) {
+    return Optional.ofNullable(incident.nid())
+        .flatMap(
+            nid ->
+                new IncidentScenario(incident, Nid.parse(nid), owners)
+                    .write(release == null ? Release.DEFAULT : release))
+        .map(yaml -> Scenario.of(Document.parse("scenario.yaml", yaml)));
+  }
+
+  private Optional<String> write(Release release) {
+    String span = "at: %ds, until: %ds".formatted(START, end);
+    return switch (incident.cause()) {
+      case LOCAL_LINK_DOWN ->
+          Optional.of(
+              fill(
+                  release,
+                  pair(struck, neighbour(struck.net())),
+                  "1MiB",
+                  "faults: [{kind: link-down, nid: %s, %s}]".formatted(struck, span)));
+      case ROUTER_DOWN ->
+          Optional.of(
+              fill(
+                  release,
+                  routed(),
+                  "1MiB",
+                  "faults: [{kind: power-off, node: router, %s}]".formatted(span)));
+      case PEER_UNREACHABLE ->
+          Optional.of(
+              fill(
+                  release,
+                  pair(observer(), struck),
+                  "1MiB",
+                  "faults: [{kind: power-off, node: peer, %s}]".formatted(span)));
+      case RESPONSE_TIMEOUT ->
+          Optional.of(fill(release, pair(observer(), struck), "512B", unanswered()));
+      case CONFIG_MISMATCH, BAD_CHECKSUM, OTHER -> Optional.empty();
+    };
+  }
+
+  private String fill(Release release, String nodes, String size, String fault) {
+    return FORM.formatted(
+        incident.message(),
+        struck,
+        madeUp.isEmpty()
+            ? "nothing else"
+            : madeUp.stream().map(Nid::toString).toList().toString().replaceAll("[\\[\\]]", ""),
+        release,
+        nodes,
+        size,
+        end / SECONDS_BETWEEN_OPERATIONS + 5,
+        SECONDS_BETWEEN_OPERATIONS,
+        fault);
+  }
+
+  private static String pair(Nid observer, Nid peer) {
+    return "observer: {nids: [%s]}, peer: {nids: [%s]}".formatted(observer, peer);
+  }
+
+  private String routed() {
+    Net near = struck.net();
+    Net far =
+        Net.parse(
+            incident.farNets().stream().findFirst().orElse(near.type() + (near.number() + 1)));
+    Nid farSide = neighbour(far);
+    return """
+        observer: {nids: [%s], routes: [{net: %s, gateway: %s, hops: 1}]},
+          router: {nids: [%s, %s], forwarding: true},
+          peer: {nids: [%s], routes: [{net: %s, gateway: %s, hops: 1}]}"""
+        .formatted(observer(), far, struck, struck, farSide, neighbour(far), near, farSide);
+  }
+
+  /** The peer stays connected, and answers nothing. */
+  private String unanswered() {
+    return """
+        commands:
+          - {at: %ds, node: peer, run: 'lctl net_drop_add -s *@%s -d *@%s -r 1'}
+          - {at: %ds, node: peer, run: lctl net_drop_del -a}"""
+        .formatted(START, struck.net(), struck.net(), end);
+  }
+
+  /** Its own NID on the net in question, if its log shows that. */
+  private Nid observer() {
+    return owners.entrySet().stream()
+        .filter(owner -> owner.getValue().equals(incident.nodes().get(0)))
+        .map(Map.Entry::getKey)
+        .filter(nid -> nid.endsWith("@" + struck.net()) && !nid.equals(incident.nid()))
+        .sorted()
+        .findFirst()
+        .map(Nid::parse)
+        .orElseGet(() -> neighbour(struck.net()));
+  }
+
+  private Nid neighbour(Net net) {
+    long subnet =
+        Nid.isNumbered(net) ? 0 : net.equals(struck.net()) ? struck.address() & ~255L : 10L << 24;
+    long host = madeUp.size() + 1L;
+    Nid nid = new Nid(net, subnet + host + (subnet + host == struck.address() ? 100 : 0));
+    madeUp.add(nid);
+    return nid;
+  }
+}
