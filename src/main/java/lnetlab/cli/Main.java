@@ -46,6 +46,7 @@ import picocli.CommandLine.Command;
       ExploreCommand.class,
       SweepCommand.class,
       MergeCommand.class,
+      ImportCommand.class,
       DiagnoseCommand.class,
       UpCommand.class,
       CtlCommand.class,

@@ -62,6 +62,7 @@ class ArchitectureTest {
           "engine",
           "output",
           "logs",
+          "config",
           "api",
           "cli");
 

@@ -27,7 +27,7 @@ public enum PeerFlag {
     mask = 1 << bit;
   }
 
-  int mask() {
+  public int mask() {
     return mask;
   }
 }

@@ -22,7 +22,7 @@ public record NidExpression(String text, Net net, List<List<Range>> fields) impl
       return (last - first) / step + 1;
     }
 
-    boolean holds(long number) {
+    public boolean holds(long number) {
       return number >= first && number <= last && (number - first) % step == 0;
     }
   }

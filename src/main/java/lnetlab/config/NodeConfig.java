@@ -1,0 +1,153 @@
+package lnetlab.config;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.io.Names;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnet.Parameter;
+import lnetlab.lnet.SitePlan;
+import org.jspecify.annotations.Nullable;
+
+/** What the files of one node say, before anything is checked against other nodes or made up. */
+final class NodeConfig {
+  static final int MOST_ROUTES = 10_000;
+  static final int MOST_INTERFACES = 10_000;
+
+  /**
+   * An interface.
+   *
+   * @param device such as {@code ib0}, or empty if it has no name
+   */
+  record Ni(Line line, Net net, String device, @Nullable Nid nid) {}
+
+  /** A rule of {@code ip2nets}. One with no ranges applies to every host. */
+  record NetRule(Line line, List<Ni> interfaces, List<IpRange> ranges, boolean ofModule) {}
+
+  /**
+   * @param ofModule whether it is from the {@code routes} option, which a whole site may share
+   */
+  record Route(Line line, SitePlan.Route plan, boolean ofModule) {}
+
+  /**
+   * @param nids the primary first
+   * @param configured false if the node only discovered it
+   */
+  record Peer(Line line, List<Nid> nids, boolean multiRail, boolean configured) {}
+
+  final String name;
+  final List<String> files = new ArrayList<>();
+
+  /** Those of lnetctl's YAML. */
+  final List<Ni> interfaces = new ArrayList<>();
+
+  /** Those of the {@code networks} option. */
+  final List<Ni> networks = new ArrayList<>();
+
+  final List<NetRule> rules = new ArrayList<>();
+  final List<Route> routes = new ArrayList<>();
+  final List<Peer> peers = new ArrayList<>();
+
+  /** Its selection policies, as lines of {@code lnetctl udsp add}. */
+  final List<String> policies = new ArrayList<>();
+
+  final Map<Parameter, Integer> parameters = new EnumMap<>(Parameter.class);
+  @Nullable Boolean forwarding;
+
+  /** Whether a file said anything of LNet, even if the model lacks it. */
+  boolean speaksOfLnet;
+
+  private final Map<String, Map<NetSetting, Integer>> byDriver = new HashMap<>();
+  private final Map<Net, Map<NetSetting, Integer>> byNet = new HashMap<>();
+
+  /** The routes that the files ask for, whether or not the model can have them. */
+  private long routesAskedFor;
+
+  private int interfacesAskedFor;
+
+  NodeConfig(String name) {
+    this.name = name;
+  }
+
+  void countRoutes(long more) {
+    routesAskedFor += more;
+    if (routesAskedFor > MOST_ROUTES) {
+      throw new IllegalArgumentException(
+          "this passes the limit of " + Names.count(MOST_ROUTES, "route") + " on a node");
+    }
+  }
+
+  Ni ni(Line line, Net net, String device, @Nullable Nid nid) {
+    if (++interfacesAskedFor > MOST_INTERFACES) {
+      throw line.refusal(
+          "this passes the limit of "
+              + Names.count(MOST_INTERFACES, "interface")
+              + " in a node's files");
+    }
+    return new Ni(line, net, device, nid);
+  }
+
+  /**
+   * Takes a value as LNet does: a flag is on if it is not 0, and some values ask for the default.
+   */
+  void set(Parameter parameter, String name, int value) {
+    if (parameter.most() == 1) {
+      parameters.put(parameter, value == 0 ? 0 : 1);
+    } else if (parameter == Parameter.ALIVE_ROUTER_CHECK_INTERVAL && value < 0) {
+      parameters.put(parameter, 0);
+    } else if (value > 0 || !isPool(parameter)) {
+      parameters.put(parameter, Values.within(name, value, parameter.least(), parameter.most()));
+    }
+  }
+
+  static boolean isPool(Parameter parameter) {
+    return parameter == Parameter.TINY_ROUTER_BUFFERS
+        || parameter == Parameter.SMALL_ROUTER_BUFFERS
+        || parameter == Parameter.LARGE_ROUTER_BUFFERS;
+  }
+
+  void setForDriver(String driver, NetSetting setting, int value) {
+    put(
+        byDriver.computeIfAbsent(driver, unused -> new EnumMap<>(NetSetting.class)),
+        setting,
+        value);
+  }
+
+  /** A net keeps the settings of its first interface. It is false if this value differs. */
+  boolean setForNet(Net net, NetSetting setting, int value) {
+    Map<NetSetting, Integer> settings =
+        byNet.computeIfAbsent(net, unused -> new EnumMap<>(NetSetting.class));
+    Integer earlier = settings.get(setting);
+    if (earlier == null) {
+      put(settings, setting, value);
+    }
+    return earlier == null || earlier == value || value < setting.least;
+  }
+
+  private static void put(Map<NetSetting, Integer> settings, NetSetting setting, int value) {
+    if (value >= setting.least) {
+      settings.put(setting, Values.within(setting.toString(), value, setting.least, setting.most));
+    }
+  }
+
+  /** The net's own value, or else that of its driver's module. */
+  OptionalInt get(Net net, NetSetting setting) {
+    return Stream.of(byNet.get(net), byDriver.get(Drivers.of(net).name()))
+        .flatMap(settings -> Stream.ofNullable(settings == null ? null : settings.get(setting)))
+        .mapToInt(Integer::intValue)
+        .findFirst();
+  }
+
+  /** The NIDs of other nodes that it names. */
+  Stream<Nid> others() {
+    return Stream.concat(
+        routes.stream().map(route -> route.plan().gateway()),
+        peers.stream().flatMap(peer -> peer.nids().stream()));
+  }
+}
