@@ -178,7 +178,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
     return server;
   }
 
-  private Lnet lnet() {
+  Lnet lnet() {
     return requireNonNull(lnet);
   }
 }

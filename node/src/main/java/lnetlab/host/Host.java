@@ -1,5 +1,6 @@
 package lnetlab.host;
 
+import lnetlab.core.state.CopyOnWrite;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Environment;
 import lnetlab.core.time.Event;
@@ -34,8 +35,9 @@ public final class Host implements State {
   }
 
   private final Node node;
-  private final Interface[] interfaces;
+  private final CopyOnWrite<Interface>[] interfaces;
 
+  @SuppressWarnings("unchecked") // An array cannot be made with its items' type argument.
   public Host(
       NodePlan plan,
       int boot,
@@ -45,13 +47,20 @@ public final class Host implements State {
       HostChooser chooser,
       Effects effects) {
     node = new Node(plan, boot, now, durable, environment, chooser);
-    interfaces = plan.interfaces(boot).stream().map(Interface::new).toArray(Interface[]::new);
+    interfaces =
+        plan.interfaces(boot).stream()
+            .map(each -> new CopyOnWrite<>(new Interface(each)))
+            .toArray(CopyOnWrite[]::new);
     node.boot(effects);
     carryOut(effects);
   }
 
   public void replan(NodePlan longer) {
     node.replan(longer);
+  }
+
+  public Durable durable() {
+    return node.durable();
   }
 
   /** Takes one event. The buffer is only borrowed, so one serves all the hosts of a thread. */
@@ -83,13 +92,16 @@ public final class Host implements State {
       int ni = Address.ni(address);
       switch (Address.level(address)) {
         case NODE -> node.take(ni, (NodeEvent) event, effects);
-        case INTERFACE -> ((InterfaceEvent) event).deliverTo(interfaces[ni].lnd, effects);
+        case INTERFACE -> ((InterfaceEvent) event).deliverTo(interfaces[ni].own().lnd, effects);
         case ENDPOINT ->
             toEndpoint(
-                interfaces[ni], Address.endpoint(address), (EndpointPart.Event) event, effects);
+                interfaces[ni].own(),
+                Address.endpoint(address),
+                (EndpointPart.Event) event,
+                effects);
         case TRANSACTION ->
             toTransaction(
-                interfaces[ni],
+                interfaces[ni].own(),
                 Address.transaction(address),
                 (TransactionPart.Event) event,
                 effects);

@@ -21,6 +21,7 @@ import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.HostFact;
 import lnetlab.kernel.HostFault;
 import lnetlab.kernel.Kernel;
+import lnetlab.kernel.KernelState;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.DriverWork;
 import lnetlab.lnd.Drivers;
@@ -56,8 +57,8 @@ public final class Node implements State {
   private record Described(Purpose purpose) implements NodeEvent {}
 
   private final Kernel kernel;
-  private final Applications applications;
-  private final Lnet lnet;
+  private final KernelState kernelState;
+  private final UpperLayers upper;
   private final Nic[] nics;
   private final Timers[] timers;
   private @Nullable Pauses pauses;
@@ -79,14 +80,14 @@ public final class Node implements State {
       Durable durable,
       Environment environment,
       HostChooser chooser) {
+    kernelState = new KernelState(plan.node(), boot, durable);
     kernel =
         new Kernel(
             plan.node(),
-            boot,
+            kernelState,
             plan.seed(),
             plan.directory(),
             plan.workDelay(),
-            durable,
             environment,
             chooser);
     kernel.advanceTo(now);
@@ -105,26 +106,33 @@ public final class Node implements State {
             .toArray(Nic[]::new);
     timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
     failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
-    applications = new Applications(kernel, plan);
-    lnet = new Lnet(kernel, plan.lnet(interfaces), applications);
-    applications.start(lnet);
+    Applications applications = new Applications(kernel, plan);
+    applications.start(new Lnet(kernel, plan.lnet(interfaces), applications));
+    upper = new UpperLayers(applications);
     replan(plan);
   }
 
   /** Takes on the streams, commands and faults that were added to the scenario while it runs. */
   public void replan(NodePlan longer) {
+    kernel.serve(kernelState);
     kernel.setFaults(longer.faults());
-    applications.plan(longer);
+    upper.plan(longer);
+  }
+
+  /** What will outlive this boot. */
+  public Durable durable() {
+    return kernelState.durable();
   }
 
   /** Begins the first step, in which the drivers start. */
   public void boot(Effects out) {
     enter(out);
     IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Start()));
-    lnet.start();
+    upper.lnet().start();
   }
 
   public void begin(Event event, Effects out) {
+    kernel.serve(kernelState);
     kernel.advanceTo(event.time());
     enter(out);
     Action action = event.action();
@@ -134,14 +142,14 @@ public final class Node implements State {
       if (halted) {
         Nic.refuse(arrival, false, kernel);
       } else {
-        nics[arrival.packet().to().index()].onArrival(arrival, kernel, lnet);
+        nics[arrival.packet().to().index()].onArrival(arrival, kernel, upper);
       }
     } else if (halted) {
       return;
     } else if (action instanceof Delivery.Receipt receipt) {
-      nics[receipt.ni()].onReceipt(receipt, kernel, lnet);
+      nics[receipt.ni()].onReceipt(receipt, kernel, upper);
     } else if (action instanceof Nic.Due due) {
-      nics[due.ni()].onDue(due, kernel, lnet);
+      nics[due.ni()].onDue(due, kernel, upper);
     } else if (action instanceof Outage outage) {
       IntStream.range(0, nics.length)
           .filter(ni -> nics[ni].keepsAlive())
@@ -160,13 +168,13 @@ public final class Node implements State {
     } else if (action instanceof Alarm) {
       onAlarm(out);
     } else {
-      applications.handle(action);
+      upper.applications().handle(action);
     }
   }
 
   private void enter(Effects out) {
     out.begin(kernel, failLoc);
-    lnet.sendThrough(out);
+    upper.sendThrough(out);
   }
 
   /** Takes an effect of one of the parts of the interface at this position. */
@@ -174,20 +182,21 @@ public final class Node implements State {
     if (event instanceof NodeEvent.Note note) {
       kernel.note(note.fact());
     } else if (event instanceof NicCommand.Post post) {
-      nics[ni].take(post, kernel, lnet);
+      nics[ni].take(post, kernel, upper);
     } else if (event instanceof NodeEvent.SetTimer timer) {
       timers[ni].set(timer.key(), timer.time());
       kernel.wakeAt(timer.time());
     } else if (event instanceof TaggedReceive receive) {
       nics[ni].postReceive(receive, kernel);
     } else if (event instanceof NodeEvent.Arrived arrived) {
-      lnet.onArrived(ni, arrived);
+      upper.lnet().onArrived(ni, arrived);
     } else if (event instanceof NodeEvent.Sent sent) {
-      lnet.onSent(sent);
+      upper.lnet().onSent(sent);
     } else if (event instanceof NodeEvent.Received received) {
-      lnet.onReceived(received);
+      upper.lnet().onReceived(received);
     } else if (event instanceof NodeEvent.ReadPayload read) {
-      out.toInterface(ni, new InterfaceEvent.Payload(read.context(), lnet.read(read.buffer())));
+      out.toInterface(
+          ni, new InterfaceEvent.Payload(read.context(), upper.lnet().read(read.buffer())));
     } else if (event instanceof NodeEvent.Pass pass) {
       onPass(ni, pass, out);
     } else {
@@ -200,21 +209,25 @@ public final class Node implements State {
       Hold hold = queue.point() == null ? Hold.NONE : kernel.stallAt(queue.point(), queue.op());
       kernel.queueWork(hold, new DriverWork(ni, queue.work()));
     } else if (event instanceof LnetWork work) {
-      lnet.take(work);
+      upper.lnet().take(work);
     } else if (event instanceof NodeEvent.Notify report) {
-      lnet.onNotify(ni, report);
+      upper.lnet().onNotify(ni, report);
     } else if (event instanceof AlarmAbove) {
-      lnet.onAlarm();
-      applications.onAlarm();
+      upper.lnet().onAlarm();
+      upper.applications().onAlarm();
     } else if (event instanceof NicCommand command) {
-      nics[ni].take(command, kernel, lnet);
+      nics[ni].take(command, kernel, upper);
     } else if (event instanceof DriverView.Row row) {
       requireNonNull(rows).add(row);
     } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) {
       audit();
     } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
-      boolean busy = applications.isBusy() || Standing.isBusy(lnet) || transfersOfOperations() > 0;
-      kernel.note(new Survey.Answer(busy, applications.lastPlanned(), Standing.of(lnet)));
+      boolean busy =
+          upper.applications().isBusy()
+              || Standing.isBusy(upper.lnet())
+              || transfersOfOperations() > 0;
+      kernel.note(
+          new Survey.Answer(busy, upper.applications().lastPlanned(), Standing.of(upper.lnet())));
       rows = null;
     } else if (event instanceof NodeEvent.Halt) {
       halted = true;
@@ -245,7 +258,7 @@ public final class Node implements State {
   }
 
   private long nextTimer() {
-    long next = Math.min(lnet.nextTimer(), applications.nextTimer());
+    long next = Math.min(upper.lnet().nextTimer(), upper.applications().nextTimer());
     for (Timers each : timers) {
       next = Math.min(next, each.earliest());
     }
@@ -286,7 +299,7 @@ public final class Node implements State {
       Stream.of(nics).forEach(nic -> nic.failReceives(error, kernel));
     } else if (fault instanceof HostFault.LinkDown link) {
       out.toInterface(link.ni(), new InterfaceEvent.LinkChanged(!edge.active()));
-      lnet.onLinkChanged(link.ni(), !edge.active());
+      upper.lnet().onLinkChanged(link.ni(), !edge.active());
     } else if (fault instanceof HostFault.ConnectionReset reset
         && edge.active()
         && !edge.carriedOver()) {
@@ -330,6 +343,7 @@ public final class Node implements State {
    * records that.
    */
   public void describe(boolean audit, long time, Effects out) {
+    kernel.serve(kernelState);
     if (audit) {
       kernel.advanceTo(time);
     }
@@ -346,7 +360,8 @@ public final class Node implements State {
 
   /** For those who look at the node between two steps. */
   public Lnet lnet() {
-    return lnet;
+    kernel.serve(kernelState);
+    return upper.unchanged().lnet();
   }
 
   /** What the latest {@link #describe} found. */
@@ -361,7 +376,8 @@ public final class Node implements State {
   private void audit() {
     if (surveyed) {
       kernel.note(
-          new HostFact.Audited(transfersOfOperations(), 0, 0, 0, applications.blockedThreads()));
+          new HostFact.Audited(
+              transfersOfOperations(), 0, 0, 0, upper.unchanged().blockedThreads()));
       return;
     }
     DriverView view = view();
@@ -370,7 +386,7 @@ public final class Node implements State {
             view.transactions().size(),
             view.keys().stream().mapToInt(keys -> keys.keys().length).sum(),
             Stream.of(nics).mapToInt(Nic::postedReceives).sum(),
-            lnet.creditsTaken(),
-            applications.blockedThreads()));
+            upper.unchanged().lnet().creditsTaken(),
+            upper.unchanged().blockedThreads()));
   }
 }

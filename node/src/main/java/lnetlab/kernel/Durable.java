@@ -1,13 +1,13 @@
 package lnetlab.kernel;
 
 import java.util.Arrays;
-import lnetlab.core.state.Shared;
+import lnetlab.core.state.State;
 
 /**
  * The numbers that outlive a power-off: each stream's position and each fault's tally. An engine
  * keeps them outside the node. Their places interleave, so that a live run can add to either list.
  */
-public final class Durable implements Shared {
+public final class Durable implements State {
   public static final int PROCESSES_STARTED = 0;
 
   /** The value of {@code fail_loc}, its count of hits, and how often it has drawn lots. */

@@ -8,9 +8,7 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
-import lnetlab.core.state.Cache;
-import lnetlab.core.state.NotHashed;
-import lnetlab.core.state.Shared;
+import lnetlab.core.state.Constant;
 import lnetlab.core.time.Action;
 import lnetlab.core.time.Environment;
 import lnetlab.core.time.Event;
@@ -21,64 +19,46 @@ import lnetlab.net.Sampling;
 import lnetlab.net.Transit;
 import org.jspecify.annotations.Nullable;
 
-/** One boot of a node, as its layers see it: the time, and ways to record facts and queue work. */
-public final class Kernel implements Shared {
+/**
+ * One boot of a node, as its layers see it: the time, and ways to record facts and queue work.
+ *
+ * <p>All copies of a node have the same kernel, so that they can share layers which refer to it.
+ * What changes is in a {@link KernelState}, which the copy that is taking a step hands in.
+ */
+public final class Kernel implements Constant {
   /** Orders from here on are free for events whose place must not depend on when they were made. */
   private static final long FIRST_FIXED_ORDER = 1L << 30;
 
   private static final Alarm ALARM = new Alarm();
 
-  @NotHashed("its place in the world says it")
   private final int node;
-
-  private final int boot;
-
-  @NotHashed("it never changes")
   private final long seed;
-
   private final Directory directory;
-
-  @NotHashed("it never changes")
   private final long workDelay;
-
-  private final Durable durable;
   private final Environment environment;
   private final HostChooser chooser;
-
-  @NotHashed("a search hashes the faults that it has begun")
-  private List<HostFault> faults = List.of();
-
-  @NotHashed("all times are taken relative to it")
-  private long now;
-
-  @NotHashed("only the order of pending events matters")
-  private long nextOrder;
-
-  @NotHashed("an alarm says nothing that the owners of timers do not")
-  private long alarmAt = Time.NEVER;
-
-  private boolean alarmIsLate;
-
-  @Cache private @Nullable ActiveFaults<HostFault.Preempt> preempts;
+  private KernelState state;
 
   public Kernel(
       int node,
-      int boot,
+      KernelState state,
       long seed,
       Directory directory,
       long workDelay,
-      Durable durable,
       Environment environment,
       HostChooser chooser) {
     this.node = node;
-    this.boot = boot;
+    this.state = state;
     this.seed = seed;
     this.directory = directory;
     this.workDelay = workDelay;
-    this.durable = durable;
     this.environment = environment;
     this.chooser = chooser;
-    nextOrder = Event.orderOf(node, boot, 0);
+  }
+
+  /** Goes on as the kernel of the copy of the node that has this state. */
+  public void serve(KernelState own) {
+    state = own;
   }
 
   public int node() {
@@ -86,7 +66,7 @@ public final class Kernel implements Shared {
   }
 
   public int boot() {
-    return boot;
+    return state.boot;
   }
 
   public long seed() {
@@ -94,12 +74,12 @@ public final class Kernel implements Shared {
   }
 
   public long now() {
-    return now;
+    return state.now;
   }
 
   /** The driver keeps its deadlines in whole seconds. */
   public long seconds() {
-    return now / Time.SECOND;
+    return state.now / Time.SECOND;
   }
 
   /** When a named time is, or {@link Time#NEVER} while that is unknown. */
@@ -108,7 +88,7 @@ public final class Kernel implements Shared {
   }
 
   public Durable durable() {
-    return durable;
+    return state.durable;
   }
 
   public HostChooser chooser() {
@@ -117,34 +97,36 @@ public final class Kernel implements Shared {
 
   /** The fault with this number in the scenario. */
   public HostFault fault(int number) {
-    return faults.get(indexOf(number));
+    return state.faults.get(indexOf(number));
   }
 
   private int indexOf(int number) {
     return Collections.binarySearch(
-        faults, new HostFault.Pause(number, false), Comparator.comparingInt(HostFault::number));
+        state.faults,
+        new HostFault.Pause(number, false),
+        Comparator.comparingInt(HostFault::number));
   }
 
   public void setFaults(List<HostFault> faults) {
-    this.faults = faults;
-    preempts = null;
+    state.faults = faults;
+    state.preempts = null;
   }
 
   public void advanceTo(long time) {
-    now = time;
+    state.now = time;
   }
 
   public void note(Fact fact) {
-    environment.add(now, node, fact);
+    environment.add(state.now, node, fact);
   }
 
   public void after(long delay, Hold hold, Action action) {
-    environment.schedule(Event.onNode(node, now + delay, nextOrder++, hold, action));
+    environment.schedule(Event.onNode(node, state.now + delay, state.nextOrder++, hold, action));
   }
 
   /** Takes up an event that was put off. One that is not yet due keeps its time and place. */
   public void resume(Event event) {
-    if (event.time() >= now) {
+    if (event.time() >= state.now) {
       environment.schedule(event);
     } else {
       after(0, Hold.NONE, event.action());
@@ -163,23 +145,23 @@ public final class Kernel implements Shared {
   }
 
   public void toPort(int port, long time, Transit transit) {
-    environment.schedule(Event.onPort(port, time, nextOrder++, transit));
+    environment.schedule(Event.onPort(port, time, state.nextOrder++, transit));
   }
 
   /** Says that a timer was set, so that the alarm is looked at when the step ends. */
   public void wakeAt(long time) {
-    alarmIsLate |= time < alarmAt;
+    state.alarmIsLate |= time < state.alarmAt;
   }
 
   public boolean isAlarmLate() {
-    return alarmIsLate;
+    return state.alarmIsLate;
   }
 
   /** Makes sure of an alarm at or before the earliest timer. */
   public void setAlarm(long earliest) {
-    alarmIsLate = false;
-    if (earliest < alarmAt) {
-      alarmAt = earliest;
+    state.alarmIsLate = false;
+    if (earliest < state.alarmAt) {
+      state.alarmAt = earliest;
       environment.schedule(Event.onNode(node, earliest, FIRST_FIXED_ORDER, Hold.NONE, ALARM));
     }
   }
@@ -190,22 +172,22 @@ public final class Kernel implements Shared {
 
   /** Whether a fault or a search could preempt a thread. */
   public boolean mayStall() {
-    return !faults.isEmpty() || chooser.mayStall();
+    return !state.faults.isEmpty() || chooser.mayStall();
   }
 
   /** Whether the alarm is due. */
   public boolean takeAlarm() {
-    if (now < alarmAt) {
+    if (state.now < state.alarmAt) {
       return false;
     }
-    alarmAt = Time.NEVER;
-    alarmIsLate = true;
+    state.alarmAt = Time.NEVER;
+    state.alarmIsLate = true;
     return true;
   }
 
   /** How long the thread that is passing this point stalls. */
   public Hold stallAt(PreemptPoint point, OpId op) {
-    HostFault.Preempt fault = faults.isEmpty() ? null : preemptAt(point, op);
+    HostFault.Preempt fault = state.faults.isEmpty() ? null : preemptAt(point, op);
     Hold hold = chooser.stall(node, point, op, fault == null);
     if (fault != null) {
       hold = fault.hold();
@@ -218,17 +200,18 @@ public final class Kernel implements Shared {
 
   /** Every matching fault counts the thread, and the first that strikes stalls it. */
   private HostFault.@Nullable Preempt preemptAt(PreemptPoint point, OpId op) {
-    if (preempts == null || !preempts.reaches(now)) {
-      preempts =
+    if (state.preempts == null || !state.preempts.reaches(state.now)) {
+      state.preempts =
           new ActiveFaults<>(
-              faults.stream()
+              state.faults.stream()
                   .filter(HostFault.Preempt.class::isInstance)
                   .map(HostFault.Preempt.class::cast)
                   .toList(),
               environment.namedTimes());
     }
+    ActiveFaults<HostFault.Preempt> preempts = state.preempts;
     HostFault.Preempt first = null;
-    for (HostFault.Preempt fault : preempts.selecting(op, now, environment.namedTimes())) {
+    for (HostFault.Preempt fault : preempts.selecting(op, state.now, environment.namedTimes())) {
       if (fault.point() == point && sample(fault, preempts)) {
         note(
             first == null
@@ -243,13 +226,13 @@ public final class Kernel implements Shared {
   private boolean sample(HostFault.Preempt fault, ActiveFaults<HostFault.Preempt> active) {
     Sampling sampling = fault.sampling();
     int place = Durable.faultTally(indexOf(fault.number()));
-    long tally = durable.get(place);
+    long tally = state.durable.get(place);
     if (sampling.isSpent(tally)) {
       active.retire(fault);
       return false;
     }
     boolean struck = sampling.strikes(tally, seed, node);
-    durable.set(place, sampling.tally(tally, struck));
+    state.durable.set(place, sampling.tally(tally, struck));
     return struck;
   }
 

@@ -5,7 +5,6 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.Summarised;
-import lnetlab.core.time.Time;
 
 /**
  * An entry of the peer cache at one time. The cache replaces it at each change, so it is also the
@@ -119,7 +118,7 @@ record Peer(
   /** Ages stop counting where the driver stops telling them apart. */
   @Override
   public void summarise(Hasher hasher) {
-    long second = hasher.origin() / Time.SECOND;
+    long second = hasher.second();
     hasher
         .add(hello.inFlight ? Math.max(overdueSecond() - second, 0) : -1)
         .add(Math.max(purgeSecond() - second, 0));

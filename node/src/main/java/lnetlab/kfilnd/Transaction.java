@@ -234,6 +234,6 @@ final class Transaction implements TransactionPart, Summarised {
   public void summarise(Hasher hasher) {
     boolean ahead =
         state == TnState.IDLE || state == TnState.TAGGED_RECV_POSTED || state == TnState.WAIT_COMP;
-    hasher.add(ahead ? Math.max(-1, deadlineSecond - hasher.origin() / Time.SECOND) : -1);
+    hasher.add(ahead ? Math.max(-1, deadlineSecond - hasher.second()) : -1);
   }
 }

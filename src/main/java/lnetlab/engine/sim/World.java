@@ -1,5 +1,7 @@
 package lnetlab.engine.sim;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -7,6 +9,7 @@ import java.util.stream.Stream;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.state.Copier;
+import lnetlab.core.state.CopyOnWrite;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Agenda;
@@ -31,27 +34,33 @@ import org.jspecify.annotations.Nullable;
 public final class World implements Environment, Engine {
   /** The world between two steps. Parts are shared with it until they are next stepped. */
   public static final class Snapshot {
-    private final @Nullable Host[] hosts;
-    private final Durable[] durables;
-    private final Port[] ports;
+    private final Place[] places;
     private final Agenda.Contents agenda;
     private final FaultScheduler scheduler;
 
     private Snapshot(World world) {
-      hosts = world.hosts.clone();
-      durables = world.durables.clone();
-      ports = world.ports.clone();
+      places = new Place[world.places.length];
+      world.share(world.places, places);
       agenda = world.agenda.contents();
       scheduler = world.copier.copy(world.scheduler);
     }
   }
 
+  /**
+   * A node and its port.
+   *
+   * @param host absent while the power is off
+   * @param durable what the next boot starts from, or null while the host has it
+   */
+  private record Place(
+      @Nullable CopyOnWrite<Host> host, @Nullable Durable durable, CopyOnWrite<Port> port) {
+    Place share(Copier copier) {
+      return new Place(host == null ? null : host.share(copier), durable, port.share(copier));
+    }
+  }
+
   private final HostChooser chooser;
-  private final @Nullable Host[] hosts;
-  private final Durable[] durables;
-  private final Port[] ports;
-  private final boolean[] hostShared;
-  private final boolean[] portShared;
+  private final Place[] places;
   private final History history;
   private final Agenda agenda = new Agenda();
   private final Effects effects = new Effects();
@@ -67,14 +76,15 @@ public final class World implements Environment, Engine {
     int nodes = scenario.nodes().size();
     this.history = history;
     chooser = hostChooser;
-    hosts = new Host[nodes];
-    durables = new Durable[nodes];
-    ports = new Port[nodes];
-    hostShared = new boolean[nodes];
-    portShared = new boolean[nodes];
+    places = new Place[nodes];
     scheduler = new FaultScheduler(scenario, this);
-    Arrays.setAll(durables, node -> new Durable(new long[0]));
-    Arrays.setAll(ports, node -> new Port(node, scenario.fabric(), this, packetChooser));
+    Arrays.setAll(
+        places,
+        node ->
+            new Place(
+                null,
+                new Durable(new long[0]),
+                new CopyOnWrite<>(new Port(node, scenario.fabric(), this, packetChooser))));
   }
 
   public FaultScheduler scheduler() {
@@ -141,7 +151,7 @@ public final class World implements Environment, Engine {
   public void finish() {
     if (scheduler.isSettled(agenda.nextTime())) {
       long time = scheduler.auditTime();
-      for (int node = 0; node < hosts.length; node++) {
+      for (int node = 0; node < places.length; node++) {
         Host host = ownHost(node);
         if (host != null) {
           host.audit(time, effects);
@@ -152,7 +162,7 @@ public final class World implements Environment, Engine {
 
   /** Takes on a scenario with more faults than the one that is running. */
   public void replan(Scenario longer) {
-    for (int node = 0; node < hosts.length; node++) {
+    for (int node = 0; node < places.length; node++) {
       ownPort(node).replan(longer.fabric());
       Host host = ownHost(node);
       if (host != null) {
@@ -163,57 +173,53 @@ public final class World implements Environment, Engine {
   }
 
   public Snapshot save() {
-    Arrays.fill(hostShared, true);
-    Arrays.fill(portShared, true);
     return new Snapshot(this);
   }
 
   public void restore(Snapshot snapshot) {
-    System.arraycopy(snapshot.hosts, 0, hosts, 0, hosts.length);
-    System.arraycopy(snapshot.durables, 0, durables, 0, hosts.length);
-    System.arraycopy(snapshot.ports, 0, ports, 0, hosts.length);
-    Arrays.fill(hostShared, true);
-    Arrays.fill(portShared, true);
+    share(snapshot.places, places);
     agenda.restore(snapshot.agenda);
     scheduler = copier.copy(snapshot.scheduler);
   }
 
+  private void share(Place[] from, Place[] to) {
+    for (int node = 0; node < from.length; node++) {
+      to[node] = from[node].share(copier);
+    }
+  }
+
   /** All of the world's state but the agenda. */
   public List<State> parts() {
-    return Stream.<State[]>of(hosts, durables, ports, new State[] {scheduler})
-        .flatMap(Stream::of)
+    return Stream.concat(
+            Stream.of(places)
+                .flatMap(
+                    place ->
+                        Stream.<@Nullable State>of(place.host(), place.durable(), place.port())),
+            Stream.of(scheduler))
         .filter(Objects::nonNull)
         .toList();
   }
 
-  /** Hashes the nodes, the ports and the conductor. The agenda is the caller's to hash. */
+  /** Hashes the nodes, the ports and the scheduler. The agenda is the caller's to hash. */
   public void hashParts(Hasher hasher) {
-    for (int node = 0; node < hosts.length; node++) {
-      hasher
-          .relativeTo(hasher.origin())
-          .addWhole(hosts[node])
-          .addWhole(durables[node])
-          .addWhole(ports[node]);
+    for (Place place : places) {
+      if (place.host() == null) {
+        hasher.addWhole(place.durable());
+      } else {
+        place.host().summarise(hasher);
+      }
+      place.port().summarise(hasher);
     }
     hasher.addWhole(scheduler);
   }
 
   private @Nullable Host ownHost(int node) {
-    if (hostShared[node]) {
-      hostShared[node] = false;
-      durables[node] = copier.afresh().copy(durables[node]);
-      Host shared = hosts[node];
-      hosts[node] = shared == null ? null : copier.copy(shared);
-    }
-    return hosts[node];
+    CopyOnWrite<Host> host = places[node].host();
+    return host == null ? null : host.own();
   }
 
   private Port ownPort(int node) {
-    if (portShared[node]) {
-      portShared[node] = false;
-      ports[node] = copier.copy(ports[node]);
-    }
-    return ports[node];
+    return places[node].port().own();
   }
 
   @Override
@@ -239,13 +245,16 @@ public final class World implements Environment, Engine {
 
   @Override
   public void powerOn(NodePlan plan, int boot, long now) {
-    ownHost(plan.node());
-    hosts[plan.node()] = new Host(plan, boot, now, durables[plan.node()], this, chooser, effects);
+    Place off = places[plan.node()];
+    Durable durable = copier.copy(requireNonNull(off.durable()));
+    Host host = new Host(plan, boot, now, durable, this, chooser, effects);
+    places[plan.node()] = new Place(new CopyOnWrite<>(host), null, off.port());
   }
 
   @Override
   public void powerOff(int node) {
-    hosts[node] = null;
+    Place on = places[node];
+    places[node] = new Place(null, requireNonNull(on.host()).read().durable(), on.port());
     agenda.removeIf(event -> Delivery.diesWith(node, event));
   }
 }

@@ -115,11 +115,13 @@ final class ContainerHash {
   /** A sum, since this map's order means nothing. */
   static void add(Hasher hasher, Map<?, ?> map) {
     long before = hasher.value();
+    long start = hasher.startOfItem();
     long sum = 0;
     if (!map.isEmpty()) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
         sum +=
-            Draw.mix(hasher.resume(0).addWhole(entry.getKey()).addWhole(entry.getValue()).value());
+            Draw.mix(
+                hasher.resume(start).addWhole(entry.getKey()).addWhole(entry.getValue()).value());
       }
     }
     hasher.resume(before).add(sum);

@@ -22,8 +22,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies {@link State} so that the copy shares nothing that can change. How is derived from each
- * class's fields. Records never change, and neither do the arrays in them.
+ * Copies {@link State} so that no change to the copy shows in the original. How is derived from
+ * each class's fields. Records never change, and neither do the arrays in them.
  */
 public final class Copier {
   private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
@@ -38,6 +38,9 @@ public final class Copier {
         @Override
         protected MethodHandle computeValue(Class<?> type) {
           try {
+            if (type == CopyOnWrite.class) {
+              return own("share");
+            }
             return State.class.isAssignableFrom(type) ? handleFor(type) : own("copyRare");
           } catch (ReflectiveOperationException failure) {
             throw new IllegalArgumentException(type + " cannot be copied", failure);
@@ -142,6 +145,10 @@ public final class Copier {
         || type.isRecord()
         || type.isEnum()
         || Constant.class.isAssignableFrom(type);
+  }
+
+  Object share(Object holder) {
+    return ((CopyOnWrite<?>) holder).share(this);
   }
 
   boolean isNew(Object shared) {

@@ -26,6 +26,7 @@ import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.Kernel;
+import lnetlab.kernel.KernelState;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
@@ -114,11 +115,10 @@ public final class Rig implements Environment {
       kernel =
           new Kernel(
               node,
-              boot,
+              new KernelState(node, boot, new Durable(new long[0])),
               1,
               directory,
               Time.MICROSECOND,
-              new Durable(new long[0]),
               Rig.this,
               HostChooser.NONE);
       nic = new Nic(new Nic.Plan(id, links, 0, 1, driver));
