@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,17 +19,28 @@ final class DerivedHash {
   private static final MethodType STEP =
       MethodType.methodType(void.class, Hasher.class, Object.class);
 
+  /** Below this many levels, parts are no longer compiled into their owners. */
+  private static final int MOST_LEVELS = 12;
+
+  private static final MethodHandle GENERAL = own("addTo", Object.class);
+
   private static final ClassValue<MethodHandle> HANDLES =
       new ClassValue<>() {
         @Override
         protected MethodHandle computeValue(Class<?> type) {
           try {
-            return whole(type).asType(STEP);
+            return whole(type, 0).asType(STEP);
           } catch (ReflectiveOperationException failure) {
             throw new IllegalArgumentException(type + " cannot be hashed", failure);
           }
         }
       };
+
+  /**
+   * As a constant it would be inlined, and each new kind of fact would discard its callers' code.
+   */
+  @SuppressWarnings("FieldCanBeFinal")
+  private static MethodHandle facts = anyPresent(0);
 
   private DerivedHash() {}
 
@@ -40,31 +52,49 @@ final class DerivedHash {
     }
   }
 
-  private static MethodHandle whole(Class<?> type) throws ReflectiveOperationException {
+  static void addFact(Hasher hasher, Object fact) {
+    try {
+      facts.invokeExact(hasher, fact);
+    } catch (Throwable failure) {
+      throw Fields.unchecked(failure);
+    }
+  }
+
+  private static MethodHandle anyPresent(int level) {
+    return level > MOST_LEVELS ? GENERAL : ClassSwitch.of(GENERAL, type -> whole(type, level));
+  }
+
+  private static MethodHandle ifPresent(MethodHandle step) {
+    return MethodHandles.guardWithTest(
+        own("isPresent", Object.class), step, MethodHandles.empty(STEP));
+  }
+
+  private static MethodHandle whole(Class<?> type, int level) throws ReflectiveOperationException {
     if (Constant.class.isAssignableFrom(type)) {
       return MethodHandles.empty(STEP);
     } else if (Enum.class.isAssignableFrom(type)) {
-      return own("addConstant", Enum.class);
+      return constant(type.isEnum() ? type : type.getSuperclass());
     } else if (type == String.class
         || type == Integer.class
         || type == Long.class
         || type == Boolean.class) {
       return own("addSimple", Object.class);
     } else if (!type.isRecord() && !State.class.isAssignableFrom(type)) {
-      return MethodHandles.explicitCastArguments(ContainerHash.handleFor(type), STEP);
+      return MethodHandles.explicitCastArguments(
+          ContainerHash.handleFor(type, () -> ifPresent(anyPresent(level + 1))), STEP);
     }
     MethodHandle id =
         MethodHandles.insertArguments(
             hasher("add", long.class), 1, (long) Fields.idOf(type).hashCode());
     return Fields.inTurn(
-        List.of(MethodHandles.dropArguments(id, 1, Object.class), fields(type)), STEP);
+        List.of(MethodHandles.dropArguments(id, 1, Object.class), fields(type, level)), STEP);
   }
 
-  private static MethodHandle fields(Class<?> type) throws ReflectiveOperationException {
+  private static MethodHandle fields(Class<?> type, int level) throws ReflectiveOperationException {
     List<MethodHandle> steps = new ArrayList<>();
     for (Field field : Fields.of(type)) {
       if (Fields.isHashed(field)) {
-        MethodHandle adder = adderFor(field);
+        MethodHandle adder = adderFor(field, level + 1);
         MethodHandle getter =
             LOOKUP
                 .unreflectGetter(field)
@@ -73,7 +103,15 @@ final class DerivedHash {
       }
     }
     if (Summarised.class.isAssignableFrom(type)) {
-      steps.add(MethodHandles.explicitCastArguments(own("addSummary", Summarised.class), STEP));
+      MethodHandle summarise =
+          MethodHandles.privateLookupIn(type, LOOKUP)
+              .findVirtual(type, "summarise", MethodType.methodType(void.class, Hasher.class));
+      steps.add(
+          MethodHandles.permuteArguments(
+              summarise.asType(MethodType.methodType(void.class, Object.class, Hasher.class)),
+              STEP,
+              1,
+              0));
     }
     MethodHandle all = Fields.inTurn(steps, STEP);
     return Shared.class.isAssignableFrom(type)
@@ -85,7 +123,7 @@ final class DerivedHash {
         : all;
   }
 
-  private static MethodHandle adderFor(Field field) throws ReflectiveOperationException {
+  private static MethodHandle adderFor(Field field, int level) throws ReflectiveOperationException {
     Class<?> type = field.getType();
     PointInTime time = field.getAnnotation(PointInTime.class);
     if (time != null) {
@@ -97,17 +135,15 @@ final class DerivedHash {
     } else if (type.isPrimitive()) {
       return hasher("add", type == boolean.class ? boolean.class : long.class);
     } else if (type.isEnum()) {
-      return own("addConstant", Enum.class);
+      return constant(type);
     } else if (type.isRecord()
         && Fields.of(type).stream().map(Field::getType).allMatch(DerivedHash::isLeaf)) {
       // Its type is known, so wrapping a number in a record changes no hash.
-      return MethodHandles.guardWithTest(
-          own("isPresent", Object.class), fields(type), MethodHandles.empty(STEP));
+      return ifPresent(fields(type, level));
     } else if (isKnownPart(field)) {
-      return MethodHandles.guardWithTest(
-          own("isPresent", Object.class), fields(type), MethodHandles.empty(STEP));
+      return ifPresent(fields(type, level));
     }
-    return hasher("addWhole", Object.class);
+    return ifPresent(anyPresent(level));
   }
 
   /** Every cycle passes through shared state, so a part of any other known class can be inlined. */
@@ -132,9 +168,8 @@ final class DerivedHash {
         .asType(MethodType.methodType(void.class, Hasher.class, parameter));
   }
 
-  private static MethodHandle own(String name, Class<?> parameter)
-      throws ReflectiveOperationException {
-    return LOOKUP.unreflect(DerivedHash.class.getDeclaredMethod(name, Hasher.class, parameter));
+  private static MethodHandle own(String name, Class<?> parameter) {
+    return Fields.method(DerivedHash.class, name, Hasher.class, parameter);
   }
 
   static boolean isPresent(Hasher hasher, @Nullable Object value) {
@@ -145,8 +180,15 @@ final class DerivedHash {
   }
 
   /** A constant goes by the name that users see. */
-  static void addConstant(Hasher hasher, @Nullable Enum<?> constant) {
-    hasher.add(constant == null ? 0 : constant.toString().hashCode());
+  private static MethodHandle constant(Class<?> type) {
+    int[] names =
+        Stream.of(type.getEnumConstants()).mapToInt(each -> each.toString().hashCode()).toArray();
+    return Fields.method(DerivedHash.class, "addConstant", int[].class, Hasher.class, Enum.class)
+        .bindTo(names);
+  }
+
+  static void addConstant(int[] names, Hasher hasher, @Nullable Enum<?> constant) {
+    hasher.add(constant == null ? 0 : names[constant.ordinal()]);
   }
 
   static void addSimple(Hasher hasher, Object value) {
@@ -155,10 +197,6 @@ final class DerivedHash {
 
   static void addReal(Hasher hasher, double value) {
     hasher.add(Double.doubleToLongBits(value));
-  }
-
-  static void addSummary(Hasher hasher, Summarised value) {
-    value.summarise(hasher);
   }
 
   static void addUnlessZero(Hasher hasher, long value) {

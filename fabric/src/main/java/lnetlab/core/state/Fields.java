@@ -46,6 +46,15 @@ public final class Fields {
     return id == null ? type.getName() : id.value();
   }
 
+  /** A handle for a method of this package. */
+  static MethodHandle method(Class<?> owner, String name, Class<?>... parameters) {
+    try {
+      return MethodHandles.lookup().unreflect(owner.getDeclaredMethod(name, parameters));
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalArgumentException(failure);
+    }
+  }
+
   /** One handle that calls these in turn, with the same arguments. It nests as little as it can. */
   static MethodHandle inTurn(List<MethodHandle> steps, MethodType type) {
     if (steps.size() < 2) {

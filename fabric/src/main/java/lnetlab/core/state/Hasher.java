@@ -79,6 +79,12 @@ public final class Hasher {
     return this;
   }
 
+  /** The same as {@link #addWhole}, and quicker for a history's stream of facts. */
+  public Hasher addFact(Object fact) {
+    DerivedHash.addFact(this, fact);
+    return this;
+  }
+
   public Hasher addText(String text) {
     text.chars().forEach(this::add);
     return add(text.length());
