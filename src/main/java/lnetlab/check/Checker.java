@@ -14,6 +14,7 @@ import lnetlab.host.Survey;
 import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.FactClass;
 import lnetlab.lnd.NicFact;
 import lnetlab.lnet.LnetFact;
 import lnetlab.memory.MemoryFact;
@@ -49,9 +50,8 @@ public final class Checker implements History, State {
 
   /** False for the commonest facts, which no check reads. */
   public static boolean reads(Fact fact) {
-    return fact instanceof NicFact.ReceiveMatched
-        || !(fact instanceof DriverFact)
-        || fact instanceof DriverFact.Broken;
+    FactClass type = FactClass.of(fact);
+    return !type.ofDriver() || type.broken() || fact instanceof NicFact.ReceiveMatched;
   }
 
   @Override
@@ -85,7 +85,8 @@ public final class Checker implements History, State {
   }
 
   private void addRare(int node, Fact fact) {
-    if (fact instanceof DriverFact.Broken broken) {
+    if (FactClass.of(fact).broken()) {
+      DriverFact.Broken broken = (DriverFact.Broken) fact;
       log.violation(
           Names.parse(ViolationKind.class, "violation", broken.kind()),
           broken.op(),

@@ -8,6 +8,7 @@ import lnetlab.kernel.Durable;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.Slots;
 import lnetlab.lnd.Address;
+import lnetlab.lnd.Dispatch;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Effects;
@@ -92,7 +93,8 @@ public final class Host implements State {
       int ni = Address.ni(address);
       switch (Address.level(address)) {
         case NODE -> node.take(ni, (NodeEvent) event, effects);
-        case INTERFACE -> ((InterfaceEvent) event).deliverTo(interfaces[ni].own().lnd, effects);
+        case INTERFACE ->
+            Dispatch.deliver((InterfaceEvent) event, interfaces[ni].own().lnd, effects);
         case ENDPOINT ->
             toEndpoint(
                 interfaces[ni].own(),

@@ -127,7 +127,7 @@ public final class Node implements State {
   /** Begins the first step, in which the drivers start. */
   public void boot(Effects out) {
     enter(out);
-    IntStream.range(0, nics.length).forEach(ni -> out.toInterface(ni, new InterfaceEvent.Start()));
+    toDrivers(new InterfaceEvent.Start(), out);
     upper.lnet().start();
   }
 
@@ -136,7 +136,9 @@ public final class Node implements State {
     kernel.advanceTo(event.time());
     enter(out);
     Action action = event.action();
-    if (pauses != null && !halted && Nic.needsHost(action, nics)) {
+    if (action instanceof DriverWork work && pauses == null && !halted) {
+      out.toInterface(work.ni(), work.event());
+    } else if (pauses != null && !halted && Nic.needsHost(action, nics)) {
       pauses.defer(event, kernel);
     } else if (action instanceof Delivery.Arrival arrival) {
       if (halted) {
@@ -172,6 +174,12 @@ public final class Node implements State {
     }
   }
 
+  private void toDrivers(InterfaceEvent event, Effects out) {
+    for (int ni = 0; ni < nics.length; ni++) {
+      out.toInterface(ni, event);
+    }
+  }
+
   private void enter(Effects out) {
     out.begin(kernel, failLoc);
     upper.sendThrough(out);
@@ -204,21 +212,16 @@ public final class Node implements State {
     }
   }
 
+  /** The tests for interfaces come last, since they are slow to fail. */
   private void takeRare(int ni, NodeEvent event, Effects out) {
     if (event instanceof NodeEvent.Queue queue) {
       Hold hold = queue.point() == null ? Hold.NONE : kernel.stallAt(queue.point(), queue.op());
       kernel.queueWork(hold, new DriverWork(ni, queue.work()));
-    } else if (event instanceof LnetWork work) {
-      upper.lnet().take(work);
     } else if (event instanceof NodeEvent.Notify report) {
       upper.lnet().onNotify(ni, report);
     } else if (event instanceof AlarmAbove) {
       upper.lnet().onAlarm();
       upper.applications().onAlarm();
-    } else if (event instanceof NicCommand command) {
-      nics[ni].take(command, kernel, upper);
-    } else if (event instanceof DriverView.Row row) {
-      requireNonNull(rows).add(row);
     } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) {
       audit();
     } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
@@ -232,6 +235,12 @@ public final class Node implements State {
     } else if (event instanceof NodeEvent.Halt) {
       halted = true;
       out.clear();
+    } else if (event instanceof DriverView.Row row) {
+      requireNonNull(rows).add(row);
+    } else if (event instanceof NicCommand command) {
+      nics[ni].take(command, kernel, upper);
+    } else if (event instanceof LnetWork work) {
+      upper.lnet().take(work);
     }
   }
 
@@ -291,8 +300,7 @@ public final class Node implements State {
 
   private void onFaultEdge(FaultEdge edge, Effects out) {
     HostFault fault = kernel.fault(edge.fault());
-    IntStream.range(0, nics.length)
-        .forEach(ni -> out.toInterface(ni, new InterfaceEvent.Disturb()));
+    toDrivers(new InterfaceEvent.Disturb(), out);
     if (fault instanceof HostFault.SetFailLoc set) {
       out.setFailLoc(failLocAfter(set, edge));
     } else if (fault instanceof HostFault.ReceiveError error && edge.active()) {
@@ -353,8 +361,7 @@ public final class Node implements State {
 
   private void askDrivers(Purpose purpose, Effects out) {
     rows = new ArrayList<>();
-    IntStream.range(0, nics.length)
-        .forEach(ni -> out.toInterface(ni, new InterfaceEvent.Describe()));
+    toDrivers(new InterfaceEvent.Describe(), out);
     out.toNode(new Described(purpose));
   }
 
@@ -380,12 +387,21 @@ public final class Node implements State {
               transfersOfOperations(), 0, 0, 0, upper.unchanged().blockedThreads()));
       return;
     }
-    DriverView view = view();
+    int transactions = 0;
+    int keys = 0;
+    int receives = 0;
+    for (DriverView.Row row : requireNonNull(rows)) {
+      transactions += row instanceof DriverView.TransactionView ? 1 : 0;
+      keys += row instanceof DriverView.KeysView used ? used.keys().length : 0;
+    }
+    for (Nic nic : nics) {
+      receives += nic.postedReceives();
+    }
     kernel.note(
         new HostFact.Audited(
-            view.transactions().size(),
-            view.keys().stream().mapToInt(keys -> keys.keys().length).sum(),
-            Stream.of(nics).mapToInt(Nic::postedReceives).sum(),
+            transactions,
+            keys,
+            receives,
             upper.unchanged().lnet().creditsTaken(),
             upper.unchanged().blockedThreads()));
   }

@@ -58,7 +58,9 @@ public final class Kernel implements Constant {
 
   /** Goes on as the kernel of the copy of the node that has this state. */
   public void serve(KernelState own) {
-    state = own;
+    if (state != own) {
+      state = own;
+    }
   }
 
   public int node() {

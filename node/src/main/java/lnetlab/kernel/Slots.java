@@ -2,10 +2,9 @@ package lnetlab.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +66,13 @@ public final class Slots<T> implements State {
   }
 
   public List<T> toList() {
-    return IntStream.range(0, limit()).mapToObj(this::find).filter(Objects::nonNull).toList();
+    List<T> all = new ArrayList<>(size);
+    for (int number = 0; number < items.length; number++) {
+      T item = find(number);
+      if (item != null) {
+        all.add(item);
+      }
+    }
+    return all;
   }
 }

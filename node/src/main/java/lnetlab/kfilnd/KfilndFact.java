@@ -99,7 +99,7 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A transaction moved to this state. */
   @Id("entered")
-  record Entered(@SkipsZero int ni, int tn, TnState state) implements KfilndFact {
+  record Entered(@SkipsZero int ni, int tn, TnState state) implements KfilndFact, Countable {
     @Override
     public @Nullable Counted counted() {
       return state == TnState.WAIT_TIMEOUT_TAG_COMP ? Counted.TIMEOUT : null;
@@ -119,7 +119,8 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** The event waits in the endpoint's replay queue, for a hello or after -EAGAIN. */
   @Id("replay-queued")
-  record ReplayQueued(@SkipsZero int ni, int tn, boolean forHello) implements KfilndFact {
+  record ReplayQueued(@SkipsZero int ni, int tn, boolean forHello)
+      implements KfilndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.REPLAY;
@@ -166,7 +167,7 @@ public sealed interface KfilndFact extends DriverFact {
   /** A received message was thrown away before LNet saw it. */
   @Id("message-dropped")
   record MessageDropped(@SkipsZero int ni, InterfaceId from, MessageType type, OpId op)
-      implements KfilndFact {
+      implements KfilndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.DROPPED_MESSAGE;
@@ -176,7 +177,7 @@ public sealed interface KfilndFact extends DriverFact {
   /** A peer entry was made, in state NEW, or changed its state. */
   @Id("peer-changed")
   record PeerChanged(@SkipsZero int ni, InterfaceId remote, int sessionKey, PeerState state)
-      implements KfilndFact {
+      implements KfilndFact, Countable {
     @Override
     public @Nullable Counted counted() {
       return state == PeerState.NEW ? Counted.PEER_CREATED : null;
@@ -197,7 +198,7 @@ public sealed interface KfilndFact extends DriverFact {
   /** A peer entry was marked as deleted or, with {@code removed}, left the cache. */
   @Id("peer-deleted")
   record PeerDeleted(@SkipsZero int ni, InterfaceId remote, int sessionKey, boolean removed)
-      implements KfilndFact {
+      implements KfilndFact, Countable {
     @Override
     public @Nullable Counted counted() {
       return removed ? Counted.PEER_DELETED : null;

@@ -20,9 +20,4 @@ public sealed interface Completion extends InterfaceEvent
 
   /** An untagged packet has come, with its place in a receive buffer if the endpoint has any. */
   record Received(Packet packet, ReceiveBuffers.@Nullable Share share) implements Completion {}
-
-  @Override
-  default void deliverTo(Lnd lnd, Effects out) {
-    lnd.complete(this, out);
-  }
 }

@@ -44,10 +44,6 @@ public interface DriverFact extends Fact {
     return NO_TRANSACTION;
   }
 
-  default @Nullable Counted counted() {
-    return null;
-  }
-
   /** What a trigger sees in it. */
   default OpEvent.@Nullable Occurrence occurrence() {
     return null;
@@ -56,6 +52,11 @@ public interface DriverFact extends Fact {
   /** Its line in a story, if it deserves one. */
   default @Nullable String words(Wording wording) {
     return null;
+  }
+
+  /** It can add one to a counter. */
+  interface Countable extends DriverFact {
+    @Nullable Counted counted();
   }
 
   /** A transfer began. */

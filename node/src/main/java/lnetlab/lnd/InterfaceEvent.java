@@ -5,89 +5,35 @@ import lnetlab.net.Side;
 
 /** An event for an interface. Each is an immutable record, and a driver adds its own. */
 public interface InterfaceEvent extends PartEvent {
-  default void deliverTo(Lnd lnd, Effects out) {
-    lnd.take(this, out);
-  }
-
   /** See {@link Lnd#start}. */
-  record Start() implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.start(out);
-    }
-  }
+  record Start() implements InterfaceEvent {}
 
   /** See {@link Lnd#send}. */
-  record Send(LnetMessage message) implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.send(message, out);
-    }
-  }
+  record Send(LnetMessage message) implements InterfaceEvent {}
 
   /** See {@link Lnd#receive}. */
-  record Receive(int context, LnetMessage message) implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.receive(context, message, out);
-    }
-  }
+  record Receive(int context, LnetMessage message) implements InterfaceEvent {}
 
   /** See {@link Lnd#shutDown}. */
-  record ShutDown() implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.shutDown(out);
-    }
-  }
+  record ShutDown() implements InterfaceEvent {}
 
   /** See {@link Lnd#linkChanged}. */
-  record LinkChanged(boolean up) implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.linkChanged(up, out);
-    }
-  }
+  record LinkChanged(boolean up) implements InterfaceEvent {}
 
   /** See {@link Lnd#reset}. */
-  record Reset(int fault, Side peers) implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.reset(fault, peers, out);
-    }
-  }
+  record Reset(int fault, Side peers) implements InterfaceEvent {}
 
   /** See {@link Lnd#tune}. */
-  record Tune(Tunables tunables) implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.tune(tunables, out);
-    }
-  }
+  record Tune(Tunables tunables) implements InterfaceEvent {}
 
   /** See {@link Lnd#fire}. */
-  record Fire(int[] timers) implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.fire(timers, out);
-    }
-  }
+  record Fire(int[] timers) implements InterfaceEvent {}
 
   /** See {@link Lnd#disturb}. */
-  record Disturb() implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.disturb(out);
-    }
-  }
+  record Disturb() implements InterfaceEvent {}
 
   /** See {@link Lnd#describe}. */
-  record Describe() implements InterfaceEvent {
-    @Override
-    public void deliverTo(Lnd lnd, Effects out) {
-      lnd.describe(out);
-    }
-  }
+  record Describe() implements InterfaceEvent {}
 
   /** The answer to {@link NodeEvent.ReadPayload}, which goes to {@link Lnd#take}. */
   record Payload(int context, Content content) implements InterfaceEvent {}

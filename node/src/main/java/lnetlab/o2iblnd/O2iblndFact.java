@@ -40,7 +40,7 @@ public sealed interface O2iblndFact extends DriverFact {
 
   /** A connection is established. */
   @Id("o2iblnd-connected")
-  record Connected(@SkipsZero int ni, Nid peer, boolean active) implements O2iblndFact {
+  record Connected(@SkipsZero int ni, Nid peer, boolean active) implements O2iblndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.PEER_CREATED;
@@ -79,7 +79,7 @@ public sealed interface O2iblndFact extends DriverFact {
   /** A message gave up waiting for a connection. */
   @Id("o2iblnd-waited-too-long")
   record WaitedTooLong(@SkipsZero int ni, int tn, Nid peer, int secondsLate, OpId op)
-      implements O2iblndFact {
+      implements O2iblndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.TIMEOUT;
@@ -126,7 +126,7 @@ public sealed interface O2iblndFact extends DriverFact {
       int owed,
       int reserved,
       OpId op)
-      implements O2iblndFact {
+      implements O2iblndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.TIMEOUT;
@@ -148,7 +148,7 @@ public sealed interface O2iblndFact extends DriverFact {
   /** A connection closed, perhaps with transfers queued or under way. */
   @Id("o2iblnd-closed")
   record Closed(@SkipsZero int ni, Nid peer, int status, boolean hadQueued, boolean hadActive)
-      implements O2iblndFact {
+      implements O2iblndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.PEER_DELETED;

@@ -29,7 +29,7 @@ public sealed interface SocklndFact extends DriverFact {
   /** The connections to a peer NI are up. */
   @Id("socklnd-connected")
   record Connected(@SkipsZero int ni, Nid peer, boolean active, long incarnation)
-      implements SocklndFact {
+      implements SocklndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.PEER_CREATED;
@@ -72,7 +72,7 @@ public sealed interface SocklndFact extends DriverFact {
    */
   @Id("socklnd-timed-out")
   record TimedOut(@SkipsZero int ni, Nid peer, Stall stall, int amount, int secondsLate, OpId op)
-      implements SocklndFact {
+      implements SocklndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.TIMEOUT;
@@ -95,7 +95,8 @@ public sealed interface SocklndFact extends DriverFact {
    * Every connection to a peer NI closed, because TCP reported an error or by the driver's choice.
    */
   @Id("socklnd-closed")
-  record Closed(@SkipsZero int ni, Nid peer, int status, boolean fromTcp) implements SocklndFact {
+  record Closed(@SkipsZero int ni, Nid peer, int status, boolean fromTcp)
+      implements SocklndFact, Countable {
     @Override
     public Counted counted() {
       return Counted.PEER_DELETED;

@@ -15,6 +15,7 @@ import lnetlab.kernel.Health;
 import lnetlab.lnd.Address;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Completion;
+import lnetlab.lnd.Dispatch;
 import lnetlab.lnd.Effects;
 import lnetlab.lnd.EndpointPart;
 import lnetlab.lnd.Envelope;
@@ -140,7 +141,7 @@ final class Bench {
     while (out.next()) {
       int number = Address.transaction(out.address());
       if (out.event() instanceof InterfaceEvent event) {
-        event.deliverTo(driver, out);
+        Dispatch.deliver(event, driver, out);
       } else if (out.event() instanceof EndpointPart.Event event) {
         endpoint.take(event, out);
       } else if (out.event() instanceof TransactionPart.Event event) {

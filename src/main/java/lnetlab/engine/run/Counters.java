@@ -6,6 +6,7 @@ import lnetlab.check.Duplicates;
 import lnetlab.core.history.Fact;
 import lnetlab.host.RunFact;
 import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.FactClass;
 import lnetlab.lnd.NicFact;
 import lnetlab.lnet.LnetFact;
 import lnetlab.net.PacketFact;
@@ -19,7 +20,8 @@ final class Counters {
   private final Duplicates duplicates = new Duplicates();
 
   void add(Fact fact) {
-    Counter counter = fact instanceof DriverFact driver ? counterOf(driver) : counterOf(fact);
+    FactClass type = FactClass.of(fact);
+    Counter counter = type.ofDriver() ? counterOf(fact, type.counted(fact)) : counterOf(fact);
     if (counter != null) {
       counts[counter.ordinal()]++;
     }
@@ -29,13 +31,12 @@ final class Counters {
     } else if (fact instanceof FileFact.Resent resent && resent.badChecksum()) {
       counts[Counter.CHECKSUM_ERRORS.ordinal()]++;
     }
-    if (!(fact instanceof DriverFact) && duplicates.add(fact)) {
+    if (!type.ofDriver() && duplicates.add(fact)) {
       counts[Counter.DUPLICATE_MESSAGES.ordinal()]++;
     }
   }
 
-  private static @Nullable Counter counterOf(DriverFact fact) {
-    DriverFact.Counted counted = fact.counted();
+  private static @Nullable Counter counterOf(Fact fact, DriverFact.@Nullable Counted counted) {
     if (counted == null) {
       return fact instanceof NicFact.PacketPosted ? Counter.PACKETS : null;
     }

@@ -29,6 +29,7 @@ import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.FactClass;
 import lnetlab.lnd.NicFact;
 import lnetlab.net.NodeSet;
 import lnetlab.net.Packet;
@@ -345,16 +346,17 @@ final class Walk implements History, PacketChooser, HostChooser {
       return;
     }
     // An event that only goes back into the replay queue is no news, so idle replays collapse.
+    FactClass type = FactClass.of(fact);
     news +=
-        fact instanceof DriverFact driver && driver.counted() == DriverFact.Counted.REPLAY
+        type.counted(fact) == DriverFact.Counted.REPLAY
             ? -1
             : fact instanceof FaultFired
                     || fact instanceof FaultHidden
                     || fact instanceof Survey.Answer
                 ? 0
                 : 1;
-    if (fact instanceof DriverFact.Transition handling) {
-      trail.add(handling);
+    if (type.transition()) {
+      trail.add((DriverFact.Transition) fact);
     } else if (Checker.reads(fact)) {
       ownChecker().add(time, node, fact);
     }

@@ -8,6 +8,7 @@ import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import lnetlab.lnd.Address;
+import lnetlab.lnd.Dispatch;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
@@ -67,7 +68,7 @@ final class InterfaceActor extends AbstractBehavior<InterfaceActor.Command> {
             take.event(),
             take.rest(),
             InterfaceEvent.class,
-            (event, out) -> event.deliverTo(driver, out)));
+            (event, out) -> Dispatch.deliver(event, driver, out)));
   }
 
   private Behavior<Command> passOn(Step step) {

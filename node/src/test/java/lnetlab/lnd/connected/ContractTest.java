@@ -201,7 +201,8 @@ class ContractTest {
     assertThat(rig.facts)
         .noneMatch(
             fact ->
-                fact instanceof DriverFact own && own.counted() == DriverFact.Counted.PEER_DELETED);
+                fact instanceof DriverFact.Countable own
+                    && own.counted() == DriverFact.Counted.PEER_DELETED);
   }
 
   @ParameterizedTest

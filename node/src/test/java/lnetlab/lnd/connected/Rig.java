@@ -28,6 +28,7 @@ import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.KernelState;
 import lnetlab.lnd.Build;
+import lnetlab.lnd.Dispatch;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverLog;
@@ -202,7 +203,7 @@ public final class Rig implements Environment {
       out.toInterface(0, first);
       while (out.next()) {
         if (out.event() instanceof InterfaceEvent event) {
-          event.deliverTo(lnd, out);
+          Dispatch.deliver(event, lnd, out);
         } else {
           carryOut(out.event(), out);
         }

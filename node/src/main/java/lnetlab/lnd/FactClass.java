@@ -1,0 +1,33 @@
+package lnetlab.lnd;
+
+import lnetlab.core.history.Fact;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a driver's interfaces a class of fact has. Every fact is asked several times, and on
+ * Java 17 a test for an interface that fails costs several times as much as this one lookup.
+ *
+ * @param mayCount whether it is {@link DriverFact.Countable}
+ */
+public record FactClass(boolean ofDriver, boolean transition, boolean broken, boolean mayCount) {
+  private static final ClassValue<FactClass> ALL =
+      new ClassValue<>() {
+        @Override
+        protected FactClass computeValue(Class<?> type) {
+          return new FactClass(
+              DriverFact.class.isAssignableFrom(type),
+              DriverFact.Transition.class.isAssignableFrom(type),
+              DriverFact.Broken.class.isAssignableFrom(type),
+              DriverFact.Countable.class.isAssignableFrom(type));
+        }
+      };
+
+  public static FactClass of(Fact fact) {
+    return ALL.get(fact.getClass());
+  }
+
+  /** What a fact of this class adds one to, if anything. */
+  public DriverFact.@Nullable Counted counted(Fact fact) {
+    return mayCount ? ((DriverFact.Countable) fact).counted() : null;
+  }
+}
