@@ -28,6 +28,7 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.Constant;
 import lnetlab.core.state.Copier;
+import lnetlab.core.state.CopyOnWrite;
 import lnetlab.core.state.Fields;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.state.Id;
@@ -46,6 +47,7 @@ import org.junit.jupiter.api.Test;
  */
 class StateCoverageTest {
   private static final Path LEFT_OUT = Path.of("test/resources/not-hashed.txt");
+  private static final int MOST_NESTED = 2;
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
@@ -78,9 +80,25 @@ class StateCoverageTest {
   }
 
   private static List<State> copyOf(World world, Checker checker) {
-    return Stream.concat(world.parts().stream(), Stream.of(checker))
-        .map(new Copier()::copy)
-        .toList();
+    return wholeCopyOf(Stream.concat(world.parts().stream(), Stream.of(checker)).toList());
+  }
+
+  private static List<State> wholeCopyOf(List<State> parts) {
+    List<State> copy = parts.stream().map(new Copier()::copy).toList();
+    ownAll(copy);
+    return copy;
+  }
+
+  /** Goes as far as a step that changes everything would, which also forgets every kept hash. */
+  private static void ownAll(List<State> parts) {
+    try {
+      // Owning a piece makes new holders of the pieces within it.
+      for (int depth = 0; depth < MOST_NESTED; depth++) {
+        forgetHashes(mutablePartsOf(parts, false));
+      }
+    } catch (ReflectiveOperationException failure) {
+      throw new AssertionError(failure);
+    }
   }
 
   @Test
@@ -90,7 +108,8 @@ class StateCoverageTest {
     Map<Class<?>, Object> records = new HashMap<>();
     for (List<State> parts : samples()) {
       long before = hash(parts);
-      for (Object part : mutablePartsOf(parts, true)) {
+      Set<Object> inReach = mutablePartsOf(parts, true);
+      for (Object part : inReach) {
         for (Field field : part instanceof State ? Fields.of(part.getClass()) : List.<Field>of()) {
           if (Fields.isHashed(field) && !noticed.contains(field)) {
             Object old = field.get(part);
@@ -100,6 +119,7 @@ class StateCoverageTest {
             Object other = old == null ? records.get(field.getType()) : otherThan(old);
             tried.add(field);
             field.set(part, other);
+            forgetHashes(inReach);
             if (hashOrZero(parts) != before) {
               noticed.add(field);
             }
@@ -119,8 +139,7 @@ class StateCoverageTest {
   void aCopyHashesAlikeAndSharesNothingThatCanChange() throws ReflectiveOperationException {
     Set<Class<?>> seen = new HashSet<>();
     for (List<State> parts : samples()) {
-      Copier copier = new Copier();
-      List<State> copy = parts.stream().map(copier::copy).toList();
+      List<State> copy = wholeCopyOf(parts);
       Set<Object> originals = mutablePartsOf(parts, false);
       assertThat(hash(copy)).isEqualTo(hash(parts));
       assertThat(mutablePartsOf(copy, false).stream().filter(originals::contains)).isEmpty();
@@ -180,6 +199,14 @@ class StateCoverageTest {
         .doesNotHaveDuplicates();
   }
 
+  private static void forgetHashes(Set<Object> parts) {
+    for (Object part : parts) {
+      if (part instanceof CopyOnWrite<?> holder) {
+        holder.own();
+      }
+    }
+  }
+
   private static long hash(List<State> parts) {
     return new Hasher().addWhole(parts).value();
   }
@@ -223,6 +250,8 @@ class StateCoverageTest {
       }
       if (!next.getClass().getName().contains("ImmutableCollections") && !found.add(next)) {
         assertThat(next).as("an object with two owners").isInstanceOf(Shared.class);
+      } else if (next instanceof CopyOnWrite<?> holder) {
+        waiting.add(holder.read());
       } else if (next instanceof State) {
         for (Field field : Fields.of(next.getClass())) {
           if (onlyHashed ? Fields.isHashed(field) : !field.isAnnotationPresent(Cache.class)) {
