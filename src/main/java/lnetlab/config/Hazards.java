@@ -21,9 +21,7 @@ record Hazards(Site site, Tuning tuning, Notes notes) {
       node.farNets().forEach(far -> checkWayBack(node, far));
       checkPeers(node);
       checkOwnSettings(node);
-      if (node.forwards) {
-        node.nets().forEach(net -> checkPinged(node, net));
-      } else if (node.hasMadeUpAddress) {
+      if (!node.forwards && node.hasMadeUpAddress) {
         checkMayBeGateway(node);
       }
     }
@@ -42,6 +40,7 @@ record Hazards(Site site, Tuning tuning, Notes notes) {
         Parameter.ROUTER_PING_TIMEOUT,
         "a router may take a net for dead between two pings");
     for (Net net : site.nets()) {
+      checkPinged(net);
       compare(
           net, NetSetting.TIMEOUT, "one side closes a connection that the other still waits on");
       compare(net, NetSetting.PEER_CREDITS, "the lower value limits the traffic between them");
@@ -105,20 +104,14 @@ record Hazards(Site site, Tuning tuning, Notes notes) {
   }
 
   /** A router marks a net as down if nobody pings it from there. */
-  private void checkPinged(SiteNode router, Net net) {
-    List<SiteNode> there = site.on(net);
-    boolean needed =
-        site.imported().stream()
-            .anyMatch(
-                user ->
-                    user.routes.stream()
-                        .anyMatch(
-                            route ->
-                                route.net().equals(net) && router.nids.contains(route.gateway())));
-    if (needed && there.stream().noneMatch(user -> site.uses(user, router, net))) {
+  private void checkPinged(Net net) {
+    List<SiteNode> imported = site.on(net).stream().filter(SiteNode::isImported).toList();
+    List<SiteNode> routers =
+        site.unpingedOn(net, imported).stream().filter(SiteNode::isImported).toList();
+    if (!routers.isEmpty() && imported.stream().anyMatch(node -> !node.forwards)) {
       notes.warn(
-          "no node on %s has %s as a gateway, so nobody pings it from there, and it will mark %s as down"
-              .formatted(net, router, net));
+          "no imported node on %s has %s as a gateway; unless another has, nobody pings it from there, and it marks %s as down"
+              .formatted(net, Notes.list(routers), net));
     }
   }
 

@@ -62,13 +62,17 @@ final class Site {
     return Optional.ofNullable(owners.get(nid));
   }
 
-  /** Whether the node routes through this router's side on that net. */
-  boolean uses(SiteNode node, SiteNode router, Net side) {
-    return node.routes.stream()
-        .anyMatch(
-            route ->
-                route.gateway().netBits() == side.bits()
-                    && router.equals(owners.get(route.gateway())));
+  /** The routers on a net that none of these nodes has as a gateway there, and so checks. */
+  List<SiteNode> unpingedOn(Net net, List<SiteNode> users) {
+    Set<SiteNode> pinged = new HashSet<>();
+    for (SiteNode user : users) {
+      for (SitePlan.Route route : user.routes) {
+        if (route.gateway().netBits() == net.bits()) {
+          ownerOf(route.gateway()).ifPresent(pinged::add);
+        }
+      }
+    }
+    return on(net).stream().filter(node -> node.forwards && !pinged.contains(node)).toList();
   }
 
   /** Whether a message from the node can get to the net. */

@@ -2,7 +2,6 @@ package lnetlab.config;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -132,7 +131,7 @@ final class Surroundings {
                     other.getKey().netBits() == far.bits()
                         && other.getValue().contains(gateway.net()))
             .map(Map.Entry::getKey)
-            .filter(nid -> site.ownerOf(nid).isEmpty() && !hasOtherSide(nid, gateway))
+            .filter(nid -> site.ownerOf(nid).isEmpty() && !hasOtherSide(nid, router, gateway))
             .min(Comparator.comparing(nid -> !endsAlike(nid, gateway)));
     Nid nid = otherSide.orElseGet(() -> book.makeUp(far));
     site.give(router, nid);
@@ -143,9 +142,9 @@ final class Surroundings {
   }
 
   /** Whether a gateway has a likelier other side than this one. */
-  private boolean hasOtherSide(Nid nid, Nid side) {
+  private boolean hasOtherSide(Nid nid, SiteNode router, Nid side) {
     NodeConfig.Peer known = peers.get(nid);
-    return (known != null && known.nids().stream().anyMatch(side::sharesNetWith))
+    return (known != null && known.nids().stream().anyMatch(own -> router.isOn(own.net())))
         || (!endsAlike(nid, side)
             && gateways.keySet().stream()
                 .anyMatch(
@@ -188,43 +187,22 @@ final class Surroundings {
   }
 
   private void addHosts() {
-    Set<Net> named = new LinkedHashSet<>();
-    for (SiteNode node : site.imported()) {
-      named.addAll(node.nets());
-      named.addAll(node.farNets());
-    }
-    for (Net net : named) {
-      if (Values.isModelled(net) && needsHost(net)) {
-        SiteNode host = newNode("host", "a node on " + net + ", to have traffic there");
-        site.give(host, book.makeUp(net));
+    for (Net net : site.nets()) {
+      if (needsHost(net)) {
+        site.give(
+            newNode("host", "a node on " + net + ", which stands for the others there"),
+            book.makeUp(net));
       }
     }
   }
 
   private boolean needsHost(Net net) {
     List<SiteNode> there = site.on(net);
-    List<SiteNode> routers = there.stream().filter(node -> node.forwards).toList();
-    List<SiteNode> hosts = new ArrayList<>(there);
-    hosts.removeAll(routers);
-    if (hosts.isEmpty()) {
-      // A net between two imported routers needs nobody else.
-      return routers.stream()
-          .filter(SiteNode::isImported)
-          .noneMatch(router -> routers.stream().anyMatch(user -> site.uses(user, router, net)));
-    }
-    if (hosts.stream().anyMatch(host -> !host.isImported())) {
+    if (there.stream().anyMatch(node -> !node.isImported() && !node.forwards)) {
       return false;
     }
-    boolean alone =
-        there.size() == 1
-            && site.imported().stream().noneMatch(node -> node.farNets().contains(net));
-    // A router takes a net for dead if nobody pings it from there.
-    return alone
-        || routers.stream()
-            .anyMatch(
-                router ->
-                    !router.isImported()
-                        && there.stream().noneMatch(user -> site.uses(user, router, net)));
+    // Routers that all use each other lie on a net that only joins them, and it needs nobody else.
+    return there.size() == 1 || !site.unpingedOn(net, there).isEmpty();
   }
 
   private SiteNode newNode(String kind, String what) {

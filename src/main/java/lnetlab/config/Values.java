@@ -24,7 +24,8 @@ final class Values {
   /** A 32-bit number as C spells it. Exports print -1 with or without a sign. */
   static int number(String name, String text) {
     try {
-      long value = Long.decode(text.strip());
+      // Java would take # for a hex prefix.
+      long value = Long.decode(text.strip().replace('#', '?'));
       return value == 0xFFFF_FFFFL ? -1 : Math.toIntExact(value);
     } catch (NumberFormatException | ArithmeticException bad) {
       throw new IllegalArgumentException(

@@ -7,7 +7,9 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import lnetlab.core.address.Net;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
@@ -43,6 +45,32 @@ final class WaysBack {
       }
     }
     nets.forEach(ways::leadTo);
+    site.nets().forEach(ways::keepPinged);
+  }
+
+  /** A router takes a net for dead if nobody there checks it as a gateway. */
+  private void keepPinged(Net net) {
+    List<SiteNode> routers = site.unpingedOn(net, site.on(net));
+    Optional<SiteNode> host =
+        site.on(net).stream().filter(node -> !node.isImported() && !node.forwards).findFirst();
+    if (host.isPresent() && !routers.isEmpty()) {
+      Net unused =
+          IntStream.iterate(999, number -> number + 1)
+              .mapToObj(number -> Net.parse(net.type() + number))
+              .filter(each -> site.on(each).isEmpty() && !host.get().farNets().contains(each))
+              .findFirst()
+              .orElseThrow();
+      routers.forEach(
+          router -> host.get().routes.add(new SitePlan.Route(unused, router.nidOn(net), 1, 0)));
+      host.get()
+          .comments
+          .add(
+              "Its route to "
+                  + unused
+                  + " only makes it ping "
+                  + Notes.list(routers)
+                  + ", as some node would.");
+    }
   }
 
   /** It spreads out from the net, one router at a time. */

@@ -32,7 +32,8 @@ class SiteTest {
     assertThat(site(CLIENT, ROUTER, "options lnet networks=o2ib").warnings())
         .anyMatch(
             warning -> warning.contains("no way back: no working route leads from server to tcp"))
-        .anyMatch(warning -> warning.startsWith("no node on o2ib has router as a gateway"));
+        .anyMatch(
+            warning -> warning.startsWith("no imported node on o2ib has router as a gateway"));
   }
 
   @Test
@@ -94,6 +95,16 @@ class SiteTest {
     assertThat(site.nodes().get(0).nids()).containsExactly("10.0.0.9@tcp", "10.1.0.9@o2ib");
     assertThat(site.scenario())
         .contains("# Made up: 10.0.0.9@tcp for tcp, since another node has that gateway.");
+  }
+
+  @Test
+  void aRouterThatNobodyUsesIsStillPinged() {
+    Imports.assertWorks(
+        Imports.of(
+                "n",
+                "options lnet networks=o2ib(ib0,ib1),gni forwarding=enabled routes=\"o2ib1 10.0.0.9@o2ib\"")
+            .read()
+            .scenario());
   }
 
   @Test
