@@ -1,3 +1,3 @@
 @import lnetlab.output.report.SequenceChart
 @param SequenceChart.Label label
-<text class="label ${label.tone().css()}" data-tn="${label.tn()}" x="${label.x()}" y="${label.y()}" transform="rotate(${label.degrees()} ${label.x()} ${label.y()})" text-anchor="${label.anchor()}">${label.text()}</text>
+<text class="label ${label.tone().css()}" data-tn="${label.tn()}" x="${label.x()}" y="${label.y()}" text-anchor="${label.anchor()}">${label.text()}</text>

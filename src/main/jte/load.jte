@@ -3,11 +3,12 @@
 <section class="load">
   <h2>${chart.title()}</h2>
   <div class="chart">
-    <svg width="${LoadChart.LEFT + LoadChart.WIDTH + 40}" height="${LoadChart.BOTTOM + 24}" role="img" aria-label="${chart.title()}">
-      @for(Axis.Tick level : chart.levels())
-        <line class="guide" x1="${LoadChart.LEFT}" y1="${level.at()}" x2="${LoadChart.LEFT + LoadChart.WIDTH}" y2="${level.at()}"></line>
-        <text class="time" x="${LoadChart.LEFT - 6}" y="${level.at() + 4}" text-anchor="end">${level.label()}</text>
+    <svg width="${LoadChart.LEFT + LoadChart.WIDTH + 60}" height="${LoadChart.BOTTOM + 24}" role="img" aria-label="${chart.title()}">
+      @for(LoadChart.Shade shade : chart.shades())
+        <rect class="shade ${shade.harmful() ? "" : "faint"}" x="${shade.x()}" y="${LoadChart.TOP}" width="${shade.width()}" height="${LoadChart.BOTTOM - LoadChart.TOP}"><title>${shade.title()}</title></rect>
+        <text class="label ${shade.harmful() ? "fault" : "failed"}" x="${shade.x()}" y="${LoadChart.TOP - 5}">${shade.label()}</text>
       @endfor
+      @template.levels(levels = chart.levels(), left = LoadChart.LEFT, right = LoadChart.LEFT + LoadChart.WIDTH)
       @for(LoadChart.Column column : chart.columns())
         <rect class="column ${chart.tone().css()}" x="${column.x()}" y="${column.y()}" width="${column.width()}" height="${LoadChart.BOTTOM - column.y()}"><title>${column.title()}</title></rect>
       @endfor

@@ -5,6 +5,9 @@
   @for(String warning : report.warnings())
     <p class="claim fault">Warning: ${warning}</p>
   @endfor
+  @if(report.claims().isEmpty())
+    @template.setbacks(report = report)
+  @endif
   <div class="columns">
     @template.grid(grid = report.story(), kind = "story")
     @if(!report.claims().isEmpty())
@@ -23,13 +26,16 @@
       </section>
     @endif
   </div>
+  @if(!report.claims().isEmpty())
+    @template.setbacks(report = report)
+  @endif
   @for(FrameChart frames : report.frames())
     @template.frames(chart = frames)
   @endfor
   @for(LoadChart load : report.load())
     @template.load(chart = load)
   @endfor
-  @if(!report.timeline().transactions().isEmpty())
+  @if(!report.timeline().transactions().isEmpty() || (report.frames().isEmpty() && !report.timeline().marks().isEmpty()))
     @template.sequence(chart = new SequenceChart(report.timeline()), scope = report.scope())
   @endif
   @if(!report.timeline().holds().isEmpty())

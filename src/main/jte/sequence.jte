@@ -19,6 +19,9 @@
         <rect class="fold" x="0" y="${fold.at()}" width="${chart.width()}" height="${fold.size() - 2}"></rect>
         <text class="time" x="${SequenceChart.GUTTER}" y="${fold.at() + 12}" text-anchor="end">⋯ ${fold.label()} later</text>
       @endfor
+      @for(SequenceChart.Bar shade : chart.shades())
+        <rect class="shade" x="${shade.x() - 22}" y="${shade.y()}" width="44" height="${shade.height()}"></rect>
+      @endfor
       @for(Axis.Tick tick : chart.axis().ticks())
         <text class="time" x="${SequenceChart.GUTTER}" y="${tick.at() + 4}" text-anchor="end">${tick.label()}</text>
       @endfor
@@ -41,7 +44,7 @@
           <line class="arrow ${tone}" data-tn="${line.tn()}" x1="${line.x1()}" y1="${line.y1()}" x2="${line.x2()}" y2="${line.y2()}" marker-end="url(#head-${tone})"></line>
         @else
           <line class="arrow lost ${tone}" data-tn="${line.tn()}" x1="${line.x1()}" y1="${line.y1()}" x2="${line.x2()}" y2="${line.y2()}"></line>
-          <text class="cross ${tone}" x="${line.x2()}" y="${line.y2() + 6}" text-anchor="middle">×</text>
+          <path class="cross ${tone}" d="M${line.x2() - 4} ${line.y2() - 4}l8 8m0 -8l-8 8"></path>
         @endif
       @endfor
       @for(SequenceChart.Line line : chart.lines())

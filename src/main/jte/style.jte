@@ -24,12 +24,13 @@ h3 { margin: 0 0 6px; font-size: 15px; }
 .note { margin: 4px 0 8px; font-size: 13px; color: #566070; }
 .columns { display: flex; flex-wrap: wrap; gap: 0 32px; }
 .columns > section { flex: 1 1 380px; min-width: 0; }
-.columns > .story { flex: 0 1 auto; }
+.columns > .story, .columns > .setbacks { flex: 0 1 auto; }
 
 table { border-collapse: collapse; font-size: 13px; }
 th { text-align: left; font-weight: 600; color: #566070; }
 th, td { padding: 2px 14px 2px 0; vertical-align: top; border-bottom: 1px solid #e8ebf0; }
 td:not(:last-child), .states td { white-space: nowrap; font-variant-numeric: tabular-nums; }
+.setbacks td, .facts td { white-space: normal; overflow-wrap: break-word; }
 pre { margin: 0; padding: 6px; overflow-x: auto; font: 11.5px/1.5 ui-monospace, monospace; background: #f5f6f8; }
 summary { cursor: pointer; font-size: 13px; }
 .claim { margin: 8px 0; padding: 7px 12px; border-left: 4px solid var(--ink); background: var(--wash); }
@@ -45,10 +46,15 @@ svg { display: block; font-size: 12px; }
 .lane { stroke: #b9c0cc; }
 .guide { stroke: #d5dae2; stroke-dasharray: 2 3; }
 .rule { stroke: var(--ink); stroke-dasharray: 6 4; }
-.bar, .column, .label, .cross, marker { fill: var(--ink); }
+.bar, .column, .label, marker { fill: var(--ink); }
 .label { paint-order: stroke; stroke: #fff; stroke-width: 3px; stroke-linejoin: round; }
 .label.wrong, .label.fault { font-weight: 700; }
-.cross { font-size: 20px; }
+.cross { stroke: var(--ink); stroke-width: 2; }
+.shade { fill: #f0a030; fill-opacity: .2; }
+.shade.faint { fill: #8892a2; fill-opacity: .07; }
+.net { stroke: #b9c0cc; stroke-width: 5; stroke-linecap: round; }
+.node { fill: var(--wash); stroke: var(--ink); }
+.name { font-weight: 700; }
 .arrow { stroke: var(--ink); stroke-width: 1.2; }
 .arrow.wrong { stroke-width: 3; }
 .lost { stroke-dasharray: 5 4; }

@@ -20,8 +20,8 @@
       @endfor
       @for(TagChart.Bar bar : chart.bars())
         !{Timeline.Hold hold = bar.hold();}
-        <text class="label ${hold.tone().css()}" data-tn="${hold.tn()}" x="${TagChart.LEFT - 10}" y="${bar.y() + 11}" text-anchor="end">${hold.label()}</text>
-        <line class="guide" x1="${TagChart.LEFT}" y1="${bar.y() + 7}" x2="${bar.x()}" y2="${bar.y() + 7}"></line>
+        <text class="label ${hold.tone().css()}" data-tn="${hold.tn()}" x="${chart.left() - 10}" y="${bar.y() + 11}" text-anchor="end">${bar.label()}</text>
+        <line class="guide" x1="${chart.left()}" y1="${bar.y() + 7}" x2="${bar.x()}" y2="${bar.y() + 7}"></line>
         <rect class="bar ${hold.tone().css()}" data-tn="${hold.tn()}" x="${bar.x()}" y="${bar.y() + (hold.response() ? 5 : 0)}" width="${bar.width()}" height="${hold.response() ? 5 : 15}" rx="2"><title>${Durations.stamp(hold.start())} to ${Durations.stamp(hold.end())}</title></rect>
       @endfor
     </svg>

@@ -45,6 +45,7 @@ import picocli.CommandLine.Command;
       MatrixCommand.class,
       ExploreCommand.class,
       SweepCommand.class,
+      InspectCommand.class,
       MergeCommand.class,
       ImportCommand.class,
       DiagnoseCommand.class,

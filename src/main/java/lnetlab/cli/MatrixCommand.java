@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.engine.sim.Matrix;
 import lnetlab.io.Json;
@@ -18,7 +19,9 @@ import lnetlab.io.Table;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Release;
 import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.spec.Terms;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -57,7 +60,12 @@ final class MatrixCommand implements Callable<Integer> {
         folder.commit();
       }
     }
-    junit.write("lnetlab matrix", rows.stream().flatMap(MatrixCommand::asTests).toList());
+    junit.write(
+        "lnetlab matrix",
+        IntStream.range(0, rows.size())
+            .boxed()
+            .flatMap(i -> asTests(rows.get(i), files.get(i), scenarios.get(i).seed()))
+            .toList());
     spec.commandLine().getOut().print(output.json() ? json : table(rows) + "\n" + notes(rows));
     return Exit.expected(
         rows.stream()
@@ -65,7 +73,8 @@ final class MatrixCommand implements Callable<Integer> {
             .allMatch(cell -> cell.unmet().isEmpty()));
   }
 
-  private static Stream<JunitReport.Case> asTests(Matrix row) {
+  private Stream<JunitReport.Case> asTests(Matrix row, Path file, long seed) {
+    Overrides given = overrides.overrides();
     return row.releases().stream()
         .map(
             cell ->
@@ -73,7 +82,18 @@ final class MatrixCommand implements Callable<Integer> {
                     row.scenario(),
                     cell.release(),
                     cell.unmet().isEmpty() ? null : String.join("; ", cell.unmet()),
-                    word(cell)));
+                    word(cell)
+                        + "\n"
+                        + Invocation.repeating(
+                            file.toString(),
+                            new Overrides(
+                                Terms.release(cell.release()),
+                                given.with(),
+                                given.without(),
+                                null,
+                                given.assignments()),
+                            seed,
+                            cell.expected())));
   }
 
   private static Table table(List<Matrix> rows) {

@@ -10,10 +10,14 @@ import lnetlab.core.history.History;
 import lnetlab.engine.cluster.LocalCluster;
 import lnetlab.engine.cluster.LocalLauncher;
 import lnetlab.engine.run.Outcome;
+import lnetlab.engine.search.ShrunkRun;
 import lnetlab.engine.sim.Sim;
+import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
+import lnetlab.io.Progress;
 import lnetlab.output.HistoryWriter;
 import lnetlab.output.dk.DkWriter;
+import lnetlab.output.trace.Trace;
 import lnetlab.scenario.Scenario;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -53,6 +57,15 @@ final class RunCommand implements Callable<Integer> {
       description = "Also writes each node's history as 'lctl dk' would, under dk/.")
   private boolean dk;
 
+  @Option(
+      names = "--shrink",
+      description =
+          "Also writes shrunk.yaml, with only the operations and faults that it takes to go wrong.")
+  private boolean shrink;
+
+  @Option(names = "--perfetto", description = "Also writes trace.json, which Perfetto opens.")
+  private boolean perfetto;
+
   @Mixin private JunitOption junit;
 
   @Option(
@@ -81,8 +94,29 @@ final class RunCommand implements Callable<Integer> {
                 : LocalCluster.run(
                     scenario, ResultPrinter.logsIn(folder), patience, listeners, progress);
       }
-      return new ResultPrinter(spec.commandLine(), folder, progress)
-          .conclude(outcome, asked, output.json(), junit);
+      if (perfetto) {
+        Trace.write(outcome, folder, progress);
+      }
+      String shrunk = shrink ? shrink(outcome, folder, progress) : "";
+      int exit =
+          new ResultPrinter(spec.commandLine(), folder, progress)
+              .conclude(outcome, asked, output.json(), junit);
+      spec.commandLine().getErr().print(shrunk);
+      return exit;
     }
+  }
+
+  /** Gives the line that says what came of it. */
+  private static String shrink(Outcome outcome, OutFolder folder, Progress progress) {
+    return ShrunkRun.of(outcome, progress)
+        .map(
+            small ->
+                "%s keeps %s, with %s and %s.%n"
+                    .formatted(
+                        folder.write("shrunk.yaml", small.scenario().file().toYaml()),
+                        small.kept(),
+                        Names.count(small.scenario().ops().total(), "operation"),
+                        Names.count(small.scenario().faults().size(), "fault")))
+        .orElse("Nothing went wrong that could be shrunk, so there is no shrunk.yaml.\n");
   }
 }

@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import lnetlab.engine.sweep.CellTally;
 import lnetlab.engine.sweep.Seeds;
 import lnetlab.engine.sweep.SweepPlan;
@@ -12,7 +11,6 @@ import lnetlab.engine.sweep.SweepRunner;
 import lnetlab.engine.sweep.SweepSums;
 import lnetlab.engine.sweep.Varied;
 import lnetlab.io.Document;
-import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -79,17 +77,9 @@ final class SweepCommand implements Callable<Integer> {
       throw new CommandLine.ParameterException(
           spec.commandLine(), "--seed and --seeds both give the seeds; keep one");
     }
-    List<Varied> paths = varied.stream().map(each -> read("--vary", each, Varied::parse)).toList();
-    Seeds given = seeds == null ? null : read("--seeds", seeds, Seeds::parse);
+    List<Varied> paths =
+        varied.stream().map(each -> OptionText.read(spec, "--vary", each, Varied::parse)).toList();
+    Seeds given = seeds == null ? null : OptionText.read(spec, "--seeds", seeds, Seeds::parse);
     return SweepPlan.of(Document.read(file), overrides.overrides(), given, paths, expect.isKept());
-  }
-
-  private <T> T read(String option, String text, Function<String, T> parser) {
-    try {
-      return parser.apply(text);
-    } catch (IllegalArgumentException bad) {
-      throw new CommandLine.ParameterException(
-          spec.commandLine(), option + " " + Names.quote(text) + ": " + bad.getMessage());
-    }
   }
 }

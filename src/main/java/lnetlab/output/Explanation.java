@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.math.MathContext;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.time.Time;
@@ -49,12 +53,18 @@ public final class Explanation {
         : result.faults().get(number).summary() + " [" + (number + 1) + "]";
   }
 
-  /** The longest comes first. */
+  /** The longest behind each fault come first, and then the others, each by length. */
   public static List<List<String>> stalls(Result result) {
-    return table(
-        List.of("stall", "on", "from", "likely cause", "next success"),
+    Set<Optional<Integer>> seen = new HashSet<>();
+    Map<Boolean, List<Result.Stall>> byNews =
         result.stalls().stream()
             .sorted(Comparator.comparing(Result.Stall::seconds).reversed())
+            .collect(
+                Collectors.partitioningBy(stall -> seen.add(Optional.ofNullable(stall.fault()))));
+    return table(
+        List.of("stall", "on", "from", "likely cause", "next success"),
+        Stream.of(true, false)
+            .flatMap(news -> requireNonNull(byNews.get(news)).stream())
             .map(
                 stall ->
                     List.of(
@@ -75,9 +85,8 @@ public final class Explanation {
             + (stall.faultOver() ? " after the fault" : " into the fault");
   }
 
-  /** The faults that the filter takes, with those that did the most harm first. */
-  public static List<List<String>> faults(Outcome outcome, Predicate<FaultInfo> filter) {
-    Result result = outcome.result();
+  /** Each fault that is named for a failure or a stall, with how many operations failed. */
+  public static Map<Integer, Long> failedBehind(Result result) {
     Map<Integer, Long> failed = new HashMap<>();
     result.failures().stream()
         .filter(group -> group.fault() != null)
@@ -85,6 +94,13 @@ public final class Explanation {
     result.stalls().stream()
         .filter(stall -> stall.fault() != null)
         .forEach(stall -> failed.putIfAbsent(stall.fault(), 0L));
+    return failed;
+  }
+
+  /** The faults that the filter takes, with those that did the most harm first. */
+  public static List<List<String>> faults(Outcome outcome, Predicate<FaultInfo> filter) {
+    Result result = outcome.result();
+    Map<Integer, Long> failed = failedBehind(result);
     return table(
         List.of("", "fault", "origin", "effect"),
         outcome.scenario().faults().stream()

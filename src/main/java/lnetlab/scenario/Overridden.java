@@ -5,7 +5,6 @@ import java.util.Objects;
 import lnetlab.io.Document;
 import lnetlab.lnd.Release;
 import lnetlab.spec.ExpectSpec;
-import lnetlab.spec.Terms;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,13 +44,11 @@ public record Overridden(
     if (dropped == null) {
       return scenario;
     }
-    Release release = scenario.builds().get(0).release();
     ExpectSpec expect =
-        dropped.releases().entrySet().stream()
-            .filter(entry -> !Objects.equals(written, releaseOf(scenario.file())))
-            .filter(entry -> Terms.modelled(Terms.release(entry.getKey())).equals(release))
-            .map(entry -> new ExpectSpec(entry.getValue(), Map.of()))
-            .findFirst()
+        dropped
+            .on(scenario.builds().get(0).release())
+            .filter(outcome -> !Objects.equals(written, releaseOf(scenario.file())))
+            .map(outcome -> new ExpectSpec(outcome, Map.of()))
             .orElse(dropped);
     return scenario.edit(draft -> draft.expect = expect);
   }

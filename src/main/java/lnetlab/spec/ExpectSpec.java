@@ -1,8 +1,11 @@
 package lnetlab.spec;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import lnetlab.kernel.Health;
+import lnetlab.lnd.Release;
 import lnetlab.result.Counter;
 import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
@@ -21,13 +24,36 @@ public record ExpectSpec(
       @Key(keys = Scalar.COUNTER) Map<Counter, RangeSpec> counters,
       LatencySpec latency,
       @Key(as = Scalar.DURATION, help = "The most that a stall may last.")
-          @Nullable Long longestStall) {}
+          @Nullable Long longestStall) {
+    /** Each thing that it asks of a safe run, as an expectation of its own. */
+    public List<OutcomeSpec> parts() {
+      List<OutcomeSpec> parts = new ArrayList<>();
+      operations.forEach(
+          (id, end) -> parts.add(safe(Map.of(id, end), Map.of(), LatencySpec.ANY, null)));
+      counters.forEach(
+          (counter, range) ->
+              parts.add(safe(Map.of(), Map.of(counter, range), LatencySpec.ANY, null)));
+      parts.add(safe(Map.of(), Map.of(), latency, null));
+      parts.add(safe(Map.of(), Map.of(), LatencySpec.ANY, longestStall));
+      return parts;
+    }
+
+    private static OutcomeSpec safe(
+        Map<String, EndingSpec> operations,
+        Map<Counter, RangeSpec> counters,
+        LatencySpec latency,
+        @Nullable Long stall) {
+      return new OutcomeSpec(Verdict.SAFE, List.of(), operations, counters, latency, stall);
+    }
+  }
 
   /** The most that the latency of operations may be. One duration bounds them all. */
   public record LatencySpec(
       @Key(as = Scalar.DURATION) @Nullable Long p50,
       @Key(as = Scalar.DURATION) @Nullable Long p99,
-      @Key(as = Scalar.DURATION, shorthand = true) @Nullable Long max) {}
+      @Key(as = Scalar.DURATION, shorthand = true) @Nullable Long max) {
+    static final LatencySpec ANY = new LatencySpec(null, null, null);
+  }
 
   /** How an operation ends. */
   public record EndingSpec(
@@ -40,15 +66,17 @@ public record ExpectSpec(
       @Key(as = Scalar.COUNT, shorthand = true) @Nullable Long min,
       @Key(as = Scalar.COUNT, shorthand = true) @Nullable Long max) {}
 
+  /** What it says of this release, if anything. */
+  public Optional<OutcomeSpec> on(Release release) {
+    return releases.entrySet().stream()
+        .filter(entry -> Terms.modelled(Terms.release(entry.getKey())).equals(release))
+        .map(Map.Entry::getValue)
+        .findFirst();
+  }
+
   public static ExpectSpec violation(ViolationKind kind) {
     return new ExpectSpec(
-        new OutcomeSpec(
-            Verdict.VIOLATED,
-            List.of(kind),
-            Map.of(),
-            Map.of(),
-            new LatencySpec(null, null, null),
-            null),
+        new OutcomeSpec(Verdict.VIOLATED, List.of(kind), Map.of(), Map.of(), LatencySpec.ANY, null),
         Map.of());
   }
 }

@@ -14,9 +14,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import lnetlab.api.Lnetlab;
+import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Units;
 import lnetlab.result.Result;
+import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
@@ -177,6 +179,43 @@ class ExplainTest {
         .asString()
         .startsWith("expected the worst latency to be at most 1s, but it is 25.");
     assertThat(unmet.apply("latency: {p50: 1us, p99: 1s}, longest_stall: 20s")).hasSize(3);
+  }
+
+  private Outcome shrunk(String scenario) throws IOException {
+    run(scenario, "--shrink", "--trace", "none");
+    return Sim.run(Scenario.load(out("shrunk.yaml")));
+  }
+
+  @Test
+  void shrinkingKeepsTheViolationOrElseTheExpectationOrElseTheErrno() throws IOException {
+    String noisy =
+        LOAD
+            + """
+            faults:
+              - {kind: pause, node: client, at: 5s, until: 45s}
+              - {kind: drop, op: load#9, packet: get-request}
+              - {kind: delay, op: load#3, by: 1ms}
+            """;
+    Outcome errno = shrunk(noisy);
+    Outcome stall =
+        shrunk(
+            noisy.replace("drop, op: load#9,", "drop, errno: EIO, fail_at: 81s, op: load#9,")
+                + "expect: {longest_stall: 30s, counters: {operations: 20}}");
+    Outcome violation = shrunk(Files.readString(Lab.CATALOGUE.resolve("lu-17271.yaml")));
+
+    assertThat(errno.result().errors()).isEqualTo(Map.of("-113", 1L));
+    assertThat(errno.result().totals().operations()).isOne();
+    assertThat(errno.result().faults()).extracting(Result.FaultRun::kind).containsExactly("drop");
+    assertThat(stall.unmet())
+        .singleElement()
+        .asString()
+        .contains("the longest stall to be at most 30s");
+    assertThat(stall.result().totals().operations()).isOne();
+    assertThat(stall.result().faults()).hasSize(1);
+    assertThat(violation.result().kinds()).contains(ViolationKind.CORRUPTION);
+    assertThat(violation.result().totals().operations()).isLessThanOrEqualTo(3);
+    assertThat(run(LOAD, "--shrink").err()).contains("no shrunk.yaml");
+    assertThat(out("shrunk.yaml")).doesNotExist();
   }
 
   @Test

@@ -240,6 +240,38 @@ class SweepTest {
         .doesNotContain("<script");
   }
 
+  @Test
+  void theManualGoesFromTwoConfigurationFilesToAPlotOfStall() throws IOException {
+    Path files = Lab.CATALOGUE.resolve("import");
+    lnetlab(
+        "import",
+        "client=" + files.resolve("client.conf"),
+        "server=" + files.resolve("server.conf"),
+        "--address",
+        "client=10.1.0.20");
+    JsonNode cells =
+        lnetlab(
+                "sweep",
+                folder.resolve("out1/scenario.yaml"),
+                "--seeds",
+                "1-10",
+                "--json",
+                "--set",
+                "workload.0.every=",
+                "--set",
+                "chaos={kinds: [power-off], nodes: [router-1], max_faults: 1, at: 5.002s, until: 5.004s}",
+                "--vary",
+                "lnet.lnet_transaction_timeout=10,150")
+            .json()
+            .get("cells");
+
+    assertThat(cells.at("/1/longest_stall").asDouble()).isGreaterThan(150);
+    assertThat(cells.at("/0/longest_stall").asDouble()).isBetween(10.0, 60.0);
+    assertThat(folder.resolve("out2/report.html"))
+        .content()
+        .contains("Longest stall of a run", "class=\"median\"");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -2,6 +2,7 @@ package lnetlab.engine.live;
 
 import java.math.BigDecimal;
 import java.util.List;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.lnd.DriverView;
@@ -40,7 +41,7 @@ public record NodeReport(
       int mrKey,
       @Nullable String op) {}
 
-  static NodeReport of(Scenario scenario, int node, long now, DriverView view) {
+  public static NodeReport of(Scenario scenario, int node, long now, DriverView view) {
     NodeTable nodes = scenario.nodes();
     return new NodeReport(
         nodes.name(node),
@@ -76,6 +77,7 @@ public record NodeReport(
   }
 
   private static String nameOf(Nid nid, NodeTable nodes) {
-    return nodes.name(nodes.directory().find(nid));
+    InterfaceId owner = nodes.directory().find(nid);
+    return owner.exists() ? nodes.name(owner.node()) : nodes.name(owner);
   }
 }

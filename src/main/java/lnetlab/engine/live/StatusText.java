@@ -2,6 +2,7 @@ package lnetlab.engine.live;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
@@ -54,6 +55,15 @@ public final class StatusText {
   }
 
   public static String of(NodeReport report) {
+    return report.node()
+        + " at "
+        + report.virtualSeconds().toPlainString()
+        + " s\n"
+        + holdings(report, StatusText::section);
+  }
+
+  /** A node's peers, keys and transactions, each put under its title by the given function. */
+  public static String holdings(NodeReport report, BinaryOperator<String> section) {
     Table peers =
         new Table().row("NODE", "NID", "STATE", "SESSION KEY", "REMOTE KEY", "VERSION", "NOTES");
     report
@@ -101,13 +111,10 @@ public final class StatusText {
                     tn.status(),
                     tn.mrKey(),
                     tn.op() == null ? "-" : tn.op()));
-    return report.node()
-        + " at "
-        + report.virtualSeconds().toPlainString()
-        + " s\n"
-        + section("Peers", report.peers().isEmpty() ? "" : peers.toString())
-        + section("MR keys in use", keys.toString())
-        + section("Transactions", report.transactions().isEmpty() ? "" : transactions.toString());
+    return section.apply("Peers", report.peers().isEmpty() ? "" : peers.toString())
+        + section.apply("MR keys in use", keys.toString())
+        + section.apply(
+            "Transactions", report.transactions().isEmpty() ? "" : transactions.toString());
   }
 
   private static String section(String title, String lines) {

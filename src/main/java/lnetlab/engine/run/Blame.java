@@ -2,11 +2,14 @@ package lnetlab.engine.run;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
@@ -17,6 +20,7 @@ import lnetlab.fault.Edges;
 import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.kernel.HostFault;
+import lnetlab.lnet.LnetFact;
 import lnetlab.net.PacketFault;
 import lnetlab.net.Strike;
 import lnetlab.result.Result;
@@ -34,13 +38,27 @@ public final class Blame {
   /** A fault that held an operation for less than this part of its life is a weak suspect. */
   private static final int SMALL_PART = 10;
 
+  /** A message that meets no fault is through in this time. */
+  private static final long PASSAGE = Time.MILLISECOND;
+
   /** A fault, and what speaks against it. */
   public record Cause(Episode episode, Result.Link link) {}
 
-  private record Suspect(Cause cause, boolean strong, long weight) {}
+  /** The kinds of evidence, the weakest first. */
+  private enum Evidence {
+    CAME_BEFORE,
+    CAME_NEAR,
+    HELD_UP,
+    LOST_SOMETHING
+  }
+
+  private record Suspect(Cause cause, Evidence evidence, long weight) {}
 
   private static final Comparator<Suspect> LIKELIER =
-      Comparator.comparing(Suspect::strong).thenComparingLong(Suspect::weight);
+      Comparator.comparing(Suspect::evidence).thenComparingLong(Suspect::weight);
+
+  /** A hop that LNet chose for a message. */
+  private record Sent(long time, InterfaceId from, InterfaceId to) {}
 
   /** A strike has the node that noted it, and its operation if it had one. */
   private record Sighting(Episode episode, int node, OpId op) {}
@@ -49,8 +67,10 @@ public final class Blame {
 
   private final Map<Key, Sighting> recent = new LinkedHashMap<>();
   private final Long2ObjectOpenHashMap<Episode> struck = new Long2ObjectOpenHashMap<>(2);
+  private final Long2ObjectOpenHashMap<List<Sent>> sent = new Long2ObjectOpenHashMap<>(2);
   private final List<Episode> episodes = new ArrayList<>();
   private final Map<Integer, Integer> latestEpisode = new HashMap<>();
+  private final BitSet touched = new BitSet();
   private Scenario scenario;
   private Ways ways;
 
@@ -62,6 +82,10 @@ public final class Blame {
   void replan(Scenario longer) {
     scenario = longer;
     ways = new Ways(longer);
+  }
+
+  boolean hasFaults() {
+    return !scenario.faults().isEmpty();
   }
 
   /** Whether it acts for as long as it is active. The others act only when they strike. */
@@ -89,6 +113,7 @@ public final class Blame {
   void onFired(long time, int node, FaultFired fired, boolean underWay) {
     FaultInfo fault = scenario.faults().get(fired.fault());
     if (lasts(fault)) {
+      touched.set(fired.fault());
       return;
     }
     Episode episode = new Episode(fired.fault(), time, release(fault, time));
@@ -143,7 +168,19 @@ public final class Blame {
     }
   }
 
+  void onDispatched(long time, LnetFact.Dispatched message) {
+    Directory directory = scenario.nodes().directory();
+    InterfaceId to = directory.find(message.hop());
+    if (to.exists()) {
+      sent.computeIfAbsent(message.op().bits(), unused -> new ArrayList<>(4))
+          .add(new Sent(time, directory.find(message.from()), to));
+    }
+  }
+
   void forget(OpId op) {
+    if (!sent.isEmpty()) {
+      sent.remove(op.bits());
+    }
     if (!struck.isEmpty()) {
       struck.remove(op.bits());
     }
@@ -154,32 +191,61 @@ public final class Blame {
     Episode strike = struck.get(op.bits());
     Suspect best = null;
     if (strike != null) {
-      long held = harm(strike) == Time.NEVER ? Time.NEVER : strike.overlap(start, end);
+      long held = strike.overlap(start, end);
+      Evidence evidence =
+          harm(strike) == Time.NEVER
+              ? Evidence.LOST_SOMETHING
+              : held >= (end - start) / SMALL_PART ? Evidence.HELD_UP : Evidence.CAME_NEAR;
       best =
           new Suspect(
-              new Cause(strike, Result.Link.STRUCK), held >= (end - start) / SMALL_PART, held);
+              new Cause(strike, Result.Link.STRUCK),
+              evidence,
+              evidence == Evidence.CAME_NEAR ? held : strike.from());
+    }
+    if (best != null && best.evidence() == Evidence.LOST_SOMETHING) {
+      return best.cause();
     }
     for (Sighting sighting : recent.values()) {
-      Suspect suspect = suspect(sighting, start, end);
-      if ((best == null || LIKELIER.compare(suspect, best) > 0) && isNear(sighting, op)) {
-        best = suspect;
+      if (isNear(sighting, op)) {
+        Suspect suspect = suspect(sighting, op, start, end);
+        best = best == null || LIKELIER.compare(suspect, best) > 0 ? suspect : best;
       }
     }
     return best == null ? null : best.cause();
   }
 
-  private Suspect suspect(Sighting sighting, long start, long end) {
+  private Suspect suspect(Sighting sighting, OpId op, long start, long end) {
     Episode episode = sighting.episode();
     long overlap = episode.overlap(start, end);
     if (overlap < 0) {
-      return new Suspect(new Cause(episode, Result.Link.AFTER), false, overlap);
+      return new Suspect(new Cause(episode, Result.Link.AFTER), Evidence.CAME_BEFORE, overlap);
     }
+    Cause cause = new Cause(episode, Result.Link.DURING);
     FaultInfo fault = scenario.faults().get(episode.fault());
-    boolean wipes = fault.edges() == Edges.POWER || (sighting.op().isNone() && !lasts(fault));
-    return new Suspect(
-        new Cause(episode, Result.Link.DURING),
-        wipes || (lasts(fault) && overlap >= (end - start) / SMALL_PART),
-        overlap);
+    if (lasts(fault) && fault.fault().whyIdle().isPresent() && !touched.get(episode.fault())) {
+      // It may have met no traffic at all.
+      return new Suspect(cause, Evidence.CAME_BEFORE, Long.MIN_VALUE);
+    }
+    long met = lasts(fault) || sighting.op().isNone() ? meeting(fault, episode, op, start) : -1;
+    boolean mild =
+        lasts(fault) && fault.edges() != Edges.POWER && overlap < (end - start) / SMALL_PART;
+    return met < 0 || mild
+        ? new Suspect(cause, Evidence.CAME_NEAR, overlap)
+        : new Suspect(cause, Evidence.HELD_UP, met);
+  }
+
+  /** When a message of the operation last ran into the fault, or -1 if none did. */
+  private long meeting(FaultInfo fault, Episode episode, OpId op, long start) {
+    List<Sent> hops = sent.get(op.bits());
+    if (hops == null) {
+      return episode.from() <= start + PASSAGE ? start : -1;
+    }
+    return hops.stream()
+        .filter(hop -> episode.overlap(hop.time(), hop.time() + PASSAGE) >= 0)
+        .filter(hop -> Ways.reaches(fault, hop.from(), hop.to()))
+        .mapToLong(Sent::time)
+        .max()
+        .orElse(-1);
   }
 
   private boolean isNear(Sighting sighting, OpId op) {

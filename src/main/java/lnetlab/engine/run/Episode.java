@@ -7,7 +7,8 @@ package lnetlab.engine.run;
  * @param until never, while it lasts
  */
 public record Episode(int fault, long from, long until) {
-  long overlap(long start, long end) {
+  /** Below zero, it is the gap between this and the other span. */
+  public long overlap(long start, long end) {
     return Math.min(until, end) - Math.max(from, start);
   }
 }

@@ -22,6 +22,7 @@ import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.io.Progress;
 import lnetlab.lnd.DriverFact;
+import lnetlab.lnet.LnetFact;
 import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
@@ -64,9 +65,12 @@ public final class ResultCollector implements History {
       setbacks.onEnd(time, node, ended, state.started());
     } else if (fact instanceof OpFact.OpStarted started) {
       setbacks.stalls().onStart(time, node, started.op());
+    } else if (fact instanceof LnetFact.Dispatched sent) {
+      if (setbacks.blame().hasFaults() && isUnderWay(sent.op())) {
+        setbacks.blame().onDispatched(time, sent);
+      }
     } else if (fact instanceof FaultFired fired) {
-      Operations.Entry state = checker.operations().find(fired.op());
-      setbacks.blame().onFired(time, node, fired, state != null && state.health() == null);
+      setbacks.blame().onFired(time, node, fired, isUnderWay(fired.op()));
     } else if (fact instanceof RunFact.FaultChanged edge) {
       setbacks.blame().onEdge(time, edge);
     } else if (fact instanceof RunFact.PoweredOff) {
@@ -81,6 +85,11 @@ public final class ResultCollector implements History {
     for (History listener : listeners) {
       listener.add(time, node, fact);
     }
+  }
+
+  private boolean isUnderWay(OpId op) {
+    Operations.Entry state = checker.operations().find(op);
+    return state != null && state.health() == null;
   }
 
   /** Learns of the operations and faults that were added to a live run. */

@@ -2,6 +2,7 @@ package lnetlab.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import it.unimi.dsi.fastutil.longs.Long2LongLinkedOpenHashMap;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -48,8 +49,13 @@ final class Stalls {
     /** When its last failure was. Work that starts in that very instant continues the stall. */
     long failedAt = -1;
 
-    /** An operation that is still under way, if one is known. */
-    OpId waiting = OpId.NONE;
+    /** When each operation under way started, the oldest first. It is kept only under faults. */
+    final Long2LongLinkedOpenHashMap waiting = new Long2LongLinkedOpenHashMap(2);
+
+    /** The operation that waited through the last spell. */
+    OpId told = OpId.NONE;
+
+    long toldLength;
 
     @Nullable Spell spell;
   }
@@ -79,7 +85,9 @@ final class Stalls {
     if (own.open++ == 0 && own.failedAt != time) {
       own.since = time;
     }
-    own.waiting = own.waiting.isNone() ? op : own.waiting;
+    if (blame.hasFaults()) {
+      own.waiting.put(op.bits(), time);
+    }
   }
 
   void onSuccess(long time, int node, OpId op) {
@@ -104,7 +112,9 @@ final class Stalls {
 
   private static void release(Initiator own, OpId op) {
     own.open--;
-    own.waiting = own.waiting.equals(op) ? OpId.NONE : own.waiting;
+    if (!own.waiting.isEmpty()) {
+      own.waiting.remove(op.bits());
+    }
   }
 
   /** The node's work is gone, with its power or with the run. */
@@ -114,7 +124,7 @@ final class Stalls {
       measure(time, node, own, OpId.NONE);
       own.open = 0;
       own.failedAt = -1;
-      own.waiting = OpId.NONE;
+      own.waiting.clear();
     }
   }
 
@@ -127,8 +137,9 @@ final class Stalls {
       spell.longest = length;
       if (spell.from != own.since || spell.cause == null) {
         spell.from = own.since;
-        spell.op = own.waiting.isNone() ? ending : own.waiting;
-        spell.cause = spell.op.isNone() ? null : blame.of(spell.op, own.since, time);
+        spell.op = own.waiting.isEmpty() ? ending : OpId.fromBits(own.waiting.firstLongKey());
+        long started = own.waiting.getOrDefault(spell.op.bits(), own.since);
+        spell.cause = spell.op.isNone() ? null : blame.of(spell.op, started, time);
       }
     }
   }
@@ -136,6 +147,14 @@ final class Stalls {
   private void close(Initiator own, long time, boolean recovered) {
     Spell spell = requireNonNull(own.spell);
     own.spell = null;
+    // While one operation is stuck, each gap between the others is a stall. The first tells it all.
+    if (spell.failed == 0
+        && spell.op.equals(own.told)
+        && spell.longest < own.toldLength + NOTABLE) {
+      return;
+    }
+    own.told = spell.op;
+    own.toldLength = spell.longest;
     spell.over = time;
     spell.recovered = recovered;
     spell.episode = spell.cause == null ? null : blame.latest(spell.cause.episode());

@@ -8,7 +8,10 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.lnet.LnetFact;
 
-/** What first went badly at a site without being a violation. A safe run's story is about that. */
+/**
+ * What first went badly at a site without being a violation. If no operation failed, the story is
+ * about that.
+ */
 public final class Troubles {
   private static final int MOST_FAILED = 2;
   private static final int MOST_NODES = 2;

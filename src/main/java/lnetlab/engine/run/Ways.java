@@ -3,8 +3,10 @@ package lnetlab.engine.run;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.fault.FaultInfo;
 import lnetlab.fault.FaultPlan;
@@ -46,25 +48,36 @@ public final class Ways {
         .anyMatch(hop -> hops.contains(hop) || hops.contains(new Hops.Hop(hop.to(), hop.from())));
   }
 
-  /** Whether a fault with a beginning and an end acts on a node or a link of the way. */
+  /** Whether a fault with a beginning and an end acts on a node or a link that it could use. */
   public boolean reaches(FaultInfo fault, OpId op) {
-    FaultPlan plan = fault.plan();
-    if (!plan.partitions().isEmpty()) {
-      return plan.partitions().stream().anyMatch(cut -> crosses(op, cut.first(), cut.second()));
-    }
-    for (HostFault inside : plan.inside()) {
-      if (inside instanceof HostFault.ConnectionReset reset) {
-        return crosses(op, reset.first(), reset.second());
-      }
-    }
-    return IntStream.of(plan.nodes()).anyMatch(node -> passes(op, node));
-  }
-
-  private boolean crosses(OpId op, Side one, Side other) {
     return of(op).stream()
         .anyMatch(
             hop ->
-                (one.touches(hop.from()) && other.touches(hop.to()))
-                    || (one.touches(hop.to()) && other.touches(hop.from())));
+                actsBetween(
+                    fault,
+                    hop.from(),
+                    hop.to(),
+                    (one, other) -> one.touches(hop.from()) && other.touches(hop.to())));
+  }
+
+  /** The same for the link between two interfaces. */
+  static boolean reaches(FaultInfo fault, InterfaceId from, InterfaceId to) {
+    return actsBetween(
+        fault, from.node(), to.node(), (one, other) -> one.contains(from) && other.contains(to));
+  }
+
+  private static boolean actsBetween(
+      FaultInfo fault, int from, int to, BiPredicate<Side, Side> joins) {
+    FaultPlan plan = fault.plan();
+    BiPredicate<Side, Side> eitherWay = joins.or((one, other) -> joins.test(other, one));
+    if (!plan.partitions().isEmpty()) {
+      return plan.partitions().stream().anyMatch(cut -> eitherWay.test(cut.first(), cut.second()));
+    }
+    for (HostFault inside : plan.inside()) {
+      if (inside instanceof HostFault.ConnectionReset reset) {
+        return eitherWay.test(reset.first(), reset.second());
+      }
+    }
+    return fault.actsOn(from) || fault.actsOn(to);
   }
 }

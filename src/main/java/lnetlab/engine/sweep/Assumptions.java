@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Assumptions {
   /** So many cells are always tried, and one more for each so many runs. */
-  private static final int LEAST_TRIED = 4;
+  private static final int LEAST_TRIED = 8;
 
   private static final int RUNS_FOR_A_TRIAL = 100;
 

@@ -1,72 +1,66 @@
 package lnetlab.output.report;
 
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import lnetlab.app.workload.OpFact;
-import lnetlab.check.Violation;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.io.Names;
+import lnetlab.output.story.Cast;
 
 /**
- * The operations that a run's charts show: all of a small run, what surrounds the violations of a
- * large one or a safe site's troubles, or else its beginning.
+ * The operations that a run's charts show: all of a small run, those of a large one's story, or
+ * else its first few.
  */
 final class Focus {
-  private static final int MOST_OPERATIONS = 12;
-  private static final int MOST_VIOLATIONS = 12;
+  private static final int MOST_OF_A_WHOLE_RUN = 12;
+  private static final int FIRST_OPERATIONS = 2;
 
-  /** How long after the last violation the late packets of its cast are still followed. */
+  /** How long after the story's climax the late packets of its cast are still followed. */
   private static final long AFTERMATH = 10 * Time.MINUTE;
 
   private static final long FACTS_OF_AFTERMATH = 100_000;
 
   private final Outcome outcome;
+  private final Cast cast;
   private final boolean whole;
-  private final List<Violation> violations;
-  private final Set<OpId> chosen = new HashSet<>();
-  private final long lastViolation;
-  private final boolean troubled;
+  private final Set<OpId> chosen;
+  private long started;
+  private int open;
   private long factsSince;
 
-  Focus(Outcome outcome) {
+  Focus(Outcome outcome, Cast cast) {
     this.outcome = outcome;
-    whole = outcome.result().totals().operations() <= MOST_OPERATIONS;
-    violations = outcome.violations().stream().limit(MOST_VIOLATIONS).toList();
-    troubled = violations.isEmpty() && !outcome.troubles().operations().isEmpty();
-    lastViolation =
-        violations.stream()
-            .mapToLong(Violation::time)
-            .max()
-            .orElse(troubled ? outcome.troubles().toldBy() : 0);
-    violations.forEach(
-        violation -> List.of(violation.op(), violation.culprit()).forEach(this::choose));
-    if (troubled) {
-      outcome.troubles().operations().forEach(this::choose);
-    }
+    this.cast = cast;
+    whole = outcome.result().totals().operations() <= MOST_OF_A_WHOLE_RUN;
+    chosen = new HashSet<>(cast.operations());
   }
 
-  private void choose(OpId op) {
-    for (int step = -1; step <= 1 && !op.isNone(); step++) {
-      chosen.add(new OpId(op.stream(), op.ordinal() + step));
-    }
+  boolean isWhole() {
+    return whole;
   }
 
-  List<Violation> violations() {
-    return violations;
+  private boolean takesTheFirst() {
+    return !whole && cast.operations().isEmpty() && outcome.result().isSafe();
   }
 
   void see(long time, Fact fact) {
-    factsSince += time >= lastViolation ? 1 : 0;
-    if (violations.isEmpty()
-        && !troubled
-        && chosen.size() < MOST_OPERATIONS
-        && fact instanceof OpFact.OpStarted started) {
-      chosen.add(started.op());
+    if (fact instanceof OpFact.OpStarted start) {
+      if (started++ < FIRST_OPERATIONS && takesTheFirst()) {
+        chosen.add(start.op());
+        open++;
+      }
+    } else if (fact instanceof OpFact.OpEnded end && chosen.contains(end.op())) {
+      open--;
     }
+    boolean shown =
+        takesTheFirst()
+            ? started > 0 && open == 0
+            : time >= cast.climax()
+                && (!whole || started == outcome.result().totals().operations());
+    factsSince += shown ? 1 : 0;
   }
 
   boolean shows(OpId op) {
@@ -77,7 +71,7 @@ final class Focus {
   /** Whether the replay has gone far enough, so that a long run is not played twice. */
   boolean isOver(long time) {
     return factsSince > FACTS_OF_AFTERMATH
-        || (!whole && (troubled || !violations.isEmpty()) && time > lastViolation + AFTERMATH);
+        || (!whole && !takesTheFirst() && time > cast.climax() + AFTERMATH);
   }
 
   String describe() {
@@ -90,15 +84,8 @@ final class Focus {
     }
     return "Of "
         + Names.count(outcome.result().totals().operations(), "operation")
-        + " and "
-        + Names.count(outcome.facts(), "event")
         + ", the charts show "
-        + (troubled
-            ? "the first operations that failed or were resent, each with the one before and after it."
-            : violations.isEmpty()
-                ? "the first " + Names.count(chosen.size(), "operation") + "."
-                : "the operations of the first "
-                    + Names.count(violations.size(), "violation")
-                    + ", each with the one before and after it.");
+        + (takesTheFirst() ? "the first " + chosen.size() : "only what the story tells")
+        + ". For them all, run it with --perfetto.";
   }
 }

@@ -1,13 +1,23 @@
 package lnetlab.output.report;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.DoubleFunction;
+import java.util.Set;
+import java.util.function.LongFunction;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Load;
+import lnetlab.engine.run.Outcome;
+import lnetlab.io.Units;
+import lnetlab.output.Explanation;
 
 /**
  * One quantity over a whole run, as a column for each slice of time.
@@ -15,21 +25,35 @@ import lnetlab.engine.run.Load;
  * @param levels the grid lines, from the top down
  */
 public record LoadChart(
-    String title, Tone tone, List<Column> columns, List<Axis.Tick> levels, List<Axis.Tick> times) {
+    String title,
+    Tone tone,
+    List<Column> columns,
+    List<Axis.Tick> levels,
+    List<Axis.Tick> times,
+    List<Shade> shades) {
   public static final int LEFT = 100;
   public static final int WIDTH = 1040;
-  public static final int TOP = 10;
-  public static final int BOTTOM = 130;
+  public static final int TOP = 20;
+  public static final int BOTTOM = 140;
 
-  private static final int DIVISIONS = 4;
+  private static final int MOST_SHADES = 200;
   private static final int MOST_COLUMNS = 64;
 
   /** One slice. */
   public record Column(int x, int y, int width, String title) {}
 
+  /**
+   * A time in which a fault was in force.
+   *
+   * @param label its number, if there is room for it
+   * @param harmful whether it is named for a failure or a stall
+   */
+  public record Shade(int x, int width, String label, String title, boolean harmful) {}
+
   /** The run's slices, joined into few enough for each to hold several operations. */
-  private record Series(List<Load.Slice> slices, long width) {
-    static Series of(Load load) {
+  private record Series(List<Load.Slice> slices, long width, List<Shade> shades) {
+    static Series of(Outcome outcome) {
+      Load load = outcome.load();
       List<Load.Slice> fine = load.slices();
       int each = Math.max(1, (fine.size() + MOST_COLUMNS - 1) / MOST_COLUMNS);
       List<Load.Slice> slices = new ArrayList<>();
@@ -39,7 +63,8 @@ public record LoadChart(
                 .reduce(Series::join)
                 .orElseThrow());
       }
-      return new Series(slices, load.sliceWidth() * each);
+      long width = load.sliceWidth() * each;
+      return new Series(slices, width, shadesOf(outcome, Math.max(1, width * slices.size())));
     }
 
     private static Load.Slice join(Load.Slice one, Load.Slice other) {
@@ -51,8 +76,8 @@ public record LoadChart(
     }
   }
 
-  static List<LoadChart> of(Load load) {
-    Series series = Series.of(load);
+  static List<LoadChart> of(Outcome outcome) {
+    Series series = Series.of(outcome);
     double seconds = (double) series.width() / Time.SECOND;
     List<LoadChart> charts = new ArrayList<>();
     charts.add(
@@ -69,16 +94,16 @@ public record LoadChart(
             Tone.PLAIN,
             series,
             Load.Slice::worstLatency,
-            value -> Durations.rough(Math.round(value)),
+            Units::formatTime,
             true));
     if (series.slices().stream().anyMatch(slice -> slice.failed() > 0)) {
       charts.add(
           chart(
               "Failed operations in each " + Durations.rough(series.width()),
-              Tone.FAULT,
+              Tone.WRONG,
               series,
               Load.Slice::failed,
-              value -> String.format(Locale.ROOT, "%,.0f", value),
+              value -> String.format(Locale.ROOT, "%,d", value),
               false));
     }
     return charts;
@@ -89,45 +114,74 @@ public record LoadChart(
       Tone tone,
       Series series,
       ToDoubleFunction<Load.Slice> measure,
-      DoubleFunction<String> spell,
+      LongFunction<String> spell,
       boolean logarithmic) {
     double[] values = series.slices().stream().mapToDouble(measure).toArray();
-    double most =
-        DIVISIONS * Math.ceil(Math.max(1, Arrays.stream(values).max().orElse(1)) / DIVISIONS);
-    double least = Arrays.stream(values).filter(value -> value > 0).min().orElse(1) / 10;
+    double most = Arrays.stream(values).max().orElse(1);
+    double least = Arrays.stream(values).filter(value -> value > 0).min().orElse(1);
+    Scale scale = logarithmic ? Scale.logarithmic(least, most) : Scale.linear(most);
     List<Column> columns = new ArrayList<>();
     for (int i = 0; i < values.length; i++) {
       if (values[i] > 0) {
-        double share =
-            logarithmic ? Math.log(values[i] / least) / Math.log(most / least) : values[i] / most;
         int x = i * WIDTH / values.length;
         columns.add(
             new Column(
                 LEFT + x,
-                BOTTOM - Math.max(1, (int) (share * (BOTTOM - TOP))),
+                Math.min(BOTTOM - 1, scale.y(values[i], BOTTOM, TOP)),
                 (i + 1) * WIDTH / values.length - x - 1,
-                spell.apply(values[i]) + " at " + Durations.rough(i * series.width())));
+                spell.apply(Math.round(values[i])) + " at " + Durations.rough(i * series.width())));
       }
     }
-    List<Axis.Tick> levels = new ArrayList<>();
-    List<Axis.Tick> times = new ArrayList<>();
-    for (int i = 0; i <= DIVISIONS; i++) {
-      double share = 1 - (double) i / DIVISIONS;
-      levels.add(
-          new Axis.Tick(
-              TOP + i * (BOTTOM - TOP) / DIVISIONS,
-              spell.apply(logarithmic ? least * Math.pow(most / least, share) : most * share)));
-      times.add(
-          new Axis.Tick(
-              LEFT + i * WIDTH / DIVISIONS,
-              Durations.rough(series.width() * values.length / DIVISIONS * i)));
-    }
-    return new LoadChart(title, tone, columns, levels, times);
+    long span = Math.max(1, series.width() * values.length);
+    long step = Scale.step(span / 2.0);
+    List<Axis.Tick> times =
+        LongStream.rangeClosed(0, span / step)
+            .mapToObj(i -> new Axis.Tick(xOf(i * step, span), Time.format(i * step)))
+            .toList();
+    return new LoadChart(
+        title, tone, columns, scale.levels(BOTTOM, TOP, spell), times, series.shades());
   }
 
-  private static String bytesPerSecond(double rate) {
-    List<String> units = List.of("B", "KiB", "MiB", "GiB", "TiB");
-    int unit = Math.min(units.size() - 1, (int) (Math.log(Math.max(1, rate)) / Math.log(1024)));
-    return String.format(Locale.ROOT, "%.1f %s/s", rate / Math.pow(1024, unit), units.get(unit));
+  private static int xOf(long time, long span) {
+    return LEFT + (int) ((double) Math.min(time, span) / span * WIDTH);
+  }
+
+  /** The harmful ones come first, and so have the first choice of room for their labels. */
+  private static List<Shade> shadesOf(Outcome outcome, long span) {
+    Set<Integer> harmful = Explanation.failedBehind(outcome.result()).keySet();
+    BitSet written = new BitSet();
+    List<Shade> shades = new ArrayList<>();
+    for (Episode episode :
+        outcome.setbacks().episodes().stream()
+            .filter(
+                each -> each.from() < span && outcome.result().faults().get(each.fault()).fired())
+            .sorted(Comparator.comparing(each -> !harmful.contains(each.fault())))
+            .limit(MOST_SHADES)
+            .toList()) {
+      int x = xOf(episode.from(), span);
+      String label = "[" + (episode.fault() + 1) + "]";
+      boolean room = written.get(x, x + Text.width(label)).isEmpty();
+      written.set(x, room ? x + Text.width(label) : x);
+      shades.add(
+          new Shade(
+              x,
+              Math.max(2, xOf(episode.until(), span) - x),
+              room ? label : "",
+              label + " " + outcome.scenario().faults().get(episode.fault()).summary(),
+              harmful.contains(episode.fault())));
+    }
+    return shades;
+  }
+
+  private static String bytesPerSecond(long rate) {
+    List<String> units = List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
+    int unit = (Long.toString(rate).length() - 1) / 3;
+    return BigDecimal.valueOf(rate, 3 * unit)
+            .round(new MathContext(3))
+            .stripTrailingZeros()
+            .toPlainString()
+        + " "
+        + units.get(unit)
+        + "/s";
   }
 }

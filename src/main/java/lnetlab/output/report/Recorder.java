@@ -2,14 +2,21 @@ package lnetlab.output.report;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.Errno;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
+import lnetlab.engine.run.Blame;
+import lnetlab.fault.Edges;
 import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.kernel.HostFact;
@@ -32,8 +39,8 @@ final class Recorder implements History {
 
   final List<RecordedTn> transactions = new ArrayList<>();
 
-  /** Marks of faults, with nodes in place of lanes. */
-  final List<Timeline.Mark> faults = new ArrayList<>();
+  /** Marks of operations and of what struck them, with nodes in place of lanes. */
+  final List<Timeline.Mark> marks = new ArrayList<>();
 
   final Map<Integer, FrameChart> frames = new TreeMap<>();
   final SiteMarks site;
@@ -44,6 +51,8 @@ final class Recorder implements History {
   private final Focus focus;
   private final Map<Name, RecordedTn> live = new HashMap<>();
   private final DkLines log;
+  private final Set<FaultFired> strikes = new HashSet<>();
+  private int faultMarks;
 
   Recorder(Scenario scenario, Focus focus) {
     this.scenario = scenario;
@@ -81,7 +90,11 @@ final class Recorder implements History {
       }
     } else if (fact instanceof RunFact run) {
       log.add(time, node, fact);
-      conducted(node, run);
+      if (run instanceof RunFact.PoweredOff) {
+        halt(node);
+      }
+    } else if (fact instanceof OpFact op && focus.shows(op.op())) {
+      ofOperation(node, op);
     } else {
       disturbed(node, fact);
     }
@@ -144,14 +157,14 @@ final class Recorder implements History {
     live.keySet().removeIf(name -> name.node() == node);
   }
 
-  private void conducted(int node, RunFact fact) {
-    if (fact instanceof RunFact.PoweredOff) {
-      halt(node);
-    } else if (fact instanceof RunFact.FaultChanged change) {
-      FaultInfo fault = scenario.faults().get(change.fault());
-      mark(
-          fault.nodes().length == 1 ? fault.nodes()[0] : Timeline.ALL_LANES,
-          fault.summary() + (change.active() ? " begins" : " ends"));
+  private void ofOperation(int node, OpFact fact) {
+    String name = scenario.ops().name(fact.op());
+    if (fact instanceof OpFact.OpStarted && !focus.isWhole()) {
+      marks.add(new Timeline.Mark(Timeline.NO_TN, node, now, name + " starts", Tone.PLAIN));
+    } else if (fact instanceof OpFact.OpEnded ended) {
+      boolean well = ended.status() == 0;
+      String end = name + (well ? " succeeds" : " fails " + Errno.describe(ended.status()));
+      marks.add(new Timeline.Mark(Timeline.NO_TN, node, now, end, well ? Tone.GOOD : Tone.FAILED));
     }
   }
 
@@ -170,17 +183,17 @@ final class Recorder implements History {
           part + struck.packet().toString() + (struck.dropped() ? " lost" : " held up"));
     } else if (fact instanceof HostFact.Stalled stalled && focus.shows(stalled.op())) {
       mark(node, "thread preempted at " + stalled.point().toString());
+    } else if (fact instanceof FaultFired fired && focus.isWhole()) {
+      FaultInfo fault = scenario.faults().get(fired.fault());
+      if (fault.edges() != Edges.NONE && !Blame.lasts(fault) && strikes.add(fired)) {
+        mark(node, "the " + fault.summary() + " strikes");
+      }
     }
   }
 
-  /** When there are too many, those from before anything that is drawn make way. */
   private void mark(int node, String label) {
-    if (faults.size() == MOST_FAULT_MARKS
-        && (transactions.isEmpty() || faults.get(0).time() < transactions.get(0).start)) {
-      faults.remove(0);
-    }
-    if (faults.size() < MOST_FAULT_MARKS) {
-      faults.add(new Timeline.Mark(Timeline.NO_TN, node, now, label, Tone.FAULT));
+    if (faultMarks++ < MOST_FAULT_MARKS) {
+      marks.add(new Timeline.Mark(Timeline.NO_TN, node, now, label, Tone.FAULT));
     }
   }
 }

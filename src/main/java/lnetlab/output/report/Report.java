@@ -4,10 +4,13 @@ import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a page shows, in its order.
  *
+ * @param safe whether the header is green
+ * @param setbacks the tables of failures and stalls, which come first if there are no claims
  * @param summary a few sentences under the verdict
  * @param scope what part of the history the charts show, if not all
  */
@@ -23,7 +26,28 @@ public record Report(
     String scope,
     List<FrameChart> frames,
     List<LoadChart> load,
-    List<Grid> tables) {
+    List<Grid> tables,
+    List<Grid> setbacks,
+    @Nullable SiteMap site) {
+  /** A page with neither failures and stalls nor a site. */
+  public Report(
+      String title,
+      boolean safe,
+      String verdict,
+      List<String> summary,
+      List<Claim> claims,
+      Grid story,
+      List<String> warnings,
+      Timeline timeline,
+      String scope,
+      List<FrameChart> frames,
+      List<LoadChart> load,
+      List<Grid> tables) {
+    this(
+        title, safe, verdict, summary, claims, story, warnings, timeline, scope, frames, load,
+        tables, List.of(), null);
+  }
+
   /** A violation, a finding or a hazard, with the log lines that it cites. */
   public record Claim(Tone tone, String heading, String text, String why, List<String> lines) {}
 

@@ -5,9 +5,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.check.Violation;
 import lnetlab.core.address.Errno;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.Blame;
+import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
 import lnetlab.engine.sim.World;
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 /** The report of a run on any engine. It plays the run again, now knowing what matters. */
 public final class RunReport {
   private static final int MOST_ROWS = 50;
+  private static final int MOST_CLAIMS = 12;
+  private static final int MOST_EPISODES = 20;
   private static final int LEAST_FOR_LOAD = 30;
 
   private RunReport() {}
@@ -36,7 +41,8 @@ public final class RunReport {
   public static Report of(Outcome outcome, Story story, @Nullable Remedies remedies) {
     Scenario scenario = outcome.scenario();
     Result result = outcome.result();
-    Focus focus = new Focus(outcome);
+    Focus focus = new Focus(outcome, story.cast());
+    List<Violation> violations = outcome.violations().stream().limit(MOST_CLAIMS).toList();
     Recorder recorder = new Recorder(scenario, focus);
     World world = new World(scenario, recorder);
     boolean going = true;
@@ -49,7 +55,7 @@ public final class RunReport {
         result.isSafe() && outcome.unmet().isEmpty(),
         RunSummary.verdict(result) + (isUnexpected(outcome) ? ", NOT as expected" : ""),
         summary(outcome, remedies, isLoad),
-        focus.violations().stream()
+        violations.stream()
             .map(
                 each ->
                     new Report.Claim(
@@ -61,11 +67,36 @@ public final class RunReport {
             .toList(),
         story(story, scenario),
         result.warnings().stream().limit(MOST_ROWS).toList(),
-        RunTimeline.of(scenario, recorder, focus.violations()),
+        focus.isWhole()
+            ? RunTimeline.of(
+                scenario, recorder, violations, lasting(outcome, recorder.now), List.of())
+            : RunTimeline.of(
+                scenario,
+                recorder,
+                violations.stream().filter(each -> each.time() <= story.cast().climax()).toList(),
+                story.episodes(),
+                story.strikes()),
         focus.describe(),
         List.copyOf(recorder.frames.values()),
-        isLoad ? LoadChart.of(outcome.load()) : List.of(),
-        List.of(operations(outcome), faults(outcome)));
+        isLoad ? LoadChart.of(outcome) : List.of(),
+        List.of(
+            operations(outcome),
+            grid("Faults", Explanation.faults(outcome, fault -> true), MOST_ROWS)),
+        !result.isSafe() && focus.isWhole()
+            ? List.of()
+            : List.of(
+                grid("Failures", Explanation.failures(result), MOST_CLAIMS),
+                grid("Stalls", Explanation.stalls(result), MOST_CLAIMS)),
+        scenario.hasSites() ? new SiteMap(outcome) : null);
+  }
+
+  private static List<Episode> lasting(Outcome outcome, long end) {
+    return outcome.setbacks().episodes().stream()
+        .filter(
+            each ->
+                each.from() <= end && Blame.lasts(outcome.scenario().faults().get(each.fault())))
+        .limit(MOST_EPISODES)
+        .toList();
   }
 
   private static boolean isUnexpected(Outcome outcome) {
@@ -131,23 +162,14 @@ public final class RunReport {
                         Names.of(op.data()))));
   }
 
-  private static Report.Grid faults(Outcome outcome) {
-    return grid(
-        "Faults",
-        List.of("fault", "origin"),
-        outcome.scenario().faults().stream()
-            .map(
-                fault ->
-                    List.of(
-                        fault.summary()
-                            + (outcome.unfired().contains(fault) ? " (never fired)" : ""),
-                        fault.drawn() ? "drawn by chaos" : fault.place())));
+  /** The rows begin with the headings. */
+  private static Report.Grid grid(String title, List<List<String>> rows, int most) {
+    return new Report.Grid(
+        title + (rows.size() > most + 1 ? ", the first " + most : ""),
+        rows.stream().limit(most + 1L).toList());
   }
 
   private static Report.Grid grid(String title, List<String> headings, Stream<List<String>> rows) {
-    List<List<String>> all = rows.toList();
-    return new Report.Grid(
-        title + (all.size() > MOST_ROWS ? ", the first " + MOST_ROWS : ""),
-        Stream.concat(Stream.of(headings), all.stream().limit(MOST_ROWS)).toList());
+    return grid(title, Stream.concat(Stream.of(headings), rows).toList(), MOST_ROWS);
   }
 }

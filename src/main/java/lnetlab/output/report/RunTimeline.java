@@ -14,10 +14,13 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.Episode;
 import lnetlab.io.Names;
 import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Tag;
+import lnetlab.output.story.Story;
 import lnetlab.scenario.Scenario;
 
 /** Turns what a {@link Recorder} kept into what the charts draw. */
@@ -40,6 +43,7 @@ final class RunTimeline {
         .filter(InterfaceId::exists)
         .forEach(remote -> busy.add(remote.node()));
     recorder.site.nodes().forEach(busy::add);
+    recorder.marks.forEach(mark -> busy.add(mark.lane()));
     violations.stream().map(Violation::node).filter(node -> node >= 0).forEach(busy::add);
     if (scenario.nodes().size() <= MOST_IDLE_LANES || busy.isEmpty()) {
       IntStream.range(0, Math.min(MOST_IDLE_LANES, scenario.nodes().size())).forEach(busy::add);
@@ -48,23 +52,9 @@ final class RunTimeline {
     timeline = new Timeline(nodes.stream().map(this::heading).toList());
   }
 
-  /**
-   * Puts each router between the nets that it joins, beginning with the nets of the first node that
-   * is none.
-   */
+  /** Puts each router between the nets that it joins. */
   private List<Integer> alongNets(Set<Integer> busy) {
-    List<Net> nets = new ArrayList<>();
-    List<Integer> left = new ArrayList<>(busy);
-    left.sort(Comparator.comparingLong(node -> netsOf(node).count()));
-    while (!left.isEmpty()) {
-      Integer next =
-          left.stream()
-              .filter(node -> netsOf(node).anyMatch(nets::contains))
-              .findFirst()
-              .orElse(left.get(0));
-      left.remove(next);
-      netsOf(next).filter(net -> !nets.contains(net)).forEach(nets::add);
-    }
+    List<Net> nets = SiteMap.netsInOrder(scenario.nodes(), busy);
     return busy.stream()
         .sorted(
             Comparator.comparingDouble(
@@ -73,7 +63,7 @@ final class RunTimeline {
   }
 
   private Stream<Net> netsOf(int node) {
-    return scenario.nodes().nids(node).stream().map(Nid::net).distinct();
+    return SiteMap.netsOf(scenario.nodes(), node).stream();
   }
 
   /** A node with several interfaces has a line for each, with the number that arrows call it by. */
@@ -104,19 +94,23 @@ final class RunTimeline {
     return ends > 2 ? " [" + (from.index() + 1) + "]→[" + (to.index() + 1) + "]" : "";
   }
 
-  static Timeline of(Scenario scenario, Recorder recorder, List<Violation> violations) {
+  /** The episodes and the strikes are of the faults to show besides those that the recorder saw. */
+  static Timeline of(
+      Scenario scenario,
+      Recorder recorder,
+      List<Violation> violations,
+      List<Episode> episodes,
+      List<Story.Line> strikes) {
     List<RecordedTn> drawn =
         recorder.transactions.stream().filter(RecordedTn::isWorthDrawing).toList();
     RunTimeline builder = new RunTimeline(scenario, recorder, drawn, violations);
+    episodes.forEach(builder::add);
+    strikes.forEach(
+        line -> builder.mark(Timeline.NO_TN, line.node(), line.time(), line.text(), Tone.FAULT));
+    recorder.marks.stream().filter(mark -> mark.tone() == Tone.PLAIN).forEach(builder::mark);
     drawn.forEach(builder::add);
-    recorder.faults.forEach(
-        fault ->
-            builder.mark(Timeline.NO_TN, fault.lane(), fault.time(), fault.label(), fault.tone()));
-    recorder
-        .site
-        .among(Set.copyOf(builder.nodes))
-        .forEach(
-            note -> builder.mark(note.tn(), note.lane(), note.time(), note.label(), note.tone()));
+    recorder.site.among(Set.copyOf(builder.nodes)).forEach(builder::mark);
+    recorder.marks.stream().filter(mark -> mark.tone() != Tone.PLAIN).forEach(builder::mark);
     for (Violation violation : violations) {
       builder.mark(
           Timeline.NO_TN,
@@ -133,6 +127,23 @@ final class RunTimeline {
   /** A node with no lane gives -1, which is all lanes. */
   private void mark(int tn, int node, long time, String label, Tone tone) {
     timeline.marks().add(new Timeline.Mark(tn, nodes.indexOf(node), time, label, tone));
+  }
+
+  private void mark(Timeline.Mark ofNode) {
+    mark(ofNode.tn(), ofNode.lane(), ofNode.time(), ofNode.label(), ofNode.tone());
+  }
+
+  private void add(Episode episode) {
+    int[] struck = scenario.faults().get(episode.fault()).nodes();
+    for (Story.Line edge : Story.edges(episode, scenario)) {
+      int node = struck.length == 1 ? struck[0] : History.NO_NODE;
+      mark(Timeline.NO_TN, node, edge.time(), edge.text(), Tone.FAULT);
+    }
+    IntStream.range(0, nodes.size())
+        .filter(lane -> SiteMap.strikes(scenario.faults().get(episode.fault()), nodes.get(lane)))
+        .forEach(
+            lane ->
+                timeline.shades().add(new Timeline.Shade(lane, episode.from(), episode.until())));
   }
 
   private String name(OpId op) {
@@ -187,28 +198,14 @@ final class RunTimeline {
     if (tn.timedOut != Time.NEVER) {
       mark(index, tn.node, tn.timedOut, op + " times out", Tone.FAILED);
     }
-    if (scenario.nodes().hasSites()) {
-      // A transaction is one hop of one message, and says nothing of how its operation ends.
-      if (tn.freed && tn.status != 0) {
-        mark(
-            index,
-            tn.node,
-            tn.end,
-            (tn.made.isHandshake() ? "hello" : "transfer")
-                + " for "
-                + op
-                + " fails "
-                + Errno.describe(tn.status),
-            tone);
-      }
-    } else if (tn.freed && tn.made.initiator() && (tn.made.isBulk() || tn.status != 0)) {
+    // A transaction is one hop of one message, and need not end as its operation does.
+    if (tn.freed && tn.status != 0 && (scenario.hasSites() || tn.made.isHandshake())) {
+      String what = tn.made.isHandshake() ? "hello" : "transfer";
       mark(
           index,
           tn.node,
           tn.end,
-          (tn.made.isHandshake() ? "hello for " : "")
-              + op
-              + (tn.status == 0 ? " succeeds" : " fails " + Errno.describe(tn.status)),
+          what + " for " + op + " fails " + Errno.describe(tn.status),
           tone);
     }
     tn.sent.forEach(sent -> addPacket(index, tn, sent, op));

@@ -4,9 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import lnetlab.app.workload.OpFact;
 import lnetlab.check.Duplicates;
-import lnetlab.core.address.Errno;
 import lnetlab.core.history.Fact;
 import lnetlab.lnet.LnetFact;
 import lnetlab.output.story.Changes;
@@ -15,18 +13,11 @@ import lnetlab.output.story.Story;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The notes that the sequence of a site has beside its lanes: what LNet did, and how operations
- * ended.
- */
+/** The notes that the sequence of a site has beside its lanes, of what LNet did. */
 final class SiteMarks {
   private static final int MOST_NOTES = 150;
-  private static final int MOST_CHANGES = 30;
+  private static final int MOST_CHANGES = 16;
 
-  /** The characters that fit beside a lane. */
-  private static final int WIDTH = 37;
-
-  private final Scenario scenario;
   private final Focus focus;
   private final LnetWords words;
   private final Changes changes;
@@ -36,7 +27,6 @@ final class SiteMarks {
   private final List<Timeline.Mark> notes = new ArrayList<>();
 
   SiteMarks(Scenario scenario, Focus focus) {
-    this.scenario = scenario;
     this.focus = focus;
     words = new LnetWords(scenario);
     changes = new Changes(scenario);
@@ -46,14 +36,6 @@ final class SiteMarks {
     boolean duplicate = duplicates.add(fact);
     if (fact instanceof LnetFact.Change change) {
       changes.add(time, node, change, notes.size());
-    } else if (fact instanceof OpFact.OpEnded ended && focus.shows(ended.op())) {
-      boolean well = ended.status() == 0;
-      note(
-          time,
-          node,
-          scenario.ops().name(ended.op())
-              + (well ? " succeeds" : " fails " + Errno.describe(ended.status())),
-          well ? Tone.GOOD : Tone.FAILED);
     } else if (fact instanceof LnetFact.Delivered delivered
         && duplicate
         && focus.shows(delivered.op())) {
@@ -75,7 +57,7 @@ final class SiteMarks {
     return notes.stream().mapToInt(Timeline.Mark::lane);
   }
 
-  /** The notes and the changes of these nodes, with a mark for each line of text. */
+  /** The notes and the changes of these nodes. */
   List<Timeline.Mark> among(Set<Integer> nodes) {
     List<Timeline.Mark> all = new ArrayList<>(notes);
     for (Changes.Placed change : changes.among(nodes, MOST_CHANGES)) {
@@ -84,27 +66,6 @@ final class SiteMarks {
           change.position() + all.size() - notes.size(),
           new Timeline.Mark(Timeline.NO_TN, line.node(), line.time(), line.text(), Tone.FAULT));
     }
-    return all.stream()
-        .flatMap(
-            mark ->
-                wrap(mark.label()).stream()
-                    .map(
-                        text ->
-                            new Timeline.Mark(
-                                mark.tn(), mark.lane(), mark.time(), text, mark.tone())))
-        .toList();
-  }
-
-  private static List<String> wrap(String text) {
-    List<String> lines = new ArrayList<>();
-    for (String word : text.split(" ", -1)) {
-      int last = lines.size() - 1;
-      if (last >= 0 && lines.get(last).length() + word.length() < WIDTH) {
-        lines.set(last, lines.get(last) + " " + word);
-      } else {
-        lines.add(word);
-      }
-    }
-    return lines;
+    return all;
   }
 }

@@ -68,12 +68,19 @@ public record SpreadChart(
       long most = cells.stream().mapToLong(cell -> in(cell)[4]).max().orElse(0);
       long least =
           cells.stream()
-              .mapToLong(cell -> in(cell)[0])
+              .mapToLong(cell -> in(cell)[2])
               .filter(value -> value > 0)
               .min()
               .orElse(most);
       return time && most / LOGARITHMIC_FROM > least
-          ? Scale.logarithmic((double) least, (double) most)
+          ? Scale.logarithmic(
+              (double)
+                  cells.stream()
+                      .mapToLong(cell -> in(cell)[0])
+                      .filter(value -> value > 0)
+                      .min()
+                      .orElse(least),
+              (double) most)
           : Scale.linear((double) most);
     }
   }

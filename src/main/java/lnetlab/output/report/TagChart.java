@@ -9,23 +9,27 @@ import java.util.stream.Collectors;
 
 /** The geometry of the chart of who held each tag: time runs right, and each holder has a row. */
 public final class TagChart {
-  public static final int LEFT = 300;
   public static final int TOP = 26;
   public static final int ROW = 21;
 
   private static final int ROOM = 840;
-  private static final int FOLD = 58;
+  private static final int FOLD = 76;
   private static final int LEAST_STEP = 10;
 
   /** The name of a tag, above its rows. */
   public record Heading(int y, String tag) {}
 
   /** One holder. */
-  public record Bar(Timeline.Hold hold, int x, int y, int width) {}
+  public record Bar(Timeline.Hold hold, int x, int y, int width) {
+    public String label() {
+      return Text.clipped(hold.label());
+    }
+  }
 
   /** Where one transaction's receive waited while another's response was on its way to that tag. */
   public record Overlap(int x, int y, int width, int height) {}
 
+  private final int left;
   private final Axis axis;
   private final List<Heading> headings = new ArrayList<>();
   private final List<Bar> bars = new ArrayList<>();
@@ -33,11 +37,17 @@ public final class TagChart {
   private int bottom = TOP;
 
   public TagChart(Timeline timeline) {
+    left =
+        16
+            + timeline.holds().stream()
+                .mapToInt(hold -> Text.width(Text.clipped(hold.label())))
+                .max()
+                .orElse(0);
     TreeSet<Long> times = new TreeSet<>();
     timeline.holds().forEach(hold -> times.addAll(List.of(hold.start(), hold.end())));
     Axis trial = new Axis(times, 0, FOLD, unused -> 0);
     int step = Math.max(LEAST_STEP, (ROOM - trial.end()) / Math.max(1, trial.ticks().size()));
-    axis = new Axis(times, LEFT, FOLD, unused -> step);
+    axis = new Axis(times, left, FOLD, unused -> step);
     timeline.holds().stream()
         .sorted(Comparator.comparingLong(Timeline.Hold::start))
         .collect(Collectors.groupingBy(Timeline.Hold::tag, LinkedHashMap::new, Collectors.toList()))
@@ -77,6 +87,10 @@ public final class TagChart {
     return response.start() < receive.start() && receive.start() < response.end();
   }
 
+  public int left() {
+    return left;
+  }
+
   public Axis axis() {
     return axis;
   }
@@ -94,7 +108,10 @@ public final class TagChart {
   }
 
   public int width() {
-    return axis.end() + 20;
+    return headings.stream()
+            .mapToInt(heading -> Text.width(heading.tag()))
+            .reduce(axis.end(), Math::max)
+        + 20;
   }
 
   public int height() {

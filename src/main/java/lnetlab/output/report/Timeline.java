@@ -9,7 +9,8 @@ public record Timeline(
     List<Tn> transactions,
     List<Arrow> arrows,
     List<Mark> marks,
-    List<Hold> holds) {
+    List<Hold> holds,
+    List<Shade> shades) {
   /** The lane of a mark that concerns every node. */
   public static final int ALL_LANES = -1;
 
@@ -39,7 +40,16 @@ public record Timeline(
   public record Hold(
       int tn, String tag, boolean response, long start, long end, String label, Tone tone) {}
 
+  /** A fault that lasts, on one lane. */
+  public record Shade(int lane, long start, long end) {}
+
   public Timeline(List<String> lanes) {
-    this(lanes, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    this(
+        lanes,
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>(),
+        new ArrayList<>());
   }
 }

@@ -1,16 +1,12 @@
 package lnetlab.output.story;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import java.util.stream.Stream;
 import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
@@ -22,8 +18,6 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
-import lnetlab.fault.FaultInfo;
-import lnetlab.host.RunFact;
 import lnetlab.io.Units;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
@@ -35,20 +29,15 @@ import lnetlab.net.PacketFact;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
-/** Puts into words what happens to a few operations, and the faults around them. */
+/** Puts into words what happens to a few operations. */
 final class Narrator implements History, DriverFact.Wording {
-  private static final int MOST_ASIDES = 4;
   private static final int MOST_CHANGES = 16;
 
   private record TagUse(int node, InterfaceId from, int endpoint, int tag) {}
 
   private final Scenario scenario;
   private final Set<OpId> cast;
-  private final long end;
   private final List<Story.Line> lines = new ArrayList<>();
-
-  /** The latest lines about faults that strike no operation in particular. */
-  private final Deque<Story.Line> asides = new ArrayDeque<>();
 
   private final Map<TagUse, OpId> lastHolders = new HashMap<>();
   private final Map<OpId, String> descriptions = new HashMap<>();
@@ -57,22 +46,17 @@ final class Narrator implements History, DriverFact.Wording {
   /** The nodes whose interfaces and routes matter: those given, and those that the cast crosses. */
   private final Set<Integer> involved;
 
-  private final long climax;
-
   /** Tags explain a violation, and only crowd the story of a safe run. */
   private final boolean tellsTags;
 
   private final Changes changes;
   private final Duplicates duplicates = new Duplicates();
 
-  /** Faults after the {@code climax} are told only if there is room for them. */
-  Narrator(Outcome outcome, Set<OpId> cast, Set<Integer> nodes, long climax, long end) {
+  Narrator(Outcome outcome, Cast about) {
     scenario = outcome.scenario();
     tellsTags = !outcome.result().isSafe();
-    this.cast = cast;
-    this.climax = climax;
-    this.end = end;
-    involved = new HashSet<>(nodes);
+    cast = about.operations();
+    involved = new HashSet<>(about.nodes());
     changes = new Changes(scenario);
   }
 
@@ -81,33 +65,21 @@ final class Narrator implements History, DriverFact.Wording {
     for (Changes.Placed change : changes.among(involved, MOST_CHANGES)) {
       all.add(change.position() + all.size() - lines.size(), change.line());
     }
-    return Stream.concat(asides.stream(), all.stream())
-        .sorted(Comparator.comparingLong(Story.Line::time))
-        .toList();
+    return all;
   }
 
   @Override
   public void add(long time, int node, Fact fact) {
-    if (time > end) {
-      return;
-    }
     boolean duplicate = duplicates.add(fact);
     if (fact instanceof LnetFact own) {
       if (scenario.nodes().hasSites()) {
         addOfLnet(time, node, own, duplicate);
-      }
-      return;
-    }
-    if (fact instanceof RunFact.FaultChanged change) {
-      if (time > climax && asides.size() == MOST_ASIDES) {
-        return;
-      }
-      FaultInfo fault = scenario.faults().get(change.fault());
-      asides.add(
-          new Story.Line(
-              time, node, "the " + fault.summary() + (change.active() ? " begins" : " ends")));
-      if (asides.size() > MOST_ASIDES) {
-        asides.remove();
+      } else if (own instanceof LnetFact.ResponseTimedOut late && cast.contains(late.op())) {
+        lines.add(
+            new Story.Line(
+                time, node, "LNet stops waiting for the response to " + name(late.op())));
+      } else if (own instanceof LnetFact.CreditWait wait && cast.contains(wait.op())) {
+        addOfLnet(time, node, own, false);
       }
       return;
     }
@@ -152,7 +124,8 @@ final class Narrator implements History, DriverFact.Wording {
               + scenario.nodes().name(op.target());
       descriptions.put(op.op(), what);
       involved.addAll(List.of(node, op.target()));
-      return op.kind().isFileIo()
+      return !tellsTags
+              || op.kind().isFileIo()
               || scenario.nodes().hasSites()
               || !scenario.nodes().driver(node).isBulk(op.size())
           ? name(op.op()) + " starts, a " + descriptions.remove(op.op())

@@ -1,21 +1,23 @@
 package lnetlab.output.story;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import lnetlab.check.Violation;
-import lnetlab.core.address.OpId;
+import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.run.Troubles;
 import lnetlab.engine.sim.Sim;
+import lnetlab.scenario.Scenario;
 
 /**
- * The few events that led to a run's first violations or, at a safe site, to its first troubles.
+ * The chain of events that led to what went wrong in a run.
+ *
+ * @param episodes the faults in it that last
+ * @param strikes the lines about other faults that the operations' own facts do not tell
  */
-public record Story(List<Line> lines) {
-  private static final int VIOLATIONS_TOLD = 3;
+public record Story(List<Line> lines, Cast cast, List<Episode> episodes, List<Line> strikes) {
   private static final int MOST_LINES = 32;
   private static final int MOST_LINES_OF_A_SITE = 48;
 
@@ -27,36 +29,62 @@ public record Story(List<Line> lines) {
 
   /** Plays the run again, this time knowing which operations matter. */
   public static Story of(Outcome outcome) {
-    List<Violation> told = outcome.violations().stream().limit(VIOLATIONS_TOLD).toList();
-    if (told.isEmpty()) {
-      return outcome.troubles().isEmpty() ? new Story(List.of()) : ofTroubles(outcome);
+    Cast cast = Cast.of(outcome);
+    if (cast.isEmpty()) {
+      return new Story(List.of(), cast, List.of(), List.of());
     }
-    Set<OpId> cast =
-        told.stream()
-            .flatMap(violation -> Stream.of(violation.op(), violation.culprit()))
-            .filter(op -> !op.isNone())
-            .collect(Collectors.toSet());
-    long end = told.get(told.size() - 1).time() + Time.MILLISECOND;
-    Narrator narrator =
-        new Narrator(
-            outcome,
-            cast,
-            told.stream().map(Violation::node).collect(Collectors.toSet()),
-            end,
-            end);
-    Sim.replay(outcome.scenario(), end, narrator);
-    List<Line> lines = narrator.lines();
-    int most = outcome.scenario().nodes().hasSites() ? MOST_LINES_OF_A_SITE : MOST_LINES;
-    return new Story(lines.subList(Math.max(0, lines.size() - most), lines.size()));
+    Scenario scenario = outcome.scenario();
+    boolean tellsRecovery = outcome.result().isSafe() && outcome.facts() <= MOST_FACTS_FOR_RECOVERY;
+    long end =
+        Math.max(
+            cast.climax() + Time.MILLISECOND, tellsRecovery ? outcome.troubles().lastChange() : 0);
+    Narrator narrator = new Narrator(outcome, cast);
+    Culprits culprits = new Culprits(outcome, cast);
+    Sim.replay(
+        scenario,
+        end,
+        (time, node, fact) -> {
+          if (time <= end) {
+            narrator.add(time, node, fact);
+            culprits.add(time, node, fact);
+          }
+        });
+    List<Episode> episodes = culprits.episodes();
+    List<Line> faults = new ArrayList<>(culprits.strikes());
+    episodes.forEach(episode -> faults.addAll(edges(episode, scenario)));
+    int most = (scenario.hasSites() ? MOST_LINES_OF_A_SITE : MOST_LINES) - faults.size();
+    return new Story(
+        Stream.concat(faults.stream(), shortened(narrator.lines(), most).stream())
+            .sorted(Comparator.comparingLong(Line::time))
+            .toList(),
+        cast,
+        episodes,
+        culprits.strikes());
   }
 
-  private static Story ofTroubles(Outcome outcome) {
-    Troubles troubles = outcome.troubles();
-    long told = troubles.toldBy() + Time.SECOND;
-    long end =
-        outcome.facts() > MOST_FACTS_FOR_RECOVERY ? told : Math.max(told, troubles.lastChange());
-    Narrator narrator = new Narrator(outcome, troubles.operations(), troubles.nodes(), told, end);
-    Sim.replay(outcome.scenario(), end, narrator);
-    return new Story(narrator.lines().stream().limit(MOST_LINES_OF_A_SITE).toList());
+  /** The beginning of a fault that lasts, and its end if that came. */
+  public static List<Line> edges(Episode episode, Scenario scenario) {
+    String fault = "the " + scenario.faults().get(episode.fault()).summary();
+    return Stream.of(
+            new Line(episode.from(), History.NO_NODE, fault + " begins"),
+            new Line(episode.until(), History.NO_NODE, fault + " ends"))
+        .filter(line -> line.time() != Time.NEVER)
+        .toList();
+  }
+
+  /** The cause is at the beginning and the harm at the end, so the middle goes. */
+  private static List<Line> shortened(List<Line> lines, int most) {
+    if (lines.size() <= most) {
+      return lines;
+    }
+    List<Line> kept = new ArrayList<>(lines.subList(0, most / 2));
+    int resume = lines.size() - (most - kept.size() - 1);
+    kept.add(
+        new Line(
+            lines.get(kept.size()).time(),
+            History.NO_NODE,
+            "(" + (resume - kept.size()) + " events are left out)"));
+    kept.addAll(lines.subList(resume, lines.size()));
+    return kept;
   }
 }

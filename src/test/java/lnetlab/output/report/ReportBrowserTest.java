@@ -9,10 +9,12 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import lnetlab.api.Lnetlab;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.Sim;
 import lnetlab.logs.diagnosis.DiagnosisReport;
@@ -20,10 +22,14 @@ import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.Logs;
 import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
+import lnetlab.testing.Lab;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
@@ -115,6 +121,82 @@ class ReportBrowserTest {
     assertThat(detail.isDisplayed()).isFalse();
     assertThat(page.executeScript("return performance.getEntriesByType('resource').length"))
         .isEqualTo(0L);
+  }
+
+  private static List<?> overlapsIn(ChromeDriver page) {
+    return (List<?>)
+        page.executeScript(
+            """
+            const faults = [];
+            for (const chart of document.querySelectorAll("svg")) {
+              const frame = chart.getBoundingClientRect();
+              const labels = [...chart.querySelectorAll("text")]
+                .filter(text => text.textContent.trim())
+                .map(text => ({words: text.textContent, box: text.getBoundingClientRect()}));
+              labels.forEach(({words, box}, i) => {
+                if (box.left < frame.left || box.right > frame.right) {
+                  faults.push(words + " is cut off");
+                }
+                labels.slice(0, i)
+                  .filter(({box: other}) => box.left < other.right && other.left < box.right
+                    && box.top < other.bottom && other.top < box.bottom)
+                  .forEach(other => faults.push(words + " overlaps " + other.words));
+              });
+            }
+            return faults;
+            """);
+  }
+
+  static Stream<Arguments> busyPages() {
+    String clients =
+        """
+        driver: 2.15.60
+        nodes: {server: {nid: 17@kfi}, client: {nid: 100@kfi, count: 64}}
+        workload: [{id: load, op: get, from: server, to: client, count: 8, every: 10s}]
+        chaos: {max_faults: 40, max_delay: 200s}
+        """;
+    String wide = "W".repeat(90);
+    String named =
+        "nodes: {%1$s: {nid: 1@kfi}, 節点: {nid: 2@kfi}}\nworkload: [{id: %1$s, op: get, from: %1$s, to: 節点, count: 12, concurrency: 12}]"
+            .formatted(wide);
+    Stream<Arguments> catalogue =
+        Boolean.getBoolean("browser.catalogue")
+            ? Lab.catalogue().stream()
+                .map(file -> runOf(file.toString(), new Lab(Scenario.load(file))))
+            : Stream.empty();
+    return Stream.concat(
+        catalogue,
+        Stream.of(
+            runOf("64 clients", Lab.of(clients)),
+            runOf("a routed failure", Lab.file("sites/router-dies").set("lnet.lnet_retry_count=0")),
+            runOf("long names", Lab.of(named)),
+            Arguments.of(
+                "a sweep",
+                new SweepPage(
+                        Lnetlab.parse(
+                                Lab.PAIR
+                                    + "workload: [{op: get, from: server, to: client}]\nchaos: {}")
+                            .sweep()
+                            .seeds(1, 5)
+                            .vary("name", wide, "b", "c")
+                            .vary("driver", "2.16.0", "2.17.0")
+                            .run())
+                    .html())));
+  }
+
+  private static Arguments runOf(String name, Lab lab) {
+    return Arguments.of(name, RunReport.html(Sim.run(lab.scenario())));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("busyPages")
+  void noLabelsOverlap(String name, String html, @TempDir Path folder) throws IOException {
+    ChromeDriver page = open(folder, html);
+
+    assertThat(page.findElements(By.cssSelector("svg text, .frames td")))
+        .as(name)
+        .hasSizeGreaterThan(2);
+    assertThat(overlapsIn(page)).isEmpty();
   }
 
   @Test

@@ -12,6 +12,7 @@ import lnetlab.lnd.Release;
 import lnetlab.output.story.Story;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 
 class RunReportTest {
@@ -54,6 +55,53 @@ class RunReportTest {
     assertThat(report.frames().get(0).rows())
         .flatExtracting(row -> row.cells().values())
         .anyMatch(cell -> cell.tone() == Tone.WRONG && cell.touch().startsWith("NIC"));
+  }
+
+  @Test
+  void underLoadTheChainHasThePauseBehindATimeoutAndNoOtherFault() {
+    Report report =
+        reportOf(
+            Lab.of(
+                    """
+                    nodes: {server: {nid: 17@kfi}, client: {nid: 100@kfi, count: 8}}
+                    workload: [{id: load, op: get, from: server, to: client, count: 5, every: 10s}]
+                    faults:
+                      - {kind: pause, node: client-3, at: 35s, until: 500s}
+                      - {kind: pause, node: client-1, at: 36s, until: 41s, every: 10s, stop: 160s}
+                      - {kind: partition, between: [[server], [client-2]], at: 39s, until: 42s}
+                    """)
+                .scenario());
+
+    assertThat(report.story().rows())
+        .extracting(row -> row.get(2))
+        .containsSubsequence(
+            "the pause of client-3 begins",
+            "load/server/client-3#5 fails with -110 (ETIMEDOUT)",
+            "the pause of client-3 ends")
+        .noneMatch(line -> line.contains("client-1") || line.contains("client-2"));
+    assertThat(report.timeline().lanes()).hasSize(2);
+    assertThat(report.timeline().shades())
+        .containsExactly(new Timeline.Shade(1, 35 * Time.SECOND, 500 * Time.SECOND));
+    assertThat(report.timeline().arrows()).allMatch(arrow -> arrow.label().endsWith("client-3#5"));
+    assertThat(report.load().get(0).shades())
+        .anyMatch(shade -> shade.harmful() && shade.title().contains("client-3"));
+  }
+
+  @Test
+  void aLargeSafeRunShowsItsFirstOperationsHoweverMuchHappensBeforeThem() {
+    Report report =
+        reportOf(
+            Lab.of(
+                    """
+                    nodes: {server: {nid: 17@kfi}, client: {nid: 100@kfi, count: 9000}}
+                    workload: [{op: get, from: client, to: server}]
+                    """)
+                .scenario());
+
+    assertThat(report.timeline().arrows())
+        .filteredOn(arrow -> arrow.label().startsWith("write"))
+        .hasSize(2)
+        .allMatch(Timeline.Arrow::landed);
   }
 
   @Test

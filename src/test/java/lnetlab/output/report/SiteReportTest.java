@@ -51,9 +51,8 @@ class SiteReportTest {
   }
 
   @Test
-  void aSiteWithNoTroubleAndASafeWireHaveNoStory() {
+  void aSiteWithNoTroubleHasNoStory() {
     assertThat(storyOf(Lab.file("sites/kfi-behind-router"))).isEmpty();
-    assertThat(storyOf(Lab.file("partition-heals"))).isEmpty();
   }
 
   @Test
@@ -83,6 +82,26 @@ class SiteReportTest {
         .filteredOn(mark -> mark.label().equals("x succeeds"))
         .extracting(Timeline.Mark::lane)
         .containsExactly(0);
+  }
+
+  @Test
+  void theMapPutsRoutersBetweenTheirNetsAndMarksWhatFailed() {
+    SiteMap map =
+        new SiteMap(
+            Sim.run(
+                Lab.file("sites/router-dies")
+                    .set("faults=[{kind: link-down, nid: 10.0.2.8@o2ib2, at: 32s, until: 60s}]")
+                    .scenario()));
+
+    assertThat(map.nets()).extracting(Axis.Tick::label).containsExactly("o2ib1", "o2ib2");
+    assertThat(map.boxes())
+        .filteredOn(box -> box.x() > map.nets().get(0).at() && box.x() < map.nets().get(1).at())
+        .extracting(box -> box.notes().get(0).text() + " " + box.tone())
+        .containsExactly("router-a (router) FAULT", "router-b (router) PLAIN");
+    assertThat(map.wires())
+        .filteredOn(SiteMap.Wire::failed)
+        .extracting(SiteMap.Wire::to)
+        .containsExactly(map.nets().get(1).at());
   }
 
   @Test

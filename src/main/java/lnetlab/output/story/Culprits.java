@@ -1,0 +1,158 @@
+package lnetlab.output.story;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
+import lnetlab.engine.run.Blame;
+import lnetlab.engine.run.Episode;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.run.Ways;
+import lnetlab.fault.Edges;
+import lnetlab.fault.FaultInfo;
+import lnetlab.host.RunFact;
+import lnetlab.result.Result;
+import lnetlab.scenario.Scenario;
+
+/** Picks, from all the faults of a run, those that have a part in a story. */
+final class Culprits implements History {
+  private static final int MOST_TOLD = 8;
+  private static final int MOST_KEPT = 4_000;
+
+  /** So many are told of a story that follows no operation. */
+  private static final int MOST_BYSTANDERS = 2;
+
+  private record Life(long from, long until) {}
+
+  private record Strike(int fault, OpId op) {}
+
+  private final Scenario scenario;
+  private final Cast cast;
+  private final boolean violated;
+  private final Ways ways;
+  private final Map<OpId, Life> lives = new HashMap<>();
+  private final Map<Integer, Long> begun = new TreeMap<>();
+  private final Deque<Episode> over = new ArrayDeque<>();
+  private final Map<Strike, Story.Line> strikes = new LinkedHashMap<>();
+  private final List<Result.FaultRun> runs;
+  private final List<Episode> known;
+
+  Culprits(Outcome outcome, Cast cast) {
+    this.cast = cast;
+    scenario = outcome.scenario();
+    violated = !outcome.result().isSafe();
+    runs = outcome.result().faults();
+    known = outcome.setbacks().episodes();
+    ways = new Ways(scenario);
+  }
+
+  @Override
+  public void add(long time, int node, Fact fact) {
+    if (fact instanceof OpFact.OpStarted started && cast.operations().contains(started.op())) {
+      lives.put(started.op(), new Life(time, cast.climax()));
+    } else if (fact instanceof OpFact.OpEnded ended && !violated) {
+      // What leads to a violation can come after its operations have ended.
+      lives.computeIfPresent(ended.op(), (op, life) -> new Life(life.from(), time));
+    } else if (fact instanceof RunFact.FaultChanged edge) {
+      onEdge(time, edge);
+    } else if (fact instanceof FaultFired fired && time <= cast.climax()) {
+      onFired(time, node, fired);
+    }
+  }
+
+  private void onEdge(long time, RunFact.FaultChanged edge) {
+    Long from = begun.remove(edge.fault());
+    if (from != null) {
+      over.add(new Episode(edge.fault(), from, time));
+      if (over.size() > MOST_KEPT) {
+        over.remove();
+      }
+    } else if (edge.active()
+        && time <= cast.climax()
+        && runs.get(edge.fault()).fired()
+        && Blame.lasts(scenario.faults().get(edge.fault()))) {
+      begun.put(edge.fault(), time);
+    }
+  }
+
+  /** What strikes the cast's own packets and threads is told by the facts of those. */
+  private void onFired(long time, int node, FaultFired fired) {
+    FaultInfo fault = scenario.faults().get(fired.fault());
+    boolean own = cast.operations().contains(fired.op());
+    boolean told =
+        own
+            ? fault.edges() != Edges.NONE
+            : isBlamed(fired.fault(), time)
+                || (fired.op().isNone()
+                    && fault.edges() != Edges.NONE
+                    && overlap(new Episode(fired.fault(), time, time)) >= 0);
+    if (told && !Blame.lasts(fault) && strikes.size() < MOST_TOLD) {
+      String whom = own ? " " + scenario.ops().name(fired.op()) : "";
+      strikes.putIfAbsent(
+          new Strike(fired.fault(), fired.op()),
+          new Story.Line(time, node, "the " + fault.summary() + " strikes" + whom));
+    }
+  }
+
+  private boolean isBlamed(int fault, long from) {
+    return cast.blamed().stream().anyMatch(each -> each.fault() == fault && each.from() == from);
+  }
+
+  /** How long the fault lay on the way of an operation that was under way, or below zero. */
+  private long overlap(Episode episode) {
+    FaultInfo fault = scenario.faults().get(episode.fault());
+    return lives.entrySet().stream()
+        .filter(life -> ways.reaches(fault, life.getKey()))
+        .mapToLong(life -> episode.overlap(life.getValue().from(), life.getValue().until()))
+        .max()
+        .orElse(Long.MIN_VALUE);
+  }
+
+  /** The faults that last, in order: those that were blamed, and those that lay in the way. */
+  List<Episode> episodes() {
+    List<Episode> all = new ArrayList<>(over);
+    begun.forEach((fault, from) -> all.add(withItsEnd(fault, from)));
+    ToLongFunction<Episode> weight =
+        episode ->
+            isBlamed(episode.fault(), episode.from())
+                ? Long.MAX_VALUE
+                : lives.isEmpty() ? episode.from() : overlap(episode);
+    List<Episode> ranked =
+        all.stream()
+            .filter(episode -> weight.applyAsLong(episode) > Long.MIN_VALUE)
+            .sorted(Comparator.comparingLong(weight).reversed())
+            .toList();
+    long near = ranked.stream().filter(episode -> weight.applyAsLong(episode) >= 0).count();
+    // With none in the way, the last one before may have left something behind.
+    long most =
+        lives.isEmpty()
+            ? MOST_BYSTANDERS
+            : near == 0 && cast.blamed().isEmpty() ? 1 : Math.min(MOST_TOLD, near);
+    return ranked.stream().limit(most).sorted(Comparator.comparingLong(Episode::from)).toList();
+  }
+
+  /** When the fault let go is part of a failure's story, however long after that it came. */
+  private Episode withItsEnd(int fault, long from) {
+    return known.stream()
+        .filter(each -> !violated && each.fault() == fault && each.from() == from)
+        .findFirst()
+        .orElse(new Episode(fault, from, Time.NEVER));
+  }
+
+  /** The strikes that no other fact tells of. */
+  List<Story.Line> strikes() {
+    return List.copyOf(strikes.values());
+  }
+}
