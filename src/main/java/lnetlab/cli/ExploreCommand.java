@@ -2,12 +2,14 @@ package lnetlab.cli;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lnetlab.engine.search.ExhaustiveSearch;
+import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.RandomSearch;
 import lnetlab.engine.search.Search;
 import lnetlab.io.OutFolder;
@@ -28,6 +30,9 @@ final class ExploreCommand implements Callable<Integer> {
   private static final long USUAL_RUNS = 10_000;
   private static final int MOST_THREADS = 1_024;
 
+  /** The part of {@code --for} that is not kept for shrinking. */
+  private static final double SEARCH_SHARE = 0.8;
+
   @Spec private CommandSpec spec;
 
   @Parameters(
@@ -44,7 +49,8 @@ final class ExploreCommand implements Callable<Integer> {
   @Option(
       names = "--for",
       paramLabel = "DURATION",
-      description = "Stops searching after this long.")
+      description =
+          "Ends within about this time. The search gets four fifths, and shrinking the rest.")
   private @Nullable Duration limit;
 
   @Option(names = "--exhaustive", description = "Tries every schedule within the bounds.")
@@ -54,6 +60,19 @@ final class ExploreCommand implements Callable<Integer> {
       names = "--no-reduction",
       description = "With --exhaustive, searches a state again each time that it comes up.")
   private boolean unreduced;
+
+  @Option(
+      names = "--require-complete",
+      description = "With --exhaustive, exits with 3 if the search stops early.")
+  private boolean requireComplete;
+
+  @Option(
+      names = "--against",
+      paramLabel = "BASELINE",
+      split = ",",
+      description =
+          "Finds only regressions: operations that succeed on RELEASE, with +FIX or with -FIX, and fail here.")
+  private List<String> against = new ArrayList<>();
 
   @Option(
       names = "--shard",
@@ -73,17 +92,17 @@ final class ExploreCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     RandomSearch random = readOptions();
-    Scenario scenario = overrides.load(file);
+    Scenario scenario = new Against(against).applyTo(overrides.load(file));
     long started = System.nanoTime();
-    BooleanSupplier outOfTime =
-        () -> limit != null && System.nanoTime() - started > limit.toNanos();
+    BooleanSupplier outOfTime = spent(started, SEARCH_SHARE);
     try (OutFolder folder = output.claim(scenario.name() + "-explore", List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search search =
           exhaustive
               ? new ExhaustiveSearch(
                       scenario,
-                      !unreduced,
+                      // Two schedules that reach one state may have left the baseline in two.
+                      !unreduced && against.isEmpty(),
                       outOfTime,
                       Runtime.getRuntime().maxMemory() * 2 / 3,
                       progress)
@@ -98,17 +117,31 @@ final class ExploreCommand implements Callable<Integer> {
                   random.runs(),
                   scenario.document().source(),
                   scenario.document().toYaml(),
+                  against,
                   search);
-      return SearchReport.publish(
-          scenario,
-          search,
-          List.of(),
-          part,
-          threads,
-          new ResultPrinter(spec.commandLine(), folder, progress),
-          output.json(),
-          junit);
+      int code =
+          SearchReport.publish(
+              scenario,
+              search,
+              new Findings(scenario, threads, spent(started, 1), progress)
+                  .in(search.candidates(), List.of()),
+              part,
+              new ResultPrinter(spec.commandLine(), folder, progress),
+              output.json(),
+              junit);
+      if (requireComplete && !search.isComplete()) {
+        spec.commandLine()
+            .getErr()
+            .println("The search is not complete: " + search.stopped() + ".");
+        return Exit.EMULATOR_FAILED;
+      }
+      return code;
     }
+  }
+
+  /** Tells when this share of the time is gone. */
+  private BooleanSupplier spent(long started, double share) {
+    return () -> limit != null && System.nanoTime() - started > limit.toNanos() * share;
   }
 
   private RandomSearch readOptions() {
@@ -123,6 +156,7 @@ final class ExploreCommand implements Callable<Integer> {
             || (runs == null && !spec.commandLine().getParseResult().hasMatchedOption("--shard")),
         "--runs and --shard are for a random search, and cannot go with --exhaustive");
     require(exhaustive || !unreduced, "--no-reduction goes with --exhaustive");
+    require(exhaustive || !requireComplete, "--require-complete goes with --exhaustive");
     return new RandomSearch(
         runs != null ? runs : limit != null ? Long.MAX_VALUE : USUAL_RUNS,
         Integer.parseInt(parts.group(1)),

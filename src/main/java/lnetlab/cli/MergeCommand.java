@@ -19,6 +19,7 @@ import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
+import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
 import picocli.CommandLine.Command;
@@ -113,25 +114,28 @@ final class MergeCommand implements Callable<Integer> {
     for (SearchReport.Shard shard : all) {
       if (shard.of() != first.of()
           || shard.plannedRuns() != first.plannedRuns()
+          || !shard.against().equals(first.against())
           || !(shard.scenario().equals(first.scenario())
               || scenarioOf(shard).file().equals(scenarioOf(first).file()))) {
         throw new BadInput(
-            "these shards come from different searches; give those of one scenario, seed and number of runs");
+            "these shards come from different searches; give those of one scenario, seed and number of runs, with one baseline");
       }
       searches.put(shard.index(), shard.search());
     }
     checkNoneIsMissing(searches.keySet(), first.of());
-    Scenario scenario = scenarioOf(first);
+    Scenario scenario = new Against(first.against()).applyTo(scenarioOf(first));
     try (OutFolder folder = claim(scenario.name() + "-explore");
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search whole = searches.values().stream().reduce(Search::and).orElseThrow();
       boolean current = Findings.canReplay(scenario, whole.candidates());
       return SearchReport.publish(
           scenario,
-          current ? whole : whole.withoutCandidates(),
-          current ? List.of() : findingsOf(reports, scenario),
+          whole,
+          new Findings(scenario, Runtime.getRuntime().availableProcessors(), () -> false, progress)
+              .in(
+                  current ? whole.candidates() : List.of(),
+                  current ? List.of() : findingsOf(reports, scenario)),
           null,
-          Runtime.getRuntime().availableProcessors(),
           new ResultPrinter(spec.commandLine(), folder, progress),
           output.json(),
           junit);
@@ -150,7 +154,7 @@ final class MergeCommand implements Callable<Integer> {
                     draft.expect = null;
                     draft.name = scenario.name();
                   });
-      if (Sim.run(finding).result().isSafe()) {
+      if (row.kind() != ViolationKind.REGRESSION && Sim.run(finding).result().isSafe()) {
         spec.commandLine()
             .getErr()
             .println(

@@ -1,9 +1,14 @@
 package lnetlab.cli;
 
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
-import lnetlab.engine.search.Findings;
+import lnetlab.engine.run.FixCounts;
+import lnetlab.engine.search.Gaps;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.search.SearchFinding;
 import lnetlab.fault.FaultKind;
@@ -14,16 +19,19 @@ import lnetlab.io.OutFolder;
 import lnetlab.io.Table;
 import lnetlab.lnd.Fix;
 import lnetlab.output.RunSummary;
+import lnetlab.output.Ticket;
 import lnetlab.output.report.RunReport;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Chaos;
+import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.scenario.ScenarioFile;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@code explore} and {@code merge} print and save, in the shape of {@code findings.json}.
  *
+ * @param against the builds of the baseline, in a search for regressions
+ * @param notCovered what lies outside the bounds, in words
  * @param shard what {@code merge} needs of a random search
  */
 record SearchReport(
@@ -33,44 +41,66 @@ record SearchReport(
     long transitions,
     boolean complete,
     @Nullable String stopped,
+    @Nullable String against,
     Bounds bounds,
+    List<String> notCovered,
     Covered coverage,
+    List<String> warnings,
     List<Row> findings,
     @Nullable Shard shard) {
   private static final int FORMAT = 1;
 
   record Bounds(long operations, int maxFaults, List<FaultKind> kinds) {}
 
-  record Covered(int reached, int allowed, List<String> missed) {}
+  record Covered(int reached, int allowed, List<String> missed, Map<String, Long> fixes) {}
 
   record Row(
       ViolationKind kind,
       String message,
       String scenario,
       String report,
+      String ticket,
+      @Nullable String commands,
       List<String> transitions,
       List<List<String>> fixes,
+      List<String> culprits,
       long operations,
       int faults,
+      boolean shrunk,
       String text) {}
 
   /** Which part of which search this was, and what it found before shrinking. */
   record Shard(
-      int index, int of, long plannedRuns, String source, String scenario, Search search) {}
+      int index,
+      int of,
+      long plannedRuns,
+      String source,
+      String scenario,
+      List<String> against,
+      Search search) {
+    /** The shards of earlier releases have no baseline. */
+    Shard {
+      against = requireNonNullElse(against, List.of());
+    }
+  }
 
-  /** Shrinks the candidates, writes everything, prints, and gives the exit code. */
+  /** Writes everything, prints, and gives the exit code. */
   static int publish(
       Scenario scenario,
       Search search,
-      List<ScenarioFile> earlier,
+      List<SearchFinding> findings,
       @Nullable Shard shard,
-      int threads,
       ResultPrinter end,
       boolean json,
       JunitOption junit) {
-    List<SearchFinding> findings =
-        Findings.of(scenario, search.candidates(), earlier, threads, end.progress());
     Chaos chaos = Chaos.of(scenario);
+    Overrides change = chaos.against();
+    String baseline = change == null ? null : RunSummary.builds(scenario.with(change));
+    List<String> warnings = new ArrayList<>(scenario.warnings());
+    warnings.addAll(FixCounts.warnings(search.fixes()));
+    if (RunSummary.builds(scenario).equals(baseline)) {
+      warnings.add("the baseline is the scenario's own driver, so nothing can differ");
+    }
     SearchReport report =
         new SearchReport(
             FORMAT,
@@ -79,12 +109,16 @@ record SearchReport(
             search.transitions(),
             search.isComplete(),
             search.stopped(),
+            baseline,
             new Bounds(scenario.ops().total(), chaos.maxFaults(), chaos.kinds()),
+            Gaps.of(scenario),
             new Covered(
                 search.reached().size(),
                 search.reached().size() + search.missed().size(),
-                search.missed()),
-            findings.stream().map(finding -> save(finding, end.folder())).toList(),
+                search.missed(),
+                search.fixes()),
+            warnings,
+            findings.stream().map(finding -> save(finding, change, end.folder())).toList(),
             shard);
     end.folder().write("scenario.yaml", scenario.document().toYaml());
     end.folder().write("findings.json", Json.pretty(report));
@@ -115,22 +149,26 @@ record SearchReport(
         .toList();
   }
 
-  private static Row save(SearchFinding finding, OutFolder folder) {
+  private static Row save(SearchFinding finding, @Nullable Overrides against, OutFolder folder) {
     Scenario scenario = finding.outcome().scenario();
+    Scenario real = finding.onRealNodes();
     String text = scenario.document().toYaml();
-    Path file = folder.write("findings/" + scenario.name() + "/scenario.yaml", text);
-    Path report =
-        folder.write(
-            "findings/" + scenario.name() + "/report.html", RunReport.html(finding.outcome()));
+    BinaryOperator<String> write =
+        (file, content) ->
+            folder.write("findings/" + scenario.name() + "/" + file, content).toString();
     return new Row(
         finding.kind(),
         finding.message(),
-        file.toString(),
-        report.toString(),
+        write.apply("scenario.yaml", text),
+        write.apply("report.html", RunReport.html(finding.outcome())),
+        write.apply("ticket.md", new Ticket(finding, against).markdown()),
+        real == null ? null : write.apply(Ticket.COMMANDS_FILE, real.document().toYaml()),
         finding.transitions(),
         finding.fixes().stream().map(set -> set.stream().map(Fix::toString).toList()).toList(),
+        finding.culprits().stream().map(Fix::toString).toList(),
         scenario.ops().total(),
         scenario.faults().size(),
+        finding.shrunk(),
         text);
   }
 
@@ -138,6 +176,7 @@ record SearchReport(
     StringBuilder text =
         new StringBuilder(
             RunSummary.subject(scenario)
+                + (against == null ? "" : " against " + against)
                 + ": "
                 + (all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"))
                 + (search.exhaustive() && !complete ? ", but the search is NOT complete" : "")
@@ -149,9 +188,7 @@ record SearchReport(
       if (!row.transitions().isEmpty()) {
         table.row("after", String.join(", ", row.transitions()));
       }
-      if (finding.remedies() != null) {
-        table.row("fixes", finding.remedies().describeFixes());
-      }
+      finding.describeFixes().ifPresent(fixes -> table.row("fixes", fixes));
       text.append(i + 1)
           .append(". ")
           .append(Names.of(row.kind()))
@@ -163,9 +200,13 @@ record SearchReport(
                   "needs",
                   Names.count(row.operations(), "operation")
                       + " and "
-                      + Names.count(row.faults(), "fault")))
+                      + Names.count(row.faults(), "fault")
+                      + (row.shrunk() ? "" : ", but time ran out while it was shrunk")))
           .append("  ")
           .append(row.scenario())
+          .append("\n  ")
+          .append(row.ticket())
+          .append(row.commands() == null ? "" : ", with commands for real nodes")
           .append("\n\n");
     }
     return text + effort(search);
@@ -194,14 +235,33 @@ record SearchReport(
         + ", "
         + faults
         + ".\n"
-        + (bounds.maxFaults() == 0
-            ? ""
-            : "A fault lets go right after something happens or when nothing else can, never in the middle of a silence.\n")
         + work
-        + "\nReached "
-        + coverage.reached()
-        + " of the "
-        + coverage.allowed()
-        + " pairs of state and event.\n";
+        + "\n"
+        + reached()
+        + (findings.isEmpty() ? gaps() : "")
+        + warnings.stream().map(each -> "\nWarning: " + each + ".\n").collect(Collectors.joining());
+  }
+
+  private String reached() {
+    StringBuilder text = new StringBuilder();
+    if (coverage.allowed() > 0) {
+      text.append(
+          "Reached %d of the %d pairs of state and event.\n"
+              .formatted(coverage.reached(), coverage.allowed()));
+    }
+    coverage
+        .fixes()
+        .forEach(
+            (fix, count) ->
+                text.append(
+                    "Reached the branch that %s changes %s.\n"
+                        .formatted(fix, Names.count(count, "time"))));
+    return text.toString();
+  }
+
+  private String gaps() {
+    Table table = new Table();
+    notCovered.forEach(gap -> table.row((Object[]) gap.split("(?<=:) ", 2)));
+    return "\nNot covered:\n" + table;
   }
 }

@@ -26,6 +26,10 @@ public record Chance(
     return new Chance(null, nth, null);
   }
 
+  Chance withFirstAsNth() {
+    return nth == null ? this : new Chance(probability, 1, count);
+  }
+
   Chance withoutNth() {
     return new Chance(probability, null, count);
   }

@@ -72,6 +72,11 @@ public record ConnectionReset(
     }
 
     @Override
+    public String assumption() {
+      return "A connection can be reset at any moment, which loses what it has not delivered.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(
           new ConnectionReset(List.of(aim.node()), List.of(aim.peer()), aim.instant()));

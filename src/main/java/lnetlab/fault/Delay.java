@@ -103,6 +103,11 @@ public record Delay(
     }
 
     @Override
+    public String assumption() {
+      return "A packet or a completion can be as late as the scenario says, and still arrive.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(
           new Delay(

@@ -106,6 +106,11 @@ public record Drop(
     }
 
     @Override
+    public String assumption() {
+      return "A packet or its acknowledgement can be lost, and the sender can hear of that as late as the scenario says.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(
           new Drop(

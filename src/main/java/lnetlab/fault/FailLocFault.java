@@ -88,6 +88,11 @@ public record FailLocFault(
     }
 
     @Override
+    public String assumption() {
+      return "What `fail_loc` injects can also come from a NIC that is busy, slow or failing.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       List<String> points = routinePoints(Stream.of(aim.driver()));
       return points.isEmpty()

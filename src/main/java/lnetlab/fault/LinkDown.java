@@ -76,6 +76,11 @@ public record LinkDown(
     }
 
     @Override
+    public String assumption() {
+      return "A node sees its own link fail and return at once, and its peers notice only the silence.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(new LinkDown(aim.dice().pick(aim.nids()), aim.span()));
     }

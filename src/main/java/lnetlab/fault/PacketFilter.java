@@ -55,7 +55,7 @@ public record PacketFilter(
   /** An operation mostly says enough, without the link and the number of the packet. */
   List<Fault> simpler(Chance chance, BiFunction<PacketFilter, Chance, Fault> fault) {
     return op == null
-        ? List.of()
+        ? List.of(fault.apply(this, chance.withFirstAsNth()))
         : List.of(
             fault.apply(new PacketFilter(op, List.of(), to, packet), chance),
             fault.apply(new PacketFilter(op, from, List.of(), packet), chance),

@@ -97,6 +97,11 @@ public record PartitionFault(
     }
 
     @Override
+    public String assumption() {
+      return "A path can fail with both ends still seeing their links up.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(
           cut(List.of(aim.node()), List.of(aim.peer()), aim.dice().chance(0.3), aim.span()));

@@ -69,6 +69,11 @@ public record Pause(
     }
 
     @Override
+    public String assumption() {
+      return "A host can stop for as long as the scenario says, while its NIC goes on.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(new Pause(List.of(aim.node()), aim.span()));
     }

@@ -74,6 +74,11 @@ public record PowerOff(
     }
 
     @Override
+    public String assumption() {
+      return "A node can lose power with no warning to its peers, and what it has sent stays on its way.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(new PowerOff(List.of(aim.node()), null, aim.span()));
     }

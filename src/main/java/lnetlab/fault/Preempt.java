@@ -66,7 +66,7 @@ public record Preempt(
   @Override
   public List<Fault> simpler() {
     return op == null
-        ? List.of()
+        ? List.of(new Preempt(op, node, point, chance.withFirstAsNth(), by, timing))
         : List.of(
             new Preempt(op, node, point, chance.withoutNth(), by, timing),
             new Preempt(op, List.of(), point, chance, by, timing));
@@ -91,6 +91,11 @@ public record Preempt(
     @Override
     public boolean blocksUnseen() {
       return true;
+    }
+
+    @Override
+    public String assumption() {
+      return "A thread can stall at that point for as long as the scenario says.";
     }
 
     @Override

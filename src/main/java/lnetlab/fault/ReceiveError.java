@@ -68,6 +68,11 @@ public record ReceiveError(
     }
 
     @Override
+    public String assumption() {
+      return "A posted receive can fail while its response is still to come.";
+    }
+
+    @Override
     public Optional<Fault> draw(Aim aim) {
       return Optional.of(new ReceiveError(aim.op(), null, aim.instant()));
     }

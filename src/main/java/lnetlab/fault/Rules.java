@@ -14,6 +14,9 @@ public interface Rules {
   /** Whether it may be why two nodes stay apart, although each says that its links are up. */
   boolean blocksUnseen();
 
+  /** What a finding with such a fault takes for granted, in a whole sentence. */
+  String assumption();
+
   /** A fault of this kind for chaos, or none if it cannot strike there. */
   Optional<Fault> draw(Aim aim);
 

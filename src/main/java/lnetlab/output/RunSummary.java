@@ -64,12 +64,14 @@ public final class RunSummary {
 
   /** A scenario's name and its drivers. */
   public static String subject(Scenario scenario) {
-    return scenario.name()
-        + " on "
-        + scenario.builds().stream()
-            .map(Build::toString)
-            .distinct()
-            .collect(Collectors.joining(" and "));
+    return scenario.name() + " on " + builds(scenario);
+  }
+
+  public static String builds(Scenario scenario) {
+    return scenario.builds().stream()
+        .map(Build::toString)
+        .distinct()
+        .collect(Collectors.joining(" and "));
   }
 
   public static String verdict(Result result) {

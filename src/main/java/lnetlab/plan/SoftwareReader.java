@@ -117,7 +117,9 @@ public final class SoftwareReader {
         new Tunables(
             wholeSeconds(timeout, place.get("timeout")),
             requireNonNullElse(settings.credits(), tunables.credits()),
-            requireNonNullElse(settings.peerCredits(), tunables.peerCredits())),
+            requireNonNullElse(settings.peerCredits(), tunables.peerCredits()),
+            requireNonNullElse(settings.sessionKeyBits(), tunables.sessionKeyBits()),
+            requireNonNullElse(settings.mrKeyBits(), tunables.mrKeyBits())),
         requireNonNullElse(settings.responseTimeout(), outer.responseTimeout()));
   }
 }

@@ -3,6 +3,7 @@ package lnetlab.spec;
 import java.util.List;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
+import lnetlab.lnd.Tag;
 import org.jspecify.annotations.Nullable;
 
 /** {@code driver}: the release that a node boots into, its fixes and its settings. */
@@ -18,9 +19,14 @@ public record DriverSpec(
       @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long timeout,
       @Key(least = 1, most = MAX_CREDITS) @Nullable Integer credits,
       @Key(least = 1, most = MAX_CREDITS) @Nullable Integer peerCredits,
-      @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long responseTimeout) {}
+      @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long responseTimeout,
+      @Key(least = 1, most = Tag.KEY_BITS, help = "The width at which kfilnd's session keys wrap.")
+          @Nullable Integer sessionKeyBits,
+      @Key(least = 1, most = Tag.KEY_BITS, help = "The width of kfilnd's MR keys.")
+          @Nullable Integer mrKeyBits) {}
 
   public static DriverSpec of(@Nullable Release release, @Nullable Long timeout) {
-    return new DriverSpec(release, List.of(), List.of(), new Settings(timeout, null, null, null));
+    return new DriverSpec(
+        release, List.of(), List.of(), new Settings(timeout, null, null, null, null, null));
   }
 }

@@ -49,7 +49,8 @@ class ToyDriverTest {
 
     Path ran = folder.resolve("ran");
     Path finding = found.resolve("findings/1-lbug/scenario.yaml");
-    assertThat(finding).content().contains("packet: parcel");
+    assertThat(finding).content().contains("kind: link-down, nid: 10.0.0.1@toy");
+    assertThat(finding.resolveSibling("ticket.md")).content().contains("ip link set toy0 down");
     assertThat(
             lnetlab(
                 0, "run", finding.toString(), "--engine", "sim", "--dk", "--out", ran.toString()))

@@ -17,8 +17,6 @@ import lnetlab.lnd.TransactionPart;
  * An endpoint. It owns MR keys, receive buffers and the replay queue, and its transactions' lives.
  */
 final class Endpoint implements EndpointPart {
-  private static final int MAX_KEY = 65_534;
-
   private final Setup setup;
   private final int number;
   private final BitSet keys = new BitSet();
@@ -27,6 +25,9 @@ final class Endpoint implements EndpointPart {
   private final int[] released = new int[ReceiveBuffers.COUNT];
 
   private final ReplayQueue queue;
+
+  /** It stays 0 unless keys are taken in turn, so that other searches get no more states. */
+  private int lastKey;
 
   Endpoint(Setup setup, int number) {
     this.setup = setup;
@@ -39,7 +40,7 @@ final class Endpoint implements EndpointPart {
     if (event instanceof ToEndpoint.Open open) {
       ToTransaction.Start start = open.start();
       boolean needsKey = start.message() != null && start.type().isBulk() && start.mrKey() == 0;
-      out.toTransaction(number, start.number(), needsKey ? start.withKey(takeKey()) : start);
+      out.toTransaction(number, start.number(), needsKey ? start.withKey(takeKey(out)) : start);
     } else if (event instanceof ToEndpoint.Free free) {
       keys.clear(free.mrKey());
       out.toTransaction(number, free.tn(), new TransactionPart.Close());
@@ -48,7 +49,7 @@ final class Endpoint implements EndpointPart {
       out.pass(
           KfilndPreemptPoint.ALLOCATE,
           message.op(),
-          new ToInterface.Allocate(reserve.tn(), message, takeKey()));
+          new ToInterface.Allocate(reserve.tn(), message, takeKey(out)));
     } else if (event == ToEndpoint.Signal.FLUSH) {
       replay(out);
     } else if (event == ToEndpoint.Signal.TICK) {
@@ -62,11 +63,14 @@ final class Endpoint implements EndpointPart {
     }
   }
 
-  /** The lowest free key. Credits are limited so that there always is one. */
-  private int takeKey() {
+  /** The lowest free key, or the next in turn. The interface has made sure that there is one. */
+  private int takeKey(Effects out) {
     int key = keys.nextClearBit(1);
-    if (key > MAX_KEY) {
-      throw new IllegalStateException("more bulk transfers than MR keys");
+    if (setup.has(KfilndFix.ROTATE_MR_KEYS)) {
+      int next = keys.nextClearBit(lastKey + 1);
+      lastKey = next <= setup.lastMrKey() ? next : key;
+      setup.count(KfilndFix.ROTATE_MR_KEYS, lastKey != key, out);
+      key = lastKey;
     }
     keys.set(key);
     return key;

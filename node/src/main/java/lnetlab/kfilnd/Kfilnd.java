@@ -1,6 +1,7 @@
 package lnetlab.kfilnd;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -10,6 +11,7 @@ import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Release;
+import lnetlab.lnd.Tag;
 import lnetlab.lnd.Tunables;
 
 /**
@@ -51,7 +53,9 @@ public final class Kfilnd implements Driver {
     return new Tunables(
         release.isAtLeast(Release.V2_17_0) ? 125 : 49,
         release.isAtLeast(Release.V2_15_60) ? 512 : 256,
-        16);
+        16,
+        Tag.KEY_BITS,
+        Tag.KEY_BITS);
   }
 
   @Override
@@ -98,6 +102,32 @@ public final class Kfilnd implements Driver {
                     .filter(event -> StateTable.allows(fixes, state, event))
                     .map(event -> state + " " + event))
         .toList();
+  }
+
+  @Override
+  public List<String> assumptions() {
+    return List.of(
+        "The NIC matches a tagged receive by source, endpoint and tag, with no help from the host, and checks neither direction nor length.",
+        "A cancel takes time, and a packet that matches before it takes effect wins.",
+        "A write outlives the transaction and the host that posted it.");
+  }
+
+  @Override
+  public List<String> beyondSearch(Tunables tunables) {
+    int sessionBits = tunables.sessionKeyBits();
+    int mrBits = tunables.mrKeyBits();
+    return List.of(
+        String.format(
+            Locale.ROOT,
+            "Key widths: a wrap that takes more operations than these. kfilnd has %,d session keys (session_key_bits: %d) and %,d MR %s (mr_key_bits: %d).%s",
+            1 << sessionBits,
+            sessionBits,
+            Setup.lastMrKey(mrBits),
+            mrBits <= 1 ? "key" : "keys",
+            mrBits,
+            Math.max(sessionBits, mrBits) > 2
+                ? " To reach one, add --set driver.session_key_bits=1 or --set driver.mr_key_bits=2."
+                : ""));
   }
 
   @Override

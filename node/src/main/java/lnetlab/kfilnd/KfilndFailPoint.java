@@ -41,6 +41,11 @@ public enum KfilndFailPoint implements FailPoint {
   }
 
   @Override
+  public String prefix() {
+    return "CFS_KFI_";
+  }
+
+  @Override
   public boolean isRoutine() {
     return compareTo(FAIL_RECV_EAGAIN) < 0;
   }

@@ -67,7 +67,9 @@ public enum KfilndFix implements Fix {
       Origin.candidate("random-session-key", "Each boot counts session keys from a random start.")),
   EARLY_RECEIVE_ERROR(
       Origin.candidate(
-          "early-receive-error", "TAGGED_RECV_POSTED and SEND_FAILED take TAG_RX_FAIL."));
+          "early-receive-error", "TAGGED_RECV_POSTED and SEND_FAILED take TAG_RX_FAIL.")),
+  ROTATE_MR_KEYS(
+      Origin.flawed("rotate-mr-keys", "MR keys are taken in turn. It is wrong: they come round."));
 
   @SuppressWarnings("ImmutableEnumChecker") // It is a record of values.
   private final Origin origin;

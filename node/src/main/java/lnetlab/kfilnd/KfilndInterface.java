@@ -3,10 +3,12 @@ package lnetlab.kfilnd;
 import static java.util.Objects.requireNonNull;
 
 import java.util.stream.IntStream;
+import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.NotHashed;
 import lnetlab.kernel.Buffer;
+import lnetlab.kernel.Health;
 import lnetlab.kernel.Slots;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.DriverView;
@@ -32,6 +34,7 @@ final class KfilndInterface implements Lnd {
    * Where a transaction lives, and the peer entry that it holds.
    *
    * @param payload the buffer that an immediate message is copied from
+   * @param keyed whether it takes an MR key
    * @param open false while its thread is preempted in the middle of its allocation
    */
   private record Use(
@@ -41,6 +44,7 @@ final class KfilndInterface implements Lnd {
       Nid nid,
       int peer,
       @Nullable Buffer payload,
+      boolean keyed,
       boolean open) {}
 
   private Setup setup;
@@ -85,6 +89,10 @@ final class KfilndInterface implements Lnd {
   @Override
   public void send(LnetMessage message, Effects out) {
     disturb(out);
+    if (lacksKeyFor(message)) {
+      out.toNode(new NodeEvent.Sent(message, Errno.ENOSPC.status(), Health.OK));
+      return;
+    }
     int tn = transactions.nextNumber();
     if (!out.mayStall()) {
       finishAllocation(tn, message, peers.acquire(message.hop(), out), 0, out);
@@ -94,12 +102,30 @@ final class KfilndInterface implements Lnd {
     boolean keyFirst = setup.has(KfilndFix.KEY_BEFORE_PEER);
     int peer = keyFirst ? NO_PEER : peers.acquire(message.hop(), out).number();
     transactions.add(
-        new Use(message.endpoint(), type, message.op(), message.hop(), peer, null, false));
+        new Use(
+            message.endpoint(),
+            type,
+            message.op(),
+            message.hop(),
+            peer,
+            null,
+            type.isBulk(),
+            false));
     if (keyFirst && type.isBulk()) {
       out.toEndpoint(message.endpoint(), new ToEndpoint.ReserveKey(tn, message));
     } else {
       out.pass(KfilndPreemptPoint.ALLOCATE, message.op(), new ToInterface.Allocate(tn, message, 0));
     }
+  }
+
+  /** Credits are limited so that only narrowed keys can run out. */
+  private boolean lacksKeyFor(LnetMessage message) {
+    return transactions.limit() >= setup.lastMrKey()
+        && MessageType.of(message.envelope()).isBulk()
+        && transactions.toList().stream()
+                .filter(use -> use.keyed() && use.endpoint() == message.endpoint())
+                .count()
+            >= setup.lastMrKey();
   }
 
   private void finishAllocation(int tn, LnetMessage message, Peer peer, int mrKey, Effects out) {
@@ -121,7 +147,14 @@ final class KfilndInterface implements Lnd {
     transactions.put(
         start.number(),
         new Use(
-            start.endpoint(), start.type(), start.op(), peer.nid(), peer.number(), payload, true));
+            start.endpoint(),
+            start.type(),
+            start.op(),
+            peer.nid(),
+            peer.number(),
+            payload,
+            message != null && start.type().isBulk(),
+            true));
     out.toEndpoint(start.endpoint(), new ToEndpoint.Open(start));
   }
 
@@ -141,13 +174,8 @@ final class KfilndInterface implements Lnd {
   /** Without the fix, a thread acts on what it saw before it stalled. */
   private void replaceHello(int tn, TnEvent then, Effects out) {
     Peer peer = peerOf(tn);
-    goOn(
-        tn,
-        then,
-        !setup.has(KfilndFix.SINGLE_HELLO)
-            || !peer.hello().inFlight()
-            || peer.isHelloOverdue(out.seconds()),
-        out);
+    boolean replaced = peer.hello().inFlight() && !peer.isHelloOverdue(out.seconds());
+    goOn(tn, then, !(replaced && setup.has(KfilndFix.SINGLE_HELLO, true, out)), out);
   }
 
   private void goOn(int tn, TnEvent then, boolean helloFirst, Effects out) {
@@ -245,6 +273,12 @@ final class KfilndInterface implements Lnd {
       replaceHello(overdue.tn(), overdue.then(), out);
     } else if (event instanceof InterfaceEvent.Resumed resumed) {
       disturb(out);
+      // The order of key and peer matters only to a thread that stalls between the two.
+      setup.count(
+          KfilndFix.KEY_BEFORE_PEER,
+          resumed.work() instanceof ToInterface.Allocate half
+              && transactions.get(half.tn()).keyed(),
+          out);
       take(resumed.work(), out);
     } else if (event instanceof ToInterface.Ticked tick && tick.asleep()) {
       anyAsleep = true;
@@ -263,10 +297,7 @@ final class KfilndInterface implements Lnd {
     } else if (event instanceof ToInterface.HelloOver over) {
       peers.update(peerOf(over.tn()).helloOver());
     } else if (event instanceof ToInterface.Blame blame) {
-      peers.blame(peerOf(blame.tn()), blame.status(), out);
-      if (blame.purge()) {
-        peers.delete(peerOf(blame.tn()), out);
-      }
+      peers.blame(peerOf(blame.tn()), blame.status(), blame.purge(), out);
     } else {
       ToInterface.End end = ((ToInterface.RemovePeer) event).end();
       peers.remove(peerOf(end.tn()), out);

@@ -1,10 +1,12 @@
 package lnetlab.kfilnd;
 
+import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.Summarised;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An entry of the peer cache at one time. The cache replaces it at each change, so it is also the
@@ -101,6 +103,22 @@ record Peer(
     return !hello.inFlight
         && (state != PeerState.UPTODATE
             || (sending && second - heardSecond > 2L * setup.timeout()));
+  }
+
+  /** The state in which a failure leaves it, where stale peers are kept, or null if it goes. */
+  @Nullable PeerState afterFailure(int status, long second) {
+    boolean unreachable =
+        status == Errno.EHOSTUNREACH.status() || status == Errno.ENOTCONN.status();
+    if (unreachable && state.isUsable()) {
+      return PeerState.DOWN;
+    } else if (state == PeerState.UPTODATE) {
+      return PeerState.STALE;
+    }
+    return (!unreachable || state == PeerState.DOWN) && second >= purgeSecond() ? null : state;
+  }
+
+  boolean outlasts(int status, long second) {
+    return !isDeleted() && afterFailure(status, second) != null;
   }
 
   /** The second from which a failure deletes it. */

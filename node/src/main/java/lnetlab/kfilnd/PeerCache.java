@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.Draw;
@@ -46,6 +45,7 @@ final class PeerCache implements State {
         entries.remove(peer.number());
       }
     }
+    setup.count(KfilndFix.RANDOM_SESSION_KEY, true, out);
     resetKeys();
   }
 
@@ -61,7 +61,8 @@ final class PeerCache implements State {
       lastSessionKey =
           (int)
               Draw.below(
-                  1 << 16, Draw.bits(plan.seed(), SESSION_KEY_DRAW, plan.id().bits(), plan.boot()));
+                  1 << plan.tunables().sessionKeyBits(),
+                  Draw.bits(plan.seed(), SESSION_KEY_DRAW, plan.id().bits(), plan.boot()));
     }
   }
 
@@ -98,13 +99,16 @@ final class PeerCache implements State {
   }
 
   private Peer create(Nid nid, Effects out) {
+    // Where the count starts matters only if an earlier one has run.
+    setup.count(KfilndFix.RANDOM_SESSION_KEY, setup.plan().boot() > 0, out);
+    lastSessionKey = setup.sessionKeyAfter(lastSessionKey);
     Peer peer =
         new Peer(
             setup,
             entries.nextNumber(),
             nid,
             setup.plan().directory().find(nid),
-            ++lastSessionKey,
+            lastSessionKey,
             PeerState.NEW,
             Peer.Deletion.NONE,
             Peer.Hello.NONE,
@@ -145,7 +149,8 @@ final class PeerCache implements State {
     if (hello.type() == MessageType.HELLO_RSP) {
       out.toNode(new NodeEvent.Notify(peer.nid(), true, out.seconds()));
     }
-    if (hello.type() == MessageType.HELLO_RSP || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE)) {
+    if (hello.type() == MessageType.HELLO_RSP
+        || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE, peer.state() != PeerState.UPTODATE, out)) {
       change(peer, PeerState.UPTODATE, out);
     } else if (peer.state() == PeerState.NEW) {
       change(peer, PeerState.WAIT_RSP, out);
@@ -160,18 +165,16 @@ final class PeerCache implements State {
   }
 
   /** Counts a failed transaction against its peer. */
-  void blame(Peer peer, int status, Effects out) {
-    boolean unreachable =
-        status == Errno.EHOSTUNREACH.status() || status == Errno.ENOTCONN.status();
-    if (!setup.has(KfilndFix.KEEP_STALE_PEERS)) {
+  void blame(Peer peer, int status, boolean purge, Effects out) {
+    PeerState next = peer.afterFailure(status, out.seconds());
+    boolean matters = !purge && peer.outlasts(status, out.seconds());
+    if (setup.has(KfilndFix.KEEP_STALE_PEERS, matters, out) && next != null) {
+      change(peer, next, out);
+    } else {
       delete(peer, out);
-    } else if (unreachable && peer.state().isUsable()) {
-      change(peer, PeerState.DOWN, out);
-    } else if (peer.state() == PeerState.UPTODATE) {
-      change(peer, PeerState.STALE, out);
-    } else if ((!unreachable || peer.state() == PeerState.DOWN)
-        && out.seconds() >= peer.purgeSecond()) {
-      delete(peer, out);
+    }
+    if (purge) {
+      delete(get(peer.number()), out);
     }
   }
 
@@ -180,7 +183,7 @@ final class PeerCache implements State {
       return;
     }
     out.toNode(new NodeEvent.Notify(peer.nid(), false, peer.heardSecond()));
-    if (setup.has(KfilndFix.ATOMIC_PEER_DELETE)) {
+    if (setup.has(KfilndFix.ATOMIC_PEER_DELETE, true, out)) {
       remove(peer, out);
     } else {
       update(peer.deleted(Peer.Deletion.MARKED));

@@ -144,11 +144,12 @@ record Poster(Transaction tn, Peer peer, Effects out) {
   }
 
   private int respond(Post post, KfilndPacket kind, @Nullable Buffer buffer, int status) {
-    boolean keyed = tn.setup.has(KfilndFix.SESSION_KEY_IN_REQUEST);
-    boolean outdated =
-        keyed
-            && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX)
-            && tn.responseSessionKey != peer.hello().sessionKey();
+    boolean differs = tn.responseSessionKey != peer.hello().sessionKey();
+    // A request of version 1 has no key to compare, so any response to one may have the wrong tag.
+    boolean keyed =
+        tn.setup.has(
+            KfilndFix.SESSION_KEY_IN_REQUEST, differs || tn.setup.protocolVersion() == 1, out);
+    boolean outdated = keyed && differs && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX, true, out);
     int result = outdated ? Errno.EINVAL.status() : inject(post);
     if (result != PROCEED) {
       return result;

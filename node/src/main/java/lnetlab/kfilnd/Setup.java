@@ -2,16 +2,47 @@ package lnetlab.kfilnd;
 
 import java.util.Set;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.state.Constant;
 import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.ReceiveBuffers;
 import lnetlab.lnd.Release;
+import lnetlab.lnd.Tag;
 
 /** What all the parts of one interface know, and none changes. */
 record Setup(InterfacePlan plan, Set<KfilndFix> fixes) implements Constant {
   boolean has(KfilndFix fix) {
     return fixes.contains(fix);
+  }
+
+  /** Asks at a branch. If the answer matters there, a fix that was switched by hand is counted. */
+  boolean has(KfilndFix fix, boolean matters, Effects out) {
+    count(fix, matters, out);
+    return has(fix);
+  }
+
+  void count(KfilndFix fix, boolean matters, Effects out) {
+    if (matters && plan.build().switched().contains(fix)) {
+      out.note(new FixReached(fix.toString()));
+    }
+  }
+
+  int lastMrKey() {
+    return lastMrKey(plan.tunables().mrKeyBits());
+  }
+
+  /**
+   * The last of the MR keys, which count from 1. The driver leaves out the one that is all ones.
+   */
+  static int lastMrKey(int bits) {
+    return Math.max(1, (1 << bits) - 2);
+  }
+
+  /** At the full width the count runs on, and only the tag cuts it short. */
+  int sessionKeyAfter(int key) {
+    int bits = plan.tunables().sessionKeyBits();
+    return bits < Tag.KEY_BITS ? (key + 1) % (1 << bits) : key + 1;
   }
 
   boolean isAtLeast(Release release) {

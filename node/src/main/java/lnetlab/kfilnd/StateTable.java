@@ -2,6 +2,7 @@ package lnetlab.kfilnd;
 
 import java.util.Set;
 import lnetlab.lnd.Build;
+import org.jspecify.annotations.Nullable;
 
 /** The pairs of state and event that a driver allows, and where a state can lead. */
 public final class StateTable {
@@ -9,6 +10,22 @@ public final class StateTable {
 
   /** Any other pair is an LBUG. */
   public static boolean allows(Set<KfilndFix> fixes, TnState state, TnEvent event) {
+    KfilndFix fix = fixThatAllows(state, event);
+    return fix == null ? alwaysAllows(state, event) : fixes.contains(fix);
+  }
+
+  /** The fix that adds this pair to the table, if one does. */
+  static @Nullable KfilndFix fixThatAllows(TnState state, TnEvent event) {
+    return switch (state) {
+      case TAGGED_RECV_POSTED, SEND_FAILED ->
+          event == TnEvent.TAG_RX_FAIL ? KfilndFix.EARLY_RECEIVE_ERROR : null;
+      case WAIT_SEND_COMP -> event == TnEvent.TX_FAIL ? KfilndFix.TX_FAIL_AFTER_DATA : null;
+      case FAIL -> event == TnEvent.TAG_RX_OK ? KfilndFix.DATA_AFTER_TX_FAIL : null;
+      default -> null;
+    };
+  }
+
+  private static boolean alwaysAllows(TnState state, TnEvent event) {
     return switch (state) {
       case IDLE ->
           switch (event) {
@@ -16,17 +33,13 @@ public final class StateTable {
             default -> false;
           };
       case IMM_SEND -> event == TnEvent.TX_OK || event == TnEvent.TX_FAIL;
-      case TAGGED_RECV_POSTED, SEND_FAILED ->
-          event == TnEvent.INIT_BULK
-              || (event == TnEvent.TAG_RX_FAIL && fixes.contains(KfilndFix.EARLY_RECEIVE_ERROR));
+      case TAGGED_RECV_POSTED, SEND_FAILED -> event == TnEvent.INIT_BULK;
       case WAIT_COMP ->
           switch (event) {
             case TX_OK, TX_FAIL, TAG_RX_OK, TAG_RX_FAIL -> true;
             default -> false;
           };
-      case WAIT_SEND_COMP ->
-          event == TnEvent.TX_OK
-              || (event == TnEvent.TX_FAIL && fixes.contains(KfilndFix.TX_FAIL_AFTER_DATA));
+      case WAIT_SEND_COMP -> event == TnEvent.TX_OK;
       case WAIT_TAG_COMP ->
           switch (event) {
             case TAG_RX_OK, TAG_RX_FAIL, TIMEOUT, TAG_TX_OK, TAG_TX_FAIL -> true;
@@ -41,7 +54,6 @@ public final class StateTable {
       case FAIL ->
           switch (event) {
             case TX_OK, TX_FAIL, TAG_RX_FAIL, TAG_RX_CANCEL -> true;
-            case TAG_RX_OK -> fixes.contains(KfilndFix.DATA_AFTER_TX_FAIL);
             default -> false;
           };
       case IMM_RECV ->

@@ -123,6 +123,10 @@ final class Transaction implements TransactionPart, Summarised {
     if (next.fresh()) {
       noteHandling(next.event(), next.status(), out);
     }
+    KfilndFix needed = StateTable.fixThatAllows(state, next.event());
+    if (needed != null) {
+      setup.count(needed, true, out);
+    }
     if (StateTable.allows(setup.fixes(), state, next.event())) {
       new Transitions(this, next, out).take();
     } else {

@@ -117,8 +117,8 @@ final class Transitions {
               tn.endpoint,
               tn.op,
               tn.payload));
-    } else if (has(KfilndFix.REPLAY_EARLY_RX)
-        && (tn.type == MessageType.IMMEDIATE || tn.request().version() == 2)) {
+    } else if ((tn.type == MessageType.IMMEDIATE || tn.request().version() == 2)
+        && has(KfilndFix.REPLAY_EARLY_RX, true)) {
       tn.receivedEarly = true;
       tn.replayLater(input, true, out);
     } else {
@@ -135,9 +135,9 @@ final class Transitions {
     } else if (input.fresh() && fires(KfilndFailPoint.REPLAY_RX_HELLO_REQ)) {
       tn.replayLater(input, false, out);
     } else if (input.fresh()
-        && has(KfilndFix.WAIT_HELLO_RESPONSE)
         && peer.state() == PeerState.NEW
-        && !peer.hello().inFlight()) {
+        && !peer.hello().inFlight()
+        && has(KfilndFix.WAIT_HELLO_RESPONSE, true)) {
       out.toInterface(new ToInterface.Greet(tn.number, event));
     } else {
       out.toInterface(new ToInterface.TakeHello(tn.number, tn.request()));
@@ -193,11 +193,11 @@ final class Transitions {
       case TX_OK -> requestAcknowledged();
       case TX_FAIL -> {
         keepFirst(status, healthOfFailedSend());
-        blame(status, has(KfilndFix.PURGE_PEER));
+        blame(status, has(KfilndFix.PURGE_PEER, outlastsBlame(status)));
         cancelThenEnter(TnState.FAIL);
       }
       case TAG_RX_OK -> {
-        if (has(KfilndFix.EARLY_STATUS)) {
+        if (has(KfilndFix.EARLY_STATUS, status != 0 && tn.status == 0)) {
           keepFirst(status, Health.OK);
         }
         tn.enter(TnState.WAIT_SEND_COMP, out);
@@ -206,7 +206,7 @@ final class Transitions {
         }
       }
       case TAG_RX_FAIL -> {
-        receiveFailed(has(KfilndFix.PURGE_PEER));
+        receiveFailed(KfilndFix.PURGE_PEER);
         tn.enter(TnState.FAIL, out);
       }
       default -> throw unlisted();
@@ -238,7 +238,7 @@ final class Transitions {
         endUnlessTimerFired();
       }
       case TAG_RX_FAIL -> {
-        receiveFailed(has(KfilndFix.PURGE_ON_RECEIVE_ERROR));
+        receiveFailed(KfilndFix.PURGE_ON_RECEIVE_ERROR);
         endUnlessTimerFired();
       }
       case TIMEOUT -> cancelThenEnter(TnState.WAIT_TIMEOUT_TAG_COMP);
@@ -260,18 +260,18 @@ final class Transitions {
   private void waitTimeoutTagComp() {
     switch (event) {
       case TAG_RX_OK -> {
-        if (has(KfilndFix.STATUS_AFTER_TIMEOUT)) {
+        if (has(KfilndFix.STATUS_AFTER_TIMEOUT, status != 0 && tn.status == 0)) {
           keepFirst(status, Health.OK);
         }
       }
-      case TAG_RX_FAIL -> receiveFailed(has(KfilndFix.PURGE_PEER));
+      case TAG_RX_FAIL -> receiveFailed(KfilndFix.PURGE_PEER);
       case TAG_RX_CANCEL -> {
         keepFirst(
             ETIMEDOUT,
-            has(KfilndFix.NETWORK_TIMEOUT_ON_CANCEL)
+            has(KfilndFix.NETWORK_TIMEOUT_ON_CANCEL, tn.health == Health.OK)
                 ? Health.NETWORK_TIMEOUT
                 : Health.REMOTE_TIMEOUT);
-        blame(ETIMEDOUT, has(KfilndFix.PURGE_PEER));
+        blame(ETIMEDOUT, has(KfilndFix.PURGE_PEER, outlastsBlame(ETIMEDOUT)));
       }
       default -> throw unlisted();
     }
@@ -336,9 +336,9 @@ final class Transitions {
     tn.end(out);
   }
 
-  private void receiveFailed(boolean purge) {
+  private void receiveFailed(KfilndFix purge) {
     keepFirst(status, Health.LOCAL_ERROR);
-    if (purge) {
+    if (has(purge, !peer.isDeleted())) {
       blame(status, true);
     }
   }
@@ -372,8 +372,13 @@ final class Transitions {
     return new Poster(tn, peer, out);
   }
 
-  private boolean has(KfilndFix fix) {
-    return tn.setup.has(fix);
+  /** Whether the peer's entry stays after this failure, unless it is purged. */
+  private boolean outlastsBlame(int error) {
+    return tn.setup.has(KfilndFix.KEEP_STALE_PEERS) && peer.outlasts(error, out.seconds());
+  }
+
+  private boolean has(KfilndFix fix, boolean matters) {
+    return tn.setup.has(fix, matters, out);
   }
 
   private boolean fires(KfilndFailPoint point) {

@@ -79,6 +79,16 @@ public interface Driver extends Constant {
     return List.of();
   }
 
+  /** What the model of this driver takes for granted of the hardware, in whole sentences. */
+  default List<String> assumptions() {
+    return List.of();
+  }
+
+  /** What a search of a few operations leaves out on an interface with these settings. */
+  default List<String> beyondSearch(Tunables tunables) {
+    return List.of();
+  }
+
   /** Spells the facts of one interface, in one boot, as the real driver logs them. */
   default DriverLog log(DriverLog.Source source) {
     return (fact, out) -> {};

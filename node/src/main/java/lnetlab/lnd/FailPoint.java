@@ -8,6 +8,9 @@ public interface FailPoint {
   /** Its name in the source, without the prefix. */
   String name();
 
+  /** What comes before that name in the source, such as {@code CFS_KFI_}. */
+  String prefix();
+
   /** Whether it stands for a NIC that is busy or failing, so that chaos uses it. */
   boolean isRoutine();
 }

@@ -14,23 +14,29 @@ public interface Fix {
    * @param id its name, which never changes
    * @param firstTag the first tag in Lustre's repository that has it
    * @param backport the first maintenance release that has it, if it was backported
+   * @param flawed whether it is known to be wrong, and so is never offered as a remedy
    */
   record Origin(
       String id,
       @Nullable String ticket,
       @Nullable Release firstTag,
       @Nullable Release backport,
-      String summary) {
+      String summary,
+      boolean flawed) {
     public static Origin landed(String id, String ticket, String firstTag, String summary) {
-      return new Origin(id, ticket, Release.of(firstTag), null, summary);
+      return new Origin(id, ticket, Release.of(firstTag), null, summary, false);
     }
 
     public static Origin candidate(String id, String summary) {
-      return new Origin(id, null, null, null, summary);
+      return new Origin(id, null, null, null, summary, false);
+    }
+
+    public static Origin flawed(String id, String summary) {
+      return new Origin(id, null, null, null, summary, true);
     }
 
     public Origin backportedTo(String release) {
-      return new Origin(id, ticket, firstTag, Release.of(release), summary);
+      return new Origin(id, ticket, firstTag, Release.of(release), summary, flawed);
     }
   }
 

@@ -2,7 +2,7 @@ package lnetlab.lnd;
 
 /** A bulk transfer's tag: the session key above the MR key, in 32 bits. */
 public final class Tag {
-  private static final int KEY_BITS = 16;
+  public static final int KEY_BITS = 16;
 
   private Tag() {}
 

@@ -11,7 +11,6 @@ import lnetlab.kernel.Buffer;
 import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.InterfaceEvent;
-import lnetlab.lnd.Tunables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +73,7 @@ public record Control(Lnet lnet) {
 
   private void tune(LocalNi ni, int seconds) {
     if (ni.tunables.timeoutSeconds() != seconds) {
-      ni.tunables = new Tunables(seconds, ni.tunables.credits(), ni.tunables.peerCredits());
+      ni.tunables = ni.tunables.withTimeout(seconds);
       lnet.out().toInterface(ni.index(), new InterfaceEvent.Tune(ni.tunables));
     }
   }

@@ -19,6 +19,11 @@ record FaultRules(Lnet lnet) {
     }
 
     @Override
+    public String prefix() {
+      return "CFS_FAIL_";
+    }
+
+    @Override
     public boolean isRoutine() {
       return false;
     }

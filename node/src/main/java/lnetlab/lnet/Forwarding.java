@@ -124,15 +124,22 @@ public record Forwarding(Lnet lnet) {
   boolean takesForDead(Message message) {
     PeerNi hop = message.hop();
     long timeout = lnet.settings().span(Parameter.PEER_TIMEOUT);
-    boolean dead = !new Liveness(lnet).isAlive(hop);
-    if (timeout == 0 || lnet.has(LnetFix.NOTIFY_SETS_STATUS)) {
-      return timeout > 0 && dead;
+    if (timeout == 0) {
+      return false;
     }
-    boolean silent = lnet.second() >= (hop.wasHeard() ? hop.lastHeard : lnet.bootTime()) + timeout;
-    return silent
-        && message.resends == 0
-        && !message.isResponse()
-        && (dead || !lnet.has(LnetFix.FORWARD_TO_QUIET_PEER));
+    boolean dead = !new Liveness(lnet).isAlive(hop);
+    boolean silent =
+        lnet.second() >= (hop.wasHeard() ? hop.lastHeard : lnet.bootTime()) + timeout
+            && message.resends == 0
+            && !message.isResponse();
+    boolean sparesQuiet = lnet.has(LnetFix.FORWARD_TO_QUIET_PEER);
+    boolean bySilence = silent && (dead || !sparesQuiet);
+    boolean byStatus = lnet.has(LnetFix.NOTIFY_SETS_STATUS, dead != bySilence);
+    lnet.count(LnetFix.FORWARD_TO_QUIET_PEER, !byStatus && silent && !dead);
+    lnet.count(
+        LnetFix.ROUTE_IGNORES_HEALTH,
+        Liveness.isAiling(hop) && (byStatus || (silent && sparesQuiet)));
+    return byStatus ? dead : bySilence;
   }
 
   /** Only another node's ping shows that a net of a router works. */

@@ -85,9 +85,12 @@ record HealthCheck(Lnet lnet) {
    * Health is for choosing, so a peer with one interface is spared unless routing depends on it.
    */
   private boolean isSpared(PeerNi hop) {
-    boolean routed =
-        hop.peer.isGateway()
-            || (lnet.routing() == Forwarding.Mode.ENABLED && lnet.has(LnetFix.NOTIFY_SETS_STATUS));
-    return (hop.peer.nis.size() <= 1 && !routed) || lnet.interfaceOf(hop.nid()) != null;
+    if (lnet.interfaceOf(hop.nid()) != null) {
+      return true;
+    }
+    return hop.peer.nis.size() <= 1
+        && !hop.peer.isGateway()
+        && !(lnet.routing() == Forwarding.Mode.ENABLED
+            && lnet.has(LnetFix.NOTIFY_SETS_STATUS, true));
   }
 }

@@ -7,7 +7,16 @@ import lnetlab.lnd.NodeEvent;
 /** The UP and DOWN of interfaces, our own and our peers'. */
 record Liveness(Lnet lnet) {
   boolean isAlive(PeerNi ni) {
-    return ni.up && (ni.health().isFull() || lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
+    return isAlive(ni, lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
+  }
+
+  static boolean isAlive(PeerNi ni, boolean ignoringHealth) {
+    return ni.up && (ni.health().isFull() || ignoringHealth);
+  }
+
+  /** Whether only its health could make it dead. */
+  static boolean isAiling(PeerNi ni) {
+    return ni.up && !ni.health().isFull();
   }
 
   /** Whether that changed it. */
@@ -63,7 +72,7 @@ record Liveness(Lnet lnet) {
       return;
     }
     lnet.note(new LnetFact.LinkChanged(ni.nid(), up));
-    if (lnet.has(LnetFix.PUSH_LINK_STATE)) {
+    if (lnet.has(LnetFix.PUSH_LINK_STATE, true)) {
       setStatus(ni, ni.isUp());
       new Discovery(lnet).announce();
     }
@@ -87,13 +96,17 @@ record Liveness(Lnet lnet) {
     if (gateway != null
         && new Discovery(lnet).isOffFor(ni.peer)
         && (report.alive()
-            || !lnet.has(LnetFix.ROUTE_SURVIVES_LOCAL_NI)
-            || !hasBetterSibling(from))) {
+            || !hasBetterSibling(from)
+            || !lnet.has(
+                LnetFix.ROUTE_SURVIVES_LOCAL_NI,
+                gateway.routes.stream()
+                    .anyMatch(
+                        route -> route.flaggedUp && route.plan().gateway().equals(ni.nid()))))) {
       gateway.routes.stream()
           .filter(route -> route.plan().gateway().equals(ni.nid()))
           .forEach(route -> route.flaggedUp = report.alive());
     }
-    if (lnet.has(LnetFix.NOTIFY_SETS_STATUS)) {
+    if (lnet.has(LnetFix.NOTIFY_SETS_STATUS, ni.up != report.alive())) {
       setStatus(ni, report.alive());
     }
     new Routes(lnet).review(ni.peer);

@@ -11,6 +11,7 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.NotHashed;
@@ -364,6 +365,22 @@ public final class Lnet implements BufferOwner, Shared {
 
   boolean has(LnetFix fix) {
     return plan.fixes().contains(fix);
+  }
+
+  /** Asks at a branch. If the answer matters there, a fix that was switched by hand is counted. */
+  boolean has(LnetFix fix, boolean matters) {
+    count(fix, matters);
+    return has(fix);
+  }
+
+  void count(LnetFix fix, boolean matters) {
+    if (matters && isSwitched(fix)) {
+      note(new FixReached(fix.toString()));
+    }
+  }
+
+  boolean isSwitched(LnetFix fix) {
+    return plan.interfaces().get(0).build().switched().contains(fix);
   }
 
   void change(Settings changed) {

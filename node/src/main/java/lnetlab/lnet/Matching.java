@@ -43,7 +43,7 @@ record Matching(Lnet lnet) {
       return true;
     }
     boolean samePeer = lnet.peers().primaryOf(named).equals(initiator);
-    boolean accepted = samePeer && lnet.has(LnetFix.MATCH_ANY_PEER_NID);
+    boolean accepted = samePeer && lnet.has(LnetFix.MATCH_ANY_PEER_NID, true);
     if (samePeer || lnet.has(LnetFix.MATCH_ANY_PEER_NID)) {
       lnet.note(
           new LnetFact.NidMismatch(

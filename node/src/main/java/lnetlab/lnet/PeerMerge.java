@@ -71,7 +71,7 @@ record PeerMerge(Lnet lnet, PingInfo info) {
     if (!peer.is(PeerFlag.CONFIGURED)
         && !(peer.is(PeerFlag.LOCK_PRIMARY) && peer.primary.equals(ni.nid()))) {
       lnet.peers().removeNid(ni);
-    } else if (lnet.has(LnetFix.DOWN_LOCKED_PRIMARY)) {
+    } else if (lnet.has(LnetFix.DOWN_LOCKED_PRIMARY, true)) {
       copyStatus(ni, false);
     } else {
       noteFailure(peer, ni.nid(), false, Errno.EPERM.status());
@@ -86,7 +86,8 @@ record PeerMerge(Lnet lnet, PingInfo info) {
 
   private void copyStatus(PeerNi ni, boolean up) {
     boolean changed = new Liveness(lnet).setStatus(ni, up);
-    if (!lnet.has(LnetFix.PUSH_LINK_STATE)) {
+    boolean matters = changed ? !up : up && !ni.wasHeard() && !ni.health().isFull();
+    if (!lnet.has(LnetFix.PUSH_LINK_STATE, matters)) {
       return;
     }
     if (changed && !up) {

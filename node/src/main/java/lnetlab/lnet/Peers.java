@@ -127,7 +127,8 @@ public record Peers(Lnet lnet) {
       boolean primaryLost = peer.primary.net().equals(net);
       Optional<PeerNi> other =
           peer.nis.stream().filter(ni -> lnet.isOn(ni.nid().net())).findFirst();
-      if (other.isPresent() && lnet.has(LnetFix.KEEP_PEER_ON_NET_DELETE)) {
+      if (other.isPresent()
+          && lnet.has(LnetFix.KEEP_PEER_ON_NET_DELETE, primaryLost || !lost.isEmpty())) {
         peer.primary =
             primaryLost && !peer.is(PeerFlag.LOCK_PRIMARY) ? other.get().nid() : peer.primary;
         lost.forEach(ni -> ni.credits().resize(0));

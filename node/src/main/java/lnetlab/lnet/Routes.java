@@ -86,6 +86,10 @@ public record Routes(Lnet lnet) {
   }
 
   public boolean isAlive(Route route) {
+    return isAlive(route, lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
+  }
+
+  boolean isAlive(Route route, boolean ignoringHealth) {
     Peer peer = route.gateway;
     if (!requireNonNull(peer.gateway).alive) {
       return false;
@@ -94,8 +98,8 @@ public record Routes(Lnet lnet) {
       return route.flaggedUp;
     }
     return peer.is(PeerFlag.ROUTER_ENABLED)
-        && hasLiveNi(peer, route.plan().gateway().net())
-        && (!needsRemoteNet(route) || hasLiveNi(peer, route.plan().net()));
+        && hasLiveNi(peer, route.plan().gateway().net(), ignoringHealth)
+        && (!needsRemoteNet(route) || hasLiveNi(peer, route.plan().net(), ignoringHealth));
   }
 
   boolean needsRemoteNet(Route route) {
@@ -103,8 +107,12 @@ public record Routes(Lnet lnet) {
   }
 
   boolean hasLiveNi(Peer peer, Net net) {
+    return hasLiveNi(peer, net, lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
+  }
+
+  private static boolean hasLiveNi(Peer peer, Net net, boolean ignoringHealth) {
     for (PeerNi ni : peer.nis) {
-      if (ni.isOn(net) && new Liveness(lnet).isAlive(ni)) {
+      if (ni.isOn(net) && Liveness.isAlive(ni, ignoringHealth)) {
         return true;
       }
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
@@ -19,6 +20,8 @@ record Selection(Lnet lnet, Message message) {
       return !hop.nid().equals(destination.nid());
     }
   }
+
+  private record Way(Route route, PeerNi hop) {}
 
   @Nullable Path choose(PeerNi destination) {
     Net net = destination.nid().net();
@@ -68,13 +71,17 @@ record Selection(Lnet lnet, Message message) {
   /** Whether the last router may send to another interface than the origin chose. */
   private boolean mayChooseAgain(PeerNi destination) {
     boolean dead = !new Liveness(lnet).isAlive(destination);
-    if (!lnet.has(LnetFix.FORWARD_TO_HEALTHIER_NI)) {
-      return dead;
-    }
+    boolean hasChoice = destination.peer.nis.size() > 1;
     PeerNi origin = lnet.peers().find(requireNonNull(message.source));
-    return origin != null
-        && origin.peer.is(PeerFlag.MULTI_RAIL)
-        && (dead || !destination.health().isFull());
+    boolean unwell =
+        origin != null
+            && origin.peer.is(PeerFlag.MULTI_RAIL)
+            && (dead || !destination.health().isFull());
+    if (lnet.has(LnetFix.FORWARD_TO_HEALTHIER_NI, hasChoice && unwell != dead)) {
+      return unwell;
+    }
+    lnet.count(LnetFix.ROUTE_IGNORES_HEALTH, hasChoice && Liveness.isAiling(destination));
+    return dead;
   }
 
   private @Nullable Path onSharedNet(Peer peer) {
@@ -139,16 +146,20 @@ record Selection(Lnet lnet, Message message) {
   }
 
   private @Nullable LocalNi bestNi(Net net) {
-    return best(
-        lnet.allInterfaces(),
-        ni -> ni.isOn(net) && (!ni.fatal || !lnet.isSite() || lnet.has(LnetFix.USE_FATAL_NI)),
-        (first, second) ->
-            Comparator.comparing(LocalNi::isFatal)
-                .thenComparingInt(ni -> -ni.health().value())
-                .thenComparingLong(ni -> lnet.policies().ofSource(ni.nid(), false))
-                .thenComparingInt(ni -> -ni.credits().free())
-                .thenComparingLong(ni -> turnOf(ni.nid(), ni.lastChosen))
-                .compare(first, second));
+    LocalNi best =
+        best(
+            lnet.allInterfaces(),
+            ni -> ni.isOn(net),
+            (first, second) ->
+                Comparator.comparing(LocalNi::isFatal)
+                    .thenComparingInt(ni -> -ni.health().value())
+                    .thenComparingLong(ni -> lnet.policies().ofSource(ni.nid(), false))
+                    .thenComparingInt(ni -> -ni.credits().free())
+                    .thenComparingLong(ni -> turnOf(ni.nid(), ni.lastChosen))
+                    .compare(first, second));
+    return best != null && best.fatal && lnet.isSite() && !lnet.has(LnetFix.USE_FATAL_NI, true)
+        ? null
+        : best;
   }
 
   private @Nullable PeerNi bestPeerNi(Peer peer, Net net, @Nullable LocalNi from) {
@@ -190,40 +201,44 @@ record Selection(Lnet lnet, Message message) {
   }
 
   private @Nullable PeerNi bestGateway(@Nullable LocalNi from, PeerNi destination) {
-    record Way(Route route, PeerNi hop) {}
+    LnetFix fix = LnetFix.ROUTE_IGNORES_HEALTH;
+    Way best = bestWay(from, destination, lnet.has(fix));
+    lnet.count(
+        fix,
+        lnet.isSwitched(fix) && !Objects.equals(best, bestWay(from, destination, !lnet.has(fix))));
+    if (best == null) {
+      return null;
+    }
+    best.route().lastChosen = ++lnet.site().choices;
+    return best.hop();
+  }
 
+  /** Health either ranks the routes, or takes them down. */
+  private @Nullable Way bestWay(@Nullable LocalNi from, PeerNi destination, boolean healthRanks) {
     List<Way> ways = new ArrayList<>();
     Routes routes = new Routes(lnet);
     for (Route route : lnet.site().routes) {
       PeerNi hop =
-          destination.isOn(route.plan().net()) && routes.isAlive(route)
+          destination.isOn(route.plan().net()) && routes.isAlive(route, healthRanks)
               ? gatewayNi(route.gateway, from)
               : null;
       if (hop != null) {
         ways.add(new Way(route, hop));
       }
     }
-    Way best =
-        best(
-            ways,
-            way -> true,
-            Comparator.<Way, Boolean>comparing(
-                    way ->
-                        !lnet.policies()
-                            .prefersRouter(destination.nid(), way.route().gateway.primary))
-                .thenComparingLong(way -> Integer.toUnsignedLong(way.route().plan().priority()))
-                .thenComparingInt(way -> way.route().hops())
-                .thenComparingInt(
-                    way -> lnet.has(LnetFix.ROUTE_IGNORES_HEALTH) ? -way.hop().health().value() : 0)
-                .thenComparingLong(way -> way.hop().queuedBytes)
-                .thenComparingInt(way -> -way.hop().credits().free())
-                .thenComparingLong(
-                    way -> turnOf(way.route().plan().gateway(), way.route().lastChosen)));
-    if (best == null) {
-      return null;
-    }
-    best.route().lastChosen = ++lnet.site().choices;
-    return best.hop();
+    return best(
+        ways,
+        way -> true,
+        Comparator.<Way, Boolean>comparing(
+                way ->
+                    !lnet.policies().prefersRouter(destination.nid(), way.route().gateway.primary))
+            .thenComparingLong(way -> Integer.toUnsignedLong(way.route().plan().priority()))
+            .thenComparingInt(way -> way.route().hops())
+            .thenComparingInt(way -> healthRanks ? -way.hop().health().value() : 0)
+            .thenComparingLong(way -> way.hop().queuedBytes)
+            .thenComparingInt(way -> -way.hop().credits().free())
+            .thenComparingLong(
+                way -> turnOf(way.route().plan().gateway(), way.route().lastChosen)));
   }
 
   /** With no source given, any net that we share with the gateway will do. */

@@ -115,10 +115,15 @@ record Sender(Lnet lnet) {
     return true;
   }
 
+  private boolean dropsLate(Message message) {
+    boolean spared =
+        message.isForwarded()
+            && lnet.has(LnetFix.FORWARD_PAST_DEADLINE, lnet.has(LnetFix.DROP_PAST_DEADLINE));
+    return !spared && lnet.has(LnetFix.DROP_PAST_DEADLINE, true);
+  }
+
   private boolean isRefused(Message message) {
-    if (lnet.now() > message.deadline
-        && lnet.has(LnetFix.DROP_PAST_DEADLINE)
-        && !(message.isForwarded() && lnet.has(LnetFix.FORWARD_PAST_DEADLINE))) {
+    if (lnet.now() > message.deadline && dropsLate(message)) {
       drop(message, LnetFact.Reason.PAST_DEADLINE);
       fail(message, Errno.ETIMEDOUT, Health.NETWORK_TIMEOUT);
     } else if (message.isForwarded() && new Forwarding(lnet).takesForDead(message)) {

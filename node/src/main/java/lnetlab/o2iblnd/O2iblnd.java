@@ -102,6 +102,14 @@ public final class O2iblnd implements Driver, Neighbour.Protocol {
   }
 
   @Override
+  public List<String> assumptions() {
+    return List.of(
+        "A queue pair tries again every second, and a peer's reboot shows only as silence.",
+        "It takes 3 s to find that an address does not answer.",
+        "o2iblnd behaves as its source reads. The model was not compared with a real one.");
+  }
+
+  @Override
   public DriverLog log(DriverLog.Source source) {
     return new O2iblndLog(source);
   }

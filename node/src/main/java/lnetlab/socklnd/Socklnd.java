@@ -87,6 +87,13 @@ public final class Socklnd implements Driver, Neighbour.Protocol {
   }
 
   @Override
+  public List<String> assumptions() {
+    return List.of(
+        "TCP sends a lost packet again after 200 ms, doubles that wait up to 3 s, and gives up after 924 s.",
+        "It takes 3 s to find that an address does not answer.");
+  }
+
+  @Override
   public DriverLog log(DriverLog.Source source) {
     return new SocklndLog(source);
   }

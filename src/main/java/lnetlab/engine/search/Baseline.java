@@ -14,9 +14,12 @@ import lnetlab.core.state.Draw;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.FixCounts;
 import lnetlab.fault.Edges;
 import lnetlab.fault.FaultInfo;
+import lnetlab.host.Fixes;
 import lnetlab.kernel.HostChooser;
+import lnetlab.lnd.Fix;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
@@ -33,9 +36,13 @@ import org.jspecify.annotations.Nullable;
  * every time, and the scenario's own driver must fail again several times.
  */
 final class Baseline {
-  private static final int LEAST_REPEATS = 16;
-  private static final int MOST_REPEATS = 64;
-  private static final int FAILURES_NEEDED = 6;
+  /** How often the runs are repeated, and in how many repeats the operation must regress again. */
+  private record Proof(int leastRepeats, int mostRepeats, int failures) {}
+
+  /** Enough to pass a schedule on from the search, which meets the same regression many times. */
+  private static final Proof LIKELY = new Proof(2, 8, 1);
+
+  private static final Proof SURE = new Proof(16, 64, 6);
 
   /** Gives an operation the same turns in both runs, whatever else each has sent. */
   private record Turns(int repeat) implements HostChooser {
@@ -47,25 +54,67 @@ final class Baseline {
 
   private final Scenario scenario;
   private final Overrides change;
+  private final Scenario changed;
+  private final FixCounts fixCounts = new FixCounts();
 
   Baseline(Scenario scenario, Overrides change) {
     this.scenario = scenario;
     this.change = change;
+    changed = scenario.with(change);
   }
 
-  /** The first operation that regresses in this form of the scenario, if any does. */
+  /**
+   * The counts of the baseline's runs, which are made only of schedules in which something fails.
+   */
+  synchronized Map<String, Long> fixCounts() {
+    return fixCounts.of(changed);
+  }
+
+  private synchronized void count(Fates run) {
+    fixCounts.addAll(run.fixCounts());
+  }
+
+  /** The fixes that the baseline has and the scenario lacks, or the other way round. */
+  List<Fix> differences() {
+    return Fixes.all().stream()
+        .filter(fix -> !haves(scenario, fix).equals(haves(changed, fix)))
+        .toList();
+  }
+
+  private static List<Boolean> haves(Scenario of, Fix fix) {
+    return of.plans().stream().map(plan -> plan.software().build().has(fix)).toList();
+  }
+
+  /** A baseline that differs from the scenario in only this one of the {@link #differences}. */
+  Baseline narrowedTo(Fix fix) {
+    List<Fix> only = List.of(fix);
+    return new Baseline(
+        scenario,
+        has(fix) ? Overrides.adding(only) : new Overrides(null, List.of(), only, null, List.of()));
+  }
+
+  boolean has(Fix fix) {
+    return haves(changed, fix).contains(true);
+  }
+
+  /** The first operation that seems to regress in this form of the scenario, if any does. */
   @Nullable Violation regressionIn(ScenarioFile file) {
-    return regressionIn(scenario.with(file), regression -> true);
+    return regressionIn(scenario.with(file), regression -> true, LIKELY);
   }
 
-  /** The same, among the regressions that are wanted. */
-  @Nullable Violation regressionIn(Scenario own, Predicate<Violation> wanted) {
-    Fates ours = Fates.of(own, HostChooser.NONE);
+  /** The first of the wanted regressions that passes all the repeats. */
+  @Nullable Violation provenIn(Scenario own, Predicate<Violation> wanted) {
+    return regressionIn(own, wanted, SURE);
+  }
+
+  private @Nullable Violation regressionIn(Scenario own, Predicate<Violation> wanted, Proof proof) {
+    Fates ours = Fates.of(own);
     if (ours.all().values().stream().allMatch(fate -> fate.succeeded() && fate.arrived)) {
       return null;
     }
     Scenario other = own.with(change);
-    Fates theirs = Fates.of(other, HostChooser.NONE);
+    Fates theirs = Fates.of(other);
+    count(theirs);
     List<Violation> suspects = new ArrayList<>();
     ours.all()
         .forEach(
@@ -78,26 +127,26 @@ final class Baseline {
               }
             });
     suspects.removeIf(wanted.negate());
-    return firstThatIsNoLuck(suspects, own, other, theirs);
+    return firstThatIsNoLuck(suspects, own, other, theirs, proof);
   }
 
   private static @Nullable Violation firstThatIsNoLuck(
-      List<Violation> suspects, Scenario own, Scenario other, Fates successes) {
+      List<Violation> suspects, Scenario own, Scenario other, Fates successes, Proof proof) {
     Map<OpId, Integer> failures = new HashMap<>();
-    for (int repeat = 1; repeat <= MOST_REPEATS && !suspects.isEmpty(); repeat++) {
-      Map<OpId, Fates.Fate> theirs = repeated(other, repeat);
+    for (int repeat = 1; repeat <= proof.mostRepeats() && !suspects.isEmpty(); repeat++) {
+      Map<OpId, Fates.Fate> theirs = repeated(other, repeat, suspects);
       suspects.removeIf(
           suspect ->
               !theirs.containsKey(suspect.op())
                   || !theirs
                       .get(suspect.op())
                       .isAsGoodAs(requireNonNull(successes.all().get(suspect.op()))));
-      Map<OpId, Fates.Fate> ours = suspects.isEmpty() ? Map.of() : repeated(own, repeat);
+      Map<OpId, Fates.Fate> ours = suspects.isEmpty() ? Map.of() : repeated(own, repeat, suspects);
       for (Violation suspect : suspects) {
         Fates.Fate fate = ours.get(suspect.op());
         boolean failed = fate != null && fate.isWorseThan(theirs.get(suspect.op()));
-        if (failures.merge(suspect.op(), failed ? 1 : 0, Integer::sum) >= FAILURES_NEEDED
-            && repeat >= LEAST_REPEATS) {
+        if (failures.merge(suspect.op(), failed ? 1 : 0, Integer::sum) >= proof.failures()
+            && repeat >= proof.leastRepeats()) {
           return suspect;
         }
       }
@@ -108,7 +157,8 @@ final class Baseline {
   /**
    * Every other repeat begins each outage up to a millisecond sooner, and ends it that much later.
    */
-  private static Map<OpId, Fates.Fate> repeated(Scenario scenario, int repeat) {
+  private static Map<OpId, Fates.Fate> repeated(
+      Scenario scenario, int repeat, List<Violation> suspects) {
     long margin = repeat % 2 == 0 ? Fates.SAME_TIME >> (repeat - 2) % 8 : 0;
     NamedTimes times = scenario.namedTimes();
     for (FaultInfo fault : scenario.faults()) {
@@ -122,13 +172,17 @@ final class Baseline {
         times = times.with(until, times.timeOf(until) + margin);
       }
     }
-    return Fates.of(scenario.with(times), new Turns(repeat)).all();
+    return Fates.of(
+            scenario.with(times),
+            new Turns(repeat),
+            fates -> suspects.stream().map(Violation::op).allMatch(fates::isDecided))
+        .all();
   }
 
   private static Violation describe(Scenario own, OpId op, Fates.Fate fate) {
     return new Violation(
         ViolationKind.REGRESSION,
-        fate.ended == Time.NEVER ? fate.started : fate.ended,
+        fate.lastNews(),
         fate.initiator,
         op,
         OpId.NONE,

@@ -2,22 +2,28 @@ package lnetlab.engine.search;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.history.Fact;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
+import lnetlab.engine.run.FixCounts;
 import lnetlab.lnd.DriverFact;
 import lnetlab.scenario.Scenario;
 
-/** The pairs of state and event that a search reached, and how many operations it ran. */
+/** The pairs of state and event that a search reached, the fixes, and its operations. */
 final class Coverage implements History {
   /** One example of each pair. Drivers can have the same numbers, so each number has a list. */
   private final List<List<DriverFact.Transition>> pairs =
       Stream.<List<DriverFact.Transition>>generate(List::of)
           .limit(TransitionMarks.PAIRS)
           .collect(Collectors.toCollection(ArrayList::new));
+
+  private final FixCounts fixes = new FixCounts();
 
   long operations;
 
@@ -27,6 +33,8 @@ final class Coverage implements History {
       operations++;
     } else if (fact instanceof DriverFact.Transition taken) {
       add(taken);
+    } else if (fact instanceof FixReached reached) {
+      fixes.add(reached);
     }
   }
 
@@ -44,7 +52,16 @@ final class Coverage implements History {
 
   void addAll(Coverage other) {
     other.pairs.forEach(alike -> alike.forEach(this::add));
+    fixes.addAll(other.fixes);
     operations += other.operations;
+  }
+
+  /** How often each fix that was switched by hand made a difference, on a baseline too. */
+  Map<String, Long> fixes(SearchSpace space) {
+    Baseline baseline = space.baseline();
+    Map<String, Long> counts = new TreeMap<>(baseline == null ? Map.of() : baseline.fixCounts());
+    counts.putAll(fixes.of(space.scenario()));
+    return counts;
   }
 
   /** The pairs that the scenario's drivers allow, and that were reached or were not. */

@@ -3,17 +3,22 @@ package lnetlab.engine.search;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import lnetlab.app.workload.OpFact;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
+import lnetlab.engine.run.FixCounts;
 import lnetlab.engine.sim.World;
 import lnetlab.fault.Edges;
 import lnetlab.host.RunFact;
@@ -28,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class Fates implements History {
   /** Two runs do a thing at the same time if they are no further apart than this. */
   static final long SAME_TIME = Time.MILLISECOND;
+
+  private static final int STEPS_BETWEEN_LOOKS = 100;
 
   /** What became of one operation. */
   static final class Fate {
@@ -48,6 +55,11 @@ final class Fates implements History {
       this.started = started;
     }
 
+    /** When the last thing happened that is known of it. */
+    long lastNews() {
+      return Math.max(ended == Time.NEVER ? started : ended, setback == null ? 0 : setback.time());
+    }
+
     boolean succeeded() {
       return ended != Time.NEVER && status == 0;
     }
@@ -64,19 +76,32 @@ final class Fates implements History {
 
   private record Firing(int fault, long time) {}
 
+  private record Discovery(int node, Nid peer) {}
+
   private final Scenario scenario;
+  private final Map<Discovery, List<OpId>> waiting = new HashMap<>();
   private final Map<OpId, Fate> fates = new LinkedHashMap<>();
   private final List<Firing> firings = new ArrayList<>();
+  private final FixCounts fixCounts = new FixCounts();
+  private @Nullable HistoryEntry lastNoPath;
   private NamedTimes namedTimes = NamedTimes.EMPTY;
 
   private Fates(Scenario scenario) {
     this.scenario = scenario;
   }
 
-  static Fates of(Scenario scenario, HostChooser chooser) {
+  static Fates of(Scenario scenario) {
+    return of(scenario, HostChooser.NONE, fates -> false);
+  }
+
+  /** Ends the run early, once enough is known. */
+  static Fates of(Scenario scenario, HostChooser chooser, Predicate<Fates> enough) {
     Fates fates = new Fates(scenario);
     World world = new World(scenario, fates, PacketChooser.NONE, chooser);
-    world.runToEnd();
+    boolean going = true;
+    while (going) {
+      going = world.run(STEPS_BETWEEN_LOOKS) && !enough.test(fates);
+    }
     fates.namedTimes = world.namedTimes();
     return fates;
   }
@@ -91,17 +116,54 @@ final class Fates implements History {
       fate.status = ended.status();
     } else if (fact instanceof OpFact.DataLanded landed && fates.containsKey(landed.op())) {
       fates.get(landed.op()).arrived |= landed.sink() && landed.owner().equals(landed.op());
-    } else if (fact instanceof LnetFact.OfMessage said && Symptom.isSetback(said)) {
-      Fate fate = fates.get(said.op());
-      if (fate != null && fate.setback == null) {
-        fate.setback = new HistoryEntry(time, node, fact);
-      }
+    } else if (fact instanceof LnetFact) {
+      addOfLnet(new HistoryEntry(time, node, fact));
     } else if (fact instanceof FaultFired fired
         && scenario.faults().get(fired.fault()).edges() == Edges.NONE) {
       firings.add(new Firing(fired.fault(), time));
+    } else if (fact instanceof FixReached reached) {
+      fixCounts.add(reached);
     } else if (fact instanceof RunFact.PoweredOff) {
       fates.values().forEach(fate -> fate.abandoned |= fate.initiator == node && fate.ended > time);
     }
+  }
+
+  private void addOfLnet(HistoryEntry entry) {
+    if (entry.fact() instanceof LnetFact.DiscoveryWait wait) {
+      waiting
+          .computeIfAbsent(new Discovery(entry.node(), wait.peer()), unused -> new ArrayList<>())
+          .add(wait.op());
+    } else if (entry.fact() instanceof LnetFact.Discovered over) {
+      List<OpId> ops = waiting.remove(new Discovery(entry.node(), over.peer()));
+      // A ping that finds no path fails its discovery at once.
+      boolean pathless =
+          lastNoPath != null
+              && lastNoPath.time() == entry.time()
+              && lastNoPath.node() == entry.node();
+      for (OpId op : ops == null || over.status() == 0 ? List.<OpId>of() : ops) {
+        setBack(op, pathless ? requireNonNull(lastNoPath) : entry);
+      }
+    } else if (entry.fact() instanceof LnetFact.OfMessage said && Symptom.isSetback(said)) {
+      lastNoPath = said instanceof LnetFact.NoPath ? entry : lastNoPath;
+      setBack(said.op(), entry);
+    }
+  }
+
+  private void setBack(OpId op, HistoryEntry setback) {
+    Fate fate = fates.get(op);
+    if (fate != null && fate.setback == null) {
+      fate.setback = setback;
+    }
+  }
+
+  /** Whether nothing can change any more whether this operation went well. */
+  boolean isDecided(OpId op) {
+    Fate fate = fates.get(op);
+    return fate != null && (fate.status != 0 || (fate.succeeded() && fate.arrived));
+  }
+
+  FixCounts fixCounts() {
+    return fixCounts;
   }
 
   /** The operations, in the order in which they started. */

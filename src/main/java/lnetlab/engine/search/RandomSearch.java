@@ -55,6 +55,7 @@ public record RandomSearch(long runs, int shard, int shards, int threads) {
         null,
         all.list(space.scenario(), true),
         all.list(space.scenario(), false),
+        all.fixes(space),
         candidates.toList(),
         Set.of());
   }

@@ -1,7 +1,11 @@
 package lnetlab.engine.search;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param transitions moves from one instant to the next, in an exhaustive search
  * @param steps events that the model took
  * @param stopped why an exhaustive search did not cover its bounds, or null
+ * @param fixes how often each fix that was switched by hand made a difference
  * @param violations each distinct first violation, as its kind and operations
  */
 public record Search(
@@ -24,14 +29,28 @@ public record Search(
     @Nullable String stopped,
     List<String> reached,
     List<String> missed,
+    Map<String, Long> fixes,
     List<Candidate> candidates,
     Set<String> violations) {
-  public boolean isComplete() {
-    return exhaustive && stopped == null;
+  /** The shards of earlier releases have no counts of fixes. */
+  public Search {
+    fixes = requireNonNullElse(fixes, Map.of());
   }
 
-  public Search withoutCandidates() {
-    return new Search(
+  /** A search that counts no fixes. */
+  Search(
+      boolean exhaustive,
+      long runs,
+      long states,
+      long transitions,
+      long steps,
+      long operations,
+      @Nullable String stopped,
+      List<String> reached,
+      List<String> missed,
+      List<Candidate> candidates,
+      Set<String> violations) {
+    this(
         exhaustive,
         runs,
         states,
@@ -41,8 +60,13 @@ public record Search(
         stopped,
         reached,
         missed,
-        List.of(),
+        Map.of(),
+        candidates,
         violations);
+  }
+
+  public boolean isComplete() {
+    return exhaustive && stopped == null;
   }
 
   /** What this search and another shard of it did together. */
@@ -50,6 +74,8 @@ public record Search(
     Candidates both = new Candidates();
     Stream.concat(candidates.stream(), other.candidates.stream()).forEach(both::add);
     List<String> neither = missed.stream().filter(other.missed::contains).toList();
+    Map<String, Long> counts = new TreeMap<>(fixes);
+    other.fixes.forEach((fix, count) -> counts.merge(fix, count, Long::sum));
     return new Search(
         false,
         runs + other.runs,
@@ -60,6 +86,7 @@ public record Search(
         null,
         Stream.concat(reached.stream(), missed.stream().filter(other.reached::contains)).toList(),
         neither,
+        counts,
         both.toList(),
         Set.of());
   }

@@ -3,36 +3,44 @@ package lnetlab.engine.search;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.fault.Fault;
+import lnetlab.fault.TimeKey;
 import lnetlab.plan.TimeSlot;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.spec.When;
 
 /**
- * Makes a violating scenario smaller and plainer, one change at a time, and keeps a change only if
- * a replay still gives the same kind of violation. It stops when no operation or fault can go.
+ * Makes a scenario smaller and plainer, one change at a time, and keeps a change only if its replay
+ * still meets the goal. It stops when no operation or fault can go, or when it is told to.
  */
 final class Shrinker {
   /** Up to this many operations, repeated ones are taken apart. */
   private static final int MOST_SINGLES = 300;
 
+  /** From a longer list, whole runs of entries go first. */
+  private static final int SHORT_LIST = 8;
+
   private final Predicate<TrialRun> goal;
+  private final BooleanSupplier mustStop;
   private TrialRun best;
 
-  Shrinker(TrialRun violating) {
-    this(violating, having(violating.main().kind()));
+  Shrinker(TrialRun start, Predicate<TrialRun> goal) {
+    this(start, goal, () -> false);
   }
 
-  /** Keeps the changes after which the goal still holds. */
-  Shrinker(TrialRun start, Predicate<TrialRun> goal) {
+  /** It asks whether it must stop before each replay. */
+  Shrinker(TrialRun start, Predicate<TrialRun> goal, BooleanSupplier mustStop) {
     this.goal = goal;
+    this.mustStop = mustStop;
     best = start;
   }
 
@@ -42,6 +50,9 @@ final class Shrinker {
 
   /** Removes what can go while every other thing keeps its time. */
   Shrinker cut() {
+    if (best.scenario().hasSites()) {
+      IntStream.range(0, best.file().faults().size()).forEach(this::aimByTime);
+    }
     lowerCounts();
     if (best.scenario().ops().total() <= MOST_SINGLES) {
       accept(TimeField.pinned(best));
@@ -53,15 +64,40 @@ final class Shrinker {
 
   /** Turns times into triggers, and removes what can go once the rest follows along. */
   Shrinker polish() {
+    return polish(
+        field ->
+            best.scenario().hasSites()
+                ? Stream.concat(field.roundings(best).stream(), field.spellings(best).stream())
+                    .toList()
+                : field.spellings(best));
+  }
+
+  /** The same, but it makes times round and leaves them fixed. */
+  Shrinker polishWithFixedTimes() {
+    return polish(field -> field.roundings(best));
+  }
+
+  private Shrinker polish(Function<TimeField, List<When>> spellings) {
     do {
       IntStream.range(0, best.file().faults().size()).forEach(this::simplify);
-      anchor();
+      anchor(spellings);
     } while (removeWhilePossible());
     return this;
   }
 
   TrialRun best() {
     return best;
+  }
+
+  /** A fault on LNet's own nth packet counts those of operations too, so none of them could go. */
+  private void aimByTime(int index) {
+    Fault fault = best.file().faults().get(index);
+    Long onset = best.onsets().get(index);
+    if (onset != null && fault.op() == null && fault.timing().at() == null) {
+      for (Fault simpler : fault.with(TimeKey.AT, When.at(onset)).simpler()) {
+        accept(best.file().edit(draft -> draft.faults.set(index, simpler)));
+      }
+    }
   }
 
   private void lowerCounts() {
@@ -101,13 +137,17 @@ final class Shrinker {
   private boolean removeEach(
       Function<ScenarioFile, List<?>> list, ObjIntConsumer<ScenarioFile.Draft> remover) {
     boolean any = false;
-    for (int index = list.apply(best.file()).size() - 1; index >= 0; index--) {
-      int gone = index;
-      Consumer<ScenarioFile.Draft> removal = draft -> remover.accept(draft, gone);
-      any |=
-          accept(best.file().edit(removal))
-              || (!best.scenario().triggers().isEmpty()
-                  && accept(TimeField.pinned(best).edit(removal)));
+    int size = list.apply(best.file()).size();
+    for (int run = size > SHORT_LIST ? size / 2 : 1; run > 0; run /= 2) {
+      for (int end = list.apply(best.file()).size(); end > 0; end -= run) {
+        int[] gone = IntStream.iterate(end - 1, i -> i >= 0, i -> i - 1).limit(run).toArray();
+        Consumer<ScenarioFile.Draft> removal =
+            draft -> IntStream.of(gone).forEach(index -> remover.accept(draft, index));
+        any |=
+            accept(best.file().edit(removal))
+                || (!best.scenario().triggers().isEmpty()
+                    && accept(TimeField.pinned(best).edit(removal)));
+      }
     }
     return any;
   }
@@ -134,14 +174,14 @@ final class Shrinker {
   }
 
   /** The latest times go first, so that each follows along when an earlier one moves. */
-  private void anchor() {
+  private void anchor(Function<TimeField, List<When>> spellings) {
     accept(TimeField.pinned(best));
     NamedTimes namedTimes = best.namedTimes();
     for (TimeField timing :
         TimeField.allIn(best.file()).stream()
             .sorted(Comparator.comparingLong(each -> -namedTimes.timeOf(each.slot())))
             .toList()) {
-      for (When spelling : timing.spellings(best)) {
+      for (When spelling : spellings.apply(timing)) {
         if (accept(timing.set(best.file(), spelling))) {
           break;
         }
@@ -150,6 +190,9 @@ final class Shrinker {
   }
 
   boolean accept(ScenarioFile changed) {
+    if (mustStop.getAsBoolean()) {
+      return false;
+    }
     Optional<TrialRun> replay =
         TrialRun.of(best.scenario(), changed)
             .filter(run -> run.abandoned() <= best.abandoned() && goal.test(run));

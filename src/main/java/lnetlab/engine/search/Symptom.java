@@ -22,7 +22,7 @@ final class Symptom {
         || fact instanceof LnetFact.Unmatched;
   }
 
-  /** Such as {@code fails with EHOSTUNREACH, since its sender has no route that is up}. */
+  /** Such as {@code fails with EHOSTUNREACH after its initiator finds no route that is up}. */
   static String of(Fates.Fate fate) {
     String end =
         fate.ended == Time.NEVER
@@ -47,6 +47,8 @@ final class Symptom {
         case ASYMMETRIC_ROUTE -> who + " drops a message that came by an asymmetric route";
         case RULE -> "a rule drops a message";
       };
+    } else if (setback.fact() instanceof LnetFact.Discovered) {
+      return who + " fails to discover a peer";
     }
     return setback.fact() instanceof LnetFact.ForwardFailed
         ? "a router fails to forward a message"

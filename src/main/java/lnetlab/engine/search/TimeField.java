@@ -114,6 +114,18 @@ record TimeField(int slot, boolean start, BiConsumer<ScenarioFile.Draft, When> s
     return spellings;
   }
 
+  /** Round times near this one, the roundest first. */
+  List<When> roundings(TrialRun replay) {
+    long time = replay.namedTimes().timeOf(slot);
+    return time == Time.NEVER
+        ? List.of()
+        : LongStream.of(10 * Time.SECOND, Time.SECOND, Time.MILLISECOND, Time.MICROSECOND)
+            .flatMap(unit -> LongStream.of(time / unit * unit, (time + unit - 1) / unit * unit))
+            .distinct()
+            .<When>mapToObj(When::at)
+            .toList();
+  }
+
   ScenarioFile set(ScenarioFile file, When when) {
     return file.edit(draft -> setter.accept(draft, when));
   }

@@ -42,11 +42,11 @@ final class TransitionMarks {
 
   /** Roughly what led to a violation, to pick a few schedules of each sort for shrinking. */
   String signatureOf(Violation violation) {
+    String sort = Symptom.sortOf(violation);
+    OpId blamed = violation.culprit().isNone() ? violation.op() : violation.culprit();
     return Names.of(violation.kind())
         + " "
-        + Long.toHexString(
-            marks[slotOf(violation.culprit().isNone() ? violation.op() : violation.culprit())])
-        + Symptom.sortOf(violation);
+        + (sort.isEmpty() ? Long.toHexString(marks[slotOf(blamed)]) : sort);
   }
 
   private static int slotOf(OpId op) {

@@ -1,6 +1,7 @@
 package lnetlab.engine.search;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.stream.Stream;
 import lnetlab.check.Checker;
 import lnetlab.check.Violation;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.engine.sim.World;
@@ -25,6 +27,7 @@ import lnetlab.scenario.ScenarioFile;
 /**
  * A scenario's run on sim, with what the shrinker needs to know of it.
  *
+ * @param onsets when each fault first began or struck, by its number
  * @param abandoned how many of its triggers never came
  */
 record TrialRun(
@@ -33,6 +36,7 @@ record TrialRun(
     NamedTimes namedTimes,
     Map<OpEvent.Occurrence, Long> occurrences,
     List<HistoryEntry> turningPoints,
+    Map<Integer, Long> onsets,
     int abandoned) {
   /** Runs another form of a scenario. It is empty if that is no longer valid. */
   static Optional<TrialRun> of(Scenario original, ScenarioFile file) {
@@ -45,6 +49,7 @@ record TrialRun(
     Checker checker = new Checker(scenario, false);
     Map<OpEvent.Occurrence, Long> occurrences = new LinkedHashMap<>();
     List<HistoryEntry> turningPoints = new ArrayList<>();
+    Map<Integer, Long> onsets = new HashMap<>();
     AtomicInteger abandoned = new AtomicInteger();
     World world =
         new World(
@@ -58,6 +63,11 @@ record TrialRun(
               }
               checker.add(time, node, fact);
               abandoned.addAndGet(fact instanceof RunFact.TriggerAbandoned ? 1 : 0);
+              if (fact instanceof FaultFired fired) {
+                onsets.putIfAbsent(fired.fault(), time);
+              } else if (fact instanceof RunFact.FaultChanged changed) {
+                onsets.putIfAbsent(changed.fault(), time);
+              }
               OpEvent.Occurrence occurrence = OpEvents.in(fact);
               if (occurrence != null) {
                 occurrences.putIfAbsent(occurrence, time);
@@ -71,6 +81,7 @@ record TrialRun(
             world.namedTimes(),
             occurrences,
             turningPoints,
+            onsets,
             abandoned.get() + world.scheduler().unresolvedTriggers().size()));
   }
 
@@ -80,6 +91,12 @@ record TrialRun(
 
   boolean has(ViolationKind kind) {
     return violations.stream().anyMatch(violation -> violation.kind() == kind);
+  }
+
+  /** The same run, with this as its only violation. */
+  TrialRun showing(Violation violation) {
+    return new TrialRun(
+        scenario, List.of(violation), namedTimes, occurrences, turningPoints, onsets, abandoned);
   }
 
   /** The first violation, or the corruption that a first misdelivery leads to. */
@@ -103,7 +120,9 @@ record TrialRun(
             .map(
                 entry -> {
                   if (entry.fact() instanceof DriverFact.Transition handling) {
-                    return handling.op().equals(blamed) ? TransitionMarks.nameOf(handling) : "";
+                    return handling.op().equals(blamed) && first.kind() != ViolationKind.UNRECOVERED
+                        ? TransitionMarks.nameOf(handling)
+                        : "";
                   }
                   return entry.node() == first.node() ? "power-off" : "";
                 });

@@ -65,6 +65,7 @@ public record Remedies(
         Fixes.all().stream()
             .filter(
                 scenario.plans().stream().flatMap(Fixes::of).collect(Collectors.toSet())::contains)
+            .filter(fix -> !fix.origin().flawed())
             .filter(fix -> scenario.builds().stream().anyMatch(driver -> !driver.has(fix)))
             .toList();
     List<Fix> released = missing.stream().filter(fix -> fix.since().isPresent()).toList();

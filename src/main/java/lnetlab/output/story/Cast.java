@@ -26,8 +26,8 @@ public record Cast(Set<OpId> operations, Set<Integer> nodes, List<Episode> blame
   private static final int VIOLATIONS_TOLD = 3;
   private static final int FAILURES_TOLD = 2;
 
-  static Cast of(Outcome outcome) {
-    List<Violation> told = outcome.violations().stream().limit(VIOLATIONS_TOLD).toList();
+  static Cast of(Outcome outcome, List<Violation> violations) {
+    List<Violation> told = violations.stream().limit(VIOLATIONS_TOLD).toList();
     if (!told.isEmpty()) {
       return new Cast(
           told.stream()

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import lnetlab.check.Violation;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Episode;
@@ -29,7 +30,12 @@ public record Story(List<Line> lines, Cast cast, List<Episode> episodes, List<Li
 
   /** Plays the run again, this time knowing which operations matter. */
   public static Story of(Outcome outcome) {
-    Cast cast = Cast.of(outcome);
+    return of(outcome, outcome.violations());
+  }
+
+  /** Tells what led to the first of these, which may be a regression. */
+  public static Story of(Outcome outcome, List<Violation> violations) {
+    Cast cast = Cast.of(outcome, violations);
     if (cast.isEmpty()) {
       return new Story(List.of(), cast, List.of(), List.of());
     }

@@ -1,5 +1,7 @@
 package lnetlab.app.lnetctl;
 
+import java.util.List;
+import lnetlab.core.address.Nid;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LocalNi;
 
@@ -7,16 +9,18 @@ import lnetlab.lnet.LocalNi;
  * What {@code net show} says of the hardware below an interface, of which the model has only the
  * timeout and the credits.
  */
-final class Devices {
+public final class Devices {
   private Devices() {}
 
-  /** A made-up name. The node's interfaces of one type are numbered in the order of its NIDs. */
   static String nameOf(LocalNi ni, Lnet lnet) {
-    String type = ni.nid().net().type();
-    long number =
-        lnet.allInterfaces().stream()
-            .filter(other -> other.index() < ni.index() && other.nid().net().type().equals(type))
-            .count();
+    return nameOf(ni.nid(), lnet.allInterfaces().stream().map(LocalNi::nid).toList());
+  }
+
+  /** A made-up name. The node's interfaces of one type are numbered in the order of its NIDs. */
+  public static String nameOf(Nid nid, List<Nid> ofNode) {
+    String type = nid.net().type();
+    int number =
+        ofNode.stream().filter(other -> other.net().type().equals(type)).toList().indexOf(nid);
     return switch (type) {
           case "tcp" -> "eth";
           case "o2ib" -> "ib";

@@ -1,0 +1,54 @@
+package lnetlab.engine.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import lnetlab.check.Violation;
+import lnetlab.engine.sim.Remedies;
+import lnetlab.engine.sim.Sim;
+import lnetlab.io.Progress;
+import lnetlab.lnd.Fix;
+import lnetlab.result.ViolationKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What shrunk schedules must have in common to be one finding.
+ *
+ * @param transitions the unusual transitions of the operation that is to blame
+ * @param fixes each minimal set of fixes that prevents it
+ * @param culprits each fix whose removal prevents a regression
+ */
+record Cause(
+    ViolationKind kind,
+    String sort,
+    List<String> transitions,
+    List<List<Fix>> fixes,
+    List<Fix> culprits) {
+  /** With no time left, it tries no fixes. */
+  static Cause of(TrialRun replay, @Nullable Baseline baseline, BooleanSupplier outOfTime) {
+    Violation main = replay.main();
+    List<List<Fix>> fixes = new ArrayList<>();
+    List<Fix> culprits = new ArrayList<>();
+    if (baseline != null) {
+      for (Fix fix : baseline.differences()) {
+        if (outOfTime.getAsBoolean() || !Goal.of(main, baseline.narrowedTo(fix)).test(replay)) {
+          continue;
+        }
+        if (baseline.has(fix)) {
+          fixes.add(List.of(fix));
+        } else {
+          culprits.add(fix);
+        }
+      }
+    } else if (!main.kind().isAboutMemory() && !outOfTime.getAsBoolean()) {
+      fixes.addAll(Remedies.find(Sim.run(replay.scenario()), Progress.NONE).minimal());
+    }
+    // Whether a misdelivery carries data is chance, not cause.
+    return new Cause(
+        main.kind() == ViolationKind.MISDELIVERY ? ViolationKind.CORRUPTION : main.kind(),
+        Symptom.sortOf(main),
+        replay.transitions(),
+        fixes,
+        culprits);
+  }
+}

@@ -1,0 +1,139 @@
+package lnetlab.engine.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
+import lnetlab.fault.FailLocFault;
+import lnetlab.fault.Fault;
+import lnetlab.fault.FaultInfo;
+import lnetlab.fault.LinkDown;
+import lnetlab.fault.Timing;
+import lnetlab.kernel.FailLoc;
+import lnetlab.lnd.Drivers;
+import lnetlab.plan.NodeTable;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.spec.CommandEntry;
+import lnetlab.spec.When;
+
+/** Something that can be done to a real node, in place of a fault that only the model can make. */
+record StandIn(List<Fault> faults, List<CommandEntry> commands) {
+  /** With more nodes than this, there is too much to try. */
+  private static final int MOST_NODES = 12;
+
+  private static final List<String> DROP_ERRORS =
+      List.of("", " -e remote_dropped", " -e local_timeout", " -e network_timeout");
+
+  /** From when until when a fault acts, in whole seconds that take all of that in. */
+  private record Window(long from, long until) {
+    Timing timing() {
+      return until == Time.NEVER
+          ? Timing.from(When.at(from))
+          : Timing.between(When.at(from), When.at(until));
+    }
+  }
+
+  /** Whether a real node can be given this very fault. */
+  static boolean isReal(Fault fault) {
+    return (fault instanceof LinkDown || fault instanceof FailLocFault)
+        && fault.timing().every() == null;
+  }
+
+  /** What might do the work of one of a run's faults, the plainest first. */
+  static List<StandIn> allFor(FaultInfo fault, TrialRun run) {
+    NodeTable nodes = run.scenario().nodes();
+    long begins = run.onsets().getOrDefault(fault.number(), Time.NEVER);
+    if (nodes.size() > MOST_NODES || begins == Time.NEVER) {
+      return List.of();
+    }
+    long ends =
+        fault.fault().times().keySet().stream()
+            .mapToLong(key -> run.namedTimes().timeOf(key.slot().of(fault.number())))
+            .filter(time -> time > begins && time != Time.NEVER)
+            .max()
+            .orElse(Time.NEVER);
+    long from = begins - begins % Time.SECOND;
+    Window window =
+        new Window(from, ends == Time.NEVER ? ends : ends - ends % Time.SECOND + Time.SECOND);
+    List<IntFunction<Stream<StandIn>>> ways =
+        List.of(
+            node -> failLocs(nodes, node, new Window(from, Time.NEVER)),
+            node -> failLocs(nodes, node, window),
+            node -> nodes.nids(node).stream().map(nid -> of(new LinkDown(nid, window.timing()))),
+            node -> DROP_ERRORS.stream().map(error -> dropping(nodes, node, window, error)),
+            node -> delaying(nodes, node, window));
+    return ways.stream()
+        .flatMap(way -> IntStream.range(0, nodes.size()).mapToObj(way).flatMap(each -> each))
+        .distinct()
+        .toList();
+  }
+
+  private static StandIn of(Fault fault) {
+    return new StandIn(List.of(fault), List.of());
+  }
+
+  private static Stream<StandIn> failLocs(NodeTable nodes, int node, Window window) {
+    return nodes.nids(node).stream()
+        .flatMap(nid -> Drivers.of(nid.net()).failPoints().stream())
+        .flatMap(point -> Stream.of(point.code(), point.code() | FailLoc.ONCE))
+        .map("0x%X"::formatted)
+        .map(word -> of(new FailLocFault(List.of(nodes.name(node)), word, null, window.timing())));
+  }
+
+  private static StandIn dropping(NodeTable nodes, int node, Window window, String error) {
+    return rules(nodes, node, "drop", error, window);
+  }
+
+  /** Deleting a delay rule lets its messages go, so it stays until they have gone by themselves. */
+  private static Stream<StandIn> delaying(NodeTable nodes, int node, Window window) {
+    long seconds = (window.until() - window.from()) / Time.SECOND;
+    return window.until() == Time.NEVER
+        ? Stream.empty()
+        : LongStream.of(seconds, seconds + 1, seconds - 1)
+            .filter(latency -> latency > 0)
+            .mapToObj(
+                latency ->
+                    rules(
+                        nodes,
+                        node,
+                        "delay",
+                        " -l " + latency,
+                        new Window(window.from(), window.until() + 2 * Time.SECOND)));
+  }
+
+  /** A rule for each pair of nets, of which the shrinker keeps those that matter. */
+  private static StandIn rules(
+      NodeTable nodes, int node, String kind, String options, Window window) {
+    List<Net> nets =
+        IntStream.range(0, nodes.size())
+            .boxed()
+            .flatMap(each -> nodes.nids(each).stream())
+            .map(Nid::net)
+            .distinct()
+            .toList();
+    List<String> on = List.of(nodes.name(node));
+    List<CommandEntry> commands = new ArrayList<>();
+    for (Net from : nets) {
+      for (Net to : nets) {
+        String line =
+            "lctl net_%s_add -s '*@%s' -d '*@%s' -r 1%s".formatted(kind, from, to, options);
+        commands.add(new CommandEntry(null, When.at(window.from()), on, line));
+      }
+    }
+    if (window.until() != Time.NEVER) {
+      commands.add(
+          new CommandEntry(null, When.at(window.until()), on, "lctl net_" + kind + "_del -a"));
+    }
+    return new StandIn(List.of(), commands);
+  }
+
+  void addTo(ScenarioFile.Draft draft) {
+    draft.faults.addAll(faults);
+    draft.commands.addAll(commands);
+  }
+}
