@@ -69,7 +69,7 @@ final class DiagnoseCommand implements Callable<Integer> {
       }
       logs.requireLustre();
       try (OutFolder folder = output.claim("diagnosis", files)) {
-        return conclude(logs.diagnose(), folder);
+        return conclude(logs.diagnose().withIncidentReplay(release), folder);
       }
     }
   }

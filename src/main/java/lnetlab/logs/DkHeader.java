@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param isFirst whether that buffer was empty before this line, which dk marks with an F
  */
 public record DkHeader(int mask, String buffer, boolean isFirst) {
+  private static final int FIELD = 8;
+
   private static final int NET_ERROR = 0x100;
   private static final int NET = 0x200;
   private static final int WARNING = 0x400;
@@ -20,6 +22,14 @@ public record DkHeader(int mask, String buffer, boolean isFirst) {
 
   private static final Pattern FORM =
       Pattern.compile("[0-9a-f]{8}:([0-9a-f]{8}):(\\d{1,5}(?:\\.\\d)?)(F?):");
+
+  /** A quick test for the line that dk itself wrote, of which a log may have millions. */
+  static boolean opens(String line) {
+    return line.length() > 2 * FIELD + 2
+        && line.charAt(FIELD) == ':'
+        && line.charAt(2 * FIELD + 1) == ':'
+        && line.charAt(0) == '0';
+  }
 
   static @Nullable DkHeader in(String prefix) {
     Matcher found = FORM.matcher(prefix);

@@ -58,6 +58,9 @@ public final class MessageReader {
   }
 
   private String nodeOf(String prefix) {
+    if (DkHeader.opens(prefix)) {
+      return file;
+    }
     Matcher pdsh = PDSH.matcher(prefix);
     if (pdsh.lookingAt()) {
       return pdsh.group(1);

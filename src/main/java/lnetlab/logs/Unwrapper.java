@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +20,6 @@ final class Unwrapper {
   private static final int MOST_PIECES = 40;
   private static final int WIDEST_SCREEN = 320;
   private static final int USUAL_SCREEN = 80;
-  private static final Pattern QUOTING = Pattern.compile("[ >]*+");
 
   /** Comments, markup, shell prompts, what dk and pdsh add, and the lines of a stack trace. */
   private static final Pattern NEVER_A_TAIL =
@@ -65,7 +63,7 @@ final class Unwrapper {
       }
       open = line == null ? null : new Run(reader.number(), new ArrayList<>(List.of(line)));
       ended = line == null;
-      over = line == null || QUOTING.matcher(line).matches();
+      over = line == null || quotingOf(line).length() == line.length();
     }
     int width = runs.stream().mapToInt(run -> widthShownBy(run.lines().get(0))).max().orElse(0);
     int column = columnOf(runs, width);
@@ -73,7 +71,7 @@ final class Unwrapper {
   }
 
   private static boolean continues(List<String> before, String line) {
-    if (DkHeader.in(line) != null) {
+    if (isFromDk(line)) {
       return false;
     }
     String first = before.get(0);
@@ -92,10 +90,12 @@ final class Unwrapper {
         || before.stream().noneMatch(each -> each.contains(LogPrefix.END_OF_FUNCTION));
   }
 
+  private static boolean isFromDk(String line) {
+    return DkHeader.opens(line) || DkHeader.in(line) != null;
+  }
+
   private static boolean beginsMessage(String line) {
-    return DkHeader.in(line) != null
-        || LogPrefix.open(line) != null
-        || Timestamps.beginsWithOne(line);
+    return isFromDk(line) || LogPrefix.open(line) != null || Timestamps.beginsWithOne(line);
   }
 
   /** One long word shows nothing, since mail lets that stick out. */
@@ -128,6 +128,10 @@ final class Unwrapper {
 
   private void join(Run run, int width, int column) {
     List<String> lines = run.lines();
+    if (lines.size() == 1) {
+      ready.add(new Joined(run.number(), 1, lines.get(0).strip()));
+      return;
+    }
     String quoting = quotingOf(lines.get(0));
     StringBuilder text = new StringBuilder(lines.get(0));
     int taken = 1;
@@ -147,7 +151,10 @@ final class Unwrapper {
   }
 
   private static String quotingOf(String line) {
-    Matcher quoting = QUOTING.matcher(line);
-    return quoting.lookingAt() ? quoting.group() : "";
+    int end = 0;
+    while (end < line.length() && (line.charAt(end) == ' ' || line.charAt(end) == '>')) {
+      end++;
+    }
+    return line.substring(0, end);
   }
 }

@@ -11,12 +11,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import lnetlab.core.time.Time;
 import lnetlab.io.Names;
-import lnetlab.logs.Dates;
 import lnetlab.logs.DkHeader;
 import lnetlab.logs.Message;
 import lnetlab.logs.incident.Cause;
 import lnetlab.logs.incident.Incident;
 import lnetlab.logs.incident.Incidents;
+import lnetlab.output.report.Dates;
 
 /** Works out what the logs could not have shown. */
 final class Coverage {

@@ -36,6 +36,24 @@ public record Diagnosis(
   /** {@code skipped} lines are not Lustre's, tell of nothing that is looked for, or are garbled. */
   public record Counts(long lines, long skipped, long transactions) {}
 
+  /** Where no finding has a replay, this writes and runs the scenario of the first incident. */
+  public Diagnosis withIncidentReplay(@Nullable Release release) {
+    return replay != null
+        ? this
+        : new Diagnosis(
+            findings,
+            hazards,
+            incidents,
+            peers,
+            releases,
+            skews,
+            counts,
+            warnings,
+            blindSpots,
+            IncidentReplay.of(incidents, release).orElse(null),
+            picture);
+  }
+
   /** Whether the logs show no trouble at all. */
   public boolean isQuiet() {
     return findings.isEmpty()
@@ -108,7 +126,7 @@ public record Diagnosis(
         + (nodes.isEmpty() ? "" : " The driver is taken to be " + nodes + ".")
         + (clocks.isEmpty()
             ? ""
-            : " Times are corrected for the clock skew that the transfers show: "
+            : " The transfers show a skew of the clocks, which is allowed for:  "
                 + Names.some(clocks)
                 + ".");
   }

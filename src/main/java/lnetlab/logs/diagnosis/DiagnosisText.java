@@ -12,9 +12,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
-import lnetlab.logs.Dates;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.incident.Incident;
+import lnetlab.output.report.Dates;
 import lnetlab.output.report.Durations;
 
 /** A diagnosis for a terminal. */

@@ -26,7 +26,7 @@ import lnetlab.logs.incident.Sightings;
  */
 public final class Logs implements AutoCloseable {
   private final List<DriverAnalysis> analyses;
-  private final DriverAnalysis.Options options;
+
   private final Sightings sightings = new Sightings(DriverDiagnostics.allSymptoms());
   private final Halts halts = new Halts();
   private final Coverage coverage = new Coverage();
@@ -36,7 +36,7 @@ public final class Logs implements AutoCloseable {
   private long fromLustre;
 
   public Logs(DriverAnalysis.Options options) {
-    this.options = options;
+
     analyses =
         DriverDiagnostics.REGISTERED.stream()
             .flatMap(driver -> driver.analysis(options).stream())
@@ -143,7 +143,6 @@ public final class Logs implements AutoCloseable {
             .map(DriverAnalysis.Conclusion::replay)
             .filter(Objects::nonNull)
             .findFirst()
-            .or(() -> IncidentReplay.of(incidents, options.release()))
             .orElse(null),
         ofDrivers.stream()
             .map(DriverAnalysis.Conclusion::picture)

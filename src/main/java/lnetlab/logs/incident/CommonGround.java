@@ -1,9 +1,11 @@
 package lnetlab.logs.incident;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import lnetlab.io.Names;
@@ -17,7 +19,7 @@ final class CommonGround {
 
   private CommonGround() {}
 
-  static List<String> of(List<Group> ranked) {
+  static List<String> of(List<Group> ranked, Map<String, String> owners) {
     List<String> sentences = new ArrayList<>();
     if (!ranked.isEmpty() && ranked.get(0).nid != null && ranked.get(0).nodes.size() > 1) {
       Group root = ranked.get(0);
@@ -41,7 +43,8 @@ final class CommonGround {
                     TreeMap::new,
                     Collectors.toList()));
     byNet.forEach(
-        (net, groups) -> {
+        (net, ofNet) -> {
+          List<Group> groups = silentTogether(ofNet, owners);
           List<String> peers =
               groups.stream().map(group -> Objects.toString(group.nid)).distinct().toList();
           if (peers.size() >= MANY_PEERS && !behindRouters.contains(net)) {
@@ -49,6 +52,16 @@ final class CommonGround {
           }
         });
     return sentences;
+  }
+
+  /** Those about the time of the first, except what only the first one's own node complains of. */
+  private static List<Group> silentTogether(List<Group> ofNet, Map<String, String> owners) {
+    Group first = ofNet.get(0);
+    Set<String> accused = Collections.singleton(owners.get(first.nid));
+    return ofNet.stream()
+        .filter(
+            group -> group.span.gapTo(first.span) <= Grouping.NEAR && !accused.equals(group.nodes))
+        .toList();
   }
 
   private static String rail(String net, List<String> peers, List<Group> groups) {

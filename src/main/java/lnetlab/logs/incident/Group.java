@@ -35,15 +35,20 @@ final class Group {
 
   void add(Tally tally) {
     tallies.add(tally);
-    nodes.add(tally.node());
+    // What a node says of itself makes it no witness against a peer.
+    if (nodes.isEmpty() || !tally.key.own() || cause == Cause.LOCAL_LINK_DOWN) {
+      nodes.add(tally.node());
+    }
     span = span.with(tally.span);
     if (tally.key.farNet() != null) {
       farNets.add(tally.key.farNet());
     }
   }
 
+  /** The other's lines become evidence, but its nodes are no witnesses of this. */
   void absorb(Group other) {
-    other.tallies.forEach(this::add);
+    tallies.addAll(other.tallies);
+    span = span.with(other.span);
   }
 
   /** A recovery counts if it comes after the trouble that its node logged had begun. */

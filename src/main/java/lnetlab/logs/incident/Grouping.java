@@ -18,7 +18,7 @@ final class Grouping {
   private static final int MOST_LISTED = 500;
 
   /** The console's longest quiet window. Lines further apart are not taken for one event. */
-  private static final long NEAR = 10 * Time.MINUTE;
+  static final long NEAR = 10 * Time.MINUTE;
 
   private record Name(Cause cause, @Nullable String nid) {}
 
@@ -50,14 +50,14 @@ final class Grouping {
         .forEach(tally -> join(homeOf(tally).orElseGet(() -> groupOf(tally)), tally));
     weighing(Symptom.Weight.RECOVERY)
         .forEach(tally -> about(nidOf(tally)).forEach(group -> group.recoverBy(tally)));
-    List<Group> ranked = new Blame(List.copyOf(groups.values()), owners).rank();
+    List<Group> ranked = Blame.rank(List.copyOf(groups.values()), owners);
     List<Group> listed = ranked.subList(0, Math.min(MOST_LISTED, ranked.size()));
     return new Incidents(
         IntStream.range(0, listed.size())
             .mapToObj(index -> listed.get(index).toIncident(rootOf(listed, index)))
             .toList(),
         ranked.size() - listed.size(),
-        CommonGround.of(ranked),
+        CommonGround.of(ranked, owners),
         owners);
   }
 
@@ -103,6 +103,7 @@ final class Grouping {
   private Optional<Group> homeOf(Tally echo) {
     Optional<Group> named =
         about(nidOf(echo))
+            .filter(group -> !echo.key.own() || group.cause == Cause.LOCAL_LINK_DOWN)
             .filter(
                 group ->
                     echo.symptom().cause() != Cause.OTHER || group.span.gapTo(echo.span) <= NEAR)
@@ -112,7 +113,10 @@ final class Grouping {
     }
     String farNet = echo.key.farNet();
     return ofNodes.getOrDefault(echo.node(), List.of()).stream()
-        .filter(group -> group.span.gapTo(echo.span) <= NEAR || group.farNets.contains(farNet))
+        .filter(
+            group ->
+                group.span.gapTo(echo.span) <= NEAR
+                    || (farNet != null && group.farNets.contains(farNet)))
         .filter(group -> farNet == null ? mayBring(group, echo) : isRouterTo(group, farNet))
         .min(
             Comparator.comparingLong((Group group) -> group.span.gapTo(echo.span))
@@ -130,15 +134,9 @@ final class Grouping {
         : group.cause != Cause.OTHER && group.cause != Cause.BAD_CHECKSUM;
   }
 
-  /**
-   * A route that discovery finds down has no line of its own, so any lost neighbour may be its
-   * gateway.
-   */
   private static boolean isRouterTo(Group group, String farNet) {
-    if (group.cause == Cause.ROUTER_DOWN) {
-      return group.farNets.isEmpty() || group.farNets.contains(farNet);
-    }
-    return false;
+    return group.cause == Cause.ROUTER_DOWN
+        && (group.farNets.isEmpty() || group.farNets.contains(farNet));
   }
 
   private static @Nullable Integer rootOf(List<Group> ranked, int index) {

@@ -1,7 +1,7 @@
 package lnetlab.logs.incident;
 
 import lnetlab.core.time.Time;
-import lnetlab.logs.Dates;
+import lnetlab.output.report.Dates;
 
 /** From one time in the logs to another, on one kind of clock. */
 public record Span(long first, long last) {

@@ -13,7 +13,6 @@ import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.LogFinding;
-import lnetlab.output.report.Durations;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what one transaction shows by itself: LBUGs, forbidden steps and lost statuses. */
@@ -33,7 +32,7 @@ final class Breaches {
           line,
           tn.local
               + " hit an LBUG at "
-              + Durations.stamp(line.time())
+              + tn.stamp(line.time())
               + ": "
               + invalid.state()
               + " does not allow "
@@ -93,7 +92,7 @@ final class Breaches {
         null,
         tn,
         line,
-        "a transaction of " + tn.local + " " + what + " at " + Durations.stamp(line.time()),
+        "a transaction of " + tn.local + " " + what + " at " + tn.stamp(line.time()),
         "No modelled release allows that, but the log shows no LBUG, so this may be another build.");
   }
 

@@ -6,8 +6,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 import lnetlab.app.workload.OpKind;
 import lnetlab.core.time.Time;
 import lnetlab.fault.Chance;
@@ -26,8 +26,8 @@ import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
-import lnetlab.logs.Dates;
 import lnetlab.net.Stage;
+import lnetlab.output.report.Dates;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.spec.DriverSpec;
 import lnetlab.spec.NodeSpec;
@@ -38,6 +38,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the scenario in which the transfers of a finding happen again, at the log's times. */
 final class FindingScenario {
+  /** How a replay comes by the log's times. The first that reproduces the finding is taken. */
+  enum Timekeeping {
+    /** What the log shows to be prompt is left to the model, so it adapts to another release. */
+    FREE,
+    /** Every response lands when the log says, and other traffic takes no MR key. */
+    PINNED
+  }
+
+  /** A response that lands this soon after it could was not held. */
+  private static final long PROMPT = 25 * Time.MICROSECOND;
+
+  /** How long the model lets a response wait for its receive. */
+  private static final long MATCH_TIMEOUT = 500 * Time.MICROSECOND;
+
   private static final long LEAD_IN = 10 * Time.SECOND;
 
   /** The model's host handles a completion this long after the packet lands. */
@@ -46,38 +60,31 @@ final class FindingScenario {
   /** Anything quicker is a fabric at work, and needs no fault. */
   private static final long NOTICEABLE = Pairing.SLACK;
 
-  private static final int MOST_TRANSFERS = 24;
+  /** A hello that the model sends by itself is answered within this. */
+  private static final long QUICK_HELLO = 30 * Time.MICROSECOND;
+
+  private static final int MOST_HELLOS = 8;
 
   private final List<TnFinding> findings;
-  private final Map<String, Release> releases;
-  private final TnFinding first;
+  private final Hosts hosts;
+  private final Timekeeping timekeeping;
   private final List<Transfer> transfers;
   private final long origin;
   private final long end;
   private final List<Fault> faults = new ArrayList<>();
 
-  private FindingScenario(
-      List<TnFinding> findings, Map<String, Release> releases, TnFinding first) {
+  private FindingScenario(List<TnFinding> findings, Hosts hosts, Timekeeping timekeeping) {
+    this.timekeeping = timekeeping;
     this.findings = findings;
-    this.releases = releases;
-    this.first = first;
-    Channel channel = Channel.of(first.cast().get(0).either());
-    // Transfers with other keys would only take this one's key in the replay.
+    this.hosts = hosts;
     transfers =
         findings.stream()
-            .filter(
-                each ->
-                    each.equals(first)
-                        || (channel != null
-                            && !each.cast().isEmpty()
-                            && channel.equals(Channel.of(each.cast().get(0).either()))))
             .flatMap(each -> each.cast().stream())
             .distinct()
-            .limit(MOST_TRANSFERS)
             .sorted(Comparator.comparingLong(each -> each.either().first.time()))
             .toList();
-    origin =
-        Math.floorDiv(transfers.get(0).either().first.time(), Time.SECOND) * Time.SECOND - LEAD_IN;
+    // Not a whole second of the log, so that the replay is the same whatever its clock's error.
+    origin = transfers.get(0).either().first.time() - LEAD_IN;
     end =
         transfers.stream()
             .flatMap(Transfer::sides)
@@ -86,17 +93,14 @@ final class FindingScenario {
             .orElseThrow();
   }
 
-  /** Empty if no finding has a transfer whose post the log shows. */
-  static Optional<ScenarioFile> of(List<TnFinding> findings, Map<String, Release> releases) {
-    return findings.stream()
-        .filter(
-            finding -> !finding.cast().isEmpty() && finding.cast().get(0).either().posted != null)
-        .findFirst()
-        .map(finding -> new FindingScenario(findings, releases, finding).file());
+  /** The findings must all be on one channel, and each must have a cast. */
+  static ScenarioFile of(List<TnFinding> findings, Hosts hosts, Timekeeping timekeeping) {
+    return new FindingScenario(findings, hosts, timekeeping).file();
   }
 
   private ScenarioFile file() {
     Transfer one = transfers.get(0);
+    Map<String, Release> releases = hosts.releases();
     Release release =
         requireNonNull(
             releases.getOrDefault(
@@ -115,6 +119,7 @@ final class FindingScenario {
               transfers.get(i),
               i + 1 < transfers.size() ? transfers.get(i + 1) : null));
     }
+    workload.addAll(greetings());
     return ScenarioFile.empty()
         .edit(
             draft -> {
@@ -122,9 +127,9 @@ final class FindingScenario {
               draft.name = "incident";
               draft.description =
                   "Written by lnetlab diagnose: "
-                      + Dates.within(first.message())
+                      + Dates.within(findings.get(0).message())
                       + ". Time 0 is "
-                      + Dates.toTheSecond(origin)
+                      + Dates.exact(origin)
                       + " in the log.";
               draft.driver = DriverSpec.of(release, timeout());
               draft.nodes.put("initiator", NodeSpec.of(one.initiator()));
@@ -135,6 +140,44 @@ final class FindingScenario {
               draft.workload.addAll(workload);
               draft.faults.addAll(faults);
             });
+  }
+
+  /**
+   * Other traffic matters only through the hellos that it sets off. So each hello that no transfer
+   * here caused gets a PUT in its place.
+   */
+  private List<OperationSpec> greetings() {
+    Transfer one = transfers.get(0);
+    List<Hellos.Hello> hellos =
+        hosts.hellos.between(one.initiator(), one.target()).stream()
+            .filter(
+                hello -> hello.sent > one.either().first.time() + QUICK_HELLO && hello.sent <= end)
+            .toList();
+    List<OperationSpec> messages = new ArrayList<>();
+    for (Hellos.Hello hello :
+        hellos.subList(Math.max(0, hellos.size() - MOST_HELLOS), hellos.size())) {
+      int cause =
+          IntStream.range(0, transfers.size())
+              .filter(
+                  i ->
+                      transfers.get(i).request() != null
+                          && Math.abs(transfers.get(i).either().first.time() - hello.sent)
+                              <= HOST_DELAY)
+              .findFirst()
+              .orElse(-1);
+      String id = cause < 0 ? "hello-" + (messages.size() + 1) : "transfer-" + (cause + 1);
+      if (cause < 0) {
+        boolean bulk = hello.forBulk && timekeeping == Timekeeping.FREE;
+        messages.add(operation(id, hello.sent, OpKind.PUT, bulk ? Header.MAX_SIZE : 256, true));
+      }
+      if (hello.arrived != Time.NEVER && hello.arrived - hello.sent > QUICK_HELLO / 2) {
+        delay(id, KfilndPacket.HELLO_REQUEST, null, hello.arrived - HOST_DELAY);
+      }
+      if (hello.answered != Time.NEVER && hello.answered - hello.sent > QUICK_HELLO) {
+        delay(id, KfilndPacket.HELLO_RESPONSE, null, hello.answered - HOST_DELAY);
+      }
+    }
+    return messages;
   }
 
   /**
@@ -196,19 +239,33 @@ final class FindingScenario {
           "target",
           "FAIL_" + response.name() + "_EAGAIN",
           answer.first.time() - NOTICEABLE,
-          answer.postedAt());
+          // The retry that went through must find the fault over.
+          answer.postedAt() - Time.MICROSECOND);
     }
     long landing = landing(transfer);
     boolean overtakesAck =
         request != null
             && request.received != null
             && request.received.state() == TnState.WAIT_COMP;
-    if (!overtakesAck || landing - known.requestedAt() > NOTICEABLE) {
+    if (!isLeftToTheModel(transfer)
+        && (!overtakesAck || landing - known.requestedAt() > NOTICEABLE)) {
       delay(id, response, null, landing);
     }
     int size =
         known.size > Kfilnd.MAX_IMMEDIATE ? Math.min(known.size, Header.MAX_SIZE) : Header.MAX_SIZE;
     return operation(id, known.first.time(), put ? OpKind.PUT : OpKind.GET, size, matched);
+  }
+
+  private boolean isLeftToTheModel(Transfer transfer) {
+    LoggedTn answer = transfer.answer();
+    LoggedTn receiver = transfer.landedIn();
+    long landing = landing(transfer);
+    return timekeeping == Timekeeping.FREE
+        && answer != null
+        && receiver != null
+        && !receiver.equals(transfer.request())
+        && landing - answer.postedAt() < MATCH_TIMEOUT
+        && landing - Math.max(answer.postedAt(), receiver.postedAt()) <= PROMPT;
   }
 
   private void delay(String id, KfilndPacket packet, @Nullable Stage stage, long arrival) {
@@ -258,7 +315,11 @@ final class FindingScenario {
     long arrival = answer == null ? request.requestedAt() : answer.first.time();
     if (arrival - request.requestedAt() > NOTICEABLE) {
       boolean waitedInHost = acknowledged != null && acknowledged.time() < arrival - NOTICEABLE;
-      delay(id, packet, waitedInHost ? Stage.RECEIVE : Stage.WIRE, arrival - HOST_DELAY);
+      delay(
+          id,
+          packet,
+          waitedInHost ? Stage.RECEIVE : Stage.WIRE,
+          arrival - (waitedInHost ? 0 : HOST_DELAY));
     }
     if (acknowledged != null && acknowledged.status() != 0) {
       faults.add(

@@ -11,7 +11,9 @@ import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import org.jspecify.annotations.Nullable;
 
-/** What the logs tell of each node as a whole: its release, and how far its log goes. */
+/**
+ * What the logs tell of each node as a whole: its release, its hellos, and how far its log goes.
+ */
 final class Hosts {
   private static final class Host {
     long lastLogged;
@@ -20,6 +22,8 @@ final class Hosts {
     boolean keyFirst;
     boolean oldest;
   }
+
+  final Hellos hellos = new Hellos();
 
   private final Map<Nid, Host> hosts = new HashMap<>();
   private final @Nullable Release stated;
@@ -30,6 +34,9 @@ final class Hosts {
 
   void observe(LogLine line, Statement.Subject subject, Statement.Detail detail) {
     Host host = hosts.computeIfAbsent(subject.local(), unused -> new Host());
+    if (detail instanceof Statement.Handling step) {
+      hellos.take(line.time(), subject, step.event());
+    }
     host.lastLogged = line.time();
     host.keyed |= subject.keyed();
     host.namesPeers |= detail instanceof Statement.SendPosted send && send.namesPeer();

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
 import lnetlab.io.Names;
 import lnetlab.logs.LineSorter;
 import lnetlab.logs.LogLine;
@@ -23,9 +24,13 @@ import lnetlab.logs.diagnosis.PeerSummary;
 
 /** Keeps kfilnd's lines, puts them on one clock and in time order, and has them followed. */
 final class KfilndAnalysis implements DriverAnalysis {
+  /** A smaller correction is as likely to come from the fabric as from a clock. */
+  private static final long WORTH_TELLING = 50 * Time.MICROSECOND;
+
   private final Options options;
   private final LineSorter sorter;
   private final StatementParser parser = new StatementParser();
+  private final SkewEstimate estimate = new SkewEstimate();
 
   private final Set<Nid> logging = new HashSet<>();
   private final Set<Timestamps.Clock> clocks = EnumSet.noneOf(Timestamps.Clock.class);
@@ -63,6 +68,7 @@ final class KfilndAnalysis implements DriverAnalysis {
     if (local != null) {
       LogLine stated = line.earlierBy(options.skews().getOrDefault(local, 0L));
       sorter.add(stated);
+      estimate.take(stated.time(), statement);
 
       logging.add(local);
       clocks.add(message.clock());
@@ -80,9 +86,9 @@ final class KfilndAnalysis implements DriverAnalysis {
     boolean exactTimes =
         clocks.equals(Set.of(Timestamps.Clock.EPOCH))
             || clocks.equals(Set.of(Timestamps.Clock.UPTIME));
-    Map<Nid, Long> found = Map.of();
+    Map<Nid, Long> found = exactTimes ? estimate.skews() : Map.of();
     Hosts hosts = new Hosts(options.release());
-    Transactions transactions = new Transactions(hosts, exactTimes, options.memory());
+    Transactions transactions = new Transactions(hosts, found, exactTimes, options.memory());
     if (found.isEmpty()) {
       inOrder(sorter, transactions::take);
     } else {
@@ -93,19 +99,15 @@ final class KfilndAnalysis implements DriverAnalysis {
       }
     }
     Transactions.Verdict verdict = transactions.finish();
-    Map<Nid, Long> allSkews = new HashMap<>(options.skews());
     Map<String, Long> skews = new HashMap<>();
-    found.forEach(
-        (nid, skew) -> {
-          allSkews.merge(nid, skew, Long::sum);
-          skews.put(nid.toString(), skew);
-        });
+    found.forEach((nid, skew) -> skews.put(nid.toString(), skew));
+    skews.values().removeIf(skew -> Math.abs(skew) < WORTH_TELLING);
     List<String> all = warnings(exactTimes);
-    all.addAll(transactions.warnings(allSkews));
-    Replays replays = new Replays(verdict.findings(), hosts.releases());
+    all.addAll(transactions.warnings(options.skews()));
+    Replays replays = new Replays(verdict.findings(), hosts);
     return new Conclusion(
         replays.findings(),
-        verdict.hazards().stream().map(hazard -> hazard.told(hazard.fix(), "")).toList(),
+        verdict.hazards().stream().map(hazard -> hazard.told(null, "")).toList(),
         verdict.peers(),
         hosts.releases(),
         skews,

@@ -39,16 +39,37 @@ public final class KfilndDiagnostics implements DriverDiagnostics {
               RESPONSE_TIMEOUT,
               "a bulk transfer with {nid} timed out",
               about("Bulk operation timeout")),
+          // A GET that matches no buffer is the business of LNet's user.
+          harmless(about(" 0 -> -61 status change")).alsoDebuggedBy(STATUS),
+          fault(
+                  RESPONSE_TIMEOUT,
+                  "a transaction with {nid} timed out",
+                  about(" 0 -> -110 status change"))
+              .alsoDebuggedBy(STATUS),
+          echo(
+                  RESPONSE_TIMEOUT,
+                  "a response of {nid} came when its receive was gone",
+                  "{own}:{n} <- * 0 -> -121 status change")
+              .alsoDebuggedBy(STATUS),
           fault(
                   PEER_UNREACHABLE,
                   "the fabric could not deliver to {nid}",
                   about(" 0 -> -113 status change", " 0 -> -107 status change"))
               .alsoDebuggedBy(STATUS),
           echo(
-                  RESPONSE_TIMEOUT,
-                  "a transaction with {nid} timed out",
-                  about(" 0 -> -110 status change"))
+                  PEER_UNREACHABLE,
+                  "a transaction with {nid} failed",
+                  about(" 0 -> -{n} status change"))
               .alsoDebuggedBy(STATUS),
+          echo(
+              RESPONSE_TIMEOUT,
+              "a response of {nid} came when its receive was gone",
+              "{own}:{n} tagged error -121"),
+          echo(
+              RESPONSE_TIMEOUT,
+              "the fabric timed a send out",
+              "msg send error -110",
+              "tagged error -110"),
           echo(
               PEER_UNREACHABLE,
               "a transfer with {nid} could not be posted",

@@ -33,6 +33,10 @@ public final class LoggedTn {
   final Nid local;
   final String id;
   final LogLine first;
+
+  /** What was taken off its lines' times, for the skew that was found. */
+  final long skew;
+
   LogLine last;
   @Nullable Nid peer;
   boolean initiator;
@@ -66,7 +70,8 @@ public final class LoggedTn {
   private final List<LogLine> lines = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
 
-  LoggedTn(Statement.Subject subject, LogLine line) {
+  LoggedTn(Statement.Subject subject, LogLine line, long skew) {
+    this.skew = skew;
     local = subject.local();
     id = subject.id();
     first = line;
@@ -251,7 +256,12 @@ public final class LoggedTn {
 
   /** Such as {@code the GET posted at 1699200871.116064}. */
   String phrase() {
-    return "the " + noun() + " posted at " + Durations.stamp(postedAt());
+    return "the " + noun() + " posted at " + stamp(postedAt());
+  }
+
+  /** A time as its node logged it. */
+  String stamp(long time) {
+    return Durations.stamp(time + skew);
   }
 
   List<LogLine> lines() {

@@ -3,16 +3,10 @@ package lnetlab.logs.kfilnd;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.kfilnd.Kfilnd;
-import lnetlab.kfilnd.KfilndFix;
-import lnetlab.kfilnd.TnState;
-import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.LogFinding;
@@ -36,9 +30,6 @@ final class Misdeliveries {
   private final boolean inDoubt;
 
   private final List<TnFinding> findings = new ArrayList<>();
-
-  /** A receive that took another's response leaves its own astray, for the same root cause. */
-  private final Map<LoggedTn, Optional<Fix>> inherited = new HashMap<>();
 
   private Misdeliveries(Landings landings, Hosts hosts, boolean exactTimes) {
     this.landings = landings;
@@ -71,7 +62,7 @@ final class Misdeliveries {
 
   private void misdelivered(LoggedTn victim, LoggedTn culprit, @Nullable String objection) {
     LoggedTn.Step received = requireNonNull(victim.received);
-    LoggedTn asker = landings.pairing.partnerOf(culprit);
+
     long miss = Landings.miss(culprit, received);
     List<String> reasons = new ArrayList<>();
     reasons.add(
@@ -97,13 +88,11 @@ final class Misdeliveries {
               + objection.replaceFirst("^its own response", "that"));
     }
     LogFinding.Confidence confidence = confidence(victim, culprit, objection != null, miss);
-    Fix fix = fixFor(asker, victim);
-    inherited.put(victim, Optional.ofNullable(fix));
+
     boolean unclear = confidence == LogFinding.Confidence.POSSIBLE;
     add(
         unclear ? TnFinding.Kind.UNCLEAR_RESPONSE : TnFinding.Kind.MISDELIVERY,
         confidence,
-        fix,
         culprit.phrase()
             + " by "
             + culprit.local
@@ -146,7 +135,6 @@ final class Misdeliveries {
     add(
         firm ? TnFinding.Kind.MISDELIVERY : TnFinding.Kind.UNCLEAR_RESPONSE,
         firm ? LogFinding.Confidence.LIKELY : LogFinding.Confidence.POSSIBLE,
-        fixFor(opening, victim),
         victim.phrase()
             + " by "
             + victim.local
@@ -173,12 +161,11 @@ final class Misdeliveries {
       add(
           TnFinding.Kind.TAG_REUSED,
           LogFinding.Confidence.POSSIBLE,
-          fixFor(abandoned, request),
           request.local
               + " posted "
               + request.tagText()
               + " again at "
-              + Durations.stamp(request.postedAt())
+              + request.stamp(request.postedAt())
               + ", while "
               + request.peer
               + " could still answer "
@@ -196,7 +183,6 @@ final class Misdeliveries {
       add(
           TnFinding.Kind.LATE_RESPONSE,
           LogFinding.Confidence.POSSIBLE,
-          null,
           answer.phrase()
               + " by "
               + answer.local
@@ -216,33 +202,9 @@ final class Misdeliveries {
     return answer.isDelivered() && answer.last.time() - answer.first.time() > TIMEOUT;
   }
 
-  /** The fix that keeps the response to {@code asker} away from {@code victim}. */
-  private @Nullable Fix fixFor(@Nullable LoggedTn asker, LoggedTn victim) {
-    Release initiator = hosts.releaseOf(victim.local);
-    if (asker == null) {
-      return initiator.isAtLeast(Release.V2_15_61) ? null : KfilndFix.PURGE_PEER;
-    }
-    Optional<Fix> ofChain = inherited.get(asker);
-    if (ofChain != null) {
-      return ofChain.orElse(null);
-    } else if (!asker.mayShareTag(victim)) {
-      // The session key had changed, so the target must have built the tag from a later hello.
-      return KfilndFix.SESSION_KEY_IN_REQUEST;
-    } else if (asker.withdrawn == null
-        || asker.withdrawn.state() == TnState.WAIT_TAG_COMP
-        || asker.withdrawn.state() == TnState.WAIT_TIMEOUT_COMP) {
-      // No release changes the session key after a reboot, or after a receive that fails there.
-      return null;
-    } else if (initiator.equals(Release.V2_15_61)) {
-      return KfilndFix.ATOMIC_PEER_DELETE;
-    }
-    return initiator.isAtLeast(Release.V2_16_0) ? null : KfilndFix.PURGE_PEER;
-  }
-
   private void add(
       TnFinding.Kind kind,
       LogFinding.Confidence confidence,
-      @Nullable Fix fix,
       String message,
       String why,
       LoggedTn victim,
@@ -256,6 +218,6 @@ final class Misdeliveries {
             ? victim.received.time()
             : victim.postedAt();
     findings.add(
-        new TnFinding(kind, confidence, fix, time, message, why, lines, victim, culprit, cast));
+        new TnFinding(kind, confidence, null, time, message, why, lines, victim, culprit, cast));
   }
 }

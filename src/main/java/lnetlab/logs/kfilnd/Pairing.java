@@ -15,6 +15,9 @@ final class Pairing {
   /** How far apart two nodes may log one event: the wire, the host, and the error of NTP. */
   static final long SLACK = 10 * Time.MILLISECOND;
 
+  /** What a request takes to arrive, and its acknowledgement to return, where neither is held. */
+  private static final long HOP = 12 * Time.MICROSECOND;
+
   private static final int MOST_LOOKED_AT = 64;
 
   private record Candidate(LoggedTn request, LoggedTn answer, long distance) {}
@@ -78,10 +81,9 @@ final class Pairing {
     long sent = request.requestedAt();
     LoggedTn.Step done = request.acknowledged;
     long acknowledged = done != null && done.status() == 0 ? done.time() : sent;
+    long hop = Math.min(HOP, (acknowledged - sent) / 2);
     long distance =
-        acknowledged - sent < SLACK
-            ? Math.abs(arrival - (sent + (acknowledged - sent) / 2))
-            : Math.min(Math.abs(arrival - sent), Math.abs(arrival - acknowledged));
+        Math.min(Math.abs(arrival - sent - hop), Math.abs(acknowledged - hop - arrival));
     boolean between = arrival >= sent && (done == null || arrival <= done.time());
     return distance > SLACK ? Time.NEVER : between ? distance : SLACK + distance;
   }

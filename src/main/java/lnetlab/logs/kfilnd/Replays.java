@@ -1,72 +1,95 @@
 package lnetlab.logs.kfilnd;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import lnetlab.engine.sim.Sim;
+import java.util.Optional;
 import lnetlab.io.BadInput;
-import lnetlab.io.Origin;
-import lnetlab.lnd.Release;
 import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.logs.diagnosis.Reproduction;
-import lnetlab.scenario.Overrides;
-import lnetlab.scenario.Scenario;
-import lnetlab.scenario.ScenarioFile;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the scenario of the first finding on each release. */
+/**
+ * Replays the findings, one channel at a time, and names for each the fix that its replay shows.
+ */
 final class Replays {
-  private final List<TnFinding> findings;
-  private final Map<String, Release> releases;
+  private static final int MOST_REPLAYS = 20;
+  private static final int MOST_FINDINGS_IN_ONE = 12;
 
-  Replays(List<TnFinding> findings, Map<String, Release> releases) {
+  private final List<TnFinding> findings;
+  private final Map<TnFinding, Trial> trials = new HashMap<>();
+  private @Nullable Trial first;
+
+  Replays(List<TnFinding> findings, Hosts hosts) {
     this.findings = findings;
-    this.releases = releases;
+    List<TnFinding> waiting = new ArrayList<>(findings);
+    waiting.removeIf(each -> each.cast().isEmpty() || each.cast().get(0).either().posted == null);
+    for (int left = MOST_REPLAYS; left > 0 && !waiting.isEmpty(); left--) {
+      List<TnFinding> together = withOthersOnItsChannel(waiting);
+      waiting.removeAll(together);
+      // After the first, only a misdelivery has anything to learn from its replay.
+      if (first == null || together.stream().anyMatch(TnFinding::isMisdelivery)) {
+        tryOut(together, hosts)
+            .ifPresent(
+                trial -> {
+                  first = first == null ? trial : first;
+                  together.forEach(each -> trials.put(each, trial));
+                });
+      }
+    }
+  }
+
+  /** Transfers with other keys would only take this one's key in the replay. */
+  private static List<TnFinding> withOthersOnItsChannel(List<TnFinding> waiting) {
+    Channel channel = channelOf(waiting.get(0));
+    return channel == null
+        ? List.of(waiting.get(0))
+        : waiting.stream()
+            .filter(each -> channel.equals(channelOf(each)))
+            .limit(MOST_FINDINGS_IN_ONE)
+            .toList();
+  }
+
+  private static @Nullable Channel channelOf(TnFinding finding) {
+    return Channel.of(finding.cast().get(0).either());
+  }
+
+  private static Optional<Trial> tryOut(List<TnFinding> together, Hosts hosts) {
+    try {
+      boolean misdelivers = together.stream().anyMatch(TnFinding::isMisdelivery);
+      Trial free =
+          new Trial(
+              FindingScenario.of(together, hosts, FindingScenario.Timekeeping.FREE), misdelivers);
+      return Optional.of(
+          free.reproduces()
+              ? free
+              : new Trial(
+                  FindingScenario.of(together, hosts, FindingScenario.Timekeeping.PINNED),
+                  misdelivers));
+    } catch (BadInput outOfRange) {
+      return Optional.empty();
+    }
   }
 
   List<LogFinding> findings() {
-    return findings.stream().map(each -> each.told(each.fix(), "")).toList();
+    return findings.stream().map(this::tell).toList();
   }
 
-  /** Null if there is no finding, or if no valid scenario can hold it. */
+  private LogFinding tell(TnFinding finding) {
+    Trial trial = trials.get(finding);
+    if (!finding.isMisdelivery()) {
+      return finding.told(finding.fix(), "");
+    }
+    return trial == null
+        ? finding.told(null, "It was not replayed, so no fix is named.")
+        : finding.told(trial.fix(), trial.reservation());
+  }
+
+  /**
+   * Null if no finding has a transfer whose post the log shows, or no valid scenario can hold it.
+   */
   @Nullable Reproduction first() {
-    try {
-      return FindingScenario.of(findings, releases).map(Replays::tryOut).orElse(null);
-    } catch (BadInput outOfRange) {
-      return null;
-    }
-  }
-
-  private static Reproduction tryOut(ScenarioFile file) {
-    // A log may hold numbers that no file can, so this reads what would be written.
-    Scenario scenario = Scenario.of(file.toDocument(Origin.named("scenario.yaml")));
-    if (isSafe(scenario)) {
-      return new Reproduction(
-          file,
-          false,
-          null,
-          "The replay is safe on the logged driver, so it lacks something that the incident needed.",
-          "matrix");
-    }
-    Release firstSafe = null;
-    for (Release release : scenario.releases()) {
-      if (!isSafe(scenario.with(Overrides.release(release)))) {
-        firstSafe = null;
-      } else if (firstSafe == null) {
-        firstSafe = release;
-      }
-    }
-    return new Reproduction(
-        file,
-        true,
-        firstSafe,
-        "The replay reproduces it, and is "
-            + (firstSafe == null
-                ? "violated on the newest release too."
-                : "safe on the modelled releases from " + firstSafe + " on."),
-        "matrix");
-  }
-
-  private static boolean isSafe(Scenario scenario) {
-    return Sim.run(scenario).result().isSafe();
+    return first == null ? null : first.reproduction();
   }
 }

@@ -37,6 +37,10 @@ record TnFinding(
     LATE_RESPONSE
   }
 
+  boolean isMisdelivery() {
+    return kind == Kind.MISDELIVERY;
+  }
+
   TnFinding withCast(List<Transfer> others) {
     return new TnFinding(kind, confidence, fix, time, message, why, lines, victim, culprit, others);
   }
@@ -44,6 +48,12 @@ record TnFinding(
   /** As users get it, with the fix that was settled on and the reason for that. */
   LogFinding told(@Nullable Fix named, String reason) {
     return new LogFinding(
-        Names.of(kind), confidence, named, time, message, (why + " " + reason).strip(), lines);
+        Names.of(kind),
+        confidence,
+        named,
+        time + victim.skew,
+        message,
+        (why + " " + reason).strip(),
+        lines);
   }
 }

@@ -37,6 +37,7 @@ final class Transactions {
   private record Name(Nid node, String id) {}
 
   private final Hosts hosts;
+  private final Map<Nid, Long> skews;
   private final boolean exactTimes;
   private final long memory;
   private final Map<Name, LoggedTn> open = new LinkedHashMap<>();
@@ -61,8 +62,10 @@ final class Transactions {
   private long readSinceSweep;
   private long transactions;
 
-  Transactions(Hosts hosts, boolean exactTimes, long memory) {
+  /** {@code skews} has what was found of each clock, and taken off its times. */
+  Transactions(Hosts hosts, Map<Nid, Long> skews, boolean exactTimes, long memory) {
     this.hosts = hosts;
+    this.skews = skews;
     this.exactTimes = exactTimes;
     this.memory = memory;
   }
@@ -89,7 +92,7 @@ final class Transactions {
       if (tn != null) {
         close(tn);
       }
-      tn = new LoggedTn(subject, line);
+      tn = new LoggedTn(subject, line, skews.getOrDefault(subject.local(), 0L));
       open.put(name, tn);
     }
     tn.take(line, subject, statement.detail());
@@ -227,9 +230,11 @@ final class Transactions {
         sample.stream().map(this::transferOf).distinct().toList());
   }
 
-  /** {@code skews} has the corrections that were made. */
-  List<String> warnings(Map<Nid, Long> skews) {
-    return Stream.concat(warnings.stream(), clocks.warnings(skews).stream()).toList();
+  /** {@code stated} has the skews that the user gave. */
+  List<String> warnings(Map<Nid, Long> stated) {
+    Map<Nid, Long> all = new HashMap<>(stated);
+    skews.forEach((nid, skew) -> all.merge(nid, skew, Long::sum));
+    return Stream.concat(warnings.stream(), clocks.warnings(all).stream()).toList();
   }
 
   /** A finding about one transaction is made before its other side is known. */

@@ -44,7 +44,7 @@ public final class Axis {
       SortedSet<Long> step = times.subSet(time, time + SAME_STEP + 1);
       int centre = at + room.applyAsInt(Collections.emptySortedSet()) / 2;
       positions.put(time, centre);
-      ticks.add(new Tick(centre, Durations.stamp(time)));
+      ticks.add(new Tick(centre, Dates.onAxis(time)));
       at += room.applyAsInt(step);
       previous = step.last();
     }

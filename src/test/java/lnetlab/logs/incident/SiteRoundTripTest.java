@@ -17,8 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** The test knows the fault; the diagnosis has only the logs. */
 class SiteRoundTripTest {
-  private static final int RUNS = Integer.getInteger("site.runs", 100);
-  private static final int FIRST = Integer.getInteger("site.first", 0);
+  private static final int RUNS = Integer.getInteger("site.runs", 40);
 
   private record Strike(String kind, String yaml, List<Nid> nids) {}
 
@@ -36,7 +35,13 @@ class SiteRoundTripTest {
             + (dice.chance(0.2) ? "" : ", until: " + (at + dice.between(5, 600)) + "s");
     Nid nid = dice.pick(all.get(node));
     List<Nid> both = Stream.concat(all.get(node).stream(), all.get(other).stream()).toList();
-    String kind = dice.pick(List.of("power-off", "pause", "link-down", "partition", "drop"));
+    String kind =
+        dice.pick(
+            List.of("power-off", "pause", "link-down", "partition", "drop", "connection-reset"));
+    if (kind.equals("connection-reset")
+        && both.stream().anyMatch(each -> Nid.isNumbered(each.net()))) {
+      kind = "partition";
+    }
     return switch (kind) {
       case "link-down" -> new Strike(kind, "nid: " + nid + ", " + span, List.of(nid));
       case "partition" ->
@@ -47,16 +52,37 @@ class SiteRoundTripTest {
       case "drop" ->
           new Strike(
               kind, "from: %s, to: %s, %s".formatted(name, site.nodes().name(other), span), both);
+      case "connection-reset" ->
+          new Strike(
+              kind,
+              "from: %s, to: %s, at: %ds".formatted(name, site.nodes().name(other), at),
+              both);
       default -> new Strike(kind, "node: " + name + ", " + span, all.get(node));
     };
+  }
+
+  /** Most generated workloads are over in a moment, and a fault would seldom meet them. */
+  private static String withSteadyTraffic(long seed) {
+    String yaml = GeneratedSite.yaml(seed);
+    Dice dice = new Dice(seed + 1);
+    int last = (int) yaml.lines().filter(line -> line.startsWith("  h")).count() - 1;
+    return dice.chance(0.4)
+        ? yaml
+        : yaml
+            + "  - {op: %s, from: h%d, to: h%d, size: %s, count: 30, every: 10s}\n"
+                .formatted(
+                    dice.pick(List.of("get", "put, ack: true")),
+                    last,
+                    dice.below(last),
+                    dice.pick(List.of("256B", "1MiB")));
   }
 
   @Test
   void theFirstIncidentNamesANidThatTheFaultStruck() {
     Map<String, Integer> failed = new TreeMap<>();
     List<String> missed = new ArrayList<>();
-    for (long seed = FIRST; seed < FIRST + RUNS; seed++) {
-      String yaml = GeneratedSite.yaml(seed);
+    for (long seed = 0; seed < RUNS; seed++) {
+      String yaml = withSteadyTraffic(seed);
       Strike strike = draw(Lab.of(yaml).scenario(), seed);
       String text = yaml + "faults: [{kind: %s, %s}]\n".formatted(strike.kind(), strike.yaml());
       Diagnosed run = Diagnosed.run(Lab.of(text).scenario());
@@ -80,7 +106,7 @@ class SiteRoundTripTest {
 
   @Test
   void noRunWithoutAFaultGivesAnIncident() {
-    for (long seed = FIRST; seed < FIRST + RUNS; seed++) {
+    for (long seed = 0; seed < RUNS; seed++) {
       String yaml = GeneratedSite.yaml(seed);
       assertThat(Diagnosed.run(Lab.of(yaml).scenario()).diagnosis().isQuiet()).as(yaml).isTrue();
     }

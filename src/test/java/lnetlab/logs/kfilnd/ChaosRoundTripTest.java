@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 /** The checker knows which operation caused each packet; the diagnosis has only the log. */
 class ChaosRoundTripTest {
   private static final int RUNS = Integer.getInteger("chaos.runs", 800);
+  private static final int SKEW_EVERY = Integer.getInteger("chaos.skew.every", 11);
 
   private static final String SCENARIO =
       """
@@ -56,6 +57,7 @@ class ChaosRoundTripTest {
   void flagsNoSafeRunAndCatchesNineInTenMisdeliveriesAndLbugs() {
     List<Integer> falselyFlagged = new ArrayList<>();
     List<Integer> missed = new ArrayList<>();
+    List<Integer> changedBySkew = new ArrayList<>();
     int safe = 0;
     int bad = 0;
     int reproduced = 0;
@@ -63,6 +65,12 @@ class ChaosRoundTripTest {
     for (int seed = 1; seed <= RUNS; seed++) {
       LogFixtures.Logged logged = LogFixtures.run(generate(seed));
       Diagnosis diagnosis = LogFixtures.diagnose(logged.mixed());
+      if (seed % SKEW_EVERY == 0
+          && !LogFixtures.timelessGist(
+                  LogFixtures.diagnose(logged.skewed(new SplittableRandom(seed))))
+              .equals(LogFixtures.timelessGist(diagnosis))) {
+        changedBySkew.add(seed);
+      }
       List<ViolationKind> truth = logged.outcome().result().kinds();
       if (truth.isEmpty()) {
         safe++;
@@ -92,6 +100,7 @@ class ChaosRoundTripTest {
     assertThat(safe).isGreaterThanOrEqualTo(200);
     assertThat(bad).isGreaterThanOrEqualTo(50);
     assertThat(lostStatuses).isPositive();
+    assertThat(changedBySkew).isEmpty();
     assertThat(falselyFlagged).isEmpty();
     assertThat(missed).hasSizeLessThanOrEqualTo(bad / 10);
     assertThat(reproduced).isGreaterThanOrEqualTo((bad - missed.size()) * 8 / 10);

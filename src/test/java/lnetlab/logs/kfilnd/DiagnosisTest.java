@@ -76,6 +76,36 @@ class DiagnosisTest {
     assertReplayReproduces(Lab.file("findings/receive-error-before-request"));
   }
 
+  @Test
+  void aReplayThatDoesNotReproduceNamesNoReleaseAndNoFix() {
+    byte[] log = LogFixtures.bytes(LogFixtures.run("late-write", Release.V2_15_60).mixed());
+    try (Logs logs = new Logs(new DriverAnalysis.Options(Map.of(), Release.V2_17_0))) {
+      logs.read("log", new ByteArrayInputStream(log));
+      Diagnosis diagnosis = logs.diagnose();
+
+      assertThat(diagnosis.findings())
+          .singleElement()
+          .satisfies(
+              finding -> {
+                assertThat(finding.fix()).isNull();
+                assertThat(finding.why())
+                    .endsWith("Its replay does not reproduce it, so no fix is named.");
+              });
+      assertThat(diagnosis.replay())
+          .extracting(Reproduction::reproduces, Reproduction::firstSafe)
+          .containsExactly(false, null);
+    }
+  }
+
+  @Test
+  void anOldDriverThatNeedsALaterFixIsToldThatOne() {
+    Diagnosis diagnosis =
+        LogFixtures.diagnose(LogFixtures.run("late-request", Release.V2_15_60).mixed());
+
+    assertThat(diagnosis.findings()).extracting(LogFinding::ticket).containsExactly("LU-17841");
+    assertThat(diagnosis.findings().get(0).why()).contains("it takes the others up to 2.16.0 too");
+  }
+
   private static void assertReplayReproduces(Lab lab) {
     assertThat(LogFixtures.replayOf(LogFixtures.diagnose(LogFixtures.run(lab.scenario()).mixed())))
         .hasValueSatisfying(replay -> assertThat(replay.reproduces()).isTrue());
@@ -195,7 +225,7 @@ class DiagnosisTest {
   }
 
   @Test
-  void clocksThatDifferByMoreThanATransferBlameNobody() {
+  void clocksThatDifferByMoreThanATransferAreSetRight() {
     Scenario burst =
         Scenario.of(
             Document.parse(
@@ -214,7 +244,8 @@ class DiagnosisTest {
         LogFixtures.diagnose(Map.of(Nid.parse("1@kfi"), 700 * Time.MICROSECOND), log);
 
     assertThat(diagnosis.findings()).isEmpty();
-    assertThat(diagnosis.hazards()).extracting(LogFinding::kind).contains("unclear-response");
+    assertThat(diagnosis.hazards()).extracting(LogFinding::kind).containsExactly("tag-reused");
+    assertThat(diagnosis.skews()).containsExactly(Map.entry("1@kfi", -700 * Time.MICROSECOND));
   }
 
   @Test

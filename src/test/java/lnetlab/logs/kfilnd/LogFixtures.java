@@ -3,6 +3,7 @@ package lnetlab.logs.kfilnd;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import lnetlab.core.address.Nid;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
@@ -28,12 +31,31 @@ import lnetlab.scenario.Scenario;
 final class LogFixtures {
   private static final Path SHARED = Path.of("../../shared");
 
+  private static final Pattern TIME = Pattern.compile("\\d{10}\\.\\d{6}");
+
   private LogFixtures() {}
 
   record Logged(Outcome outcome, Map<Integer, List<String>> linesByNode) {
     List<String> mixed() {
       return linesByNode.values().stream().flatMap(List::stream).toList();
     }
+
+    /** With each node's clock off by up to a second, and small errors as likely as large ones. */
+    List<String> skewed(SplittableRandom random) {
+      List<String> lines = new ArrayList<>();
+      for (List<String> ofNode : linesByNode.values()) {
+        long micros = (long) Math.pow(10, random.nextDouble(6)) * (random.nextBoolean() ? 1 : -1);
+        ofNode.forEach(line -> lines.add(ahead(line, micros)));
+      }
+      return lines;
+    }
+  }
+
+  static String ahead(String line, long micros) {
+    return TIME.matcher(line)
+        .replaceFirst(
+            found ->
+                new BigDecimal(found.group()).add(BigDecimal.valueOf(micros, 6)).toPlainString());
   }
 
   static Logged run(Scenario scenario) {
@@ -73,10 +95,16 @@ final class LogFixtures {
     }
   }
 
-  /** The replay of a finding. An incident's scenario is none. */
   static Optional<Reproduction> replayOf(Diagnosis diagnosis) {
-    return Optional.ofNullable(diagnosis.replay())
-        .filter(replay -> replay.command().equals("matrix"));
+    return Optional.ofNullable(diagnosis.replay());
+  }
+
+  /** The same without the times, which depend on whose clock is taken for right. */
+  static List<String> timelessGist(Diagnosis diagnosis) {
+    return gist(diagnosis).stream()
+        .map(each -> TIME.matcher(each).replaceAll("T"))
+        .sorted()
+        .toList();
   }
 
   /** What a diagnosis says, without the places that it says it of. */

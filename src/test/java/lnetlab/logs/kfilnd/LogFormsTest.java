@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -24,10 +25,14 @@ import lnetlab.core.time.Time;
 import lnetlab.io.BadInput;
 import lnetlab.lnd.Release;
 import lnetlab.logs.diagnosis.Diagnosis;
+import lnetlab.logs.diagnosis.DiagnosisJson;
+import lnetlab.logs.diagnosis.DiagnosisReport;
+import lnetlab.logs.diagnosis.DiagnosisText;
 import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.logs.diagnosis.Logs;
 import lnetlab.logs.diagnosis.PeerSummary;
+import lnetlab.testing.Pasting;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -70,6 +75,50 @@ class LogFormsTest {
                 ("caf\u00E9\n" + String.join("\n", LINES)).getBytes(StandardCharsets.ISO_8859_1)))
         .isEqualTo(GIST);
     assertThat(gistOf(String.join("\r", LINES).getBytes(StandardCharsets.UTF_8))).isEqualTo(GIST);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {72, 80, 100, 132})
+  void wrappingChangesNothing(int width) {
+    List<String> archived = LINES.stream().map(line -> line.replace("@kfi", " at kfi")).toList();
+
+    assertThat(gistOf(LogFixtures.bytes(Pasting.onScreen(LINES, width)))).isEqualTo(GIST);
+    assertThat(gistOf(LogFixtures.bytes(Pasting.quoted(Pasting.inMail(archived, width)))))
+        .isEqualTo(GIST);
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {100, -300, 5_000, -20_000, 1_000_000, -2_000_000})
+  void aSkewIsEstimatedFromTheLog(long micros) {
+    Diagnosis diagnosis =
+        LogFixtures.diagnose(
+            LINES.stream()
+                .map(
+                    line ->
+                        INCIDENT.linesByNode().get(1).contains(line)
+                            ? LogFixtures.ahead(line, micros)
+                            : line)
+                .toList());
+
+    assertThat(LogFixtures.timelessGist(diagnosis))
+        .isEqualTo(LogFixtures.timelessGist(LogFixtures.diagnose(LINES)));
+    assertThat(diagnosis.skews()).containsExactly(Map.entry("1@kfi", micros * Time.MICROSECOND));
+  }
+
+  @Test
+  void peopleGetDatesAndScriptsKeepSeconds() {
+    Diagnosis diagnosis = LogFixtures.diagnose(LINES);
+
+    assertThat(DiagnosisText.of(diagnosis, Path.of("s")))
+        .contains("at 2023-11-14 22:")
+        .doesNotContain("1700000");
+    assertThat(
+            DiagnosisReport.of("log", diagnosis)
+                .html()
+                .replaceAll("(?s)<pre>.*?</pre>|<title>.*?</title>", ""))
+        .contains("Nov 14 22:")
+        .doesNotContain("1700000");
+    assertThat(DiagnosisJson.of(diagnosis, Path.of("s"))).contains("\"at\": 1700000");
   }
 
   @Test

@@ -59,6 +59,26 @@ class RealLogsTest {
   }
 
   @Test
+  void eachLogWithAKnownAnswerGetsItsKindAndItsFirstSafeRelease() throws IOException {
+    List<String> rows = Files.readAllLines(LogFixtures.shared("logs/truth.tsv"));
+    assertThat(rows).hasSizeGreaterThan(6);
+    for (String row : rows.subList(1, rows.size())) {
+      List<String> cells = List.of(row.split("\t", -1));
+      Diagnosis diagnosis = diagnose(LogFixtures.shared("logs/" + cells.get(0)));
+      LogFinding finding = diagnosis.findings().get(0);
+
+      assertThat(finding)
+          .as(row)
+          .extracting(LogFinding::kind, LogFinding::fixedIn)
+          .containsExactly(cells.get(2), cells.get(3));
+      assertThat(diagnosis.replay())
+          .as(row)
+          .extracting(Reproduction::reproduces, Reproduction::firstSafe)
+          .containsExactly(true, Terms.release(cells.get(3)));
+    }
+  }
+
+  @Test
   void eachRecordedLogAgreesWithItsRecordedOutcome() throws IOException {
     int compared = 0;
     for (String row : Files.readAllLines(LogFixtures.shared("cases/outcomes.tsv"))) {

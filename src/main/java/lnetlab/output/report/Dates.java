@@ -1,4 +1,4 @@
-package lnetlab.logs;
+package lnetlab.output.report;
 
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -6,7 +6,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import lnetlab.core.time.Time;
-import lnetlab.output.report.Durations;
 
 /**
  * Spells a log's times for people. A time tells its own kind: no node stays up for thirty years,
@@ -14,7 +13,7 @@ import lnetlab.output.report.Durations;
  */
 public final class Dates {
   /** A leap year, so that every date is in it. A log that runs into January goes on in the next. */
-  static final int UNSTATED_YEAR = 2000;
+  public static final int UNSTATED_YEAR = 2000;
 
   private static final long WALL_CLOCK = startOf(UNSTATED_YEAR);
   private static final long WITH_YEAR = startOf(UNSTATED_YEAR + 2);
@@ -52,12 +51,22 @@ public final class Dates {
             .format(kindOf(time) == Kind.DATE ? FULL : YEARLESS);
   }
 
-  /** To the microsecond. An uptime is spelt as dmesg does. */
+  /** To the microsecond. An uptime, or a run's virtual time, stays in seconds. */
   public static String exact(long time) {
+    return exact(time, kindOf(time) == Kind.DATE ? FULL : YEARLESS);
+  }
+
+  private static String exact(long time, DateTimeFormatter format) {
     String stamp = Durations.stamp(time);
     return kindOf(time) == Kind.UPTIME
         ? stamp
-        : toTheSecond(time) + stamp.substring(stamp.indexOf('.'));
+        : LocalDateTime.ofEpochSecond(time / Time.SECOND, 0, ZoneOffset.UTC).format(format)
+            + stamp.substring(stamp.indexOf('.'));
+  }
+
+  /** The same with no year, to fit beside a chart. */
+  static String onAxis(long time) {
+    return exact(time, YEARLESS);
   }
 
   /**
