@@ -22,7 +22,7 @@
         !{Timeline.Hold hold = bar.hold();}
         <text class="label ${hold.tone().css()}" data-tn="${hold.tn()}" x="${chart.left() - 10}" y="${bar.y() + 11}" text-anchor="end">${bar.label()}</text>
         <line class="guide" x1="${chart.left()}" y1="${bar.y() + 7}" x2="${bar.x()}" y2="${bar.y() + 7}"></line>
-        <rect class="bar ${hold.tone().css()}" data-tn="${hold.tn()}" x="${bar.x()}" y="${bar.y() + (hold.response() ? 5 : 0)}" width="${bar.width()}" height="${hold.response() ? 5 : 15}" rx="2"><title>${Durations.stamp(hold.start())} to ${Durations.stamp(hold.end())}</title></rect>
+        <rect class="bar ${hold.tone().css()}" data-tn="${hold.tn()}" x="${bar.x()}" y="${bar.y() + (hold.response() ? 5 : 0)}" width="${bar.width()}" height="${hold.response() ? 5 : 15}" rx="2"><title>${Dates.exact(hold.start())} to ${Dates.exact(hold.end())}</title></rect>
       @endfor
     </svg>
   </div>

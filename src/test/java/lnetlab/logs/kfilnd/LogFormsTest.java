@@ -112,10 +112,7 @@ class LogFormsTest {
     assertThat(DiagnosisText.of(diagnosis, Path.of("s")))
         .contains("at 2023-11-14 22:")
         .doesNotContain("1700000");
-    assertThat(
-            DiagnosisReport.of("log", diagnosis)
-                .html()
-                .replaceAll("(?s)<pre>.*?</pre>|<title>.*?</title>", ""))
+    assertThat(DiagnosisReport.of("log", diagnosis).html().replaceAll("(?s)<pre>.*?</pre>", ""))
         .contains("Nov 14 22:")
         .doesNotContain("1700000");
     assertThat(DiagnosisJson.of(diagnosis, Path.of("s"))).contains("\"at\": 1700000");
