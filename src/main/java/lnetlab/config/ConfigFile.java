@@ -36,7 +36,7 @@ record ConfigFile(String name, List<ModprobeCommand> commands, String yaml) {
   /** Such as {@code [root@oss1 ~]# lnetctl export} or {@code $ cat lnet.conf}. */
   private static final Pattern PROMPT =
       Pattern.compile(
-          "\\s*(?:(?:\\[[^\\]]{1,200}]|[\\w.@-]{1,100}(?::\\S{0,200} ?)?)[#$]|\\$)(?:\\s.*)?");
+          "\\s*(?:(?:\\[[^\\]]{1,200}]|[\\w.@-]{1,100}(?::[~/]\\S{0,200} ?)?)[#$]|\\$)(?:\\s.*)?");
 
   /** lnetctl prints ranges such as {@code *@tcp} bare, which YAML takes for an alias or a list. */
   private static final Pattern BARE_RANGE =

@@ -97,7 +97,12 @@ final class Interfaces {
     List<NodeConfig.NetRule> ranged =
         config.rules.stream().filter(rule -> !rule.ranges().isEmpty()).toList();
     if (!ranged.isEmpty() && ipAddresses().isEmpty()) {
-      makeUpAddressFor(ranged.get(0));
+      makeUpAddressFor(
+          ranged.stream()
+              .filter(
+                  rule -> rule.interfaces().stream().anyMatch(ni -> Values.isModelled(ni.net())))
+              .findFirst()
+              .orElse(ranged.get(0)));
     }
     List<Address> known = ipAddresses();
     boolean anyMatched = false;
@@ -159,7 +164,7 @@ final class Interfaces {
     madeUp.add(
         "the address "
             + addresses.get(addresses.size() - 1)
-            + ", which fits the first rule of ip2nets");
+            + ", which fits the first usable rule of ip2nets");
   }
 
   private void apply(NodeConfig.NetRule rule, List<Address> matching) {

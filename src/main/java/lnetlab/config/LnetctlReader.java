@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.app.lnetctl.CommandLine;
 import lnetlab.core.address.Net;
@@ -45,9 +46,10 @@ final class LnetctlReader {
           "large", Parameter.LARGE_ROUTER_BUFFERS);
 
   /** The keys that tell how a running node is doing. */
-  private static final String STATE =
-      "status|state|type|statistics|.*[_ ]stats|udsp info|dev cpt|refcount|(max|min|available)_.*_credits"
-          + "|tx_q_num_of_buf|cpt\\[\\d+]|lnd_timeout|seq_no";
+  private static final Pattern STATE =
+      Pattern.compile(
+          "status|state|type|statistics|.*[_ ]stats|udsp info|dev cpt|refcount|(max|min|available)_.*_credits"
+              + "|tx_q_num_of_buf|cpt\\[\\d+]|lnd_timeout|seq_no");
 
   private final NodeConfig node;
   private final Notes notes;
@@ -349,7 +351,7 @@ final class LnetctlReader {
   }
 
   private void ignore(Entry entry) {
-    if (entry.key().matches(STATE)) {
+    if (STATE.matcher(entry.key()).matches()) {
       notes.ignore(
           entry.line(),
           entry.key().replaceAll("\\[\\d+]", " pools"),

@@ -41,7 +41,8 @@ final class ScenarioText {
     out.put(
         map("version", 1, "name", "imported-" + name.substring(0, Math.min(name.length(), 60))));
     if (!releaseGiven) {
-      out.comment("", "Made up: the release, which no file states.");
+      out.comment(
+          "", "Made up: the release, which no file states. The default timeouts depend on it.");
     }
     out.put(map("driver", tuning.release()));
     out.putCommonParameters();

@@ -10,7 +10,6 @@ import lnetlab.host.NodePlan;
 import lnetlab.io.BadInput;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Release;
-import lnetlab.lnd.Tunables;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.Settings;
 import org.junit.jupiter.api.Test;
@@ -41,7 +40,8 @@ class ReadersTest {
           options lnet ip2nets="o2ib(ib0,ib1) 10.1.*.* # rails; \\~tcp 10.9.0.1 10.0.0.1"|10.0.0.1 10.1.0.1 10.1.1.1|10.1.0.1@o2ib 10.1.1.1@o2ib 10.0.0.1@tcp
           options lnet ip2nets="o2ib(ib0) 10.0.0.*"|eth0=10.0.0.1 ib0=10.1.0.1|10.1.0.1@o2ib
           options lnet ip2nets="o2ib(ib0) 10.[4-5].*.*; tcp 10.9.0.*"||10.4.0.1@o2ib
-          ip2nets:~- net-spec: tcp1~  ip-range:~    0: *.*.0.1~- net-spec: o2ib~  interfaces: {0: ib0}~  ip-range: {0: 10.4.0.0/14}|10.0.0.1 10.7.1.1|10.0.0.1@tcp1 10.7.1.1@o2ib
+          options lnet ip2nets="gni 10.128.*.*; o2ib(ib0) 10.149.*.*"||10.149.0.1@o2ib
+          ip2nets: # by address~- net-spec: tcp1~  ip-range:~    0: *.*.0.1~- net-spec: o2ib~  interfaces: {0: ib0}~  ip-range: {0: 10.4.0.0/14}|10.0.0.1 10.7.1.1|10.0.0.1@tcp1 10.7.1.1@o2ib
           net:~- net: o2ib1~  nid: 10.0.0.1@o2ib1~  interfaces: {0: ib0}||10.0.0.1@o2ib1
           net:~- net type: tcp~  local NI(s):~  - interfaces:~      0: eth0[0]~      1: eth1|10.0.0.1 10.0.0.2|10.0.0.1@tcp 10.0.0.2@tcp
           net: [{net type: kfi, local NI(s): [nid: 0x10@kfi]}]~---~net: [{net type: tcp, local NI(s): [nid: 10.0.0.1]}]~...||16@kfi 10.0.0.1@tcp
@@ -103,8 +103,8 @@ class ReadersTest {
     NodePlan plan = node.on(Release.V2_16_0).lab().scenario().plans().get(0);
     assertThat(plan.interfaces(0))
         .map(InterfacePlan::tunables)
-        .containsExactly(
-            new Tunables(100, 1024, 64), new Tunables(10, 256, 8), new Tunables(60, 512, 16));
+        .map(own -> List.of(own.timeoutSeconds(), own.credits(), own.peerCredits()))
+        .containsExactly(List.of(100, 1024, 64), List.of(10, 256, 8), List.of(60, 512, 16));
     assertThat(
             Settings.atBoot(Release.V2_16_0, plan.site())
                 .isOn(Parameter.LNET_PEER_DISCOVERY_DISABLED))
