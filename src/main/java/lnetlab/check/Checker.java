@@ -70,7 +70,7 @@ public final class Checker implements History, State {
         Corruption.check(landed, operations, log);
       }
       if (dma != null) {
-        dma.note(landed, operations);
+        dma.note(landed, operations, log);
       }
     } else if (fact instanceof OpFact.OpEnded ended) {
       Corruption.check(ended, operations.end(ended, isListed(ended.op())), log);
@@ -103,22 +103,39 @@ public final class Checker implements History, State {
       operations.abandon(node, this::isListed);
     } else if (fact instanceof FileFact.BlockStored stored) {
       blocks().check(stored, operations, log);
+      if (dma != null) {
+        dma.check(stored, operations, log);
+      }
     } else if (fact instanceof FileFact.BlockLoaded loaded) {
       blocks().note(loaded, operations);
     } else if (fact instanceof FileFact.BlockRead read) {
       blocks().check(read, operations, log);
-    } else if (fact instanceof MemoryFact.Accessed access) {
+      if (dma != null) {
+        dma.note(read, operations, log);
+      }
+    } else if (fact instanceof MemoryFact memory) {
+      addOfMemory(memory);
+    }
+  }
+
+  private void addOfMemory(MemoryFact fact) {
+    if (fact instanceof MemoryFact.Accessed access) {
       reads().check(access, log);
     } else if (fact instanceof MemoryFact.Forked fork) {
       reads().note(fork, log);
     } else if (fact instanceof MemoryFact.DeviceAccessed access) {
-      dma = dma == null ? new StaleDma() : dma;
-      dma.check(access, log);
+      dma().check(access, log);
       reads().note(access, log);
     } else if (fact instanceof MemoryFact.EntryChanged change) {
       StaleRead.check(change, log);
     } else if (fact instanceof MemoryFact.Segfaulted fault) {
       Segfaults.check(fault, log);
+    } else if (fact instanceof MemoryFact.Forbidden fault) {
+      Segfaults.check(fault, log);
+    } else if (fact instanceof MemoryFact.Freed freed) {
+      reads().note(freed, log);
+    } else if (fact instanceof MemoryFact.DeviceRefused refused) {
+      dma().note(refused);
     }
   }
 
@@ -129,6 +146,11 @@ public final class Checker implements History, State {
   private StoredBlocks blocks() {
     blocks = blocks == null ? new StoredBlocks() : blocks;
     return blocks;
+  }
+
+  private StaleDma dma() {
+    dma = dma == null ? new StaleDma() : dma;
+    return dma;
   }
 
   private StaleRead reads() {

@@ -2,8 +2,11 @@ package lnetlab.check;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import lnetlab.app.files.FileFact;
+import lnetlab.app.workload.Parts;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.lnd.Header;
@@ -24,6 +27,9 @@ public final class Duplicates {
    */
   private final Long2LongOpenHashMap arrived = new Long2LongOpenHashMap();
 
+  /** The same for the messages after the first of a large transfer. */
+  private final Map<OpId, Set<Integer>> laterParts = new HashMap<>();
+
   /** The resends that have not yet made a duplicate. Each can make one. */
   private final Map<Kind, Integer> resends = new HashMap<>();
 
@@ -32,6 +38,13 @@ public final class Duplicates {
     if (fact instanceof LnetFact.Delivered delivered) {
       OpId op = delivered.op();
       Header header = delivered.envelope().header();
+      int part = Parts.in(header.matchBits(), op);
+      if (part > 0) {
+        return !laterParts
+                .computeIfAbsent(op, unused -> new HashSet<>())
+                .add(part << 2 | header.type().ordinal())
+            && takeResend(new Kind(op, header.type()));
+      }
       long word = wordOf(op, header.type(), header.portal());
       long before = arrived.put(word, arrived.get(word) | bitOf(op));
       return (before & bitOf(op)) != 0 && takeResend(new Kind(op, header.type()));
@@ -51,6 +64,7 @@ public final class Duplicates {
 
   /** A file client's next attempt consists of new messages. */
   private void forget(OpId op) {
+    laterParts.remove(op);
     for (Header.Type type : Header.Type.values()) {
       for (int portal = 0; portal < PORTALS; portal++) {
         long word = wordOf(op, type, portal);

@@ -2,8 +2,8 @@ package lnetlab.check;
 
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.memory.MemorySettings;
 import lnetlab.memory.PageValues;
 import lnetlab.plan.OpTable;
 
@@ -29,8 +29,11 @@ public final class Frames {
         : "the data of " + ops.name(PageValues.ownerOf(value));
   }
 
-  static boolean isShared(MemoryPlan plan, int region, int page) {
-    return plan.pages().get(plan.regions().get(region).firstPage() + page)
-        == MemorySettings.Mapping.SHARED;
+  public static String why(MemoryFact.Refusal refusal) {
+    return switch (refusal) {
+      case UNMAPPED -> "unmapped";
+      case READ_ONLY -> "read-only";
+      case DEREGISTERED -> "no longer registered";
+    };
   }
 }

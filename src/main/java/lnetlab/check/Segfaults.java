@@ -6,15 +6,30 @@ import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
 import lnetlab.result.ViolationKind;
 
-/** A thread touches only pages that its process maps. */
+/** A thread touches only pages that its process maps, and writes only where it may. */
 final class Segfaults {
   private Segfaults() {}
+
+  static void check(MemoryFact.Forbidden fault, ViolationLog log) {
+    MemoryPlan plan = log.memory();
+    log.violation(
+        ViolationKind.SEGFAULT,
+        OpId.NONE,
+        OpId.NONE,
+        "thread %s touched %s, which is %s: page %s"
+            .formatted(
+                plan.threads().get(fault.thread()).name(),
+                plan.regions().get(fault.region()).name(),
+                Frames.why(fault.why()),
+                fault.page()));
+  }
 
   static void check(MemoryFact.Segfaulted fault, ViolationLog log) {
     MemoryPlan plan = log.memory();
     MemoryPlan.Region region = plan.regions().get(fault.region());
     boolean dontfork =
-        plan.pages().get(region.firstPage() + fault.page()) == MemorySettings.Mapping.DONTFORK;
+        plan.spans().get(plan.spanAt(fault.region(), fault.page())).mapping()
+            == MemorySettings.Mapping.DONTFORK;
     log.violation(
         ViolationKind.SEGFAULT,
         OpId.NONE,
@@ -24,7 +39,10 @@ final class Segfaults {
             + " touched "
             + region.name()
             + ", which its process does not map"
-            + (dontfork ? ", since dontfork covers the whole page" : "")
+            + (dontfork
+                ? ", since dontfork covers the whole "
+                    + (region.pageSize() == MemoryPlan.PAGE_SIZE ? "page" : "huge page")
+                : "")
             + ": page "
             + fault.page()
             + ": "

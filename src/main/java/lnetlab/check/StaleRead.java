@@ -5,9 +5,11 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lnetlab.core.address.OpId;
+import lnetlab.core.state.Draw;
 import lnetlab.core.state.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
+import lnetlab.memory.Spans;
 import lnetlab.plan.OpTable;
 import lnetlab.result.ViolationKind;
 
@@ -19,20 +21,47 @@ final class StaleRead implements State {
   /** By node and process, the latest value of each cell. */
   private final Map<Long, int[]> latest = new TreeMap<>();
 
+  /**
+   * Likewise, what tells one mapping of an address from a later one. Processes share a cell only
+   * while theirs agree.
+   */
+  private final Map<Long, int[]> mappings = new TreeMap<>();
+
   void note(MemoryFact.Forked fork, ViolationLog log) {
-    latest.put(key(log, fork.child()), cellsOf(fork.parent(), log).clone());
+    latest.put(key(log, fork.child()), cellsOf(latest, fork.parent(), log).clone());
+    mappings.put(key(log, fork.child()), cellsOf(mappings, fork.parent(), log).clone());
+  }
+
+  void note(MemoryFact.Freed freed, ViolationLog log) {
+    MemoryPlan plan = log.memory();
+    Spans spans =
+        new Spans(plan.spanAt(freed.page()), plan.spanAt(freed.page() + freed.morePages()) + 1);
+    int[] mapping = cellsOf(mappings, freed.process(), log);
+    for (MemoryPlan.Region region : plan.regions()) {
+      for (int span : Spans.of(region).all().filter(spans::holds).toArray()) {
+        int cell = region.cellOn(span);
+        if (freed.unmapped()) {
+          mapping[cell] = (int) Draw.mix(mapping[cell] + ((freed.process() + 1L) << 32));
+        }
+        if (freed.unmapped() || !plan.isShared(span)) {
+          set(freed.process(), cell, 0, log);
+        }
+      }
+    }
   }
 
   void note(MemoryFact.DeviceAccessed access, ViolationLog log) {
+    MemoryPlan plan = log.memory();
     for (int index = 0; access.write() && index < access.pages().size(); index++) {
       MemoryFact.PageView page = access.pages().get(index);
+      int span = access.firstSpan(plan) + index;
+      int cell = plan.regions().get(access.region()).cellOn(span);
       for (int process = 0; process < page.processFrames().length; process++) {
-        if (page.processFrames()[process] == page.nicFrame()) {
-          set(
-              process,
-              cell(access.region(), index, log),
-              process == access.process() ? page.nicValue() : UNKNOWN,
-              log);
+        boolean owner = process == access.process();
+        // After a discard, a process still has a shared frame although it has no entry.
+        if (page.processFrames()[process] == page.nicFrame()
+            || (!owner && page.processFrames()[process] < 0 && plan.isShared(span))) {
+          set(process, cell, owner ? page.nicValue() : UNKNOWN, log);
         }
       }
     }
@@ -40,15 +69,19 @@ final class StaleRead implements State {
 
   void check(MemoryFact.Accessed access, ViolationLog log) {
     MemoryPlan plan = log.memory();
-    int cell = cell(access.region(), access.page(), log);
+    int span = plan.spanAt(access.region(), access.page());
+    int cell = plan.regions().get(access.region()).cellOn(span);
     if (access.write()) {
-      boolean shared = Frames.isShared(plan, access.region(), access.page());
+      int mapping = cellsOf(mappings, access.process(), log)[cell];
       IntStream.range(0, plan.processes().size())
-          .filter(process -> shared || process == access.process())
+          .filter(
+              process ->
+                  process == access.process()
+                      || (plan.isShared(span) && cellsOf(mappings, process, log)[cell] == mapping))
           .forEach(process -> set(process, cell, access.value(), log));
       return;
     }
-    int expected = cellsOf(access.process(), log)[cell];
+    int expected = cellsOf(latest, access.process(), log)[cell];
     if (expected != UNKNOWN && expected != access.value()) {
       MemoryPlan.ThreadPlan thread = plan.threads().get(access.thread());
       OpTable ops = log.scenario.ops();
@@ -97,15 +130,11 @@ final class StaleRead implements State {
   }
 
   private void set(int process, int cell, int value, ViolationLog log) {
-    cellsOf(process, log)[cell] = value;
+    cellsOf(latest, process, log)[cell] = value;
   }
 
-  private int[] cellsOf(int process, ViolationLog log) {
-    return latest.computeIfAbsent(key(log, process), unused -> new int[log.memory().cells()]);
-  }
-
-  private static int cell(int region, int page, ViolationLog log) {
-    return log.memory().regions().get(region).firstCell() + page;
+  private static int[] cellsOf(Map<Long, int[]> table, int process, ViolationLog log) {
+    return table.computeIfAbsent(key(log, process), unused -> new int[log.memory().cells()]);
   }
 
   private static long key(ViolationLog log, int process) {

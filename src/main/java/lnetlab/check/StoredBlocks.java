@@ -71,7 +71,11 @@ final class StoredBlocks implements State {
     Block block = requireNonNull(blockOf(read.op(), log));
     boolean faithful = loaded.getOrDefault(read.op(), List.of()).contains(read.owner());
     boolean right = faithful && (read.owner().isNone() || block.equals(blockOf(read.owner(), log)));
-    operations.fill(read.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
+    // A read of several messages comes here once for each owner among them.
+    Operations.Entry known = operations.find(read.op());
+    if (known == null || known.data() != SinkData.WRONG) {
+      operations.fill(read.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
+    }
     if (!faithful) {
       log.violation(
           ViolationKind.CORRUPTION,

@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.engine.sim.Matrix;
+import lnetlab.engine.sim.MemoryMatrix;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.Names;
@@ -32,6 +33,7 @@ import picocli.CommandLine.Spec;
     name = "matrix",
     description = {
       "Runs scenarios on every release, and finds the minimal fixes.",
+      "A scenario with processes is also run under every memory setting.",
       "It exits with 1 if a release is not what 'expect.releases' says."
     })
 final class MatrixCommand implements Callable<Integer> {
@@ -66,7 +68,9 @@ final class MatrixCommand implements Callable<Integer> {
             .boxed()
             .flatMap(i -> asTests(rows.get(i), files.get(i), scenarios.get(i).seed()))
             .toList());
-    spec.commandLine().getOut().print(output.json() ? json : table(rows) + "\n" + notes(rows));
+    spec.commandLine()
+        .getOut()
+        .print(output.json() ? json : table(rows) + "\n" + memoryTables(rows) + notes(rows));
     return Exit.expected(
         rows.stream()
             .flatMap(row -> row.releases().stream())
@@ -121,19 +125,65 @@ final class MatrixCommand implements Callable<Integer> {
     return table;
   }
 
+  private static String memoryTables(List<Matrix> rows) {
+    StringBuilder text = new StringBuilder();
+    for (Matrix row : rows) {
+      MemoryMatrix memory = row.memory();
+      if (memory != null) {
+        text.append(row.scenario() + " under each memory setting:\n\n" + table(memory) + "\n");
+        text.append(
+            memory.indifferent().isEmpty()
+                ? ""
+                : "These settings change nothing: "
+                    + String.join(", ", memory.indifferent())
+                    + ".\n\n");
+      }
+    }
+    return text.toString();
+  }
+
+  /** It has a column for each way of DMA, and a row for each combination of the other settings. */
+  private static Table table(MemoryMatrix memory) {
+    Map<Map<String, String>, Map<String, String>> rows = new LinkedHashMap<>();
+    for (MemoryMatrix.Cell cell : memory.cells()) {
+      Map<String, String> others = new LinkedHashMap<>(cell.settings());
+      String dma = others.remove("dma");
+      String word =
+          cell.violations().isEmpty() && cell.failed() > 0
+              ? "safe, but fails"
+              : word(cell.violations());
+      rows.computeIfAbsent(others, unused -> new LinkedHashMap<>()).put("dma: " + dma, word);
+    }
+    Map.Entry<Map<String, String>, Map<String, String>> first = rows.entrySet().iterator().next();
+    Table table =
+        new Table()
+            .row(
+                Stream.concat(first.getKey().keySet().stream(), first.getValue().keySet().stream())
+                    .toArray());
+    rows.forEach(
+        (settings, words) ->
+            table.row(
+                Stream.concat(settings.values().stream(), words.values().stream()).toArray()));
+    return table;
+  }
+
   private static Optional<Matrix.Cell> cellOf(Matrix row, String release) {
     return row.releases().stream().filter(cell -> cell.release().equals(release)).findFirst();
   }
 
-  /** A misdelivery usually comes with worse, and a cell has room for one word. */
   private static String word(Matrix.Cell cell) {
-    String verdict =
-        cell.violations().stream()
-            .filter(kind -> kind != ViolationKind.MISDELIVERY || cell.violations().size() == 1)
-            .findFirst()
-            .map(Names::of)
-            .orElse("safe");
-    return verdict + (cell.unfired().isEmpty() ? "" : "*") + (cell.unmet().isEmpty() ? "" : "!");
+    return word(cell.violations())
+        + (cell.unfired().isEmpty() ? "" : "*")
+        + (cell.unmet().isEmpty() ? "" : "!");
+  }
+
+  /** A misdelivery usually comes with worse, and a cell has room for one word. */
+  private static String word(List<ViolationKind> violations) {
+    return violations.stream()
+        .filter(kind -> kind != ViolationKind.MISDELIVERY || violations.size() == 1)
+        .findFirst()
+        .map(Names::of)
+        .orElse("safe");
   }
 
   private static String notes(List<Matrix> rows) {

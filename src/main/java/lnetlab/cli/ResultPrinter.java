@@ -35,8 +35,7 @@ record ResultPrinter(CommandLine command, OutFolder folder, ProgressDisplay prog
     Remedies remedies = Remedies.apply(outcome) ? Remedies.find(outcome, progress) : null;
     String summary = RunSummary.of(ended, story, remedies);
     String result =
-        Json.pretty(
-            outcome.result().withRemedies(remedies == null ? List.of() : remedies.asResult()));
+        Json.pretty(remedies == null ? outcome.result() : remedies.addedTo(outcome.result()));
     String warning = asked.warning() == null ? "" : "Warning: " + asked.warning() + "\n";
     List<String> unmet = outcome.unmet();
     folder.write("scenario.yaml", outcome.scenario().document().toYaml());

@@ -195,7 +195,9 @@ public final class Units {
   }
 
   public static String formatSize(long bytes) {
-    if (bytes > 0 && bytes % 1024 == 0) {
+    if (bytes > 0 && bytes % (1 << 30) == 0) {
+      return (bytes >> 30) + "GiB";
+    } else if (bytes > 0 && bytes % 1024 == 0) {
       return bytes % (1 << 20) == 0 ? (bytes >> 20) + "MiB" : (bytes >> 10) + "KiB";
     }
     return bytes + "B";

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -13,15 +14,17 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.Parts;
 import lnetlab.app.workload.StreamPlan;
-import lnetlab.core.address.OpId;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.io.Names;
 import lnetlab.io.Place;
 import lnetlab.io.Units;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
+import lnetlab.memory.Spans;
 import lnetlab.memory.StepKind;
 import lnetlab.spec.MemorySpec;
 import lnetlab.spec.ProcessSpec;
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the processes of one node into its plan, and lays out their memory. */
 public final class MemoryReader {
   private static final int USUAL_CPUS = 4;
-  private static final int MAX_PAGES = 2048;
+
   private static final int MAX_THREADS = 64;
 
   /** The keys at the top of a file that are about memory. */
@@ -56,16 +59,17 @@ public final class MemoryReader {
   private final int cpus;
   private final List<String> processes = new ArrayList<>();
   private final List<Script> threads = new ArrayList<>();
-  private final List<MemoryPlan.Region> regions = new ArrayList<>();
-  private final List<MemorySettings.Mapping> pages = new ArrayList<>();
+  private final MemoryLayout layout;
   private final List<String> locks = new ArrayList<>();
   private final Set<String> forked = new HashSet<>();
   private final Set<String> started = new HashSet<>();
 
-  /** The regions that the NIC uses. */
-  private final Set<String> buffers = new HashSet<>();
+  /** For each region, the threads that unmap it. Under the empty name are those that call exec. */
+  private final Map<String, Set<String>> unmappers = new HashMap<>();
 
-  private int endOfLastRegion;
+  /** What the thread that is being read has unmapped so far. */
+  private final Set<String> unmapped = new HashSet<>();
+
   private int writes;
 
   private MemoryReader(int node, Keys keys, NodeTable nodes, OpTable ops) {
@@ -75,6 +79,7 @@ public final class MemoryReader {
     this.ops = ops;
     settings = settings(nodes.spec(node).memory(), settings(keys.memory(), MemorySettings.DEFAULT));
     cpus = requireNonNullElse(nodes.spec(node).cpus(), USUAL_CPUS);
+    layout = new MemoryLayout(settings.mapping());
   }
 
   private static MemorySettings settings(MemorySpec spec, MemorySettings outer) {
@@ -82,7 +87,8 @@ public final class MemoryReader {
         requireNonNullElse(spec.fork(), outer.fork()),
         requireNonNullElse(spec.dma(), outer.dma()),
         requireNonNullElse(spec.mapping(), outer.mapping()),
-        requireNonNullElse(spec.cow(), outer.cow()));
+        requireNonNullElse(spec.cow(), outer.cow()),
+        requireNonNullElse(spec.cache(), outer.cache()));
   }
 
   /** The plans of the nodes that have processes. */
@@ -170,7 +176,7 @@ public final class MemoryReader {
     own.forEach(thread -> thread.forEachStep((step, at) -> survey(step, at, placed)));
   }
 
-  /** Notes what a step means for other threads, and for the layout. */
+  /** Notes what a step means for other threads. */
   private void survey(StepSpec step, Place place, Set<String> placed) {
     if (step instanceof StepSpec.Start start) {
       started.addAll(start.threads());
@@ -184,10 +190,6 @@ public final class MemoryReader {
         forked.add(fork.process());
         addFamily(fork.process(), placed);
       }
-    } else if (step instanceof StepSpec.Register
-        || step instanceof StepSpec.Put
-        || step instanceof StepSpec.Get) {
-      buffers.add(((StepSpec.OnRegion) step).region());
     }
   }
 
@@ -196,14 +198,21 @@ public final class MemoryReader {
   }
 
   private MemoryPlan plan(TimeReader namedTimes, int earlierThreads, BitSet takenTurns) {
-    threads.forEach(
-        thread ->
-            thread.forEachStep(
-                (step, place) -> {
-                  if (step instanceof StepSpec.Map map) {
-                    layOut(map, place);
-                  }
-                }));
+    for (Script thread : threads) {
+      thread.forEachStep(
+          (step, place) -> {
+            if (step instanceof StepSpec.OnRegion use) {
+              layout.survey(use, place);
+            }
+            unmappedBy(step)
+                .ifPresent(
+                    name ->
+                        unmappers
+                            .computeIfAbsent(name, unused -> new HashSet<>())
+                            .add(thread.name()));
+          });
+    }
+    layout.finish(keys.top().get("processes"));
     List<MemoryPlan.ThreadPlan> plans = new ArrayList<>();
     int number = earlierThreads;
     for (Script thread : threads) {
@@ -219,6 +228,7 @@ public final class MemoryReader {
                   thread.spec().at(), place.get("at"), TimeSlot.THREAD_AT.of(number++), 0)
               : NamedTimes.NONE;
       List<MemoryPlan.Instruction> script = new ArrayList<>();
+      unmapped.clear();
       thread.forEachStep((step, where) -> script.addAll(readStep(step, where, thread)));
       plans.add(
           new MemoryPlan.ThreadPlan(
@@ -241,8 +251,8 @@ public final class MemoryReader {
     return new MemoryPlan(
         settings,
         cpus,
-        List.copyOf(pages),
-        List.copyOf(regions),
+        List.copyOf(layout.spans()),
+        List.copyOf(layout.regions()),
         List.copyOf(processes),
         plans,
         turns);
@@ -252,60 +262,20 @@ public final class MemoryReader {
     return place.check(value, given -> (int) Units.whole(given.toString(), 0, bound - 1));
   }
 
-  /** A region starts on a page of its own, unless it is to lie beside the one before it. */
-  private void layOut(StepSpec.Map step, Place place) {
-    String name = step.region();
-    int size = Math.max(1, requireNonNullElse(step.size(), MemoryPlan.PAGE_SIZE));
-    if (regionNames().contains(name) || pages.size() > MAX_PAGES) {
-      place.problem(
-          pages.size() > MAX_PAGES
-              ? "a node has at most " + MAX_PAGES + " pages"
-              : Names.quote(name) + " is mapped twice");
-      return;
-    }
-    boolean beside = step.beside() != null;
-    if (beside
-        && (regions.isEmpty()
-            || !regions.get(regions.size() - 1).name().equals(step.beside())
-            || endOfLastRegion % MemoryPlan.PAGE_SIZE == 0)) {
-      place
-          .get("beside")
-          .problem(
-              "it must name the region that is mapped just before, and that one must end within a page");
-    }
-    int start = beside ? endOfLastRegion : pages.size() * MemoryPlan.PAGE_SIZE;
-    endOfLastRegion = start + size;
-    int first = start / MemoryPlan.PAGE_SIZE;
-    int last = (endOfLastRegion - 1) / MemoryPlan.PAGE_SIZE;
-    // The dontfork setting is ibv_fork_init, which marks only what gets registered.
-    boolean spared =
-        settings.mapping() == MemorySettings.Mapping.DONTFORK && !buffers.contains(name);
-    MemorySettings.Mapping mapping =
-        requireNonNullElse(
-            step.mapping(), spared ? MemorySettings.Mapping.PRIVATE : settings.mapping());
-    for (int page = first; page <= last; page++) {
-      if (page == pages.size()) {
-        pages.add(mapping);
-      } else if (mapping != MemorySettings.Mapping.PRIVATE) {
-        pages.set(page, mapping);
-      }
-    }
-    regions.add(
-        new MemoryPlan.Region(
-            name,
-            size,
-            first,
-            last - first + 1,
-            regions.stream().mapToInt(MemoryPlan.Region::pages).sum()));
+  private static Optional<String> unmappedBy(StepSpec step) {
+    return step instanceof StepSpec.Unmap unmap
+        ? Optional.of(unmap.region())
+        : Optional.of("").filter(unused -> step instanceof StepSpec.Exec);
   }
 
   private List<MemoryPlan.Instruction> readStep(StepSpec step, Place place, Script thread) {
     StepKind kind = step.kind();
     Place subject = place.get(Names.of(kind));
+    unmappedBy(step).ifPresent(unmapped::add);
     if (step instanceof StepSpec.OnRegion access) {
       return subject
-          .check(access.region(), name -> find("region", name, regionNames()))
-          .map(region -> readAccess(step, place, region))
+          .check(access.region(), layout::numberOf)
+          .map(region -> readAccess(access, place, region, thread))
           .stream()
           .toList();
     } else if (step instanceof StepSpec.OnLock lock) {
@@ -321,41 +291,72 @@ public final class MemoryReader {
             kind, step instanceof StepSpec.Fork fork ? processes.indexOf(fork.process()) : 0));
   }
 
-  private MemoryPlan.Instruction readAccess(StepSpec step, Place place, int region) {
-    if (step instanceof StepSpec.Put put) {
-      return readTransfer(StepKind.PUT, region, put.to(), put.id(), place);
-    } else if (step instanceof StepSpec.Get get) {
-      return readTransfer(StepKind.GET, region, get.from(), get.id(), place);
+  private MemoryPlan.Instruction readAccess(
+      StepSpec.OnRegion step, Place place, int number, Script thread) {
+    MemoryPlan.Region region = layout.regions().get(number);
+    Spans spans = Spans.of(region);
+    if (step instanceof StepSpec.OnPages pages && layout.hasKnownSize(region.name())) {
+      spans =
+          below(region.pages(), pages.page(), place.get("page"))
+              .map(page -> Spans.one(layout.spanAt(region.firstPage() + page)))
+              .orElse(spans);
     }
-    Integer page =
-        step instanceof StepSpec.Write write
-            ? write.page()
-            : step instanceof StepSpec.Read read ? read.page() : null;
-    int value =
-        step instanceof StepSpec.Write write ? requireNonNullElse(write.value(), ++writes) : 0;
+    int value = 0;
+    if (step instanceof StepSpec.Write write) {
+      value = requireNonNullElse(write.value(), ++writes);
+    } else if (step instanceof StepSpec.Protect protect) {
+      value = requireNonNullElse(protect.writable(), false) ? 1 : 0;
+    } else if (step instanceof StepSpec.Map map && map.reuse() != null) {
+      value = 1;
+      checkUnmapped(map.reuse(), place.get("reuse"), thread);
+    }
     return new MemoryPlan.Instruction(
         step.kind(),
-        region,
-        below(regions.get(region).pages(), page, place.get("page")).orElse(-1),
+        number,
+        spans,
         value,
-        0,
-        OpId.NONE);
+        step instanceof StepSpec.Transfer transfer ? readTransfer(transfer, region, place) : null);
   }
 
-  private MemoryPlan.Instruction readTransfer(
-      StepKind kind, int region, List<String> names, @Nullable String id, Place place) {
-    Place other = place.get(kind == StepKind.PUT ? "to" : "from");
-    int peer = nodes.one(names, other);
-    if (nodes.members(names, other).length > 0
+  /** Another thread's unmap may come at any time, and the map waits for it. */
+  private void checkUnmapped(String name, Place place, Script thread) {
+    boolean freed =
+        Stream.of(name, "")
+            .anyMatch(
+                each ->
+                    unmapped.contains(each)
+                        || unmappers.getOrDefault(each, Set.of()).stream()
+                            .anyMatch(other -> !other.equals(thread.name())));
+    if (!freed && layout.has(name)) {
+      place.problem(
+          Names.quote(name) + " is still mapped; put a step {unmap: " + name + "} before this one");
+    }
+  }
+
+  private StreamPlan readTransfer(StepSpec.Transfer step, MemoryPlan.Region region, Place place) {
+    boolean put = step.kind() == StepKind.PUT;
+    Place other = place.get(put ? "to" : "from");
+    int peer = nodes.one(step.peer(), other);
+    if (nodes.members(step.peer(), other).length > 0
         && (peer == node || !nodes.canReach(node, peer, nodes.nid(peer)))) {
       other.problem("name another node on the same network");
     }
-    OpKind op = kind == StepKind.PUT ? OpKind.PUT : OpKind.GET;
-    OpTable.Entry entry = ops.addEntry(id, place.get("id"), op, 1, 1, false);
-    int size = regions.get(region).size();
-    ops.addStream(
-        entry,
-        node,
+    if (region.size() > Parts.MAX_TRANSFER) {
+      place.problem(
+          "%s has %s, and one transfer moves at most %s; map the part to move as a region of its own"
+              .formatted(
+                  Names.quote(region.name()),
+                  Units.formatSize(region.size()),
+                  Units.formatSize(Parts.MAX_TRANSFER)));
+    }
+    String file = step.file();
+    if (file == null && step.block() != null) {
+      place.get("block").problem("only a file has blocks; add 'file'");
+    }
+    OpKind op = file == null ? put ? OpKind.PUT : OpKind.GET : put ? OpKind.WRITE : OpKind.READ;
+    OpTable.Entry entry = ops.addEntry(step.id(), place.get("id"), op, 1, 1, false);
+    int size = (int) Math.min(region.size(), Parts.MAX_TRANSFER);
+    StreamPlan stream =
         new StreamPlan(
             entry.firstStream(),
             op,
@@ -368,8 +369,12 @@ public final class MemoryReader {
             size,
             0,
             StreamPlan.Addressing.USUAL,
-            null));
-    return new MemoryPlan.Instruction(kind, region, -1, 0, peer, new OpId(entry.firstStream(), 1));
+            file == null
+                ? null
+                : new StreamPlan.FileTarget(
+                    ops.fileNumber(file), requireNonNullElse(step.block(), 0), new int[] {peer}));
+    ops.addStream(entry, node, stream);
+    return stream;
   }
 
   /** A thread starts others of its own process, and may wait for any thread or process. */
@@ -416,12 +421,8 @@ public final class MemoryReader {
     return threads.stream().map(Script::name).toList().indexOf(name);
   }
 
-  private List<String> regionNames() {
-    return regions.stream().map(MemoryPlan.Region::name).toList();
-  }
-
   private static MemoryPlan.Instruction instruction(StepKind kind, int subject) {
-    return new MemoryPlan.Instruction(kind, subject, -1, 0, 0, OpId.NONE);
+    return new MemoryPlan.Instruction(kind, subject, Spans.NONE, 0, null);
   }
 
   private static int find(String what, String name, List<String> known) {

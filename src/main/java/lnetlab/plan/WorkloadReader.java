@@ -132,6 +132,13 @@ public final class WorkloadReader {
                   place
                       .get(key)
                       .problem("a " + Names.of(spec.op()) + " has no '" + key + "'; leave it out"));
+      if (!spec.op().isFileIo() && spec.size() != null && spec.size().most() > Header.MAX_SIZE) {
+        place
+            .get("size")
+            .problem(
+                Names.quote(Units.formatSize(spec.size().most()))
+                    + " is more than an LNet message holds; use at most 1MiB");
+      }
       if (spec.op() == OpKind.GET && Objects.equals(addressing.ack(), true)) {
         place.get("ack").problem("only a PUT has an ACK");
       }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param errors how many operations failed with each status, such as {@code -110}
  * @param faults those of the file, and then those that {@code chaos} drew
  * @param failures the failed operations by status and fault, the largest group first
+ * @param safeWith after a memory violation, each smallest change of the memory settings that
+ *     prevents it
  * @param stalls the hundred longest that lasted a second or had a failure, in order of time
  */
 public record Result(
@@ -41,7 +43,8 @@ public record Result(
     Map<String, Long> errors,
     List<FaultRun> faults,
     List<Failure> failures,
-    List<Stall> stalls) {
+    List<Stall> stalls,
+    List<Map<String, String>> safeWith) {
   /** A result that was stored before a part existed has none of it. */
   public Result {
     preventedBy = Objects.requireNonNullElse(preventedBy, List.of());
@@ -50,6 +53,7 @@ public record Result(
     faults = Objects.requireNonNullElse(faults, List.of());
     failures = Objects.requireNonNullElse(failures, List.of());
     stalls = Objects.requireNonNullElse(stalls, List.of());
+    safeWith = Objects.requireNonNullElse(safeWith, List.of());
   }
 
   /** The constructor from before there were commands, which stays for programs that call it. */
@@ -85,6 +89,7 @@ public record Result(
         null,
         null,
         Map.of(),
+        List.of(),
         List.of(),
         List.of(),
         List.of());
@@ -213,15 +218,21 @@ public record Result(
       String fix, @Nullable String ticket, @Nullable String firstTag, @Nullable String since) {}
 
   public Result withRemedies(List<List<Remedy>> sets) {
-    return with(warnings, sets);
+    return with(warnings, sets, safeWith);
+  }
+
+  public Result withSafeSettings(List<Map<String, String>> settings) {
+    return with(warnings, preventedBy, settings);
   }
 
   /** The same result with one more warning, in front. */
   public Result withWarning(String warning) {
-    return with(Stream.concat(Stream.of(warning), warnings.stream()).toList(), preventedBy);
+    return with(
+        Stream.concat(Stream.of(warning), warnings.stream()).toList(), preventedBy, safeWith);
   }
 
-  private Result with(List<String> allWarnings, List<List<Remedy>> sets) {
+  private Result with(
+      List<String> allWarnings, List<List<Remedy>> sets, List<Map<String, String>> settings) {
     return new Result(
         version,
         scenario,
@@ -242,7 +253,8 @@ public record Result(
         errors,
         faults,
         failures,
-        stalls);
+        stalls,
+        settings);
   }
 
   public boolean isSafe() {

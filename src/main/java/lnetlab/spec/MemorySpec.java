@@ -8,4 +8,5 @@ public record MemorySpec(
     MemorySettings.@Nullable Fork fork,
     MemorySettings.@Nullable Dma dma,
     MemorySettings.@Nullable Mapping mapping,
-    MemorySettings.@Nullable Cow cow) {}
+    MemorySettings.@Nullable Cow cow,
+    MemorySettings.@Nullable Cache cache) {}

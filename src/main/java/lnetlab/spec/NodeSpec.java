@@ -70,6 +70,11 @@ public record NodeSpec(
         List.of());
   }
 
+  public NodeSpec withMemory(MemorySpec other) {
+    return new NodeSpec(
+        nid, nids, count, driver, lnet, nets, routes, forwarding, endpoints, cpus, other, buffers);
+  }
+
   public NodeSpec withDriver(@Nullable DriverSpec other) {
     return new NodeSpec(
         nid, nids, count, other, lnet, nets, routes, forwarding, endpoints, cpus, memory, buffers);

@@ -37,6 +37,9 @@ public enum Scalar {
   POSITIVE_DURATION,
   /** The bytes of one message. */
   SIZE,
+  /** A size of up to what file I/O moves in one request. */
+  TRANSFER_SIZE,
+  REGION_SIZE,
   COUNT,
   SEED,
   BITS,
@@ -68,6 +71,14 @@ public enum Scalar {
   HEALTH,
   COUNTER;
 
+  private ScalarForm size(Function<String, Object> reader) {
+    return of(
+        reader,
+        size -> Units.formatSize(((Number) size).longValue()),
+        "Such as 256B, 4KiB or 1MiB. A bare number is bytes.",
+        NUMBER + "([kKmMgG]i?)?([bB]|bytes?)?\\s*$");
+  }
+
   private static final String NUMBER =
       "^\\s*\\+?(\\d[\\d_]*(\\.\\d*)?|\\.\\d+)([eE][-+]?\\d+)?\\s*";
 
@@ -97,12 +108,9 @@ public enum Scalar {
       case NODE -> plain(text -> text, "The name of a node or a group, or a NID.");
       case DURATION -> duration(Units::duration);
       case POSITIVE_DURATION -> duration(Terms::positiveDuration);
-      case SIZE ->
-          of(
-              Terms::size,
-              size -> Units.formatSize((Integer) size),
-              "Such as 256B, 4KiB or 1MiB. A bare number is bytes.",
-              NUMBER + "([kKmMgG]i?)?([bB]|bytes?)?\\s*$");
+      case SIZE -> size(Terms::size);
+      case TRANSFER_SIZE -> size(Terms::transferSize);
+      case REGION_SIZE -> size(Terms::regionSize);
       case COUNT ->
           new ScalarForm(
               "",

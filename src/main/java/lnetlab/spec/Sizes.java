@@ -15,7 +15,7 @@ public record Sizes(int least, int most) {
 
   /** One size, or a list of two. */
   public static final class Spelling implements Form {
-    private final Form size = Scalar.SIZE.form();
+    private final Form size = Scalar.TRANSFER_SIZE.form();
 
     @Override
     public @Nullable Object read(Field field) {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import lnetlab.app.workload.MatchBits;
+import lnetlab.app.workload.Parts;
 import lnetlab.core.address.Nid;
 import lnetlab.host.Fixes;
 import lnetlab.io.Names;
@@ -14,6 +15,7 @@ import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
+import lnetlab.memory.MemoryPlan;
 
 /**
  * Reads the words of a scenario that {@link Units} does not know. Each method throws an {@link
@@ -47,12 +49,24 @@ public final class Terms {
   }
 
   static int size(String text) {
+    return (int) atMost(text, Header.MAX_SIZE, "an LNet message holds");
+  }
+
+  static int transferSize(String text) {
+    return (int) atMost(text, Parts.MAX_TRANSFER, "one transfer moves");
+  }
+
+  static long regionSize(String text) {
+    return atMost(text, MemoryPlan.MAX_REGION, "a region holds");
+  }
+
+  private static long atMost(String text, long most, String what) {
     long size = Units.size(text);
-    if (size > Header.MAX_SIZE) {
+    if (size > most) {
       throw new IllegalArgumentException(
-          Names.quote(text) + " is more than an LNet message holds; use at most 1MiB");
+          Names.quote(text) + " is more than " + what + "; use at most " + Units.formatSize(most));
     }
-    return (int) size;
+    return size;
   }
 
   static long matchBits(String text) {

@@ -182,7 +182,7 @@ class DeterminismTest {
     }
     return value instanceof int[]
         ? new int[] {99}
-        : value instanceof List ? List.of() : new PageValues(new int[] {99});
+        : value instanceof List ? List.of() : new PageValues(0, new int[] {99});
   }
 
   private static String digestOf(List<HistoryEntry> history) {

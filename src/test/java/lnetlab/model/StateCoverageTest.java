@@ -57,7 +57,7 @@ class StateCoverageTest {
   private static List<List<State>> samples() {
     List<List<State>> samples = new ArrayList<>();
     Stream.concat(
-            Stream.of("lu-17271", "file-write-corruption", "cow-stale-tlb", "fork-incoming-data")
+            Stream.of("lu-17271", "file-write-corruption", "cow-stale-tlb", "fork-bad-checksum")
                 .map(Lab::file),
             Stream.concat(
                 LongStream.range(0, 6).mapToObj(Generated::chaotic),

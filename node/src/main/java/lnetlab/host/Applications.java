@@ -51,7 +51,9 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
     below.attach(FileServer.requestBuffers());
     plan.buffers().forEach(below::attach);
     memory =
-        plan.memory() == null ? null : new HostMemory(kernel, plan.memory(), plan.payload(), below);
+        plan.memory() == null
+            ? null
+            : new HostMemory(kernel, plan.memory(), plan.payload(), below, this);
   }
 
   void plan(NodePlan longer) {
@@ -166,7 +168,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
 
   private FileClient client() {
     if (client == null) {
-      client = new FileClient(kernel, plan.files(), plan.payload(), lnet(), workload);
+      client = new FileClient(kernel, plan.files(), plan.payload(), lnet(), workload, memory);
     }
     return client;
   }

@@ -4,10 +4,13 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import lnetlab.app.files.DirectIo;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.Payload;
+import lnetlab.app.workload.StreamPlan;
+import lnetlab.app.workload.Workload;
 import lnetlab.core.address.OpId;
-import lnetlab.core.state.State;
+import lnetlab.core.state.Shared;
 import lnetlab.core.time.Action;
 import lnetlab.core.time.Hold;
 import lnetlab.core.time.NamedTimes;
@@ -24,7 +27,7 @@ import lnetlab.net.Content;
  * A node's processes. Each microsecond, one thread or one CPU with a flush pending takes a step:
  * the first in the scenario's order that is not blocked, or else the chooser's pick.
  */
-public final class HostMemory implements BufferOwner, State {
+public final class HostMemory implements BufferOwner, DirectIo, Shared {
   private static final long STEP_TIME = Time.MICROSECOND;
   private static final int NO_THREAD = -1;
 
@@ -34,21 +37,24 @@ public final class HostMemory implements BufferOwner, State {
   private final Kernel kernel;
   private final MemoryPlan plan;
   private final Payload payload;
-  private final Translations memory;
-  private final Pager pager;
+  private final Updates updates;
+  private final Transfers transfers;
   private final Threads threads;
-  private final Device device;
   private final BitSet turnsTaken = new BitSet();
   private boolean ticking;
 
-  public HostMemory(Kernel kernel, MemoryPlan plan, Payload payload, Lnet lnet) {
+  public HostMemory(
+      Kernel kernel, MemoryPlan plan, Payload payload, Lnet lnet, Workload.Issuer files) {
     this.kernel = kernel;
     this.plan = plan;
     this.payload = payload;
-    memory = new Translations(kernel, plan);
-    pager = new Pager(plan, memory);
-    threads = new Threads(kernel, plan, memory, pager, lnet);
-    device = new Device(kernel, plan, memory, pager);
+    Translations memory = new Translations(kernel, plan);
+    Registrations registrations = new Registrations(kernel, plan, memory);
+    updates = new Updates(kernel, plan, memory, registrations);
+    Pager pager = new Pager(kernel, plan, memory, registrations, updates);
+    Device device = new Device(kernel, plan, memory, registrations, updates, pager);
+    transfers = new Transfers(kernel, plan, registrations, device, lnet, files);
+    threads = new Threads(kernel, plan, memory, registrations, updates, pager, transfers);
     // Processes die with the power, and nothing starts them again.
     if (kernel.durable().get(Durable.PROCESSES_STARTED) == 0) {
       for (MemoryPlan.ThreadPlan thread : plan.threads()) {
@@ -83,7 +89,7 @@ public final class HostMemory implements BufferOwner, State {
 
   /** An actor is a thread's number, or the complement of a CPU's. Flushes come first. */
   private List<Integer> readyActors() {
-    long flushes = pager.pendingFlushes();
+    long flushes = updates.pendingFlushes();
     return IntStream.concat(
             IntStream.range(0, plan.cpus())
                 .filter(cpu -> (flushes >> cpu & 1) == 1)
@@ -116,7 +122,7 @@ public final class HostMemory implements BufferOwner, State {
   private void step(int actor) {
     StepKind step = StepKind.FLUSH;
     if (actor < 0) {
-      pager.flush(~actor);
+      updates.flush(~actor);
     } else {
       step = threads.step(actor);
     }
@@ -142,8 +148,7 @@ public final class HostMemory implements BufferOwner, State {
   @Override
   public Content read(Buffer buffer) {
     UserBuffer own = (UserBuffer) buffer;
-    PageValues values = device.access(own, OptionalInt.empty());
-    keepTicking();
+    PageValues values = send(own.thread(), own.op(), own.part());
     return own.sink() ? Content.blank(own.size()) : payload.contentOf(own.op(), own.size(), values);
   }
 
@@ -151,15 +156,48 @@ public final class HostMemory implements BufferOwner, State {
   public void write(Buffer buffer, Content content) {
     UserBuffer own = (UserBuffer) buffer;
     OpId owner = payload.ownerOf(content);
-    PageValues values = device.access(own, OptionalInt.of(PageValues.of(owner)));
+    PageValues values =
+        transfers.access(own.thread(), own.op(), own.part(), OptionalInt.of(PageValues.of(owner)));
     kernel.note(new OpFact.DataLanded(own.op(), owner, own.sink(), values));
     keepTicking();
   }
 
   @Override
   public void ended(Buffer buffer, int status, Health health) {
-    kernel.note(new OpFact.OpEnded(buffer.op(), status, health));
-    threads.onTransferEnded(((UserBuffer) buffer).thread());
+    finish(((UserBuffer) buffer).thread(), status, health);
+  }
+
+  @Override
+  public StreamPlan streamOf(int thread) {
+    return transfers.streamOf(thread);
+  }
+
+  @Override
+  public PageValues peek(int thread, int part) {
+    return transfers.peek(thread, part);
+  }
+
+  @Override
+  public PageValues send(int thread, OpId op, int part) {
+    PageValues values = transfers.access(thread, op, part, OptionalInt.empty());
+    keepTicking();
+    return values;
+  }
+
+  @Override
+  public void receive(int thread, OpId op, int part, OpId owner) {
+    transfers.access(thread, op, part, OptionalInt.of(owner.isNone() ? 0 : PageValues.of(owner)));
+    keepTicking();
+  }
+
+  @Override
+  public boolean hasFailed(int thread) {
+    return transfers.hasFailed(thread);
+  }
+
+  @Override
+  public void finish(int thread, int status, Health health) {
+    transfers.onEnded(thread, status, health);
     keepTicking();
   }
 

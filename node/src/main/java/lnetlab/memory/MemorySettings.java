@@ -3,9 +3,14 @@ package lnetlab.memory;
 import java.util.List;
 
 /** How a node's kernel and NIC treat memory. */
-public record MemorySettings(Fork fork, Dma dma, Mapping mapping, Cow cow) {
+public record MemorySettings(Fork fork, Dma dma, Mapping mapping, Cow cow, Cache cache) {
   public static final MemorySettings DEFAULT =
-      new MemorySettings(Fork.COPY_PINNED, Dma.PIN, Mapping.PRIVATE, Cow.CLEAR_FLUSH_SET);
+      new MemorySettings(
+          Fork.COPY_PINNED, Dma.PIN, Mapping.PRIVATE, Cow.CLEAR_FLUSH_SET, Cache.NONE);
+
+  public boolean caches() {
+    return cache != Cache.NONE;
+  }
 
   /** Whether fork gives the child its own copy of a pinned page at once. */
   public enum Fork {
@@ -40,23 +45,35 @@ public record MemorySettings(Fork fork, Dma dma, Mapping mapping, Cow cow) {
     DOUBLE_FLUSH,
     CLEAR_FLUSH_SET;
 
-    List<FaultStep> steps() {
+    List<UpdateStep> steps() {
       return switch (this) {
-        case UPDATE_THEN_FLUSH -> List.of(FaultStep.MAP_WRITABLE, FaultStep.FLUSH);
-        case READ_ONLY_FIRST -> List.of(FaultStep.MAP_READ_ONLY, FaultStep.FLUSH);
+        case UPDATE_THEN_FLUSH -> List.of(UpdateStep.MAP_WRITABLE, UpdateStep.FLUSH);
+        case READ_ONLY_FIRST -> List.of(UpdateStep.MAP_READ_ONLY, UpdateStep.FLUSH);
         case DOUBLE_FLUSH ->
-            List.of(FaultStep.MAP_READ_ONLY, FaultStep.FLUSH, FaultStep.UNPROTECT, FaultStep.FLUSH);
-        case CLEAR_FLUSH_SET -> List.of(FaultStep.CLEAR, FaultStep.FLUSH, FaultStep.MAP_WRITABLE);
+            List.of(
+                UpdateStep.MAP_READ_ONLY, UpdateStep.FLUSH, UpdateStep.UNPROTECT, UpdateStep.FLUSH);
+        case CLEAR_FLUSH_SET ->
+            List.of(UpdateStep.CLEAR, UpdateStep.FLUSH, UpdateStep.MAP_WRITABLE);
       };
     }
   }
 
-  /** A step of a write fault, after the copy. */
-  enum FaultStep {
+  /** A cache of registrations by address, as MPI and libfabric keep. */
+  public enum Cache {
+    UNMONITORED,
+    /** It hears of each unmap and discard. */
+    NOTIFIER,
+    NONE
+  }
+
+  /** A step of a change to the page table, after the first. */
+  enum UpdateStep {
     CLEAR,
     MAP_READ_ONLY,
     MAP_WRITABLE,
     UNPROTECT,
+    /** Copies the frames, and maps the copies as the originals were. */
+    MOVE,
     FLUSH
   }
 }

@@ -1,219 +1,191 @@
 package lnetlab.memory;
 
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import lnetlab.core.state.Shared;
+import lnetlab.kernel.Kernel;
+import lnetlab.memory.Translations.Area;
 
-/** The kernel's part in memory: fork, exit, and write faults, which it takes one step at a time. */
+/** The kernel's part in memory: its system calls and its page faults. {@link Updates} ends them. */
 final class Pager implements Shared {
-  /** The handler of the faults that the NIC causes, in place of a thread. */
-  private static final int DEVICE = -1;
+  private final Kernel kernel;
+  private final MemoryPlan plan;
+  private final Translations memory;
+  private final Registrations registrations;
+  private final Updates updates;
 
-  /**
-   * A copy-on-write fault under way.
-   *
-   * @param step how many steps after the copy are done
-   * @param flushing the CPUs that have yet to flush, one bit each
-   */
-  private record Fault(
-      int thread, int process, int page, int oldFrame, int newFrame, int step, long flushing) {
-    Fault at(int newStep, long newFlushing) {
-      return new Fault(thread, process, page, oldFrame, newFrame, newStep, newFlushing);
+  Pager(
+      Kernel kernel,
+      MemoryPlan plan,
+      Translations memory,
+      Registrations registrations,
+      Updates updates) {
+    this.kernel = kernel;
+    this.plan = plan;
+    this.memory = memory;
+    this.registrations = registrations;
+    this.updates = updates;
+  }
+
+  Spans everything() {
+    return new Spans(0, plan.spans().size());
+  }
+
+  void map(int process, Spans spans) {
+    for (int span : spans.all().filter(each -> !memory.area(process, each).isMapped()).toArray()) {
+      memory.setArea(process, span, Area.WRITABLE);
+      populate(process, span);
     }
   }
 
-  private final MemoryPlan plan;
-  private final Translations memory;
-  private final List<Fault> faults;
-
-  Pager(MemoryPlan plan, Translations memory) {
-    this.plan = plan;
-    this.memory = memory;
-    faults = new ArrayList<>();
+  void unmap(int thread, int process, Spans spans) {
+    registrations.onFreeing(process, spans, true);
+    setAreas(process, spans, Area.UNMAPPED);
+    updates.begin(Updates.Kind.UNMAP, thread, process, spans);
   }
 
-  void map(int process, int page) {
-    if (memory.entry(process, page) == Translations.ABSENT && !isFaulting(process, page)) {
-      memory.setEntry(process, page, Translations.entryFor(memory.newFrame(), true));
+  void discard(int thread, int process, Spans spans) {
+    registrations.onFreeing(process, spans, false);
+    updates.begin(Updates.Kind.DISCARD, thread, process, spans);
+  }
+
+  /** Allowing writes changes no entry, so the next write faults and decides whether to copy. */
+  void protect(int thread, int process, Spans spans, boolean writable) {
+    setAreas(process, spans, writable ? Area.WRITABLE : Area.READ_ONLY);
+    if (!writable) {
+      spans.all().forEach(span -> writeProtect(process, span));
+      updates.begin(Updates.Kind.PROTECT, thread, process, spans);
+    }
+  }
+
+  private void setAreas(int process, Spans spans, Area area) {
+    spans
+        .all()
+        .filter(span -> memory.area(process, span).isMapped())
+        .forEach(span -> memory.setArea(process, span, area));
+  }
+
+  private void writeProtect(int process, int span) {
+    int frame = memory.claimedFrame(process, span);
+    if (memory.entry(process, span) != Translations.ABSENT) {
+      memory.setEntry(process, span, Translations.entryFor(frame, false));
+    } else if (frame >= 0) {
+      memory.setParked(process, span, Translations.entryFor(frame, false));
+    }
+  }
+
+  void migrate(int thread, int process, int region, Spans spans) {
+    for (int span : spans.all().toArray()) {
+      int frame = memory.claimedFrame(process, span);
+      if (frame >= 0 && !updates.canMove(process, span)) {
+        kernel.note(
+            new MemoryFact.MigrationRefused(
+                region, plan.pageIn(region, span), plan.morePages(span), frame));
+      }
+    }
+    if (spans.all().anyMatch(span -> updates.canMove(process, span))) {
+      updates.begin(Updates.Kind.MIGRATE, thread, process, spans);
     }
   }
 
   void fork(int parent, int child) {
-    for (int page = 0; page < plan.pages().size(); page++) {
-      int entry = memory.entry(parent, page);
-      int frame = Translations.frameOf(entry);
-      MemorySettings.Mapping mapping = plan.pages().get(page);
-      if (entry == Translations.ABSENT || mapping == MemorySettings.Mapping.DONTFORK) {
+    for (int span = 0; span < plan.spans().size(); span++) {
+      if (!memory.area(parent, span).isMapped() || isKeptFromChild(parent, span)) {
         continue;
       }
-      if (mapping == MemorySettings.Mapping.SHARED) {
-        memory.setEntry(child, page, entry);
-      } else if (copiesPinned() && memory.isHeld(frame, page, MemorySettings.Dma.PIN)) {
-        memory.setEntry(child, page, Translations.entryFor(memory.copyOf(frame), true));
+      int entry = memory.entry(parent, span);
+      int frame = Translations.frameOf(entry);
+      memory.setArea(child, span, memory.area(parent, span));
+      if (plan.isShared(span) || entry == Translations.ABSENT) {
+        memory.setEntry(child, span, entry);
+        memory.setParked(child, span, memory.parked(parent, span));
+      } else if (isHeldBy(MemorySettings.Dma.PIN, frame, span)) {
+        memory.setEntry(child, span, memory.fullEntry(child, span, memory.copyOf(frame)));
       } else {
-        memory.setEntry(parent, page, Translations.entryFor(frame, false));
-        memory.flushEverywhere(parent, page);
-        memory.setEntry(child, page, Translations.entryFor(frame, false));
+        writeProtect(parent, span);
+        memory.flushEverywhere(parent, span);
+        memory.setEntry(child, span, Translations.entryFor(frame, false));
       }
     }
+  }
+
+  private boolean isKeptFromChild(int process, int span) {
+    MemoryPlan.Span pages = plan.spans().get(span);
+    return pages.mapping() == MemorySettings.Mapping.DONTFORK
+        && (!pages.whileRegistered() || registrations.isRegistered(process, span));
   }
 
   void exit(int process) {
-    while (isFaulting(process)) {
-      finish(indexOf(fault -> fault.process() == process));
-    }
-    for (int page = 0; page < plan.pages().size(); page++) {
-      memory.setEntry(process, page, Translations.ABSENT);
-      memory.flushEverywhere(process, page);
+    updates.finish(process, everything());
+    registrations.close(process);
+    setAreas(process, everything(), Area.UNMAPPED);
+    for (int span = 0; span < plan.spans().size(); span++) {
+      memory.setEntry(process, span, Translations.ABSENT);
+      memory.setParked(process, span, Translations.ABSENT);
+      memory.flushEverywhere(process, span);
     }
   }
 
-  /** The first step of a write fault: it keeps a frame that nobody else needs, or copies it. */
-  StepKind beginFault(int thread, int process, int page) {
-    int frame = Translations.frameOf(memory.entry(process, page));
-    if (isExclusive(frame, page)) {
-      memory.setEntry(process, page, Translations.entryFor(frame, true));
+  void exec(int thread, int process) {
+    registrations.close(process);
+    if (!plan.spans().isEmpty()) {
+      unmap(thread, process, everything());
+    }
+  }
+
+  /**
+   * The first step of a fault: it brings a frame in, keeps one that nobody else needs, or copies.
+   */
+  StepKind beginFault(int thread, int process, int span) {
+    int frame = Translations.frameOf(memory.entry(process, span));
+    if (frame < 0) {
+      populate(process, span);
+      return StepKind.POPULATE;
+    }
+    if (isExclusive(frame, span)) {
+      memory.setEntry(process, span, memory.fullEntry(process, span, frame));
       return StepKind.UNPROTECT;
     }
-    faults.add(new Fault(thread, process, page, frame, memory.copyOf(frame), 0, 0));
+    updates.beginCopy(thread, process, span, frame);
     return StepKind.COPY;
   }
 
-  /** A fault keeps its old frame mapped until its last flush is done. */
-  private boolean isExclusive(int frame, int page) {
-    return IntStream.of(memory.framesByProcess(page)).filter(mapped -> mapped == frame).count() == 1
-        && indexOf(fault -> fault.oldFrame() == frame) < 0
-        && !(copiesPinned() && memory.isHeld(frame, page, MemorySettings.Dma.REFERENCE));
+  /** Shared memory gets its frame back, and any other a new one of zeros. */
+  private void populate(int process, int span) {
+    int kept = memory.claimedFrame(process, span);
+    memory.setParked(process, span, Translations.ABSENT);
+    memory.setEntry(
+        process, span, memory.fullEntry(process, span, kept < 0 ? memory.newFrame(span) : kept));
   }
 
-  StepKind continueFault(int thread) {
-    return advance(indexOf(fault -> fault.thread() == thread));
+  /** Whether a write may go to the frame itself. */
+  boolean isExclusive(int frame, int span) {
+    return plan.isShared(span)
+        || (updates.claimants(frame, span).count() == 1
+            && !updates.isLeaving(frame)
+            && !isHeldBy(MemorySettings.Dma.REFERENCE, frame, span));
   }
 
-  private StepKind advance(int index) {
-    Fault fault = faults.get(index);
-    MemorySettings.FaultStep step = plan.settings().cow().steps().get(fault.step());
-    long flushing = 0;
-    switch (step) {
-      case CLEAR -> install(fault, Translations.ABSENT);
-      case MAP_READ_ONLY -> install(fault, Translations.entryFor(fault.newFrame(), false));
-      case MAP_WRITABLE, UNPROTECT -> install(fault, Translations.entryFor(fault.newFrame(), true));
-      case FLUSH -> flushing = otherCpus(fault);
-    }
-    update(index, fault.at(fault.step() + 1, flushing));
-    return switch (step) {
-      case CLEAR -> StepKind.CLEAR;
-      case MAP_READ_ONLY, MAP_WRITABLE -> StepKind.REMAP;
-      case UNPROTECT -> StepKind.UNPROTECT;
-      case FLUSH -> StepKind.SHOOTDOWN;
-    };
+  /** A legacy kernel looks only at who maps a frame. */
+  private boolean isHeldBy(MemorySettings.Dma way, int frame, int span) {
+    return plan.settings().fork() == MemorySettings.Fork.COPY_PINNED
+        && plan.settings().dma() == way
+        && registrations.holds(frame, span);
   }
 
-  private void install(Fault fault, int entry) {
-    memory.setEntry(fault.process(), fault.page(), entry);
-    if (fault.thread() != DEVICE) {
-      memory.setTlbEntry(
-          plan.threads().get(fault.thread()).cpu(),
-          fault.process(),
-          fault.page(),
-          Translations.ABSENT);
-    }
-  }
-
-  private long otherCpus(Fault fault) {
-    long cpus = 0;
-    for (MemoryPlan.ThreadPlan thread : plan.threads()) {
-      cpus |= thread.process() == fault.process() ? 1L << thread.cpu() : 0;
-    }
-    return fault.thread() == DEVICE
-        ? cpus
-        : cpus & ~(1L << plan.threads().get(fault.thread()).cpu());
-  }
-
-  /** The CPUs that have a flush to take, one bit each. */
-  long pendingFlushes() {
-    return faults.stream().mapToLong(Fault::flushing).reduce(0, (a, b) -> a | b);
-  }
-
-  void flush(int cpu) {
-    flush(indexOf(fault -> (fault.flushing() >> cpu & 1) == 1), cpu);
-  }
-
-  private void flush(int index, int cpu) {
-    Fault fault = faults.get(index);
-    memory.setTlbEntry(cpu, fault.process(), fault.page(), Translations.ABSENT);
-    update(index, fault.at(fault.step(), fault.flushing() & ~(1L << cpu)));
-  }
-
-  private void update(int index, Fault fault) {
-    if (fault.flushing() == 0 && fault.step() == plan.settings().cow().steps().size()) {
-      faults.remove(index);
-    } else {
-      faults.set(index, fault);
-    }
-  }
-
-  /** Serves the NIC, which waits for any fault that is under way and then for its own. */
-  void faultIn(int process, int page, boolean write) {
+  /**
+   * Serves the NIC, which waits for any change that is under way and then for its own fault. It is
+   * false if the process may not make that access.
+   */
+  boolean faultIn(int process, int span, boolean write) {
     while (true) {
-      int entry = memory.entry(process, page);
-      if (isFaulting(process, page)) {
-        finish(indexOf(fault -> fault.process() == process && fault.page() == page));
-      } else if (write && entry != Translations.ABSENT && !Translations.isWritable(entry)) {
-        beginFault(DEVICE, process, page);
-      } else {
-        return;
+      updates.finish(process, Spans.one(span));
+      int entry = memory.entry(process, span);
+      Area area = memory.area(process, span);
+      if (!area.isMapped() || (write && area == Area.READ_ONLY)) {
+        return false;
+      } else if (entry != Translations.ABSENT && (!write || Translations.isWritable(entry))) {
+        return true;
       }
+      beginFault(Updates.DEVICE, process, span);
     }
-  }
-
-  private void finish(int index) {
-    int before = faults.size();
-    while (faults.size() == before) {
-      long flushing = faults.get(index).flushing();
-      if (flushing == 0) {
-        advance(index);
-      } else {
-        flush(index, Long.numberOfTrailingZeros(flushing));
-      }
-    }
-  }
-
-  /** The frame that a process has for a page, counting an entry that is cleared just now. */
-  int settledFrame(int process, int page) {
-    int index = indexOf(fault -> fault.process() == process && fault.page() == page);
-    int frame = Translations.frameOf(memory.entry(process, page));
-    return frame < 0 && index >= 0 ? faults.get(index).newFrame() : frame;
-  }
-
-  boolean isInFault(int thread) {
-    return indexOf(fault -> fault.thread() == thread) >= 0;
-  }
-
-  boolean awaitsFlush(int thread) {
-    return indexOf(fault -> fault.thread() == thread && fault.flushing() != 0) >= 0;
-  }
-
-  boolean isFaulting(int process) {
-    return indexOf(fault -> fault.process() == process) >= 0;
-  }
-
-  boolean isFaulting(int process, int page) {
-    return indexOf(fault -> fault.process() == process && fault.page() == page) >= 0;
-  }
-
-  private boolean copiesPinned() {
-    return plan.settings().fork() == MemorySettings.Fork.COPY_PINNED;
-  }
-
-  private int indexOf(Predicate<Fault> wanted) {
-    for (int i = 0; i < faults.size(); i++) {
-      if (wanted.test(faults.get(i))) {
-        return i;
-      }
-    }
-    return -1;
   }
 }

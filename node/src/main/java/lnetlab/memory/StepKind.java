@@ -16,7 +16,7 @@ public enum StepKind {
   GET,
   /** A write fault copies the page. */
   COPY,
-  /** It clears the page table entry. */
+  /** The kernel clears page table entries. */
   CLEAR,
   /** It points the entry at the copy. */
   REMAP,
@@ -24,11 +24,14 @@ public enum StepKind {
   UNPROTECT,
   /** It asks the other CPUs to flush. */
   SHOOTDOWN,
-  /** One CPU drops its TLB entry. */
-  FLUSH;
-
-  /** Whether a thread's script can hold it. */
-  public boolean isInstruction() {
-    return compareTo(GET) <= 0;
-  }
+  /** One CPU drops its TLB entries. */
+  FLUSH,
+  UNMAP,
+  DEREGISTER,
+  PROTECT,
+  MIGRATE,
+  DISCARD,
+  EXEC,
+  /** A fault brings in a page that was discarded. */
+  POPULATE
 }

@@ -3,6 +3,5 @@ package lnetlab.memory;
 import lnetlab.core.address.OpId;
 import lnetlab.kernel.Buffer;
 
-/** A process's region, as a thread hands it to a PUT or a GET. */
-public record UserBuffer(OpId op, int size, int thread, int process, int region, boolean sink)
-    implements Buffer {}
+/** The part of a process's region that one PUT or GET of a thread's transfer moves. */
+public record UserBuffer(OpId op, int size, int thread, int part, boolean sink) implements Buffer {}

@@ -152,7 +152,8 @@ public final class ResultCollector implements History {
             setbacks.failures(scenario),
             setbacks.stalls().spells().stream()
                 .map(spell -> Stalls.describe(spell, scenario))
-                .toList());
+                .toList(),
+            List.of());
     return new Outcome(
         scenario,
         result,

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param transitions the unusual transitions of the operation that caused it
  * @param fixes each minimal set of fixes that prevents it
  * @param culprits each fix whose removal prevents a regression
- * @param remedies null where the driver has no part in it, and for a regression
+ * @param remedies null where neither the driver nor a memory setting has a part in it, and for a
+ *     regression
  * @param outcome the replay of the scenario as it is saved
  * @param onRealNodes a scenario that shows it with commands and links going down alone, if any does
  * @param shrunk false if time ran out before it was as small as it gets

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * One scenario on every release.
  *
  * @param firstSafeRelease the oldest release from which on every one is safe
+ * @param memory the same under each memory setting, if it has processes and is short enough
  * @param basis the driver that the fixes were added to: the file's own if that is violated, and
  *     otherwise the newest release that is
  */
@@ -30,7 +31,8 @@ public record Matrix(
     @Nullable String firstSafeRelease,
     @Nullable String basis,
     List<List<String>> minimalFixes,
-    @Nullable String advice) {
+    @Nullable String advice,
+    @Nullable MemoryMatrix memory) {
   /**
    * The outcome on one release.
    *
@@ -76,9 +78,10 @@ public record Matrix(
       firstSafe = !result.isSafe() ? null : firstSafe == null ? release.toString() : firstSafe;
     }
     Outcome own = Sim.run(scenario);
+    MemoryMatrix memory = MemoryMatrix.of(own, progress).orElse(null);
     Outcome basis = own.result().isSafe() ? violated : own;
     if (basis == null || !Remedies.apply(basis)) {
-      return new Matrix(scenario.name(), cells, firstSafe, null, List.of(), null);
+      return new Matrix(scenario.name(), cells, firstSafe, null, List.of(), null, memory);
     }
     Remedies remedies = Remedies.find(basis, progress);
     return new Matrix(
@@ -87,6 +90,7 @@ public record Matrix(
         firstSafe,
         basis.scenario().builds().get(0).toString(),
         remedies.minimal().stream().map(set -> set.stream().map(Fix::toString).toList()).toList(),
-        remedies.describeFixes());
+        remedies.describeFixes(),
+        memory);
   }
 }

@@ -26,30 +26,44 @@ import org.jspecify.annotations.Nullable;
  * @param minimal each set of fixes that does it, and that holds no smaller such set
  * @param evasive those of them under which a fault no longer fires, so that the flaw may remain
  * @param largestTried every set up to this size was tried
+ * @param settings the same among the memory settings, if a violation is about memory
  * @param firstSafe the oldest release after the scenario's own on which it is safe
  */
 public record Remedies(
     List<List<Fix>> minimal,
     List<List<Fix>> evasive,
     int largestTried,
-    @Nullable Release firstSafe) {
+    @Nullable Release firstSafe,
+    @Nullable SafeSettings settings) {
   private static final int LARGEST_SET = 3;
+
+  /** As {@code largestTried}: no driver has a part in the violations. */
+  private static final int NOT_TRIED = -1;
 
   /** A bound on the work, as facts played in all, so that a long run is not played 500 times. */
   private static final long BUDGET = 60_000_000;
 
-  /** Whether the run has a violation that the driver could have a part in. */
+  /** Whether the run has a violation that a fix or a memory setting could prevent. */
   public static boolean apply(Outcome outcome) {
+    return concernsDriver(outcome) || SafeSettings.apply(outcome);
+  }
+
+  private static boolean concernsDriver(Outcome outcome) {
     return outcome.violations().stream()
         .anyMatch(
             violation ->
-                !violation.kind().isAboutMemory()
+                !SafeSettings.mayPrevent(violation, outcome)
                     // A hang of no operation is one of threads.
                     && !(violation.kind() == ViolationKind.HANG && violation.op().isNone()));
   }
 
   /** Tries released fixes, and candidates only if those do not help, or only evade a fault. */
   public static Remedies find(Outcome violated, Progress progress) {
+    SafeSettings settings =
+        SafeSettings.apply(violated) ? SafeSettings.find(violated, progress) : null;
+    if (settings != null && !concernsDriver(violated)) {
+      return new Remedies(List.of(), List.of(), NOT_TRIED, null, settings);
+    }
     // Real bytes give the same verdicts, far more slowly.
     Scenario scenario = violated.scenario().edit(draft -> draft.payload = Payload.SYMBOLIC);
     long runs =
@@ -87,7 +101,7 @@ public record Remedies(
                         && Sim.run(scenario.with(Overrides.release(release))).result().isSafe())
             .findFirst()
             .orElse(null);
-    return new Remedies(trials.minimal, trials.evasive, largestTried, firstSafe);
+    return new Remedies(trials.minimal, trials.evasive, largestTried, firstSafe, settings);
   }
 
   /** The sets of fixes that have made a scenario safe so far. */
@@ -149,8 +163,14 @@ public record Remedies(
         .map(fix -> Stream.concat(set.stream(), Stream.of(fix)).toList());
   }
 
+  public Result addedTo(Result result) {
+    return result
+        .withRemedies(asResult())
+        .withSafeSettings(settings == null ? List.of() : settings.asResult());
+  }
+
   /** The sets of fixes, as {@code result.json} has them. */
-  public List<List<Result.Remedy>> asResult() {
+  private List<List<Result.Remedy>> asResult() {
     return minimal.stream()
         .map(
             set ->
@@ -175,6 +195,13 @@ public record Remedies(
   }
 
   public String describeFixes() {
+    if (settings == null) {
+      return describeDriverFixes();
+    }
+    return (largestTried == NOT_TRIED ? "" : describeDriverFixes() + " ") + settings.describe();
+  }
+
+  private String describeDriverFixes() {
     if (!minimal.isEmpty()) {
       return "Prevented by "
           + minimal.stream().map(Remedies::describe).collect(Collectors.joining(", or by "))

@@ -6,9 +6,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import lnetlab.app.files.FileFact;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
@@ -35,6 +37,7 @@ public final class DkLines implements History {
 
   // Lustre's subsystems.
   private static final int UNDEFINED = 0x1;
+  private static final int CLASS = 0x20;
   private static final int LNET = 0x400;
   private static final int LND = 0x800;
 
@@ -83,9 +86,31 @@ public final class DkLines implements History {
       addInterfaces(time, node, booted);
     } else if (fact instanceof DriverFact own) {
       requireNonNull(drivers.get(node)).get(own.ni()).add(own, linesOf(LND, time, node, fact));
+    } else if (fact instanceof FileFact.ChecksumFailed failed) {
+      linesOf(CLASS, time, node, fact)
+          .add(
+              DriverLog.Level.CONSOLE_ERROR,
+              "tgt_handler.c",
+              "tgt_warn_on_cksum",
+              checksumLine(failed));
     } else if (fact instanceof LnetFact own) {
       requireNonNull(core).add(time, own, linesOf(LNET, time, node, fact));
     }
+  }
+
+  /** The model has no targets or inodes, so their names are made from the file's number. */
+  private static String checksumLine(FileFact.ChecksumFailed failed) {
+    long start = (long) failed.block() * failed.size();
+    return String.format(
+        Locale.ROOT,
+        "lnetlab-OST0000: BAD WRITE CHECKSUM: from 12345-%s inode [0x200000401:0x%x:0x0] object 0x0:%d extent [%d-%d]: client csum %x, server csum %x",
+        failed.from(),
+        failed.file() + 1,
+        failed.file() + 1,
+        start,
+        start + Math.max(0, failed.size() - 1),
+        (int) (failed.clientSum() >>> 32),
+        (int) (failed.serverSum() >>> 32));
   }
 
   /** On a site, this is how a reader learns which NIDs a node has. */

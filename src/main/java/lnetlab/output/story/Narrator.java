@@ -18,6 +18,7 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.SafeSettings;
 import lnetlab.io.Units;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
@@ -35,6 +36,8 @@ final class Narrator implements History, DriverFact.Wording {
 
   private record TagUse(int node, InterfaceId from, int endpoint, int tag) {}
 
+  private record MemoryLine(int node, int index) {}
+
   private final Scenario scenario;
   private final Set<OpId> cast;
   private final List<Story.Line> lines = new ArrayList<>();
@@ -42,11 +45,13 @@ final class Narrator implements History, DriverFact.Wording {
   private final Map<TagUse, OpId> lastHolders = new HashMap<>();
   private final Map<OpId, String> descriptions = new HashMap<>();
   private final Set<String> said = new HashSet<>();
+  private final Map<Integer, MemoryWords> memories = new HashMap<>();
+  private final Map<MemoryLine, Integer> memoryLines = new HashMap<>();
 
   /** The nodes whose interfaces and routes matter: those given, and those that the cast crosses. */
   private final Set<Integer> involved;
 
-  /** Tags explain a violation, and only crowd the story of a safe run. */
+  /** Tags explain a violation, and only crowd the story of a safe run or of memory. */
   private final boolean tellsTags;
 
   private final Changes changes;
@@ -54,7 +59,8 @@ final class Narrator implements History, DriverFact.Wording {
 
   Narrator(Outcome outcome, Cast about) {
     scenario = outcome.scenario();
-    tellsTags = !outcome.result().isSafe();
+    tellsTags =
+        outcome.violations().stream().anyMatch(each -> !SafeSettings.mayPrevent(each, outcome));
     cast = about.operations();
     involved = new HashSet<>(about.nodes());
     changes = new Changes(scenario);
@@ -83,13 +89,31 @@ final class Narrator implements History, DriverFact.Wording {
       }
       return;
     }
-    String text =
-        fact instanceof MemoryFact memory
-            ? MemoryWords.of(memory, scenario.memoryOf(node), scenario.ops())
-            : words(time, node, fact);
+    if (fact instanceof MemoryFact memory) {
+      addOfMemory(time, node, memory);
+      return;
+    }
+    String text = words(time, node, fact);
     // Replays repeat themselves, and once is enough.
-    if (text != null && (fact instanceof MemoryFact || said.add(text))) {
+    if (text != null && said.add(text)) {
       lines.add(new Story.Line(time, fact instanceof PacketFact ? NO_NODE : node, text));
+    }
+  }
+
+  /** A fact about more pages may lengthen an earlier line. */
+  private void addOfMemory(long time, int node, MemoryFact fact) {
+    MemoryWords words =
+        memories.computeIfAbsent(
+            node, unused -> new MemoryWords(scenario.memoryOf(node), scenario.ops()));
+    int index = words.add(fact);
+    if (index >= 0) {
+      int position =
+          memoryLines.computeIfAbsent(new MemoryLine(node, index), unused -> lines.size());
+      if (position == lines.size()) {
+        lines.add(new Story.Line(time, node, words.text(index)));
+      } else {
+        lines.set(position, new Story.Line(lines.get(position).time(), node, words.text(index)));
+      }
     }
   }
 

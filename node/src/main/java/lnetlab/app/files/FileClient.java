@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.stream.IntStream;
 import lnetlab.app.workload.MatchBits;
 import lnetlab.app.workload.OpKind;
+import lnetlab.app.workload.Parts;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.app.workload.Workload;
@@ -33,10 +34,16 @@ public final class FileClient implements BufferOwner, State {
     REPLY
   }
 
-  /** A buffer of one attempt. */
-  public record ClientBuffer(OpId op, int size, Use use, int call, Rpc rpc) implements Buffer {}
+  /** A buffer of one attempt. The bulk has one for each message. */
+  public record ClientBuffer(OpId op, int size, Use use, int call, int stream, int part, Rpc rpc)
+      implements Buffer {}
 
-  /** An operation's current attempt, and what has come back for it. */
+  /**
+   * An operation's current attempt, and what has come back for it.
+   *
+   * @param stream its index in the workload, or the complement of the thread that does direct I/O
+   * @param awaited the parts of a read's bulk that have not come, one bit each
+   */
   private record Call(
       int stream,
       OpId op,
@@ -44,12 +51,12 @@ public final class FileClient implements BufferOwner, State {
       int server,
       Rpc request,
       @PointInTime long deadline,
-      OpId data,
-      boolean bulkDone,
+      BulkData data,
+      long awaited,
       @Nullable Rpc reply) {
-    Call with(OpId newData, boolean newBulkDone, @Nullable Rpc newReply) {
+    Call with(BulkData newData, long newAwaited, @Nullable Rpc newReply) {
       return new Call(
-          stream, op, attempt, server, request, deadline, newData, newBulkDone, newReply);
+          stream, op, attempt, server, request, deadline, newData, newAwaited, newReply);
     }
   }
 
@@ -58,6 +65,7 @@ public final class FileClient implements BufferOwner, State {
   private final Payload payload;
   private final Lnet lnet;
   private final Workload workload;
+  private final @Nullable DirectIo direct;
   private final Slots<Call> calls = new Slots<>();
   private long lastXid;
 
@@ -65,12 +73,18 @@ public final class FileClient implements BufferOwner, State {
   private int lastServer = -1;
 
   public FileClient(
-      Kernel kernel, FileSettings settings, Payload payload, Lnet lnet, Workload workload) {
+      Kernel kernel,
+      FileSettings settings,
+      Payload payload,
+      Lnet lnet,
+      Workload workload,
+      @Nullable DirectIo direct) {
     this.kernel = kernel;
     this.settings = settings;
     this.payload = payload;
     this.lnet = lnet;
     this.workload = workload;
+    this.direct = direct;
     lastXid = MatchBits.FILE_IO | (long) kernel.boot() << 36;
   }
 
@@ -82,21 +96,38 @@ public final class FileClient implements BufferOwner, State {
   }
 
   private void send(int number, int stream, OpId op, int size, int attempt, int server) {
-    StreamPlan plan = workload.stream(stream);
+    StreamPlan plan = planOf(stream);
     StreamPlan.FileTarget file = fileOf(stream);
     boolean write = plan.kind() == OpKind.WRITE;
-    long checksum = settings.checksums() ? Rpc.checksumOf(op) : 0;
+    long checksum = settings.checksums() ? dataOf(stream, op, size, write).checksum() : 0;
     Rpc rpc =
         new Rpc(++lastXid, kernel.node(), write, file.file(), file.blockOf(op), size, checksum, 0);
     long deadline = kernel.now() + settings.timeout();
-    calls.put(number, new Call(stream, op, attempt, server, rpc, deadline, OpId.NONE, write, null));
+    calls.put(
+        number,
+        new Call(
+            stream,
+            op,
+            attempt,
+            server,
+            rpc,
+            deadline,
+            BulkData.of(OpId.NONE, size),
+            write ? 0 : Parts.allOf(size),
+            null));
     kernel.wakeAt(deadline);
+    for (int part = 0; part < Parts.count(size); part++) {
+      lnet.attach(
+          MatchEntry.once(
+              Rpc.BULK_PORTAL,
+              Parts.matchBitsOf(part, rpc.xid()),
+              new ClientBuffer(op, Parts.sizeOf(part, size), Use.BULK, number, stream, part, rpc)));
+    }
     lnet.attach(
         MatchEntry.once(
-            Rpc.BULK_PORTAL, rpc.xid(), new ClientBuffer(op, size, Use.BULK, number, rpc)));
-    lnet.attach(
-        MatchEntry.once(
-            Rpc.REPLY_PORTAL, rpc.xid(), new ClientBuffer(op, Rpc.SIZE, Use.REPLY, number, rpc)));
+            Rpc.REPLY_PORTAL,
+            rpc.xid(),
+            new ClientBuffer(op, Rpc.SIZE, Use.REPLY, number, stream, 0, rpc)));
     lnet.put(
         new Destination(
             lnet.control().lockPrimary(kernel.directory().primaryOf(server)),
@@ -104,8 +135,23 @@ public final class FileClient implements BufferOwner, State {
             Rpc.REQUEST_PORTAL,
             rpc.xid(),
             plan.addressing().endpoint()),
-        new ClientBuffer(op, Rpc.SIZE, Use.REQUEST, number, rpc),
+        new ClientBuffer(op, Rpc.SIZE, Use.REQUEST, number, stream, 0, rpc),
         false);
+  }
+
+  /** Each attempt takes its checksum afresh, from the pages as they then are. */
+  private BulkData dataOf(int stream, OpId op, int size, boolean write) {
+    BulkData data = BulkData.of(op, size);
+    for (int part = 0; stream < 0 && write && part < Parts.count(size); part++) {
+      data = data.with(part, op, direct().peek(~stream, part).sum());
+    }
+    return data;
+  }
+
+  private void unlink(Rpc rpc) {
+    for (int part = 0; part < Parts.count(rpc.size()); part++) {
+      lnet.unlink(Parts.matchBitsOf(part, rpc.xid()));
+    }
   }
 
   public long nextTimer() {
@@ -122,8 +168,9 @@ public final class FileClient implements BufferOwner, State {
   }
 
   private void resend(int number, Call call, boolean badChecksum) {
-    lnet.unlink(call.request().xid());
-    if (call.attempt() == settings.resends()) {
+    unlink(call.request());
+    if (call.attempt() == settings.resends()
+        || (call.stream() < 0 && direct().hasFailed(~call.stream()))) {
       finish(
           number,
           call,
@@ -148,9 +195,13 @@ public final class FileClient implements BufferOwner, State {
   @Override
   public Content read(Buffer buffer) {
     ClientBuffer own = (ClientBuffer) buffer;
-    return own.use() == Use.REQUEST
-        ? new Content(own.op(), Rpc.SIZE, null, own.rpc())
-        : payload.contentOf(own.op(), own.size(), null);
+    if (own.use() == Use.REQUEST) {
+      return new Content(own.op(), Rpc.SIZE, null, own.rpc());
+    }
+    return payload.contentOf(
+        own.op(),
+        own.size(),
+        isDirect(own) ? direct().send(~own.stream(), own.op(), own.part()) : null);
   }
 
   @Override
@@ -158,9 +209,15 @@ public final class FileClient implements BufferOwner, State {
     ClientBuffer own = (ClientBuffer) buffer;
     Call call = callOf(own);
     if (call != null && own.use() == Use.BULK) {
-      calls.put(own.call(), call.with(payload.ownerOf(content), call.bulkDone(), call.reply()));
+      OpId owner = payload.ownerOf(content);
+      calls.put(
+          own.call(),
+          call.with(call.data().with(own.part(), owner, 0), call.awaited(), call.reply()));
+      if (isDirect(own)) {
+        direct().receive(~own.stream(), own.op(), own.part(), owner);
+      }
     } else if (call != null && content.detail() instanceof Rpc reply) {
-      calls.put(own.call(), call.with(call.data(), call.bulkDone(), reply));
+      calls.put(own.call(), call.with(call.data(), call.awaited(), reply));
     }
   }
 
@@ -171,10 +228,11 @@ public final class FileClient implements BufferOwner, State {
     if (call == null || status != 0) {
       return;
     }
-    call = call.with(call.data(), call.bulkDone() || own.use() == Use.BULK, call.reply());
+    long arrived = own.use() == Use.BULK ? 1L << own.part() : 0;
+    call = call.with(call.data(), call.awaited() & ~arrived, call.reply());
     calls.put(own.call(), call);
     Rpc reply = call.reply();
-    if (reply == null || !call.bulkDone()) {
+    if (reply == null || call.awaited() != 0) {
       return;
     }
     if (reply.status() != 0 || !reply.vouchesFor(call.data())) {
@@ -182,9 +240,11 @@ public final class FileClient implements BufferOwner, State {
       return;
     }
     if (!reply.write()) {
-      kernel.note(new FileFact.BlockRead(call.op(), call.data()));
+      for (OpId owner : call.data().owners()) {
+        kernel.note(new FileFact.BlockRead(call.op(), owner));
+      }
     }
-    lnet.unlink(reply.xid());
+    unlink(reply);
     lastServer = call.server();
     finish(own.call(), call, 0, Health.OK);
   }
@@ -196,7 +256,11 @@ public final class FileClient implements BufferOwner, State {
 
   private void finish(int number, Call call, int status, Health health) {
     calls.remove(number);
-    workload.finish(call.stream(), call.op(), status, health);
+    if (call.stream() < 0) {
+      direct().finish(~call.stream(), status, health);
+    } else {
+      workload.finish(call.stream(), call.op(), status, health);
+    }
   }
 
   /** The call that a buffer belongs to, or null if that attempt is over. */
@@ -206,6 +270,18 @@ public final class FileClient implements BufferOwner, State {
   }
 
   private StreamPlan.FileTarget fileOf(int stream) {
-    return requireNonNull(workload.stream(stream).file());
+    return requireNonNull(planOf(stream).file());
+  }
+
+  private StreamPlan planOf(int stream) {
+    return stream < 0 ? direct().streamOf(~stream) : workload.stream(stream);
+  }
+
+  private static boolean isDirect(ClientBuffer buffer) {
+    return buffer.use() == Use.BULK && buffer.stream() < 0;
+  }
+
+  private DirectIo direct() {
+    return requireNonNull(direct);
   }
 }

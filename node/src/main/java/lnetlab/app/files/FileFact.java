@@ -1,5 +1,6 @@
 package lnetlab.app.files;
 
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.state.Id;
@@ -21,6 +22,12 @@ public sealed interface FileFact extends Fact {
   /** A client handed a block to its reader. */
   @Id("block-read")
   record BlockRead(OpId op, OpId owner) implements FileFact {}
+
+  /** What a server got for a write was not what its client had summed. */
+  @Id("checksum-failed")
+  record ChecksumFailed(
+      OpId op, Nid from, int file, int block, int size, long clientSum, long serverSum)
+      implements FileFact {}
 
   /** A client unlinked its buffers and sent the request again, with new match bits. */
   @Id("resent")

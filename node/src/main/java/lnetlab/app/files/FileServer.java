@@ -1,6 +1,7 @@
 package lnetlab.app.files;
 
 import lnetlab.app.workload.MatchBits;
+import lnetlab.app.workload.Parts;
 import lnetlab.app.workload.Payload;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
@@ -35,11 +36,19 @@ public final class FileServer implements BufferOwner, State {
     }
   }
 
-  /** The bulk buffer of the request with this number. */
-  public record Bulk(OpId op, int size, int request) implements Buffer {}
+  /** One message's part of the bulk of the request with this number. */
+  public record Bulk(OpId op, int size, int request, int part) implements Buffer {}
 
-  /** A request being served, and whose data its bulk buffer holds. */
-  private record Request(RequestBuffer came, Rpc rpc, OpId data) {
+  /**
+   * A request being served, and whose data its bulk buffer holds.
+   *
+   * @param left how many messages of the bulk have not ended
+   */
+  private record Request(RequestBuffer came, Rpc rpc, BulkData data, int left, boolean failed) {
+    Request with(BulkData newData, int nowLeft, boolean nowFailed) {
+      return new Request(came, rpc, newData, nowLeft, failed || nowFailed);
+    }
+
     OpId op() {
       return came.op();
     }
@@ -72,7 +81,8 @@ public final class FileServer implements BufferOwner, State {
   @Override
   public Content read(Buffer buffer) {
     if (buffer instanceof Bulk bulk) {
-      return payload.contentOf(requests.get(bulk.request()).data(), bulk.size(), null);
+      return payload.contentOf(
+          requests.get(bulk.request()).data().parts().get(bulk.part()).owner(), bulk.size(), null);
     }
     return new Content(
         buffer.op(), Rpc.SIZE, null, buffer instanceof Message reply ? reply.rpc() : null);
@@ -81,7 +91,14 @@ public final class FileServer implements BufferOwner, State {
   @Override
   public void write(Buffer buffer, Content content) {
     if (buffer instanceof Bulk bulk) {
-      fill(bulk.request(), payload.ownerOf(content));
+      Request request = requests.get(bulk.request());
+      DirectIo.Pages pages = content.detail() instanceof DirectIo.Pages own ? own : null;
+      BulkData data =
+          request
+              .data()
+              .with(bulk.part(), payload.ownerOf(content), pages == null ? 0 : pages.sum());
+      requests.put(
+          bulk.request(), request.with(data, request.left(), pages != null && pages.isRefused()));
     } else if (buffer instanceof RequestBuffer came && content.detail() instanceof Rpc rpc) {
       serve(came, rpc);
     }
@@ -90,11 +107,26 @@ public final class FileServer implements BufferOwner, State {
   private void serve(RequestBuffer came, Rpc rpc) {
     OpId op = came.op();
     int number = requests.nextNumber();
-    requests.add(new Request(came, rpc, OpId.NONE));
+    requests.add(
+        new Request(came, rpc, BulkData.of(OpId.NONE, rpc.size()), Parts.count(rpc.size()), false));
     if (rpc.write()) {
-      lnet.get(requests.get(number).back(Rpc.BULK_PORTAL), new Bulk(op, rpc.size(), number));
+      moveBulk(number);
     } else {
       kernel.note(new FileFact.BlockRequested(op, rpc.file(), rpc.block(), number));
+    }
+  }
+
+  private void moveBulk(int number) {
+    Request request = requests.get(number);
+    int size = request.rpc().size();
+    for (int part = 0; part < Parts.count(size); part++) {
+      Destination client = Parts.destinationOf(part, request.back(Rpc.BULK_PORTAL));
+      Bulk bulk = new Bulk(request.op(), Parts.sizeOf(part, size), number, part);
+      if (request.rpc().write()) {
+        lnet.get(client, bulk);
+      } else {
+        lnet.put(client, bulk, false);
+      }
     }
   }
 
@@ -108,12 +140,11 @@ public final class FileServer implements BufferOwner, State {
     if (rpc.write()) {
       reply(answer.request(), rpc.reply(0, 0));
     } else {
-      fill(answer.request(), answer.owner());
+      requests.put(
+          answer.request(),
+          request.with(BulkData.of(answer.owner(), rpc.size()), request.left(), false));
       kernel.note(new FileFact.BlockLoaded(request.op(), answer.owner()));
-      lnet.put(
-          request.back(Rpc.BULK_PORTAL),
-          new Bulk(request.op(), rpc.size(), answer.request()),
-          false);
+      moveBulk(answer.request());
     }
   }
 
@@ -122,25 +153,36 @@ public final class FileServer implements BufferOwner, State {
     if (!(buffer instanceof Bulk bulk)) {
       return;
     }
-    Request request = requests.get(bulk.request());
+    Request before = requests.get(bulk.request());
+    Request request = before.with(before.data(), before.left() - 1, status != 0);
     Rpc rpc = request.rpc();
-    if (status != 0) {
+    if (request.left() > 0) {
+      requests.put(bulk.request(), request);
+    } else if (request.failed()) {
       // A server stays silent about a failed bulk, and leaves it to the client's timeout.
       requests.remove(bulk.request());
     } else if (!rpc.write()) {
-      reply(bulk.request(), rpc.reply(rpc.checksum() == 0 ? 0 : Rpc.checksumOf(request.data()), 0));
+      reply(bulk.request(), rpc.reply(rpc.checksum() == 0 ? 0 : request.data().checksum(), 0));
     } else if (rpc.vouchesFor(request.data())) {
       kernel.note(
           new FileFact.BlockStored(
-              request.op(), rpc.file(), rpc.block(), request.data(), bulk.request()));
+              request.op(),
+              rpc.file(),
+              rpc.block(),
+              request.data().ownerFor(request.op()),
+              bulk.request()));
     } else {
+      kernel.note(
+          new FileFact.ChecksumFailed(
+              request.op(),
+              request.came().client(),
+              rpc.file(),
+              rpc.block(),
+              rpc.size(),
+              rpc.checksum(),
+              request.data().checksum()));
       reply(bulk.request(), rpc.reply(0, Errno.EAGAIN.status()));
     }
-  }
-
-  private void fill(int number, OpId data) {
-    Request request = requests.get(number);
-    requests.put(number, new Request(request.came(), request.rpc(), data));
   }
 
   private void reply(int number, Rpc reply) {

@@ -1,8 +1,6 @@
 package lnetlab.app.files;
 
 import lnetlab.app.workload.StreamPlan;
-import lnetlab.core.address.OpId;
-import lnetlab.core.state.Draw;
 import lnetlab.core.state.Id;
 import lnetlab.net.Body;
 
@@ -21,12 +19,8 @@ public record Rpc(
   static final int REPLY_PORTAL = 4;
   static final int BULK_PORTAL = StreamPlan.Addressing.BULK_PORTAL;
 
-  static long checksumOf(OpId owner) {
-    return Draw.mix(owner.bits()) | 1;
-  }
-
-  boolean vouchesFor(OpId owner) {
-    return checksum == 0 || checksum == checksumOf(owner);
+  boolean vouchesFor(BulkData data) {
+    return checksum == 0 || checksum == data.checksum();
   }
 
   Rpc reply(long replyChecksum, int replyStatus) {

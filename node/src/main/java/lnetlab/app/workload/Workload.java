@@ -33,7 +33,7 @@ public final class Workload implements BufferOwner, Shared {
     }
   }
 
-  /** Carries out the operations that the workload starts. */
+  /** Carries out operations. A thread's have the complement of its number as their index. */
   public interface Issuer {
     void issue(StreamPlan stream, int index, OpId op, int size);
   }
