@@ -3,7 +3,6 @@ package lnetlab.check;
 import java.util.HexFormat;
 import java.util.stream.LongStream;
 import lnetlab.core.history.Fact;
-import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.Hasher;
@@ -19,9 +18,6 @@ public final class Digest implements History {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    if (fact instanceof FixReached) {
-      return;
-    }
     chains[node + 1] = hasher.resume(chains[node + 1]).add(time).addFact(fact).value();
   }
 

@@ -44,7 +44,8 @@ public record Result(
     List<FaultRun> faults,
     List<Failure> failures,
     List<Stall> stalls,
-    List<Map<String, String>> safeWith) {
+    List<Map<String, String>> safeWith,
+    Coverage coverage) {
   /** A result that was stored before a part existed has none of it. */
   public Result {
     preventedBy = Objects.requireNonNullElse(preventedBy, List.of());
@@ -54,6 +55,7 @@ public record Result(
     failures = Objects.requireNonNullElse(failures, List.of());
     stalls = Objects.requireNonNullElse(stalls, List.of());
     safeWith = Objects.requireNonNullElse(safeWith, List.of());
+    coverage = Objects.requireNonNullElse(coverage, new Coverage(Map.of()));
   }
 
   /** The constructor from before there were commands, which stays for programs that call it. */
@@ -92,7 +94,8 @@ public record Result(
         List.of(),
         List.of(),
         List.of(),
-        List.of());
+        List.of(),
+        new Coverage(Map.of()));
   }
 
   /** The constructor of the first release, which stays for programs that call it. */
@@ -207,6 +210,9 @@ public record Result(
       @Nullable BigDecimal recovery,
       boolean faultOver) {}
 
+  /** How often the branch of each fix that was switched by hand was reached, by its name. */
+  public record Coverage(Map<String, Long> fixes) {}
+
   /** How many operations started and how they ended, and when the last thing happened. */
   public record Totals(long operations, long succeeded, long failed, BigDecimal virtualSeconds) {}
 
@@ -254,7 +260,8 @@ public record Result(
         faults,
         failures,
         stalls,
-        settings);
+        settings,
+        coverage);
   }
 
   public boolean isSafe() {

@@ -1,7 +1,9 @@
 package lnetlab.spec;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Event;
@@ -73,6 +75,30 @@ public record NodeSpec(
   public NodeSpec withMemory(MemorySpec other) {
     return new NodeSpec(
         nid, nids, count, driver, lnet, nets, routes, forwarding, endpoints, cpus, other, buffers);
+  }
+
+  /** The same node with no route through these gateways. */
+  public NodeSpec withoutGateways(Set<String> gone) {
+    List<RouteSpec> left = new ArrayList<>();
+    for (RouteSpec route : routes) {
+      List<String> kept = route.gateway().stream().filter(name -> !gone.contains(name)).toList();
+      if (!kept.isEmpty()) {
+        left.add(new RouteSpec(route.net(), kept, route.hops(), route.priority()));
+      }
+    }
+    return new NodeSpec(
+        nid,
+        nids,
+        count,
+        driver,
+        lnet,
+        nets,
+        List.copyOf(left),
+        forwarding,
+        endpoints,
+        cpus,
+        memory,
+        buffers);
   }
 
   public NodeSpec withDriver(@Nullable DriverSpec other) {

@@ -12,6 +12,7 @@ import lnetlab.io.Units;
 import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.FailPoint;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
@@ -122,7 +123,7 @@ public final class Terms {
     int value = 0;
     int points = 0;
     for (String part : text.toUpperCase(Locale.ROOT).split("\\|", -1)) {
-      String name = part.strip().replaceFirst("^CFS_(KFI_|FAIL_)?", "");
+      String name = withoutPrefix(part.strip());
       int bits =
           switch (name) {
             case "ONCE" -> FailLoc.ONCE;
@@ -153,5 +154,15 @@ public final class Terms {
               + ", with any of the flags 0x80000000, 0x20000000, 0x10000000 and 0x08000000");
     }
     return value;
+  }
+
+  /** The source puts a driver's prefix before its points, and libcfs's before the flags. */
+  private static String withoutPrefix(String name) {
+    return Drivers.failPoints().stream()
+        .map(FailPoint::prefix)
+        .filter(name::startsWith)
+        .findFirst()
+        .map(prefix -> name.substring(prefix.length()))
+        .orElseGet(() -> name.replaceFirst("^CFS_(FAIL_)?", ""));
   }
 }

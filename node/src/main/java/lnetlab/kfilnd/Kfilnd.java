@@ -105,6 +105,11 @@ public final class Kfilnd implements Driver {
   }
 
   @Override
+  public boolean reportsLinkState() {
+    return false;
+  }
+
+  @Override
   public List<String> assumptions() {
     return List.of(
         "The NIC matches a tagged receive by source, endpoint and tag, with no help from the host, and checks neither direction nor length.",

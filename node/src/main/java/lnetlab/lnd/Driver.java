@@ -35,6 +35,11 @@ public interface Driver extends Constant {
     return !release.isAtLeast(Release.V2_17_0);
   }
 
+  /** Whether the real driver tells LNet that its link has failed, as a link-down always does. */
+  default boolean reportsLinkState() {
+    return true;
+  }
+
   /** Whether it obeys drop rules that name an error. */
   default boolean simulatesErrors() {
     return false;

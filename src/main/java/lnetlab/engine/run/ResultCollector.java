@@ -16,6 +16,7 @@ import lnetlab.check.Violation;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.fault.FaultInfo;
@@ -40,6 +41,7 @@ public final class ResultCollector implements History {
   private final IdleFaults idle = new IdleFaults();
   private final CommandLog commands = new CommandLog();
   private final Troubles troubles = new Troubles();
+  private final FixCounts fixes = new FixCounts();
   private final Setbacks setbacks;
   private final boolean site;
   private final long planned;
@@ -56,6 +58,10 @@ public final class ResultCollector implements History {
 
   @Override
   public void add(long time, int node, Fact fact) {
+    if (fact instanceof FixReached reached) {
+      fixes.add(reached);
+      return;
+    }
     facts++;
     digest.add(time, node, fact);
     tally.add(fact);
@@ -120,6 +126,8 @@ public final class ResultCollector implements History {
     List<String> warnings = new ArrayList<>(scenario.warnings());
     warnings.addAll(checker.warnings());
     warnings.addAll(idle.warnings(scheduler, unfired));
+    Map<String, Long> reached = fixes.of(scenario);
+    warnings.addAll(FixCounts.warnings(reached));
     Map<String, Long> counters = new LinkedHashMap<>();
     Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
     setbacks.stalls().finish(endOf(scheduler));
@@ -153,7 +161,8 @@ public final class ResultCollector implements History {
             setbacks.stalls().spells().stream()
                 .map(spell -> Stalls.describe(spell, scenario))
                 .toList(),
-            List.of());
+            List.of(),
+            new Result.Coverage(reached));
     return new Outcome(
         scenario,
         result,

@@ -3,6 +3,7 @@ package lnetlab.engine.search;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -81,7 +82,7 @@ final class Shrinker {
     do {
       IntStream.range(0, best.file().faults().size()).forEach(this::simplify);
       anchor(spellings);
-    } while (removeWhilePossible());
+    } while (removeWhilePossible() || removeNodes());
     return this;
   }
 
@@ -148,6 +149,16 @@ final class Shrinker {
                 || (!best.scenario().triggers().isEmpty()
                     && accept(TimeField.pinned(best).edit(removal)));
       }
+    }
+    return any;
+  }
+
+  /** Whether any of a site's nodes went. */
+  private boolean removeNodes() {
+    boolean any = false;
+    for (String name :
+        best.scenario().hasSites() ? best.file().nodes().keySet() : Set.<String>of()) {
+      any |= FewerNodes.without(name, best.file()).filter(this::accept).isPresent();
     }
     return any;
   }

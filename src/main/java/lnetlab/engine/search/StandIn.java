@@ -64,7 +64,10 @@ record StandIn(List<Fault> faults, List<CommandEntry> commands) {
         List.of(
             node -> failLocs(nodes, node, new Window(from, Time.NEVER)),
             node -> failLocs(nodes, node, window),
-            node -> nodes.nids(node).stream().map(nid -> of(new LinkDown(nid, window.timing()))),
+            node ->
+                nodes.nids(node).stream()
+                    .filter(nid -> Drivers.of(nid.net()).reportsLinkState())
+                    .map(nid -> of(new LinkDown(nid, window.timing()))),
             node -> DROP_ERRORS.stream().map(error -> dropping(nodes, node, window, error)),
             node -> delaying(nodes, node, window));
     return ways.stream()
