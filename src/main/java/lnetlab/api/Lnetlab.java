@@ -80,7 +80,11 @@ public final class Lnetlab {
         () ->
             new Sweep(
                 SweepPlan.of(
-                    loaded.expecting().document(), Overrides.NONE, null, List.of(), expecting),
+                    (expecting ? loaded.expecting() : loaded.restored()).document(),
+                    Overrides.NONE,
+                    null,
+                    List.of(),
+                    expecting),
                 Runtime.getRuntime().availableProcessors()));
   }
 

@@ -20,6 +20,7 @@ import lnetlab.io.Table;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Release;
 import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.spec.Terms;
@@ -44,13 +45,15 @@ final class MatrixCommand implements Callable<Integer> {
 
   @Mixin private OverrideOptions overrides;
 
+  @Mixin private ExpectOption expect;
+
   @Mixin private OutputOptions output;
 
   @Mixin private JunitOption junit;
 
   @Override
   public Integer call() {
-    List<Scenario> scenarios = overrides.loadAll(files);
+    List<Scenario> scenarios = overrides.loadAll(files).stream().map(this::judged).toList();
     List<Matrix> rows;
     String json;
     try (OutFolder folder = output.hasFolder() ? output.claim("matrix", files) : null;
@@ -75,6 +78,21 @@ final class MatrixCommand implements Callable<Integer> {
         rows.stream()
             .flatMap(row -> row.releases().stream())
             .allMatch(cell -> cell.unmet().isEmpty()));
+  }
+
+  private Scenario judged(Overridden loaded) {
+    if (expect.isKept()) {
+      return loaded.restored();
+    }
+    if (loaded.dropped() != null && !loaded.dropped().releases().isEmpty()) {
+      spec.commandLine()
+          .getErr()
+          .println(
+              "Warning: an override switched 'expect' off in "
+                  + loaded.scenario().name()
+                  + ", so no release can fail; --expect keeps it on");
+    }
+    return loaded.scenario();
   }
 
   private Stream<JunitReport.Case> asTests(Matrix row, Path file, long seed) {

@@ -9,6 +9,7 @@ import lnetlab.io.Document;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
+import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -51,12 +52,12 @@ final class OverrideOptions {
   }
 
   /** Loads them all, or throws the problems of them all. */
-  List<Scenario> loadAll(List<Path> files) {
-    List<Scenario> scenarios = new ArrayList<>();
+  List<Overridden> loadAll(List<Path> files) {
+    List<Overridden> scenarios = new ArrayList<>();
     List<String> problems = new ArrayList<>();
     for (Path file : files) {
       try {
-        scenarios.add(load(file));
+        scenarios.add(Overridden.of(Document.read(file), overrides()));
       } catch (BadInput bad) {
         problems.add(String.valueOf(bad.getMessage()));
       }

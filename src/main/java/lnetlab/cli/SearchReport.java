@@ -145,7 +145,10 @@ record SearchReport(
                     scenario.name(),
                     row.scenario(),
                     Names.of(row.kind()) + ": " + row.message(),
-                    row.text()))
+                    row.text()
+                        + "\n"
+                        + Invocation.repeating(
+                            row.scenario(), Overrides.NONE, scenario.seed(), false)))
         .toList();
   }
 

@@ -56,7 +56,7 @@ record ShardDocument(String place, JsonNode json) {
     return new BadInput(
         place
             + ": this is not the JSON of explore --shard or sweep --shard: "
-            + Names.printable(bad.getOriginalMessage()));
+            + Names.printable(bad.getOriginalMessage().replaceFirst("; `.*", "")));
   }
 
   boolean isOfSweep() {

@@ -39,6 +39,11 @@ public record Overridden(
     return new Overridden(changed, changed.expectation() == null ? expect : null, written);
   }
 
+  /** With {@code expect} just as the file has it. */
+  public Scenario restored() {
+    return dropped == null ? scenario : scenario.edit(draft -> draft.expect = dropped);
+  }
+
   /** With {@code expect} on. On another release, what the file says of that release comes first. */
   public Scenario expecting() {
     if (dropped == null) {

@@ -108,6 +108,24 @@ class ExplainTest {
   }
 
   @Test
+  void aFailureThatTakesNoTimeIsListedWithTheWaitForTheNextSuccess() {
+    Result result =
+        Lab.of(
+                LOAD
+                    + "faults: [{kind: fail-loc, node: server, fail_loc: FAIL_TAGGED_RECV, at: 15s, until: 45s}]")
+            .result();
+
+    assertThat(result.stalls())
+        .singleElement()
+        .satisfies(
+            stall -> {
+              assertThat(stall.at()).isEqualByComparingTo("20");
+              assertThat(stall.failed()).isEqualTo(3);
+              assertThat(stall.recoveredAt().intValue()).isEqualTo(50);
+            });
+  }
+
+  @Test
   void aLatencyKeepsItsDigits() throws IOException {
     Console console = run(LOAD + "faults: [{kind: delay, op: load#2, packet: write, by: 1h}]");
 
@@ -148,6 +166,21 @@ class ExplainTest {
         .content()
         .contains("<header class=\"wrong\">", "expected failed to be 0");
     assertThat(run(CUT, "--seed", "2").err()).doesNotContain("Warning");
+  }
+
+  @Test
+  void aMatrixWarnsAndKeepsExpectInTheSameWay() throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("in.yaml"),
+            CUT.replace(
+                "{counters: {failed: 0}}", "{releases: {2.17.0: {counters: {failed: 0}}}}"));
+    Console dropped = Console.run("matrix", file, "--set", "fabric.retry_timeout=5s");
+
+    assertThat(dropped.exit()).isZero();
+    assertThat(dropped.err()).contains("switched 'expect' off");
+    assertThat(Console.run("matrix", file, "--set", "fabric.retry_timeout=5s", "--expect").exit())
+        .isOne();
   }
 
   @Test

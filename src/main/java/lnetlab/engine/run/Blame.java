@@ -195,7 +195,9 @@ public final class Blame {
       Evidence evidence =
           harm(strike) == Time.NEVER
               ? Evidence.LOST_SOMETHING
-              : held >= (end - start) / SMALL_PART ? Evidence.HELD_UP : Evidence.CAME_NEAR;
+              : held >= Math.max(PASSAGE, (end - start) / SMALL_PART)
+                  ? Evidence.HELD_UP
+                  : Evidence.CAME_NEAR;
       best =
           new Suspect(
               new Cause(strike, Result.Link.STRUCK),
@@ -211,7 +213,11 @@ public final class Blame {
         best = best == null || LIKELIER.compare(suspect, best) > 0 ? suspect : best;
       }
     }
-    return best == null ? null : best.cause();
+    // An operation that has no buffer to match fails by itself.
+    boolean doomed = !scenario.ops().sourceOf(op).plan().addressing().match();
+    return best == null || (doomed && best.evidence().compareTo(Evidence.HELD_UP) < 0)
+        ? null
+        : best.cause();
   }
 
   private Suspect suspect(Sighting sighting, OpId op, long start, long end) {

@@ -105,8 +105,8 @@ final class Stalls {
     Initiator own = requireNonNull(initiators[node]);
     own.spell = own.spell == null ? new Spell(node) : own.spell;
     own.spell.failed++;
-    measure(time, node, own, op);
     own.failedAt = time;
+    measure(time, node, own, op);
     release(own, op);
   }
 
@@ -133,7 +133,9 @@ final class Stalls {
     longest = Math.max(longest, length);
     Spell spell = own.spell == null && length >= NOTABLE ? new Spell(node) : own.spell;
     own.spell = spell;
-    if (spell != null && length > spell.longest) {
+    // The ordinary latency of the success that ends a spell is no part of it.
+    boolean counts = length >= NOTABLE || own.failedAt >= own.since;
+    if (spell != null && counts && length > spell.longest) {
       spell.longest = length;
       if (spell.from != own.since || spell.cause == null) {
         spell.from = own.since;

@@ -1,8 +1,7 @@
 package lnetlab.engine.run;
 
-import java.util.HashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import lnetlab.app.workload.StreamPlan;
@@ -19,7 +18,7 @@ import lnetlab.scenario.Scenario;
 /** The hops that each operation's messages may take, and the faults that lie on them. */
 public final class Ways {
   private final Scenario scenario;
-  private final Map<Integer, List<Hops.Hop>> byStream = new HashMap<>();
+  private final Int2ObjectOpenHashMap<List<Hops.Hop>> byStream = new Int2ObjectOpenHashMap<>(2);
 
   public Ways(Scenario scenario) {
     this.scenario = scenario;
@@ -43,9 +42,14 @@ public final class Ways {
 
   /** Whether two operations may cross one link, in either direction. */
   boolean meet(OpId one, OpId other) {
-    List<Hops.Hop> hops = of(other);
-    return of(one).stream()
-        .anyMatch(hop -> hops.contains(hop) || hops.contains(new Hops.Hop(hop.to(), hop.from())));
+    for (Hops.Hop hop : of(one)) {
+      for (Hops.Hop its : of(other)) {
+        if (hop.equals(its) || (hop.from() == its.to() && hop.to() == its.from())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Whether a fault with a beginning and an end acts on a node or a link that it could use. */

@@ -53,7 +53,9 @@ public final class DiagnosisReport {
         picture.scope(),
         List.of(),
         List.of(),
-        List.of(new Report.Grid("Peers", DiagnosisText.peerRows(diagnosis, MOST_PEERS))));
+        List.of(new Report.Grid("Peers", DiagnosisText.peerRows(diagnosis, MOST_PEERS))),
+        List.of(),
+        null);
   }
 
   private static Report.Grid story(List<Incident> incidents) {

@@ -29,25 +29,6 @@ public record Report(
     List<Grid> tables,
     List<Grid> setbacks,
     @Nullable SiteMap site) {
-  /** A page with neither failures and stalls nor a site. */
-  public Report(
-      String title,
-      boolean safe,
-      String verdict,
-      List<String> summary,
-      List<Claim> claims,
-      Grid story,
-      List<String> warnings,
-      Timeline timeline,
-      String scope,
-      List<FrameChart> frames,
-      List<LoadChart> load,
-      List<Grid> tables) {
-    this(
-        title, safe, verdict, summary, claims, story, warnings, timeline, scope, frames, load,
-        tables, List.of(), null);
-  }
-
   /** A violation, a finding or a hazard, with the log lines that it cites. */
   public record Claim(Tone tone, String heading, String text, String why, List<String> lines) {}
 
