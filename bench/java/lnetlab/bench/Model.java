@@ -38,7 +38,10 @@ public final class Model {
               perCpuSecond(
                   () ->
                       new ExhaustiveSearch(
-                              threeGets, true, () -> false, Long.MAX_VALUE, Progress.NONE)
+                              threeGets,
+                              true,
+                              new ExhaustiveSearch.Means(1, () -> false, Long.MAX_VALUE),
+                              Progress.NONE)
                           .run()
                           .transitions()));
       case "random" ->

@@ -103,8 +103,8 @@ final class ExploreCommand implements Callable<Integer> {
                       scenario,
                       // Two schedules that reach one state may have left the baseline in two.
                       !unreduced && against.isEmpty(),
-                      outOfTime,
-                      Runtime.getRuntime().maxMemory() * 2 / 3,
+                      new ExhaustiveSearch.Means(
+                          threads, outOfTime, Runtime.getRuntime().maxMemory() * 2 / 3),
                       progress)
                   .run()
               : random.run(scenario, outOfTime, progress);

@@ -30,7 +30,12 @@ class MemoryRacesTest {
 
   private static List<ViolationKind> search(Lab lab) {
     Search search =
-        new ExhaustiveSearch(lab.scenario(), true, () -> false, 1L << 30, Progress.NONE).run();
+        new ExhaustiveSearch(
+                lab.scenario(),
+                true,
+                new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
+                Progress.NONE)
+            .run();
     List<ViolationKind> kinds =
         Findings.of(lab.scenario(), search.candidates(), 1, Progress.NONE).stream()
             .map(SearchFinding::kind)

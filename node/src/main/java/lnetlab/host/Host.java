@@ -60,6 +60,10 @@ public final class Host implements State {
     node.replan(longer);
   }
 
+  public long nextTimer() {
+    return node.nextTimer();
+  }
+
   public Durable durable() {
     return node.durable();
   }

@@ -266,8 +266,10 @@ public final class Node implements State {
     }
   }
 
-  private long nextTimer() {
-    long next = Math.min(upper.lnet().nextTimer(), upper.applications().nextTimer());
+  /** When a timer next fires. An alarm can come earlier, for one that was cancelled. */
+  long nextTimer() {
+    kernel.serve(kernelState);
+    long next = Math.min(upper.unchanged().lnet().nextTimer(), upper.unchanged().nextTimer());
     for (Timers each : timers) {
       next = Math.min(next, each.earliest());
     }

@@ -2,6 +2,7 @@ package lnetlab.engine.run;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.ints.IntList;
+import it.unimi.dsi.fastutil.ints.IntLists;
 import it.unimi.dsi.fastutil.ints.IntOpenHashSet;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -52,6 +53,7 @@ final class Triggers implements Constant {
 
   /** The indexes of the triggers that end a fault, or let go of what it holds. */
   IntList releasing(int fault) {
-    return byFault.getOrDefault(fault, IntList.of());
+    IntList triggers = byFault.get(fault);
+    return triggers == null ? IntLists.EMPTY_LIST : triggers;
   }
 }

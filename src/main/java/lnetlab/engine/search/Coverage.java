@@ -13,6 +13,7 @@ import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.engine.run.FixCounts;
 import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.FactClass;
 import lnetlab.scenario.Scenario;
 
 /** The pairs of state and event that a search reached, the fixes, and its operations. */
@@ -31,8 +32,8 @@ final class Coverage implements History {
   public void add(long time, int node, Fact fact) {
     if (fact instanceof OpFact.OpStarted) {
       operations++;
-    } else if (fact instanceof DriverFact.Transition taken) {
-      add(taken);
+    } else if (FactClass.of(fact).transition()) {
+      add((DriverFact.Transition) fact);
     } else if (fact instanceof FixReached reached) {
       fixes.add(reached);
     }

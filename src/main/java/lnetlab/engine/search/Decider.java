@@ -10,8 +10,14 @@ interface Decider {
     OUTAGE,
     /** Whether to let go of what the fault with this number holds. */
     RELEASE,
+    /** The same, just ahead of a timer that is about to fire. */
+    RELEASE_AHEAD,
     /** Which of several things goes next. */
-    PICK
+    PICK;
+
+    boolean releases() {
+      return this == RELEASE || this == RELEASE_AHEAD;
+    }
   }
 
   /** The subject tells questions of one topic apart: a kind of place, or a fault's number. */

@@ -1,5 +1,6 @@
 package lnetlab.engine.search;
 
+import java.util.BitSet;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.time.Event;
@@ -20,31 +21,30 @@ final class Fingerprint {
   private static final long TENTH = Time.SECOND / 10;
 
   private final SearchSpace space;
-  private final boolean exact;
+  private final int firstAdded;
+  private final BitSet triggers = new BitSet();
   private final Hasher hasher = new Hasher();
   private boolean drifted;
 
-  Fingerprint(SearchSpace space, boolean exact) {
+  Fingerprint(SearchSpace space) {
     this.space = space;
-    this.exact = exact;
+    firstAdded = TimeSlot.END.of(space.scenario().faults().size());
+    space.scenario().triggers().forEach(trigger -> triggers.set(trigger.slot()));
   }
 
   boolean drifted() {
     return drifted;
   }
 
-  long of(Walk walk) {
+  long of(Walk walk, boolean exact) {
     long now = walk.now();
     World world = walk.world();
-    drifted |= !exact && now % TENTH >= TENTH / 2;
+    drifted |= !exact && (now + 1) % TENTH >= TENTH / 2 && !hadLongestOutage(walk);
     hasher.relativeTo(now);
     // A sum, since the order in which things were held makes no difference.
     long held = 0;
     for (Event event : world.agenda().parked()) {
-      boolean scripted =
-          event.slot() < TimeSlot.END.of(space.scenario().faults().size())
-              || space.scenario().triggers().stream()
-                  .anyMatch(trigger -> trigger.slot() == event.slot());
+      boolean scripted = event.slot() < firstAdded || triggers.get(event.slot());
       hasher
           .resume(scripted ? event.slot() : -1)
           .addTime(Math.max(event.time(), now))
@@ -52,9 +52,9 @@ final class Fingerprint {
           .addWhole(event.action());
       held += Draw.mix(hasher.value());
     }
-    for (Walk.Taken fault : walk.taken()) {
+    for (AddedFaults.Taken fault : walk.taken()) {
       if (fault.injection() instanceof Injection.Outage outage && walk.isInForce(fault)) {
-        held += Draw.mix(hasher.resume(0).add(outage.id()).value());
+        held += Draw.mix(hasher.resume(0).add(outage.id()).add(fault.unfelt()).value());
       }
     }
     if (space.longestHold() != Time.NEVER) {
@@ -62,7 +62,9 @@ final class Fingerprint {
     }
     hasher
         .resume(held)
-        .add(exact ? now % Time.SECOND : now % Time.SECOND / TENTH)
+        .add(isAheadOfTheBeat(walk))
+        .add(now % TENTH == TENTH - 1)
+        .add(exact ? now % Time.SECOND : now % Time.SECOND / (TENTH / 2))
         .add(Math.min(now, space.horizon()));
     for (Event event : world.agenda().contents().due()) {
       // An alarm says nothing that the timers' owners do not.
@@ -71,13 +73,43 @@ final class Fingerprint {
       }
     }
     world.hashParts(hasher);
-    return Draw.mix(hasher.addWhole(walk.checker()).value());
+    walk.checker().summarise(hasher);
+    return Draw.mix(hasher.value());
+  }
+
+  /**
+   * What lets go just ahead of a tenth can set timers that fire just ahead of later ones, so it is
+   * kept apart.
+   */
+  private static boolean isAheadOfTheBeat(Walk walk) {
+    for (int i = 0; i < walk.taken().size(); i++) {
+      long released = walk.world().namedTimes().timeOf(walk.taken().get(i).slot());
+      if (released != Time.NEVER && released % TENTH == TENTH - 1) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Retries shift the clock all through an outage. Where such a long one leaves it follows from the
+   * longest delay, which is arbitrary, and with exact times a cycle of retries would never close.
+   */
+  private boolean hadLongestOutage(Walk walk) {
+    return space.longestHold() == Time.NEVER
+        && walk.taken().stream()
+            .filter(fault -> fault.injection() instanceof Injection.Outage outage && outage.lasts())
+            .anyMatch(
+                fault ->
+                    Math.min(walk.now(), walk.world().namedTimes().timeOf(fault.slot()))
+                            - fault.at()
+                        >= space.chaos().maxDelay());
   }
 
   /** At a site, it matters when each fault must let go, and from when the time to settle counts. */
   private long endsOfFaults(Walk walk) {
     hasher.resume(1);
-    for (Walk.Taken fault : walk.taken()) {
+    for (AddedFaults.Taken fault : walk.taken()) {
       if (walk.isInForce(fault)) {
         hasher.addTime(fault.at());
         if (fault.injection() instanceof Injection.Outage outage) {

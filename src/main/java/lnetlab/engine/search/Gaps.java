@@ -96,6 +96,8 @@ public final class Gaps {
     return "Timing: other latencies and timeouts than the scenario's"
         + (space.chaos().maxFaults() == 0
             ? "."
-            : ". A fault lets go right after something happens or when nothing else can, never in the middle of a silence.");
+            : ". A fault lets go right after something happens, just ahead of a timer of the node"
+                + " that it holds something for, or when nothing else can, and at no other moment of a"
+                + " silence.");
   }
 }

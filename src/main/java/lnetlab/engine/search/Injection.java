@@ -75,9 +75,10 @@ sealed interface Injection {
   /**
    * A fault that begins between two steps.
    *
+   * @param latent whether it changes nothing until it first fires
    * @param id tells those that last apart, in the hash of a state
    */
-  record Outage(Fault fault, boolean lasts, int id) implements Injection {
+  record Outage(Fault fault, boolean lasts, boolean latent, int id) implements Injection {
     @Override
     public Fault spell(Scenario scenario, long at, long released) {
       Fault begun = fault.with(TimeKey.AT, When.at(at));

@@ -76,6 +76,7 @@ final class RandomDecider implements Decider {
         switch (topic) {
           case STRIKE, OUTAGE -> strike(topic, subject, options);
           case RELEASE -> release(subject, now);
+          case RELEASE_AHEAD -> releaseAhead(subject, now);
           case PICK -> dice.below(options);
         };
     answers.add(answer);
@@ -93,6 +94,15 @@ final class RandomDecider implements Decider {
       }
     }
     return 0;
+  }
+
+  /** A fault that would let go soon after this timer sometimes beats it instead. */
+  private int releaseAhead(int fault, long now) {
+    Patience patience = holds.get(fault);
+    boolean soon =
+        patience != null && patience.silences == 1 && now - patience.lastAsked >= Time.SECOND;
+    boolean overdue = patience != null && patience.notBefore > 0 && now >= patience.notBefore;
+    return (soon || overdue) && dice.chance(0.1) ? 1 : 0;
   }
 
   private int release(int fault, long now) {

@@ -10,6 +10,7 @@ import lnetlab.core.history.History;
 import lnetlab.core.state.Dice;
 import lnetlab.core.state.Draw;
 import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.FactClass;
 
 /**
  * A fixed group of random runs, which learn only from each other. A run that reaches a new pair of
@@ -87,7 +88,9 @@ final class RunGroup implements History {
   @Override
   public void add(long time, int node, Fact fact) {
     coverage.add(time, node, fact);
-    if (fact instanceof DriverFact.Transition handling && handling.isUnusual()) {
+    if (FactClass.of(fact).transition()
+        && fact instanceof DriverFact.Transition handling
+        && handling.isUnusual()) {
       // Whether work is still to come tells a transition in mid-run from one at the end.
       int context =
           Math.min(walk.taken().size(), 3) * 2 + (operations < space.operations() ? 1 : 0);

@@ -51,7 +51,7 @@ final class ScheduleWriter {
         .file()
         .edit(
             draft -> {
-              for (Walk.Taken fault : walk.taken()) {
+              for (AddedFaults.Taken fault : walk.taken()) {
                 long released =
                     namedTimes.isKnown(fault.slot())
                         ? namedTimes.timeOf(fault.slot())

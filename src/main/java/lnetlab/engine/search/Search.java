@@ -37,34 +37,6 @@ public record Search(
     fixes = requireNonNullElse(fixes, Map.of());
   }
 
-  /** A search that counts no fixes. */
-  Search(
-      boolean exhaustive,
-      long runs,
-      long states,
-      long transitions,
-      long steps,
-      long operations,
-      @Nullable String stopped,
-      List<String> reached,
-      List<String> missed,
-      List<Candidate> candidates,
-      Set<String> violations) {
-    this(
-        exhaustive,
-        runs,
-        states,
-        transitions,
-        steps,
-        operations,
-        stopped,
-        reached,
-        missed,
-        Map.of(),
-        candidates,
-        violations);
-  }
-
   public boolean isComplete() {
     return exhaustive && stopped == null;
   }

@@ -8,6 +8,7 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
+import lnetlab.fault.Evidence;
 import lnetlab.fault.Fault;
 import lnetlab.fault.FaultKind;
 import lnetlab.fault.Scope;
@@ -62,7 +63,12 @@ record SearchSpace(
       if (searching instanceof Searching.BetweenSteps steps) {
         List<Injection.Outage> ofKind = new ArrayList<>();
         for (Fault fault : steps.faults()) {
-          ofKind.add(new Injection.Outage(fault, steps.lasts(), ++ids));
+          ofKind.add(
+              new Injection.Outage(
+                  fault,
+                  steps.lasts(),
+                  steps.lasts() && !fault.tookEffect(Evidence.ONLY_BEGUN),
+                  ++ids));
         }
         outages.put(kind, ofKind);
       } else if (searching instanceof Searching.OnPackets packets) {

@@ -21,6 +21,7 @@ import lnetlab.engine.run.Engine;
 import lnetlab.engine.run.FaultScheduler;
 import lnetlab.host.Host;
 import lnetlab.host.NodePlan;
+import lnetlab.kernel.Alarm;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.HostChooser;
 import lnetlab.lnd.Effects;
@@ -103,6 +104,16 @@ public final class World implements Environment, Engine {
   /** The time of the next step, or never if there is none. */
   public long nextTime() {
     return scheduler.nextTime(agenda.nextTime());
+  }
+
+  /** The node on which the next step fires a timer, if that is at this time. */
+  public int nodeWithTimerAt(long time) {
+    Event next = agenda.peek();
+    if (next == null || next.time() != time || !(next.action() instanceof Alarm)) {
+      return History.NO_NODE;
+    }
+    CopyOnWrite<Host> host = places[next.node()].host();
+    return host != null && host.read().nextTimer() <= time ? next.node() : History.NO_NODE;
   }
 
   /** Takes up to this many steps, and gives false once the run is over. */

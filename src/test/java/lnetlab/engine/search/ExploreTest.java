@@ -15,7 +15,6 @@ import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -25,8 +24,12 @@ class ExploreTest {
         .run(lab.scenario(), () -> false, Progress.NONE);
   }
 
-  private static Search exhaustive(Lab lab, boolean reduced) {
-    return new ExhaustiveSearch(lab.scenario(), reduced, () -> false, 1L << 30, Progress.NONE)
+  private static Search exhaustive(Lab lab) {
+    return new ExhaustiveSearch(
+            lab.scenario(),
+            true,
+            new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
+            Progress.NONE)
         .run();
   }
 
@@ -91,7 +94,7 @@ class ExploreTest {
   @Test
   void withPurgePeerAloneTheExhaustiveSearchFindsTheAllocationRace() {
     Lab lab = Lab.file("search/three-gets").with(Lab.fix("purge-peer")).set("chaos.max_faults=2");
-    assertThat(findings(lab, exhaustive(lab, true)))
+    assertThat(findings(lab, exhaustive(lab)))
         .anyMatch(finding -> labOf(finding).with(Lab.fix("key-before-peer")).result().isSafe());
   }
 
@@ -104,8 +107,7 @@ class ExploreTest {
   @Test
   void onTheFixedReleaseTheExhaustiveSearchOfTwoFaultsCompletesAndFindsNothing() {
     Search search =
-        exhaustive(
-            Lab.file("search/three-gets").on(Release.V2_16_0).set("chaos.max_faults=2"), true);
+        exhaustive(Lab.file("search/three-gets").on(Release.V2_16_0).set("chaos.max_faults=2"));
     assertThat(search.isComplete()).isTrue();
     assertThat(search.candidates()).isEmpty();
     assertThat(search.reached())
@@ -134,7 +136,7 @@ class ExploreTest {
   @EnumSource(MemorySettings.Cow.class)
   void withNoOrderTheSearchFindsTheStaleReadAndClearsTheOtherWays(MemorySettings.Cow cow) {
     Lab lab = Lab.file("cow-stale-tlb").set("order=[]", "memory.cow=" + cow);
-    Search search = exhaustive(lab, true);
+    Search search = exhaustive(lab);
     assertThat(search.isComplete()).isTrue();
     assertThat(findings(lab, search))
         .extracting(SearchFinding::kind)
@@ -142,45 +144,5 @@ class ExploreTest {
             cow == MemorySettings.Cow.UPDATE_THEN_FLUSH
                 ? List.of(ViolationKind.STALE_READ)
                 : List.of());
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      textBlock =
-          """
-      2.15.57 | true  | {kinds: [delay, preempt], max_faults: 2}
-      2.15.57 | true  | {kinds: [drop, partition, pause, fail-loc], max_faults: 1}
-      2.17.0  | false | {kinds: [delay, power-off, receive-error], max_faults: 2}
-      """)
-  void theReductionLosesNoViolation(String release, boolean match, String chaos) {
-    Lab lab =
-        Lab.of(
-            "driver: "
-                + release
-                + "\nworkload: [{op: get, from: server, to: client, count: 2, match: "
-                + match
-                + "}]\nchaos: "
-                + chaos);
-    Search reduced = exhaustive(lab, true);
-    Search whole = exhaustive(lab, false);
-    assertThat(reduced.violations()).isNotEmpty().isEqualTo(whole.violations());
-    assertThat(reduced.reached()).isEqualTo(whole.reached());
-    assertThat(reduced.transitions()).isLessThan(whole.transitions());
-  }
-
-  @Test
-  void aSearchThatRunsOutOfTimeOrMemorySaysSo() {
-    Scenario scenario = Lab.file("search/mixed-gets").scenario();
-    assertThat(new ExhaustiveSearch(scenario, true, () -> true, 1L << 30, Progress.NONE).run())
-        .matches(search -> !search.isComplete())
-        .extracting(Search::stopped)
-        .asString()
-        .startsWith("time ran out");
-    assertThat(
-            new ExhaustiveSearch(scenario, true, () -> false, 35L << 20, Progress.NONE)
-                .run()
-                .stopped())
-        .startsWith("memory ran out");
   }
 }

@@ -27,7 +27,12 @@ class KeyWrapTest {
 
   private static List<SearchFinding> search(Lab lab) {
     Search search =
-        new ExhaustiveSearch(lab.scenario(), true, () -> false, 1L << 30, Progress.NONE).run();
+        new ExhaustiveSearch(
+                lab.scenario(),
+                true,
+                new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
+                Progress.NONE)
+            .run();
     assertThat(search.isComplete()).isTrue();
     return Findings.of(lab.scenario(), search.candidates(), 1, Progress.NONE);
   }

@@ -50,7 +50,11 @@ class SiteSearchTest {
   }
 
   private static Search exhaustive(Lab lab, boolean reduced) {
-    return new ExhaustiveSearch(lab.scenario(), reduced, () -> false, 1L << 30, Progress.NONE)
+    return new ExhaustiveSearch(
+            lab.scenario(),
+            reduced,
+            new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
+            Progress.NONE)
         .run();
   }
 

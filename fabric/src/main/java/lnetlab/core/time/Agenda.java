@@ -66,6 +66,10 @@ public final class Agenda {
     return first == null ? Time.NEVER : first.time();
   }
 
+  public @Nullable Event peek() {
+    return due.peek();
+  }
+
   public Event take() {
     contents = null;
     return due.take();
