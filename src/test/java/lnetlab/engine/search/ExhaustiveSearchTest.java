@@ -30,7 +30,8 @@ class ExhaustiveSearchTest {
   }
 
   private static String gets(String release, int count, boolean match) {
-    return "driver: %s\nworkload: [{op: get, from: server, to: client, count: %d, match: %b}]\n"
+    return ("driver: {release: %s, timeout: 125s}\n"
+            + "workload: [{op: get, from: server, to: client, count: %d, match: %b}]\n")
         .formatted(release, count, match);
   }
 
