@@ -17,6 +17,7 @@ import lnetlab.scenario.Scenario;
 /** The speed of sim and of the two searches. */
 public final class Model {
   private static final int GETS = 1 << 20;
+  private static final int HOPS = 2;
   private static final int RUNS = 500_000;
   private static final OperatingSystemMXBean SYSTEM =
       ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
@@ -33,17 +34,15 @@ public final class Model {
         Scenario scenario = pairs(pairs, "workload.0.count=" + GETS / pairs);
         System.out.println(perCpuSecond(() -> Sim.run(scenario).result().totals().succeeded()));
       }
-      case "exhaustive" ->
+      case "routed" -> {
+        Scenario scenario = Scenario.load(Path.of("bench/routed.yaml"));
+        System.out.println(
+            perCpuSecond(() -> HOPS * Sim.run(scenario).result().totals().succeeded()));
+      }
+      case "exhaustive" -> System.out.println(perCpuSecond(() -> transitions(threeGets, 1)));
+      case "exhaustive-threads" ->
           System.out.println(
-              perCpuSecond(
-                  () ->
-                      new ExhaustiveSearch(
-                              threeGets,
-                              true,
-                              new ExhaustiveSearch.Means(1, () -> false, Long.MAX_VALUE),
-                              Progress.NONE)
-                          .run()
-                          .transitions()));
+              rate(() -> transitions(threeGets, Integer.parseInt(args[1])), System::nanoTime));
       case "random" ->
           System.out.println(
               perCpuSecond(
@@ -64,6 +63,11 @@ public final class Model {
 
   private static Overrides setting(String... assignments) {
     return new Overrides(null, List.of(), List.of(), null, List.of(assignments));
+  }
+
+  private static long transitions(Scenario scenario, int threads) {
+    ExhaustiveSearch.Means means = new ExhaustiveSearch.Means(threads, () -> false, Long.MAX_VALUE);
+    return new ExhaustiveSearch(scenario, true, means, Progress.NONE).run().transitions();
   }
 
   private static double runsASecond(Scenario scenario, int threads) {

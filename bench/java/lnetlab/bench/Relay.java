@@ -16,13 +16,14 @@ import java.util.function.Consumer;
 
 /**
  * Messages a second through a bare Akka relay. Two pairs of JVMs bounce small messages off each
- * other through a fifth, one by one, with a {@code ByteBufferSerializer}.
+ * other through a fifth, in batches, with a {@code ByteBufferSerializer}.
  */
 public final class Relay extends AbstractActor {
   static final int IN_FLIGHT = 256;
   static final Duration WARM_UP = Duration.ofSeconds(40);
   static final Duration MEASURED = Duration.ofSeconds(20);
 
+  private static final int BATCH = 100;
   private static final int ENDS = 4;
   private static final String SERIALIZER =
       "akka.actor { serializers.frame = \""
@@ -90,14 +91,14 @@ public final class Relay extends AbstractActor {
     ends.add(getSender());
     started = System.nanoTime();
     for (int i = 0; ends.size() == ENDS && i < 2 * IN_FLIGHT; i++) {
-      ends.get(i % 2 * 2).tell(new Frame(new byte[48]), getSelf());
+      ends.get(i % 2 * 2).tell(new Frame(new byte[48 * BATCH]), getSelf());
     }
   }
 
   private void pass(Frame frame) {
     ends.get(ends.indexOf(getSender()) ^ 1).tell(frame, getSelf());
     long elapsed = System.nanoTime() - started;
-    messages += elapsed > WARM_UP.toNanos() ? 1 : 0;
+    messages += elapsed > WARM_UP.toNanos() ? BATCH : 0;
     if (elapsed > WARM_UP.plus(MEASURED).toNanos()) {
       System.out.println(messages / MEASURED.toSeconds());
       Runtime.getRuntime().halt(0);

@@ -34,7 +34,7 @@ public final class Throughput implements History {
     Logging.sendTo(OutputStream.nullOutputStream());
     LocalCluster.run(
         Model.pairs(
-            2,
+            Integer.parseInt(args[1]),
             "workload.0.count=100000000",
             "workload.0.concurrency=" + Relay.IN_FLIGHT,
             "driver.peer_credits=" + Relay.IN_FLIGHT,
