@@ -11,13 +11,13 @@ processes:
   rank:
     node: host
     steps:
-      - {map: old, size: 4MiB}
-      - {write: old, value: 1}
-      - {put: old, to: peer, id: first}
-      - {unmap: old}
-      - {map: new, size: 4MiB, reuse: old}
-      - {write: new, value: 2}
-      - {put: new, to: peer, id: second}
+      - {map: input, size: 4MiB}
+      - {write: input, value: 1}
+      - {put: input, to: peer, id: first}
+      - {unmap: input}
+      - {map: output, size: 4MiB, reuse: input}
+      - {write: output, value: 2}
+      - {put: output, to: peer, id: second}
 expect:
   violations: [stale-dma]
   operations: {first: {status: 0, data: right}, second: {status: 0, data: wrong}}

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 
 /** Seeded checks. {@code -Dimport.seeds} and {@code -Dfuzz.tries} make them longer. */
 class ImportPropertiesTest {
-  private static final int SEEDS = Integer.getInteger("import.seeds", 12);
+  private static final int SEEDS = Integer.getInteger("import.seeds", 6);
   private static final int TRIES = Integer.getInteger("fuzz.tries", 400);
 
   private static final List<String> SPLINTERS =

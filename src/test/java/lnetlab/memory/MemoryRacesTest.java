@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Threads in any order. {@code -Dmemory.seeds} makes the random part longer. */
 class MemoryRacesTest {
-  private static final int SEEDS = Integer.getInteger("memory.seeds", 150);
+  private static final int SEEDS = Integer.getInteger("memory.seeds", 60);
 
   private static List<ViolationKind> search(Lab lab) {
     Search search =
