@@ -4,8 +4,12 @@
   <h2>${chart.title()}</h2>
   <div class="chart">
     <svg width="${LoadChart.LEFT + LoadChart.WIDTH + 60}" height="${LoadChart.BOTTOM + 24}" role="img" aria-label="${chart.title()}">
+      <g class="shades">
+        @for(LoadChart.Shade shade : chart.shades())
+          <rect class="shade ${shade.harmful() ? "" : "faint"}" x="${shade.x()}" y="${LoadChart.TOP}" width="${shade.width()}" height="${LoadChart.BOTTOM - LoadChart.TOP}"><title>${shade.title()}</title></rect>
+        @endfor
+      </g>
       @for(LoadChart.Shade shade : chart.shades())
-        <rect class="shade ${shade.harmful() ? "" : "faint"}" x="${shade.x()}" y="${LoadChart.TOP}" width="${shade.width()}" height="${LoadChart.BOTTOM - LoadChart.TOP}"><title>${shade.title()}</title></rect>
         <text class="label ${shade.harmful() ? "fault" : "failed"}" x="${shade.x()}" y="${LoadChart.TOP - 5}">${shade.label()}</text>
       @endfor
       @template.levels(levels = chart.levels(), left = LoadChart.LEFT, right = LoadChart.LEFT + LoadChart.WIDTH)

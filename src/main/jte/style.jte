@@ -47,11 +47,13 @@ svg { display: block; font-size: 12px; }
 .guide { stroke: #d5dae2; stroke-dasharray: 2 3; }
 .rule { stroke: var(--ink); stroke-dasharray: 6 4; }
 .bar, .column, .label, marker { fill: var(--ink); }
-.label { paint-order: stroke; stroke: #fff; stroke-width: 3px; stroke-linejoin: round; }
+.label { paint-order: stroke; stroke: #fff; stroke-width: 5px; stroke-linejoin: round; }
 .label.wrong, .label.fault { font-weight: 700; }
 .cross { stroke: var(--ink); stroke-width: 2; }
 .shade { fill: #f0a030; fill-opacity: .2; }
-.shade.faint { fill: #8892a2; fill-opacity: .07; }
+.shades { opacity: .35; }
+.shades .shade { fill-opacity: .5; }
+.shades .faint { fill: #8892a2; fill-opacity: .15; }
 .net { stroke: #b9c0cc; stroke-width: 5; stroke-linecap: round; }
 .node { fill: var(--wash); stroke: var(--ink); }
 .name { font-weight: 700; }

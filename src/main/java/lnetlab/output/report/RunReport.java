@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunReport {
   private static final int MOST_ROWS = 50;
   private static final int MOST_CLAIMS = 12;
+  private static final int CLAIMS_UNDER_LOAD = 4;
   private static final int MOST_EPISODES = 20;
   private static final int LEAST_FOR_LOAD = 30;
 
@@ -42,7 +43,10 @@ public final class RunReport {
     Scenario scenario = outcome.scenario();
     Result result = outcome.result();
     Focus focus = new Focus(outcome, story.cast());
-    List<Violation> violations = outcome.violations().stream().limit(MOST_CLAIMS).toList();
+    List<Violation> violations =
+        outcome.violations().stream()
+            .limit(focus.isWhole() ? MOST_CLAIMS : CLAIMS_UNDER_LOAD)
+            .toList();
     Recorder recorder = new Recorder(scenario, focus);
     World world = new World(scenario, recorder);
     boolean going = true;
@@ -73,7 +77,12 @@ public final class RunReport {
             : RunTimeline.of(
                 scenario,
                 recorder,
-                violations.stream().filter(each -> each.time() <= story.cast().climax()).toList(),
+                violations.stream()
+                    .filter(
+                        each ->
+                            each.time() <= story.cast().climax()
+                                && (each.op().isNone() || focus.shows(each.op())))
+                    .toList(),
                 story.episodes(),
                 story.strikes()),
         focus.describe(),
