@@ -112,7 +112,7 @@ class MemoryRacesTest {
 
   /** Runs random programs in random orders, and gives the kinds of violation that they end in. */
   private static Set<ViolationKind> assertOnly(
-      Set<ViolationKind> allowed, List<String> settings, List<String> extraSteps) {
+      Set<ViolationKind> allowed, List<String> settings, List<String> freeing) {
     List<String> choices =
         Stream.concat(
                 Stream.of(
@@ -129,7 +129,7 @@ class MemoryRacesTest {
                     "{get: R, from: client}",
                     "{put: R, to: client, file: f}",
                     "{get: R, from: client, file: f}"),
-                extraSteps.stream())
+                freeing.stream())
             .toList();
     Set<ViolationKind> seen = EnumSet.noneOf(ViolationKind.class);
     for (int seed = 0; seed < SEEDS; seed++) {
@@ -168,8 +168,11 @@ class MemoryRacesTest {
             }
           };
       new World(lab.scenario(), checker, PacketChooser.NONE, anyOrder).runToEnd();
+      // A segfault frees all of a process's memory, perhaps under a transfer.
       assertThat(
               checker.violations().stream()
+                  .takeWhile(
+                      violation -> !freeing.isEmpty() || violation.kind() != ViolationKind.SEGFAULT)
                   .filter(violation -> !allowed.contains(violation.kind()))
                   .map(Violation::message))
           .as("seed %s%n%s", seed, text)
@@ -196,7 +199,7 @@ class MemoryRacesTest {
 
   @Test
   void aPinnedBufferIsNeverStaleWhileItIsNotFreed() {
-    assertOnly(Set.of(ViolationKind.SEGFAULT), List.of("dma: pin"), List.of());
+    assertOnly(Set.of(), List.of("dma: pin"), List.of());
   }
 
   @Test
