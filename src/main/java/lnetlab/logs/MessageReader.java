@@ -11,10 +11,10 @@ public final class MessageReader {
   /** What to tell someone whose file is not text. */
   public static final String DUMP_ADVICE = LineReader.DUMP_ADVICE;
 
+  private static final String HOST = "([A-Za-z][\\w.-]{0,63}|\\d{1,3}(?:\\.\\d{1,3}){3})";
   private static final Pattern PDSH =
-      Pattern.compile("[ >]*+(?!kernel:|LNet|Lustre|Pid:)([A-Za-z][\\w.-]{0,63}): ");
-  private static final Pattern SYSLOG =
-      Pattern.compile("(?<!\\S)([A-Za-z][\\w.-]{0,63}) kernel(?:\\[0\\])?:");
+      Pattern.compile("[ >]*+(?!kernel:|LNet|Lustre|Pid:)" + HOST + ": ");
+  private static final Pattern SYSLOG = Pattern.compile("(?<!\\S)" + HOST + " kernel(?:\\[0\\])?:");
 
   private final String file;
   private final Unwrapper lines;

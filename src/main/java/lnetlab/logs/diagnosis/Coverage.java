@@ -76,8 +76,8 @@ final class Coverage {
         spots,
         file -> file.rings.isEmpty() && logging.isEmpty(),
         "is console output, so net debugging is off there. It hides repeats and, unless"
-            + " printk=+neterror was set, failed connects and most drivers' timeouts. It never has"
-            + " LNet's response timeouts.");
+            + " printk=+neterror was set, failed connects and most drivers' timeouts. It lacks"
+            + " LNet's own response timeouts, too.");
     tell(
         spots,
         file -> !file.rings.isEmpty() && !file.netDebugging,

@@ -40,11 +40,7 @@ public final class DiagnosisReport {
                 diagnosis.findings().stream().limit(MOST_CLAIMS).map(DiagnosisReport::claim),
                 IntStream.range(0, incidents.size()).mapToObj(i -> claim(i, incidents.get(i))),
                 diagnosis.hazards().stream().limit(MOST_CLAIMS).map(DiagnosisReport::claim),
-                diagnosis.blindSpots().stream()
-                    .map(
-                        spot ->
-                            new Report.Claim(
-                                Tone.PLAIN, "What the logs could not show", spot, "", List.of())))
+                blindSpots(diagnosis))
             .flatMap(claims -> claims)
             .toList(),
         picture.story().isEmpty() ? story(incidents) : picture.story(),
@@ -56,6 +52,14 @@ public final class DiagnosisReport {
         List.of(new Report.Grid("Peers", DiagnosisText.peerRows(diagnosis, MOST_PEERS))),
         List.of(),
         null);
+  }
+
+  private static Stream<Report.Claim> blindSpots(Diagnosis diagnosis) {
+    return Stream.of(String.join(" ", diagnosis.blindSpots()))
+        .filter(text -> !text.isEmpty())
+        .map(
+            text ->
+                new Report.Claim(Tone.PLAIN, "What the logs could not show", text, "", List.of()));
   }
 
   private static Report.Grid story(List<Incident> incidents) {
@@ -73,14 +77,14 @@ public final class DiagnosisReport {
                             + Names.count(incident.count(), "message")));
     return new Report.Grid(
         "What happened",
-        Stream.concat(Stream.of(List.of("from", "at fault", "incident")), rows).toList());
+        Stream.concat(Stream.of(List.of("from", "NID", "incident")), rows).toList());
   }
 
   private static Report.Claim claim(int index, Incident incident) {
     return new Report.Claim(
         incident.follows() == null ? Tone.WRONG : Tone.FAULT,
         DiagnosisText.heading(index, incident),
-        incident.message() + ". " + incident.advice(),
+        incident.message() + "." + (incident.follows() == null ? " " + incident.advice() : ""),
         incident.span().describe()
             + ", in "
             + Names.some(incident.nodes())

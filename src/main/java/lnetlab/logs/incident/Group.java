@@ -72,7 +72,8 @@ final class Group {
         tallies.stream()
             .collect(
                 Collectors.groupingBy(this::meaningOf, LinkedHashMap::new, Collectors.toList()));
-    String advice = (lead.symptom().advice() + " " + cause.advice()).strip();
+    String first = follows == null ? "" : "Deal with incident " + (follows + 1) + " first. ";
+    String advice = first + (lead.symptom().advice() + " " + cause.advice()).strip();
     return new Incident(
         cause,
         nid,

@@ -113,10 +113,8 @@ final class Grouping {
     }
     String farNet = echo.key.farNet();
     return ofNodes.getOrDefault(echo.node(), List.of()).stream()
-        .filter(
-            group ->
-                group.span.gapTo(echo.span) <= NEAR
-                    || (farNet != null && group.farNets.contains(farNet)))
+        // Lost health and lost routes last, and are told of for as long.
+        .filter(group -> echo.key.own() || farNet != null || group.span.gapTo(echo.span) <= NEAR)
         .filter(group -> farNet == null ? mayBring(group, echo) : isRouterTo(group, farNet))
         .min(
             Comparator.comparingLong((Group group) -> group.span.gapTo(echo.span))
@@ -131,7 +129,7 @@ final class Grouping {
         ? group.cause == Cause.LOCAL_LINK_DOWN
             && group.nid == null
             && group.span.gapTo(echo.span) <= Time.SECOND
-        : group.cause != Cause.OTHER && group.cause != Cause.BAD_CHECKSUM;
+        : group.cause != Cause.OTHER;
   }
 
   private static boolean isRouterTo(Group group, String farNet) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
@@ -27,8 +28,8 @@ public final class IncidentScenario {
       """
       name: incident
       description: >-
-        Written by lnetlab diagnose: %s. The log gives the NID %s and about how long it lasted.
-        The fault, the workload and %s are made up, and the settings are the defaults.
+        Written by lnetlab diagnose: %s. The log gives the NID %s.
+        The settings are the defaults. These are made up: the fault, the workload%s.
       driver: %s
       nodes: {%s}
       workload:
@@ -95,9 +96,7 @@ public final class IncidentScenario {
     return FORM.formatted(
         incident.message(),
         struck,
-        madeUp.isEmpty()
-            ? "nothing else"
-            : madeUp.stream().map(Nid::toString).toList().toString().replaceAll("[\\[\\]]", ""),
+        madeUp.stream().map(nid -> ", " + nid).collect(Collectors.joining()),
         release,
         nodes,
         size,

@@ -79,7 +79,7 @@ final class LnetSymptoms {
               "Push from non-Multi-Rail peer {nid}",
               "Multi-Rail state vanished from {nid}"),
           echo(
-              CONFIG_MISMATCH,
+              OTHER,
               "discovery could not bring the peer table in line with {nid}",
               "Error adding NID {nid} to peer",
               "Error deleting NID {nid} from peer",
@@ -121,7 +121,7 @@ final class LnetSymptoms {
               .advising("Mend the 'options lnet' line in /etc/modprobe.d."),
           fault(LOCAL_LINK_DOWN, "LNet could not listen on its port", "Can't start acceptor on")
               .advising("'ss -ltnp' shows what holds the port."),
-          echo(
+          fault(
                   LOCAL_LINK_DOWN,
                   "a recovery ping of the node's own {nid} failed",
                   "local NI ({own}) recovery failed")

@@ -89,15 +89,9 @@ final class KfilndAnalysis implements DriverAnalysis {
     Map<Nid, Long> found = exactTimes ? estimate.skews() : Map.of();
     Hosts hosts = new Hosts(options.release());
     Transactions transactions = new Transactions(hosts, found, exactTimes, options.memory());
-    if (found.isEmpty()) {
-      inOrder(sorter, transactions::take);
-    } else {
-      try (LineSorter corrected = new LineSorter(options.memory())) {
-        sorter.drain(
-            line -> corrected.add(line.earlierBy(found.getOrDefault(read(line).node(), 0L))));
-        inOrder(corrected, transactions::take);
-      }
-    }
+    OneClock corrected = new OneClock(found, transactions::take);
+    inOrder(corrected::take);
+    corrected.finish();
     Transactions.Verdict verdict = transactions.finish();
     Map<String, Long> skews = new HashMap<>();
     found.forEach((nid, skew) -> skews.put(nid.toString(), skew));
@@ -123,9 +117,9 @@ final class KfilndAnalysis implements DriverAnalysis {
   }
 
   /** A line that two overlapping files both have is given once. */
-  private void inOrder(LineSorter lines, BiConsumer<LogLine, Statement> sink) {
+  private void inOrder(BiConsumer<LogLine, Statement> sink) {
     Map<String, LogLine> ofThisInstant = new HashMap<>();
-    lines.drain(
+    sorter.drain(
         line -> {
           if (!ofThisInstant.isEmpty() && isOver(ofThisInstant, line)) {
             ofThisInstant.clear();
