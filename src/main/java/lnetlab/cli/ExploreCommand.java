@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lnetlab.engine.search.ExhaustiveSearch;
@@ -32,6 +33,8 @@ final class ExploreCommand implements Callable<Integer> {
 
   /** The part of {@code --for} that is not kept for shrinking. */
   private static final double SEARCH_SHARE = 0.8;
+
+  private static final Duration LEAST_TO_SHRINK = Duration.ofSeconds(3);
 
   @Spec private CommandSpec spec;
 
@@ -94,7 +97,8 @@ final class ExploreCommand implements Callable<Integer> {
     RandomSearch random = readOptions();
     Scenario scenario = new Against(against).applyTo(overrides.load(file));
     long started = System.nanoTime();
-    BooleanSupplier outOfTime = spent(started, SEARCH_SHARE);
+    BooleanSupplier outOfTime =
+        () -> limit != null && System.nanoTime() - started > limit.toNanos() * SEARCH_SHARE;
     try (OutFolder folder = output.claim(scenario.name() + "-explore", List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search search =
@@ -123,7 +127,7 @@ final class ExploreCommand implements Callable<Integer> {
           SearchReport.publish(
               scenario,
               search,
-              new Findings(scenario, threads, spent(started, 1), progress)
+              new Findings(scenario, threads, timeToShrink(started), progress)
                   .in(search.candidates(), List.of()),
               part,
               new ResultPrinter(spec.commandLine(), folder, progress),
@@ -139,9 +143,14 @@ final class ExploreCommand implements Callable<Integer> {
     }
   }
 
-  /** Tells when this share of the time is gone. */
-  private BooleanSupplier spent(long started, double share) {
-    return () -> limit != null && System.nanoTime() - started > limit.toNanos() * share;
+  /** Tells what part of the time that is left now has gone. */
+  private DoubleSupplier timeToShrink(long started) {
+    if (limit == null) {
+      return () -> 0;
+    }
+    long now = System.nanoTime();
+    double left = Math.max(LEAST_TO_SHRINK.toNanos(), limit.toNanos() - (now - started));
+    return () -> (System.nanoTime() - now) / left;
   }
 
   private RandomSearch readOptions() {

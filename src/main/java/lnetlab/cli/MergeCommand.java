@@ -131,7 +131,7 @@ final class MergeCommand implements Callable<Integer> {
       return SearchReport.publish(
           scenario,
           whole,
-          new Findings(scenario, Runtime.getRuntime().availableProcessors(), () -> false, progress)
+          new Findings(scenario, Runtime.getRuntime().availableProcessors(), () -> 0, progress)
               .in(
                   current ? whole.candidates() : List.of(),
                   current ? List.of() : findingsOf(reports, scenario)),

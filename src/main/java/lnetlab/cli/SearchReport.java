@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import lnetlab.engine.run.FixCounts;
+import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Gaps;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.search.SearchFinding;
@@ -88,16 +89,23 @@ record SearchReport(
   static int publish(
       Scenario scenario,
       Search search,
-      List<SearchFinding> findings,
+      Findings.Found found,
       @Nullable Shard shard,
       ResultPrinter end,
       boolean json,
       JunitOption junit) {
+    List<SearchFinding> findings = found.findings();
     Chaos chaos = Chaos.of(scenario);
     Overrides change = chaos.against();
     String baseline = change == null ? null : RunSummary.builds(scenario.with(change));
     List<String> warnings = new ArrayList<>(scenario.warnings());
     warnings.addAll(FixCounts.warnings(search.fixes()));
+    if (found.leftOut() > 0) {
+      warnings.add(
+          "there was no time to shrink "
+              + Names.count(found.leftOut(), "more schedule")
+              + ", which may have other causes");
+    }
     if (RunSummary.builds(scenario).equals(baseline)) {
       warnings.add("the baseline is the scenario's own driver, so nothing can differ");
     }

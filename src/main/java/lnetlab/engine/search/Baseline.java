@@ -81,6 +81,10 @@ final class Baseline {
         .toList();
   }
 
+  boolean differsInOneFix() {
+    return change.release() == null && differences().size() == 1;
+  }
+
   private static List<Boolean> haves(Scenario of, Fix fix) {
     return of.plans().stream().map(plan -> plan.software().build().has(fix)).toList();
   }

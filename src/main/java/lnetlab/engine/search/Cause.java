@@ -31,7 +31,11 @@ record Cause(
     List<Fix> culprits = new ArrayList<>();
     if (baseline != null) {
       for (Fix fix : baseline.differences()) {
-        if (outOfTime.getAsBoolean() || !Goal.of(main, baseline.narrowedTo(fix)).test(replay)) {
+        boolean decides =
+            baseline.differsInOneFix()
+                || (!outOfTime.getAsBoolean()
+                    && Goal.of(main, baseline.narrowedTo(fix)).test(replay));
+        if (!decides) {
           continue;
         }
         if (baseline.has(fix)) {

@@ -13,9 +13,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
+import java.util.function.DoubleSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,8 +38,8 @@ import lnetlab.spec.Forms;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a search's candidates into findings: it replays, shrinks, groups and names them. When time
- * runs out, it still reports one schedule of each sort, as small as that has got.
+ * Turns a search's candidates into findings: it replays, shrinks, groups and names them. Where time
+ * is short, it keeps to one schedule of each sort, and reports that as small as it has got.
  */
 public final class Findings {
   /** A site's schedules are long, so fewer of each sort are shrunk. */
@@ -46,6 +47,11 @@ public final class Findings {
 
   /** For so many schedules of one cause, it looks for real means. */
   private static final int MOST_TRIED_FOR_REAL = 3;
+
+  /** Once these parts of the time are gone, it cuts or polishes only one schedule of each sort. */
+  private static final double CUTTING_SHARE = 0.3;
+
+  private static final double POLISHING_SHARE = 0.6;
 
   private static final Comparator<TrialRun> BEST =
       Comparator.<TrialRun, Boolean>comparing(
@@ -55,23 +61,31 @@ public final class Findings {
               replay -> replay.scenario().ops().total() + replay.scenario().faults().size())
           .thenComparingInt(replay -> replay.file().toYaml().length());
 
+  /** The findings, and how many schedules there was no time to look at. */
+  public record Found(List<SearchFinding> findings, int leftOut) {}
+
+  /** What can be told of a schedule's cause before any fix has been tried. */
+  private record Sort(Goal goal, List<String> transitions) {}
+
   /** A schedule that is as small as it gets, or as it got in time. */
   private record Shrunk(TrialRun replay, Cause cause, boolean whole) {}
 
   /** The schedule that stands for a cause, and the same with real commands if that works. */
-  private record Chosen(Shrunk shrunk, @Nullable TrialRun commands) {}
+  private record Chosen(Shrunk shrunk, @Nullable TrialRun commands, boolean inTime) {}
 
   private final SearchSpace space;
   private final int threads;
-  private final BooleanSupplier outOfTime;
+  private final DoubleSupplier timeUsed;
   private final Progress progress;
   private final AtomicLong replays = new AtomicLong();
+  private final AtomicInteger leftOut = new AtomicInteger();
   private volatile String task = "";
 
-  public Findings(Scenario scenario, int threads, BooleanSupplier outOfTime, Progress progress) {
+  /** It is told what part of its time is gone, from 0 to 1. */
+  public Findings(Scenario scenario, int threads, DoubleSupplier timeUsed, Progress progress) {
     space = SearchSpace.of(scenario);
     this.threads = threads;
-    this.outOfTime = outOfTime;
+    this.timeUsed = timeUsed;
     this.progress = progress;
   }
 
@@ -99,26 +113,64 @@ public final class Findings {
 
   public static List<SearchFinding> of(
       Scenario scenario, List<Candidate> candidates, int threads, Progress progress) {
-    return new Findings(scenario, threads, () -> false, progress).in(candidates, List.of());
+    return new Findings(scenario, threads, () -> 0, progress).in(candidates, List.of()).findings();
   }
 
   /** Also takes violated scenarios that an earlier search found. */
-  public List<SearchFinding> in(List<Candidate> candidates, List<ScenarioFile> earlier) {
+  public Found in(List<Candidate> candidates, List<ScenarioFile> earlier) {
+    List<TrialRun> cut =
+        whileThereIsTime(
+            "Shrinking",
+            replaysOf(candidates),
+            CUTTING_SHARE,
+            replay -> shrink(replay, goalOf(replay), Shrinker::cut));
     // Many come down to the same few faults, and one of those is enough to polish.
     Map<String, TrialRun> distinct = new LinkedHashMap<>();
-    Stream.concat(cut(candidates).stream(), earlier.stream().flatMap(file -> replay(file).stream()))
+    Stream.concat(cut.stream(), earlier.stream().flatMap(file -> replay(file).stream()))
         .forEach(replay -> distinct.putIfAbsent(shapeOf(replay), replay));
-    List<Shrunk> all = stage("Finding causes", List.copyOf(distinct.values()), this::polish);
+    List<Shrunk> all =
+        whileThereIsTime(
+            "Finding causes", List.copyOf(distinct.values()), POLISHING_SHARE, this::polish);
     Map<Cause, List<Shrunk>> byCause = new LinkedHashMap<>();
-    Set<Goal> reported = new HashSet<>();
+    Set<Sort> reported = new HashSet<>();
     for (Shrunk each : all.stream().sorted(Comparator.comparing(one -> !one.whole())).toList()) {
-      if (reported.add(goalOf(each.replay())) || each.whole()) {
+      if (reported.add(sortOf(each.replay())) || each.whole()) {
         byCause.computeIfAbsent(each.cause(), unused -> new ArrayList<>()).add(each);
+      } else {
+        leftOut.incrementAndGet();
       }
     }
     List<Chosen> chosen =
         stage("Trying real commands", List.copyOf(byCause.values()), this::choose);
-    return IntStream.range(0, chosen.size()).mapToObj(i -> finish(chosen.get(i), i + 1)).toList();
+    return new Found(
+        IntStream.range(0, chosen.size()).mapToObj(i -> finish(chosen.get(i), i + 1)).toList(),
+        leftOut.get());
+  }
+
+  /** The first schedule of each sort always has its turn. */
+  private <R> List<R> whileThereIsTime(
+      String name, List<TrialRun> replays, double share, Function<TrialRun, R> job) {
+    Set<Sort> seen = new HashSet<>();
+    List<Supplier<Optional<R>>> turns = new ArrayList<>();
+    for (TrialRun replay : replays) {
+      boolean first = seen.add(sortOf(replay));
+      turns.add(
+          () ->
+              first || timeUsed.getAsDouble() < share
+                  ? Optional.of(job.apply(replay))
+                  : Optional.empty());
+    }
+    List<R> done = stage(name, turns, Supplier::get).stream().flatMap(Optional::stream).toList();
+    leftOut.addAndGet(replays.size() - done.size());
+    return done;
+  }
+
+  private Sort sortOf(TrialRun replay) {
+    return new Sort(goalOf(replay), replay.transitions());
+  }
+
+  private boolean isOutOfTime() {
+    return timeUsed.getAsDouble() >= 1;
   }
 
   private <T, R> List<R> stage(String name, List<T> inputs, Function<T, R> job) {
@@ -136,14 +188,7 @@ public final class Findings {
   /** Is asked before each replay. */
   private boolean mustStop() {
     progress.report(task, replays.incrementAndGet(), -1);
-    return outOfTime.getAsBoolean();
-  }
-
-  private List<TrialRun> cut(List<Candidate> candidates) {
-    return stage(
-        "Shrinking",
-        replaysOf(candidates),
-        replay -> shrink(replay, goalOf(replay), Shrinker::cut));
+    return isOutOfTime();
   }
 
   /** The simplest schedules of each sort that hold up, in the order of the candidates. */
@@ -156,7 +201,11 @@ public final class Findings {
             candidates.stream().collect(Collectors.groupingBy(Candidate::signature)).values()),
         alike -> {
           int held = 0;
-          for (int i = 0; i < alike.size() && held < most && (held == 0 || !mustStop()); i++) {
+          for (int i = 0; i < alike.size() && held < most; i++) {
+            if (held > 0 && timeUsed.getAsDouble() >= CUTTING_SHARE) {
+              leftOut.addAndGet(Math.min(alike.size() - i, most - held));
+              break;
+            }
             Optional<TrialRun> replay = replay(alike.get(i));
             if (replay.isPresent()) {
               kept.put(alike.get(i), replay.get());
@@ -170,7 +219,7 @@ public final class Findings {
 
   private Shrunk polish(TrialRun cut) {
     TrialRun replay = shrink(cut, goalOf(cut), this::polished);
-    return new Shrunk(replay, causeOf(replay), !outOfTime.getAsBoolean());
+    return new Shrunk(replay, causeOf(replay), !isOutOfTime());
   }
 
   /** A trigger could come at another time on the baseline. */
@@ -188,7 +237,7 @@ public final class Findings {
   }
 
   private Cause causeOf(TrialRun replay) {
-    return Cause.of(replay, space.baseline(), outOfTime);
+    return Cause.of(replay, space.baseline(), this::isOutOfTime);
   }
 
   /** Prefers a schedule whose faults a real node can be given. */
@@ -223,9 +272,11 @@ public final class Findings {
               .map(run -> new Shrinker(run, same, this::mustStop).polishWithFixedTimes().best())
               .orElse(null);
       return new Chosen(
-          needsRules ? first : new Shrunk(small, first.cause(), first.whole()), commands);
+          needsRules ? first : new Shrunk(small, first.cause(), first.whole()),
+          commands,
+          !isOutOfTime());
     }
-    return new Chosen(first, null);
+    return new Chosen(first, null, !isOutOfTime());
   }
 
   /** It is empty for a regression that turns out to be luck. */
@@ -281,7 +332,7 @@ public final class Findings {
         commands == null
             ? null
             : saved(goalOf(replay).shownBy(commands).orElseThrow(), name + "-commands").scenario(),
-        chosen.shrunk().whole());
+        chosen.inTime());
   }
 
   /** Replays the very text that will be saved. */

@@ -12,6 +12,7 @@ final class Places {
   private final List<RandomDecider.Place> known = new ArrayList<>();
   private final int[] most = new int[2 * SUBJECTS];
   private final int[] thisRun = new int[2 * SUBJECTS];
+  private boolean favoursOutages;
 
   void startRun() {
     Arrays.fill(thisRun, 0);
@@ -29,8 +30,18 @@ final class Places {
     return known.isEmpty();
   }
 
+  /** From now on it mostly picks outages. A site has many kinds of packet, and resends most. */
+  void favourOutages() {
+    favoursOutages = true;
+  }
+
   RandomDecider.Place pick(Dice dice) {
-    return dice.pick(known);
+    if (!favoursOutages || dice.chance(0.4)) {
+      return dice.pick(known);
+    }
+    List<RandomDecider.Place> outages =
+        known.stream().filter(place -> place.topic() == Decider.Topic.OUTAGE).toList();
+    return dice.pick(outages.isEmpty() ? known : outages);
   }
 
   int passesOf(RandomDecider.Place place) {

@@ -39,6 +39,9 @@ final class RunGroup implements History {
     this.number = number;
     this.coverage = coverage;
     walk = new Walk(space, Decider.replaying(new int[0]), this, false);
+    if (space.scenario().hasSites()) {
+      places.favourOutages();
+    }
   }
 
   /** Takes the group's first runs, while there is time, and gives how many that was. */

@@ -43,7 +43,7 @@ public record SearchFinding(
 
   /** What is known to prevent it, in a sentence or two, if that was looked for. */
   public Optional<String> describeFixes() {
-    if (kind() != ViolationKind.REGRESSION || !shrunk) {
+    if (kind() != ViolationKind.REGRESSION || (!shrunk && fixes.isEmpty() && culprits.isEmpty())) {
       return Optional.ofNullable(remedies).map(Remedies::describeFixes);
     }
     List<String> ways =

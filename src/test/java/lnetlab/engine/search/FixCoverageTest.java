@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import lnetlab.core.history.FixReached;
 import lnetlab.host.Fixes;
@@ -25,6 +26,8 @@ class FixCoverageTest {
           .map(file -> new Lab(Scenario.load(file)))
           .toList();
 
+  private static final Map<String, Result> AS_THEY_ARE = new ConcurrentHashMap<>();
+
   static List<Fix> fixes() {
     return Fixes.all();
   }
@@ -42,7 +45,7 @@ class FixCoverageTest {
   void aFixThatChangesHowOperationsEndHasBeenCounted(Fix fix) {
     long counted = 0;
     for (Lab lab : CATALOGUE) {
-      Result before = lab.result();
+      Result before = AS_THEY_ARE.computeIfAbsent(lab.scenario().name(), unused -> lab.result());
       Result after = switching(lab, fix).result();
       long count = countOf(fix, before) + countOf(fix, after);
       counted += count;

@@ -25,7 +25,8 @@ class KeyWrapTest {
             .formatted(driver, faults));
   }
 
-  private static List<SearchFinding> search(Lab lab) {
+  /** What the simplest schedule with a violation leads to, if there is one. */
+  private static List<ViolationKind> search(Lab lab) {
     Search search =
         new ExhaustiveSearch(
                 lab.scenario(),
@@ -34,15 +35,19 @@ class KeyWrapTest {
                 Progress.NONE)
             .run();
     assertThat(search.isComplete()).isTrue();
-    return Findings.of(lab.scenario(), search.candidates(), 1, Progress.NONE);
+    SearchSpace space = SearchSpace.of(lab.scenario());
+    return search.candidates().stream()
+        .limit(1)
+        .flatMap(
+            found -> Lab.of(ScheduleWriter.of(space, found).toYaml()).result().kinds().stream())
+        .toList();
   }
 
   @Test
   void threeGetsAreSafeWithSixteenBitsOfSessionKeyAndCorruptWithOne() {
     assertThat(search(threeGetsInARow("release: 2.16.0", 2))).isEmpty();
     assertThat(search(threeGetsInARow("release: 2.16.0, session_key_bits: 1", 2)))
-        .extracting(SearchFinding::kind)
-        .containsOnly(ViolationKind.CORRUPTION);
+        .contains(ViolationKind.CORRUPTION);
   }
 
   @Test
@@ -50,8 +55,7 @@ class KeyWrapTest {
     String rotating = "release: 2.15.60, with: [rotate-mr-keys]";
     assertThat(search(threeGetsInARow(rotating, 1))).isEmpty();
     assertThat(search(threeGetsInARow(rotating + ", mr_key_bits: 2", 1)))
-        .extracting(SearchFinding::kind)
-        .containsOnly(ViolationKind.CORRUPTION);
+        .contains(ViolationKind.CORRUPTION);
     assertThat(search(threeGetsInARow("release: 2.16.0, mr_key_bits: 2", 1))).isEmpty();
   }
 

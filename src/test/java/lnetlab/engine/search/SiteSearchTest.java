@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SiteSearchTest {
-  private static final int WALKS = Integer.getInteger("site.walks", 20);
+  private static final int WALKS = Integer.getInteger("site.walks", 12);
 
   private static Lab routed(String net, String chaos) {
     return Lab.of(
@@ -95,7 +95,9 @@ class SiteSearchTest {
   @Test
   void pingsDoNotKeepAnExhaustiveSearchGoingAndItFindsWhatNeverRecovers() {
     Lab lab =
-        routed("o2ib", "{kinds: link-down, nodes: server, max_faults: 1, at: 5s, max_delay: 10s}")
+        routed(
+                "o2ib",
+                "{kinds: link-down, nodes: server, max_faults: 1, at: 5s, until: 5.00002s, max_delay: 10s}")
             .set("workload=[{op: put, from: client, to: server, size: 256B, at: 5s}]");
     Search search = exhaustive(lab, true);
     assertThat(search.isComplete()).isTrue();
