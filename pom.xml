@@ -58,6 +58,12 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- Akka asks for 2.13.8, which has CVE-2022-36944. -->
+      <dependency>
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-library</artifactId>
+        <version>2.13.18</version>
+      </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
