@@ -9,6 +9,16 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <!-- The manual's commands all start with ./lnetlab. -->
+    <file>
+      <source>${project.basedir}/main/dist/lnetlab</source>
+      <outputDirectory>.</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>${project.basedir}/main/dist/training.yaml</source>
+      <outputDirectory>lib</outputDirectory>
+    </file>
     <file>
       <source>${project.build.directory}/lnetlab-all.jar</source>
       <outputDirectory>lib</outputDirectory>
