@@ -32,6 +32,7 @@ final class ConductorCommand implements Callable<Integer> {
   private Path file;
 
   @Mixin private NetworkOptions hosts;
+  @Mixin private PodsOption pods;
   @Mixin private OverrideOptions overrides;
   @Mixin private ExpectOption expect;
   @Mixin private OutputOptions output;
@@ -42,6 +43,7 @@ final class ConductorCommand implements Callable<Integer> {
   public Integer call() {
     Invocation asked = expect.load(file, overrides.overrides());
     Scenario scenario = asked.scenario();
+    pods.check(scenario);
     Network network = hosts.conductorNetwork();
     Duration patience = hosts.patience();
     PrintWriter err = spec.commandLine().getErr();

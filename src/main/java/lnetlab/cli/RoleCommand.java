@@ -1,8 +1,10 @@
 package lnetlab.cli;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import lnetlab.engine.cluster.Probes;
 import lnetlab.engine.cluster.ResultsArchive;
@@ -127,6 +129,22 @@ final class RoleCommand {
     try (Probes probes = new Probes(address)) {
       probes.readyWhen(() -> true);
       new CountDownLatch(1).await();
+    }
+  }
+
+  @Command(
+      name = "join",
+      hidden = true,
+      description = "Joins the parts of a scenario that is too large for one ConfigMap.")
+  void join(
+      @Parameters(index = "0", paramLabel = "FILE") Path whole,
+      @Parameters(index = "1..*", paramLabel = "PART", arity = "1..*") List<Path> parts) {
+    try (OutputStream out = Files.newOutputStream(whole)) {
+      for (Path part : parts) {
+        Files.copy(part, out);
+      }
+    } catch (IOException failure) {
+      throw EmulatorFailure.writing(whole, failure);
     }
   }
 

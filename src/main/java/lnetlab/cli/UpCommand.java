@@ -14,8 +14,8 @@ import lnetlab.engine.cluster.Launcher;
 import lnetlab.engine.cluster.LocalLauncher;
 import lnetlab.engine.cluster.Probes;
 import lnetlab.engine.cluster.RemoteLauncher;
-import lnetlab.engine.cluster.actor.ConductorSystem;
 import lnetlab.engine.cluster.actor.HostPort;
+import lnetlab.engine.cluster.actor.RunSecret;
 import lnetlab.engine.live.LiveCluster;
 import lnetlab.engine.live.Pace;
 import lnetlab.engine.live.api.Access;
@@ -73,15 +73,17 @@ final class UpCommand implements Callable<Integer> {
   @Mixin private TraceOption trace;
 
   @Mixin private NetworkOptions hosts;
+  @Mixin private PodsOption pods;
 
   @Override
   public Integer call() {
     Invocation asked = expect.load(file, overrides.overrides());
     Scenario scenario = asked.scenario();
+    pods.check(scenario);
     double firstSpeed = parseSpeed();
     String token = tokenFile == null ? Access.newToken() : Access.tokenIn(tokenFile);
-    Config settings =
-        hosts.listens() ? hosts.conductorNetwork().settings() : ConductorSystem.loopback();
+    RunSecret secret = RunSecret.create();
+    Config settings = hosts.listens() ? hosts.conductorNetwork().settings() : secret.onLoopback();
     Duration patience = hosts.patience();
     hosts.checkUsable(api);
     Access.makeRoom(access.file());
@@ -99,7 +101,9 @@ final class UpCommand implements Callable<Integer> {
                   () -> cluster.get() == null ? scenario : requireNonNull(cluster.get()).scenario(),
                   folder);
           Launcher launcher =
-              hosts.listens() ? new RemoteLauncher() : new LocalLauncher(scenario, logs, patience);
+              hosts.listens()
+                  ? new RemoteLauncher()
+                  : new LocalLauncher(scenario, logs, patience, secret);
           ClusterJvms jvms = new ClusterJvms(scenario, launcher, settings, patience)) {
         LiveCluster live =
             new LiveCluster(

@@ -10,10 +10,10 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
-import lnetlab.engine.cluster.actor.ConductorSystem;
 import lnetlab.engine.cluster.actor.Logging;
 import lnetlab.engine.cluster.actor.Network;
 import lnetlab.engine.cluster.actor.Roles;
+import lnetlab.engine.cluster.actor.RunSecret;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.fabric.wire.Role;
@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The main class of a JVM that another starts: {@code ROLE INDEX PATIENCE}, with the conductor's
- * address on standard input. A {@link Supervisor} gives that as an argument, and adds the {@link
- * Network}.
+ * address and the {@link RunSecret} on standard input. A {@link Supervisor} gives the address as an
+ * argument instead, and adds the {@link Network}.
  */
 public final class Child {
   private Child() {}
@@ -31,19 +31,15 @@ public final class Child {
     try {
       Logging.sendTo(System.err);
       boolean supervised = args.length > 3;
+      Systems.preload();
+      // A local conductor is still starting too, and sends its address when it has one.
+      BufferedReader parent =
+          new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+      String conductor = supervised ? args[3] : nextLine(parent);
       Config settings =
           supervised
               ? Network.fromArguments(List.of(args).subList(4, args.length)).settings()
-              : ConductorSystem.loopback();
-      Systems.preload();
-      // A local conductor is still starting too, and sends its address when it has one.
-      String conductor =
-          supervised
-              ? args[3]
-              : requireNonNull(
-                  new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8))
-                      .readLine(),
-                  "the conductor is gone");
+              : new RunSecret(nextLine(parent)).onLoopback();
       Thread watcher = new Thread(Child::endWithParent, "parent-watcher");
       watcher.setDaemon(true);
       watcher.start();
@@ -61,6 +57,10 @@ public final class Child {
     } finally {
       Runtime.getRuntime().halt(RoleSettings.EXIT_FAILED);
     }
+  }
+
+  private static String nextLine(BufferedReader parent) throws IOException {
+    return requireNonNull(parent.readLine(), "the conductor is gone");
   }
 
   /** The parent holds the other end of standard input, which closes however it dies. */

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import lnetlab.core.history.History;
-import lnetlab.engine.cluster.actor.ConductorSystem;
+import lnetlab.engine.cluster.actor.RunSecret;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.run.ResultCollector;
 import lnetlab.io.Progress;
@@ -19,9 +19,9 @@ public final class LocalCluster {
   public static Outcome run(
       Scenario scenario, Path logs, Duration patience, List<History> listeners, Progress progress) {
     progress.report("Starting JVMs", 0, scenario.nodes().size() + (long) scenario.members());
-    try (Launcher launcher = new LocalLauncher(scenario, logs, patience);
-        ClusterJvms jvms =
-            new ClusterJvms(scenario, launcher, ConductorSystem.loopback(), patience)) {
+    RunSecret secret = RunSecret.create();
+    try (Launcher launcher = new LocalLauncher(scenario, logs, patience, secret);
+        ClusterJvms jvms = new ClusterJvms(scenario, launcher, secret.onLoopback(), patience)) {
       Conductor conductor = new Conductor(scenario, jvms, new ResultCollector(scenario, listeners));
       conductor.assemble(progress);
       return conductor.runToEnd(progress);

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import lnetlab.engine.cluster.actor.RunSecret;
 import lnetlab.fabric.wire.Role;
 import lnetlab.io.BadInput;
 import lnetlab.io.EmulatorFailure;
@@ -34,13 +35,15 @@ public final class LocalLauncher implements Launcher {
 
   private final Path logs;
   private final Duration patience;
+  private final RunSecret secret;
   private final List<String> java;
   private final Map<Participant, Process> running = new LinkedHashMap<>();
   private final Set<Participant> logged = new HashSet<>();
   private final Thread onExit = new Thread(this::killAll, "kill-children");
   private boolean closed;
 
-  public LocalLauncher(Scenario scenario, Path logs, Duration patience) {
+  public LocalLauncher(Scenario scenario, Path logs, Duration patience, RunSecret secret) {
+    this.secret = secret;
     this.logs = logs;
     this.patience = patience;
     java = javaCommand(scenario.ops().total() >= LONG_RUN);
@@ -50,7 +53,7 @@ public final class LocalLauncher implements Launcher {
   /** Refuses a scenario whose JVMs would not fit in the memory that is free. */
   public static void checkRoomFor(Scenario scenario) {
     long jvms = scenario.nodes().size() + (long) scenario.members();
-    long available = availableMemory();
+    long available = FreeMemory.under(Path.of("/")).orElse(Long.MAX_VALUE);
     if (jvms * JVM_MEMORY > available) {
       throw new BadInput(
           scenario.document().source()
@@ -64,30 +67,18 @@ public final class LocalLauncher implements Launcher {
     }
   }
 
-  private static long availableMemory() {
-    long total =
-        ManagementFactory.getPlatformMXBean(com.sun.management.OperatingSystemMXBean.class)
-            .getTotalMemorySize();
-    try (Stream<String> lines = Files.lines(Path.of("/proc/meminfo"))) {
-      return lines
-          .filter(line -> line.startsWith("MemAvailable:"))
-          .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")) << 10)
-          .reduce(total, Math::min);
-    } catch (IOException notLinux) {
-      return total;
-    }
-  }
-
   /** The command for a JVM like this one, up to its main class. */
   public static List<String> javaCommand(boolean optimising) {
     List<String> command =
         new ArrayList<>(
             List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:+UseSerialGC",
                 "-Xss512k",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError"));
+    if (!userChoosesCollector()) {
+      command.add("-XX:+UseSerialGC");
+    }
     // Actors outlive a small young generation, and a long run would keep copying them.
     command.addAll(
         optimising ? List.of("-Xms80m", "-Xmn56m") : List.of("-Xms48m", "-XX:TieredStopAtLevel=1"));
@@ -103,6 +94,13 @@ public final class LocalLauncher implements Launcher {
         .forEach(command::add);
     command.addAll(List.of("-cp", System.getProperty("java.class.path")));
     return command;
+  }
+
+  /** Java refuses to start with two collectors. A file of options may name one too. */
+  private static boolean userChoosesCollector() {
+    Pattern choice = Pattern.compile("-XX:(\\+Use\\w+GC\\b|VMOptionsFile=|Flags=)|(^|\\s)@");
+    return Stream.of("LNETLAB_JAVA_OPTS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+        .anyMatch(name -> choice.matcher(System.getenv().getOrDefault(name, "")).find());
   }
 
   @Override
@@ -141,7 +139,8 @@ public final class LocalLauncher implements Launcher {
     }
     Process process = requireNonNull(running.get(participant));
     // A write fails only if the JVM has died, and that is reported below.
-    new PrintWriter(process.getOutputStream(), true, StandardCharsets.UTF_8).println(conductor);
+    new PrintWriter(process.getOutputStream(), true, StandardCharsets.UTF_8)
+        .println(conductor + "\n" + secret.text());
     var unused =
         process
             .onExit()

@@ -22,10 +22,6 @@ public final class ConductorSystem implements AutoCloseable {
             Role.CONDUCTOR, settings, patience, ConductorActor.create(patience, listener));
   }
 
-  public static Config loopback() {
-    return Systems.listeningOn("127.0.0.1", 0);
-  }
-
   /** The Akka address that the other JVMs attach to. */
   public String address() {
     return system.address().toString();
