@@ -1,12 +1,23 @@
 # The scenario's text. Give it with --set-file scenario=FILE.
 scenario: ""
 
-# run: runs it once. live: holds it for `lnetlab ctl`. explore: searches it in shards.
+# run: runs it once. live: holds it for `lnetlab ctl`. explore and sweep: those commands, in shards.
 mode: run
 
-# More arguments for the conductor or for explore, such as [--driver, 2.16.0].
-# They must not change the number of nodes or fabric members.
+# More arguments for the conductor or for each shard, such as [--driver, 2.16.0].
 args: []
+
+# The pods of a run or a live cluster. 0 counts them in the scenario. Give them if args change them.
+pods:
+  nodes: 0
+  fabric: 0
+
+# When Kubernetes ends the Jobs, as in 90s, 30m, 12h or 2d. 0 is never. Default: 7d, but never if live.
+deadline: ""
+
+results:
+  # A PersistentVolumeClaim that keeps every file, in a folder with the name of the pod that wrote it.
+  existingClaim: ""
 
 # How long a pod may be silent before the run fails. It may take ten times that to start.
 patience: 30s
@@ -19,6 +30,14 @@ explore:
   runs: 10000
   shards: 4
   # How many shards run at once. 0 is all.
+  parallelism: 0
+
+sweep:
+  # As --seeds, such as 1-200. Default: the scenario's own seed.
+  seeds: ""
+  # As --vary, such as ["driver.release=2.16.0,2.17.0"].
+  vary: []
+  shards: 4
   parallelism: 0
 
 image:
@@ -52,6 +71,9 @@ resources:
     requests: {cpu: 100m, memory: 256Mi}
     limits: {memory: 1Gi}
   explore:
+    requests: {cpu: 250m, memory: 256Mi}
+    limits: {memory: 2Gi}
+  sweep:
     requests: {cpu: 250m, memory: 256Mi}
     limits: {memory: 2Gi}
   results:

@@ -1,8 +1,9 @@
-{{- if ne .Values.mode "explore" }}
+{{- if not (include "lnetlab.sharded" .) }}
+{{- $sizes := include "lnetlab.sizes" . | fromJson }}
 apiVersion: v1
 kind: Service
 metadata:
-  name: {{ include "lnetlab.name" . }}-conductor
+  name: {{ include "lnetlab.service" . }}
   labels:
     {{- include "lnetlab.labels" . | nindent 4 }}
 spec:
@@ -11,11 +12,11 @@ spec:
   selector:
     {{- include "lnetlab.selector" . | nindent 4 }}
     app.kubernetes.io/component: conductor
+    lnetlab/run: {{ include "lnetlab.run" . }}
   ports:
     - {name: artery, port: 25520}
 ---
 {{ include "lnetlab.job" (list . "conductor") }}
-spec:
   backoffLimit: 0
   template:
     {{- include "lnetlab.pod" (list . "conductor") | nindent 4 }}
@@ -34,6 +35,7 @@ spec:
             - --out=/results
             - --listen={{ include "lnetlab.conductor" . }}
             - --bind=$(POD_IP)
+            - --pods=pods.nodes={{ int $sizes.nodes }},pods.fabric={{ int $sizes.members }}
             {{- include "lnetlab.roleArgs" . | nindent 12 }}
             {{- range .Values.args }}
             - {{ include "lnetlab.word" . }}

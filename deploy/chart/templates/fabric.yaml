@@ -1,4 +1,4 @@
-{{- if ne .Values.mode "explore" }}
+{{- if not (include "lnetlab.sharded" .) }}
 {{- $name := printf "%s-fabric" (include "lnetlab.name" .) }}
 {{- $members := (include "lnetlab.sizes" . | fromJson).members | int }}
 apiVersion: v1
@@ -29,7 +29,6 @@ subjects:
   - {kind: ServiceAccount, name: {{ $name }}, namespace: {{ .Release.Namespace | quote }}}
 ---
 {{ include "lnetlab.job" (list . "fabric") }}
-spec:
   completionMode: Indexed
   completions: {{ $members }}
   parallelism: {{ $members }}
@@ -45,7 +44,7 @@ spec:
             - $(JOB_COMPLETION_INDEX)
             - --conductor={{ include "lnetlab.conductor" . }}
             - --listen=$(POD_IP)
-            - --discover=batch.kubernetes.io/job-name={{ $name }}
+            - --discover=batch.kubernetes.io/job-name={{ $name }},lnetlab/run={{ include "lnetlab.run" . }}
             - --members={{ $members }}
             {{- include "lnetlab.roleArgs" . | nindent 12 }}
 {{- end }}

@@ -11,7 +11,7 @@ spec:
     matchLabels:
       {{- include "lnetlab.selector" . | nindent 6 }}
   policyTypes: [Ingress, Egress]
-  {{- if ne .Values.mode "explore" }}
+  {{- if not (include "lnetlab.sharded" .) }}
   ingress:
     - from:
         - podSelector:

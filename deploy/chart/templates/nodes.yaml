@@ -1,7 +1,6 @@
-{{- if ne .Values.mode "explore" }}
+{{- if not (include "lnetlab.sharded" .) }}
 {{- $nodes := (include "lnetlab.sizes" . | fromJson).nodes | int }}
 {{ include "lnetlab.job" (list . "node") }}
-spec:
   completionMode: Indexed
   completions: {{ $nodes }}
   parallelism: {{ $nodes }}
