@@ -58,7 +58,12 @@ public final class Timestamps {
   long read(String wholePrefix) {
     String prefix = wholePrefix.substring(Math.max(0, wholePrefix.length() - LONGEST_PREFIX));
     try {
-      if (!readCounted(DK.matcher(prefix), Clock.EPOCH)
+      if (!readCounted(
+              DK.matcher(prefix)
+                  .region(
+                      Math.max(0, prefix.lastIndexOf(':', prefix.lastIndexOf('.'))),
+                      prefix.length()),
+              Clock.EPOCH)
           && !readDate(prefix)
           && !readCounted(UNIX.matcher(prefix), Clock.EPOCH)) {
         readCounted(DMESG.matcher(prefix), Clock.UPTIME);

@@ -38,6 +38,7 @@ public final class DkLines implements History {
   // Lustre's subsystems.
   private static final int UNDEFINED = 0x1;
   private static final int CLASS = 0x20;
+  private static final int RPC = 0x100;
   private static final int LNET = 0x400;
   private static final int LND = 0x800;
 
@@ -49,6 +50,10 @@ public final class DkLines implements History {
 
   private final Scenario scenario;
   private final Sink sink;
+
+  /** Then a resend names the next server, and no fact names the one that timed out. */
+  private final boolean failsOver;
+
   private final Map<Integer, List<DriverLog>> drivers = new HashMap<>();
 
   private final Map<Integer, LnetLog> cores = new HashMap<>();
@@ -61,6 +66,8 @@ public final class DkLines implements History {
   public DkLines(Scenario scenario, Sink sink) {
     this.scenario = scenario;
     this.sink = sink;
+    failsOver =
+        scenario.file().workload().stream().anyMatch(op -> !op.fileIo().failover().isEmpty());
   }
 
   @Override
@@ -93,9 +100,33 @@ public final class DkLines implements History {
               "tgt_handler.c",
               "tgt_warn_on_cksum",
               checksumLine(failed));
+    } else if (fact instanceof FileFact.Resent resent
+        && !resent.badChecksum()
+        && !failsOver
+        && scenario.nodes().isSite(node)) {
+      linesOf(RPC, time, node, fact)
+          .add(
+              DriverLog.Level.WARNING,
+              "client.c",
+              "ptlrpc_expire_one_request",
+              expiryLine(time, node, resent.server()));
     } else if (fact instanceof LnetFact own) {
       requireNonNull(core).add(time, own, linesOf(LNET, time, node, fact));
     }
+  }
+
+  /** The model has no requests to dump, so all but the times and the server is made up. */
+  private String expiryLine(long time, int node, int server) {
+    long sent =
+        EPOCH_SECONDS
+            + Math.max(0, time - scenario.plans().get(node).files().timeout()) / Time.SECOND;
+    return String.format(
+        Locale.ROOT,
+        "@@@ Request sent has timed out for slow reply: [sent %d/real %d]  req@0000000000000000 x0/t0(0) o4->lnetlab-OST0000-osc@%s:6/4 lens 488/448 e 0 to 1 dl %d ref 2 fl Rpc:XQr/0/ffffffff rc 0/-1",
+        sent,
+        sent,
+        scenario.nodes().nid(server),
+        EPOCH_SECONDS + time / Time.SECOND);
   }
 
   /** The model has no targets or inodes, so their names are made from the file's number. */

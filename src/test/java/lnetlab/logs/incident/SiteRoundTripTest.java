@@ -105,6 +105,24 @@ class SiteRoundTripTest {
   }
 
   @Test
+  void aServerThatStopsAnsweringShowsInItsClientsRpcTimeouts() {
+    Diagnosed run =
+        Diagnosed.run(
+            Lab.of(
+                    """
+        nodes: {client: {nids: [1@kfi]}, server: {nids: [2@kfi]}}
+        workload: [{op: write, file: f, from: client, to: server, size: 1MiB, count: 2, every: 20s}]
+        faults: [{kind: pause, node: server, at: 3s}]
+        """)
+                .scenario());
+
+    assertThat(run.logs().get("client")).contains("Request sent has timed out");
+    assertThat(run.diagnosis().incidents().listed())
+        .extracting(Incident::nid)
+        .containsExactly("2@kfi");
+  }
+
+  @Test
   void noRunWithoutAFaultGivesAnIncident() {
     for (long seed = 0; seed < RUNS; seed++) {
       String yaml = GeneratedSite.yaml(seed);
