@@ -29,6 +29,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The launcher builds elsewhere, so that its unchecked classes never pass for checked ones. -->
     <build.folder>target</build.folder>
+    <!-- These tests start many JVMs, and would take the suite past ten minutes. CI runs them after it. -->
+    <excludedGroups>slow</excludedGroups>
     <!-- 2.6 is the last Apache-licensed line of Akka. -->
     <akka.version>2.6.21</akka.version>
     <!-- The last google-java-format that runs on Java 17. -->

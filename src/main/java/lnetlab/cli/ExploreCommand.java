@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import lnetlab.engine.search.ExhaustiveSearch;
 import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.RandomSearch;
@@ -29,7 +27,6 @@ import picocli.CommandLine.Spec;
     description = "Searches a scenario's chaos for violations, and shrinks them.")
 final class ExploreCommand implements Callable<Integer> {
   private static final long USUAL_RUNS = 10_000;
-  private static final int MOST_THREADS = 1_024;
 
   /** The part of {@code --for} that is not kept for shrinking. */
   private static final double SEARCH_SHARE = 0.8;
@@ -61,7 +58,7 @@ final class ExploreCommand implements Callable<Integer> {
 
   @Option(
       names = "--no-reduction",
-      description = "With --exhaustive, searches a state again each time that it comes up.")
+      description = "With --exhaustive, turns off the reductions, to check them.")
   private boolean unreduced;
 
   @Option(
@@ -77,14 +74,7 @@ final class ExploreCommand implements Callable<Integer> {
           "Finds only regressions: operations that succeed on RELEASE, with +FIX or with -FIX, and fail here.")
   private List<String> against = new ArrayList<>();
 
-  @Option(
-      names = "--shard",
-      paramLabel = "I/N",
-      description = "Takes one Nth of the random runs. I goes from 1 to N, or from 0 to N-1.")
-  private String shard = "1/1";
-
-  @Option(names = "--threads", paramLabel = "N", description = "Default: one for each core.")
-  private int threads = Runtime.getRuntime().availableProcessors();
+  @Mixin private ShareOptions share;
 
   @Mixin private OverrideOptions overrides;
 
@@ -108,15 +98,15 @@ final class ExploreCommand implements Callable<Integer> {
                       // Two schedules that reach one state may have left the baseline in two.
                       !unreduced && against.isEmpty(),
                       new ExhaustiveSearch.Means(
-                          threads, outOfTime, Runtime.getRuntime().maxMemory() * 2 / 3),
+                          share.threads(), outOfTime, Runtime.getRuntime().maxMemory() * 2 / 3),
                       progress)
                   .run()
               : random.run(scenario, outOfTime, progress);
       SearchReport.Shard part =
-          random.shards() == 1 && !spec.commandLine().getParseResult().hasMatchedOption("--shard")
+          !share.isSharded()
               ? null
               : new SearchReport.Shard(
-                  random.shard() % random.shards(),
+                  share.index(),
                   random.shards(),
                   random.runs(),
                   scenario.document().source(),
@@ -127,7 +117,7 @@ final class ExploreCommand implements Callable<Integer> {
           SearchReport.publish(
               scenario,
               search,
-              new Findings(scenario, threads, timeToShrink(started), progress)
+              new Findings(scenario, share.threads(), timeToShrink(started), progress)
                   .in(search.candidates(), List.of()),
               part,
               new ResultPrinter(spec.commandLine(), folder, progress),
@@ -154,23 +144,17 @@ final class ExploreCommand implements Callable<Integer> {
   }
 
   private RandomSearch readOptions() {
-    Matcher parts = Pattern.compile("(\\d{1,6})/([1-9]\\d{0,5})").matcher(shard);
-    require(
-        parts.matches() && Integer.parseInt(parts.group(1)) <= Integer.parseInt(parts.group(2)),
-        "--shard is I/N, as in 2/8, with I no more than N");
     require(runs == null || runs > 0, "--runs must be 1 or more");
-    require(threads > 0 && threads <= MOST_THREADS, "--threads must be from 1 to " + MOST_THREADS);
     require(
-        !exhaustive
-            || (runs == null && !spec.commandLine().getParseResult().hasMatchedOption("--shard")),
+        !exhaustive || (runs == null && !share.isSharded()),
         "--runs and --shard are for a random search, and cannot go with --exhaustive");
     require(exhaustive || !unreduced, "--no-reduction goes with --exhaustive");
     require(exhaustive || !requireComplete, "--require-complete goes with --exhaustive");
     return new RandomSearch(
         runs != null ? runs : limit != null ? Long.MAX_VALUE : USUAL_RUNS,
-        Integer.parseInt(parts.group(1)),
-        Integer.parseInt(parts.group(2)),
-        threads);
+        share.index(),
+        share.shards(),
+        share.threads());
   }
 
   private void require(boolean condition, String message) {

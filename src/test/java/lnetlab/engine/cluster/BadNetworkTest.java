@@ -19,11 +19,13 @@ import lnetlab.fabric.wire.Window;
 import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Progress;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** Whole runs, with a proxy on every TCP connection that mistreats its frames. */
 @Timeout(120)
+@Tag("slow")
 class BadNetworkTest {
   private static final Duration LONG = Duration.ofSeconds(60);
   private static final Duration SHORT = Duration.ofSeconds(4);

@@ -18,6 +18,7 @@ import lnetlab.scenario.Scenario;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
 import lnetlab.testing.Launch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +70,7 @@ class ClusterEngineTest {
   }
 
   @Test
+  @Tag("slow")
   void memoryTriggersAndFileIoGiveSimsDigest() throws Exception {
     Map<String, Object> tlb = Lab.file("cow-stale-tlb").scenario().document().tree();
     Map<String, Object> fork = Lab.file("fork-registered-buffer").scenario().document().tree();
@@ -120,6 +122,7 @@ class ClusterEngineTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
+  @Tag("slow")
   void generatedChaosGivesSimsDigest(long seed) throws Exception {
     Lab lab = Generated.chaotic(seed);
     assertSameAsSim(Launch.run(folder, lab.scenario(), Map.of()), lab);

@@ -15,6 +15,7 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A cluster that is started by hand, and the guards on where it listens. */
+@Tag("slow")
 class RolesTest {
   @TempDir static Path folder;
   private static Path scenario;
