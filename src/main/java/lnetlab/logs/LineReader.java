@@ -4,6 +4,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
+import java.nio.CharBuffer;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
@@ -19,7 +20,7 @@ final class LineReader {
   static final String DUMP_ADVICE = "turn a binary dump into one with 'lctl debug_file DUMP LOG'";
 
   /** A dump begins with a record's length and flags. A crash leaves its zeros further on. */
-  private static final Pattern BINARY = Pattern.compile("[^\\x00]{1,8}\\x00");
+  private static final Pattern BINARY = Pattern.compile("\\x00?[^\\x00]{1,8}\\x00");
 
   private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,20}[mK]");
 
@@ -70,9 +71,6 @@ final class LineReader {
         position++;
       }
       line.append(buffer, start, position - start);
-      if (number == 0 && BINARY.matcher(line).lookingAt()) {
-        throw new BadInput(file + ": this is not a text log; " + DUMP_ADVICE);
-      }
       if (line.length() > MAX_LINE) {
         throw new BadInput(
             String.format(
@@ -95,6 +93,12 @@ final class LineReader {
   private boolean fill() throws IOException {
     position = 0;
     limit = reader.read(buffer);
+    if (number == 0
+        && line.isEmpty()
+        && limit > 0
+        && BINARY.matcher(CharBuffer.wrap(buffer, 0, limit)).lookingAt()) {
+      throw new BadInput(file + ": this is not a text log; " + DUMP_ADVICE);
+    }
     return limit > 0;
   }
 

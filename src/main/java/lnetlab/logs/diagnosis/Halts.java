@@ -158,7 +158,9 @@ final class Halts {
     return all;
   }
 
-  /** The line that explains the halt or, in another file, a copy of its first. */
+  /**
+   * The line that explains the halt, or one that its first repeats, as syslogd does with no host.
+   */
   private static boolean isOf(Halt halt, LogLine line) {
     LogLine first = halt.first.line();
     LogPrefix parts =
@@ -166,8 +168,14 @@ final class Halts {
     if (parts == null || !parts.function().equals(halt.first.function())) {
       return false;
     }
-    if (line.file().equals(first.file())) {
-      return line.number() == halt.explanation;
+    if (line.file().equals(first.file()) && line.number() == halt.explanation) {
+      return true;
+    }
+    boolean isBroadcast =
+        halt.first.node().equals(first.file())
+            && Math.abs(line.time() - first.time()) < Time.MINUTE;
+    if (line.file().equals(first.file()) && !isBroadcast) {
+      return false;
     }
     return parts.text().equals(halt.first.text())
         && THREAD

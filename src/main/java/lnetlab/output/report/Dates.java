@@ -76,6 +76,12 @@ public final class Dates {
     return STAMP
         .matcher(message)
         .replaceAll(
-            found -> exact(Long.parseLong(found.group(1) + found.group(2)) * Time.MICROSECOND));
+            found -> {
+              long time = Long.parseLong(found.group(1) + found.group(2)) * Time.MICROSECOND;
+              // Syslog often has whole seconds only.
+              return time % Time.SECOND == 0 && kindOf(time) != Kind.UPTIME
+                  ? toTheSecond(time)
+                  : exact(time);
+            });
   }
 }

@@ -164,6 +164,18 @@ class IncidentsTest {
   }
 
   @Test
+  void syslogdsCopyOfAnLbugIsNoSecondFinding() {
+    String lbug = "LustreError: 7:0:(a.c:1:osc_put()) LBUG\n";
+    String log =
+        "May 14 11:26:40 oss1 kernel: "
+            + lbug
+            + "\nMessage from syslogd@oss1 at May 14 11:26:40 ...\n kernel:"
+            + lbug;
+
+    assertThat(Diagnosed.of(log).verdict()).isEqualTo("1 finding (lbug)");
+  }
+
+  @Test
   void aFileWithNoLustreLinesIsAWarningUnlessItIsTheOnlyOne() {
     assertThat(Diagnosed.of(Map.of("a", ROUTE_DOWN, "b", "hello")).warnings())
         .containsExactly("b: no Lustre lines among its 1 line");
@@ -177,6 +189,7 @@ class IncidentsTest {
     assertThatThrownBy(() -> Diagnosed.of("z\0\0\0\1\0\0\0" + ROUTE_DOWN))
         .isInstanceOf(BadInput.class)
         .hasMessageContaining("lctl debug_file");
+    assertThatThrownBy(() -> Diagnosed.of("\n\1\0\0" + ROUTE_DOWN)).isInstanceOf(BadInput.class);
     assertThat(incidentsOf("\0".repeat(900) + ROUTE_DOWN)).hasSize(1);
   }
 
