@@ -1,5 +1,7 @@
 # The scenario's text. Give it with --set-file scenario=FILE.
 scenario: ""
+# Or, for one that is too large for Helm, its path on the volume results.existingClaim.
+scenarioFile: ""
 
 # run: runs it once. live: holds it for `lnetlab ctl`. explore and sweep: those commands, in shards.
 mode: run

@@ -114,7 +114,7 @@ spec:
     {{- end }}
     {{- if eq (len $parts) 1 }}
     - {name: scenario, configMap: {name: {{ first $partNames }}}}
-    {{- else }}
+    {{- else if $parts }}
     - {name: scenario, emptyDir: {}}
     - name: parts
       projected:
@@ -172,7 +172,11 @@ spec:
         {{- end }}
         {{- if $hasResults }}
         - {name: results, mountPath: /results, subPathExpr: $(POD_NAME)}
+        {{- if $parts }}
         - {name: scenario, mountPath: /scenario, readOnly: true}
+        {{- else }}
+        - {name: results, mountPath: /scenario/scenario.yaml, subPath: {{ toJson $root.Values.scenarioFile }}, readOnly: true}
+        {{- end }}
         {{- if eq $root.Values.mode "live" }}
         - {name: token, mountPath: /token, readOnly: true}
         {{- end }}

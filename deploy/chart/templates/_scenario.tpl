@@ -9,7 +9,7 @@ here.
 {{- $nodes := int (.Values.pods).nodes -}}
 {{- $members := int (.Values.pods).fabric -}}
 {{- if not (and $nodes $members) -}}
-  {{- $text := .Values.scenario -}}
+  {{- $text := required "give a scenario with --set-file scenario=FILE, or with scenarioFile give pods.nodes and pods.fabric" .Values.scenario -}}
   {{- if not (contains "\x00" $text) -}}
     {{- $text = $text | trimPrefix "\ufeff" | replace "\u00a0" " " -}}
     {{- $text = regexReplaceAll "(?m)^(```\\w*|%.*)" $text "" -}}
@@ -74,9 +74,15 @@ which is 250,000 characters at worst. It takes (list $ DICT).
 {{- define "lnetlab.parts" -}}
 {{- $root := index . 0 -}}
 {{- $parts := index . 1 -}}
-{{- $text := required "give a scenario with --set-file scenario=FILE" $root.Values.scenario -}}
+{{- $text := $root.Values.scenario -}}
 {{- $name := printf "%s-scenario" (include "lnetlab.name" $root) -}}
-{{- if gt (len $text) 4194304 -}}
+{{- if $root.Values.scenarioFile -}}
+  {{- if or $text (not ($root.Values.results).existingClaim) -}}
+    {{- fail "scenarioFile is a path on the volume results.existingClaim; give that too, and no scenario" -}}
+  {{- end -}}
+{{- else if not $text -}}
+  {{- fail "give a scenario with --set-file scenario=FILE" -}}
+{{- else if gt (len $text) 4194304 -}}
   {{- fail "the scenario is larger than the limit of 4 MiB; use count and groups in place of long lists" -}}
 {{- else if le (len $text) 1000000 -}}
   {{- $_ := set $parts $name $text -}}
