@@ -13,12 +13,13 @@ import lnetlab.plan.TimeSlot;
  * Hashes all of a walk's state that its future depends on, with times relative to now.
  *
  * <p>The driver's deadlines are whole seconds, so the position within the second matters too. But
- * delays are either multiples of 100 ms or tiny. As long as the tiny ones add up to less than half
- * of that in every state, the tenth of the second is all that matters, and far more states merge.
- * {@link #drifted} says when that did not hold, and the search then starts over with exact times.
+ * delays are mostly multiples of 100 ms or tiny, so a rough position will do as long as the tiny
+ * ones never add up to nearly a tenth, and far more states merge. {@link #drifted} says when that
+ * did not hold, and the search then starts over with exact times.
  */
 final class Fingerprint {
   private static final long TENTH = Time.SECOND / 10;
+  private static final long ROUGHLY = 5 * Time.MILLISECOND;
 
   private final SearchSpace space;
   private final int firstAdded;
@@ -39,7 +40,6 @@ final class Fingerprint {
   long of(Walk walk, boolean exact) {
     long now = walk.now();
     World world = walk.world();
-    drifted |= !exact && (now + 1) % TENTH >= TENTH / 2 && !hadLongestOutage(walk);
     hasher.relativeTo(now);
     // A sum, since the order in which things were held makes no difference.
     long held = 0;
@@ -63,8 +63,7 @@ final class Fingerprint {
     hasher
         .resume(held)
         .add(isAheadOfTheBeat(walk))
-        .add(now % TENTH == TENTH - 1)
-        .add(exact ? now % Time.SECOND : now % Time.SECOND / (TENTH / 2))
+        .add(positionInSecond(walk, exact))
         .add(Math.min(now, space.horizon()));
     for (Event event : world.agenda().contents().due()) {
       // An alarm says nothing that the timers' owners do not.
@@ -75,6 +74,17 @@ final class Fingerprint {
     world.hashParts(hasher);
     walk.checker().summarise(hasher);
     return Draw.mix(hasher.value());
+  }
+
+  private long positionInSecond(Walk walk, boolean exact) {
+    long position = walk.now() % Time.SECOND;
+    if (position % TENTH == TENTH - 1) {
+      return position;
+    } else if (position % TENTH >= ROUGHLY && hadLongestOutage(walk)) {
+      return -1 - position / TENTH;
+    }
+    drifted |= !exact && position % TENTH >= TENTH - ROUGHLY;
+    return exact ? position : position - position % ROUGHLY;
   }
 
   /**
