@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -211,7 +212,11 @@ public record Result(
       boolean faultOver) {}
 
   /** How often the branch of each fix that was switched by hand was reached, by its name. */
-  public record Coverage(Map<String, Long> fixes) {}
+  public record Coverage(Map<String, Long> fixes) {
+    public Coverage {
+      fixes = new TreeMap<>(fixes);
+    }
+  }
 
   /** How many operations started and how they ended, and when the last thing happened. */
   public record Totals(long operations, long succeeded, long failed, BigDecimal virtualSeconds) {}
