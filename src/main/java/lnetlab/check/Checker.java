@@ -48,17 +48,14 @@ public final class Checker implements History, State {
     log.scenario = longer;
   }
 
-  /** False for the commonest facts, which no check reads. */
-  public static boolean reads(Fact fact) {
-    FactClass type = FactClass.of(fact);
+  /** False for the commonest facts, which no check reads, and so need not be added. */
+  public static boolean reads(Fact fact, FactClass type) {
     return !type.ofDriver() || type.broken() || fact instanceof NicFact.ReceiveMatched;
   }
 
   @Override
   public void add(long time, int node, Fact fact) {
-    if (!reads(fact)) {
-      return;
-    }
+
     log.time = time;
     log.node = node;
     if (fact instanceof NicFact.ReceiveMatched matched) {

@@ -7,7 +7,6 @@ import lnetlab.core.time.Event;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.Slots;
-import lnetlab.lnd.Address;
 import lnetlab.lnd.Dispatch;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.Drivers;
@@ -16,13 +15,14 @@ import lnetlab.lnd.EndpointPart;
 import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
+import lnetlab.lnd.LocalParts;
 import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.TransactionPart;
 import lnetlab.lnet.Lnet;
 import org.jspecify.annotations.Nullable;
 
 /** A node with all its parts in one place. It passes their effects by direct calls. */
-public final class Host implements State {
+public final class Host implements State, LocalParts {
   /** An interface's driver, and the parts below that. */
   private static final class Interface implements State {
     final Lnd lnd;
@@ -91,52 +91,43 @@ public final class Host implements State {
   }
 
   private void carryOut(Effects effects) {
-    while (effects.next()) {
-      long address = effects.address();
-      Object event = effects.event();
-      int ni = Address.ni(address);
-      switch (Address.level(address)) {
-        case NODE -> node.take(ni, (NodeEvent) event, effects);
-        case INTERFACE ->
-            Dispatch.deliver((InterfaceEvent) event, interfaces[ni].own().lnd, effects);
-        case ENDPOINT ->
-            toEndpoint(
-                interfaces[ni].own(),
-                Address.endpoint(address),
-                (EndpointPart.Event) event,
-                effects);
-        case TRANSACTION ->
-            toTransaction(
-                interfaces[ni].own(),
-                Address.transaction(address),
-                (TransactionPart.Event) event,
-                effects);
-      }
-    }
+    effects.carryOut(this);
     node.end(effects);
   }
 
-  private static void toEndpoint(
-      Interface owner, int number, EndpointPart.Event event, Effects effects) {
-    EndpointPart endpoint = owner.endpoints[number];
-    if (endpoint == null) {
-      endpoint = ((EndpointPart.Opening) event).open();
-      owner.endpoints[number] = endpoint;
-    }
-    endpoint.take(event, effects);
+  @Override
+  public void toNode(int ni, NodeEvent event, Effects out) {
+    node.take(ni, event, out);
   }
 
-  private static void toTransaction(
-      Interface owner, int number, TransactionPart.Event event, Effects effects) {
+  @Override
+  public void toInterface(int ni, InterfaceEvent event, Effects out) {
+    Dispatch.deliver(event, interfaces[ni].own().lnd, out);
+  }
+
+  @Override
+  public void toEndpoint(int ni, int number, EndpointPart.Event event, Effects out) {
+    @Nullable EndpointPart[] endpoints = interfaces[ni].own().endpoints;
+    EndpointPart endpoint = endpoints[number];
+    if (endpoint == null) {
+      endpoint = ((EndpointPart.Opening) event).open();
+      endpoints[number] = endpoint;
+    }
+    endpoint.take(event, out);
+  }
+
+  @Override
+  public void toTransaction(int ni, int number, TransactionPart.Event event, Effects out) {
+    Slots<TransactionPart> transactions = interfaces[ni].own().transactions;
     if (event instanceof TransactionPart.Close) {
-      owner.transactions.remove(number);
+      transactions.remove(number);
       return;
     }
-    TransactionPart transaction = owner.transactions.find(number);
+    TransactionPart transaction = transactions.find(number);
     if (transaction == null) {
       transaction = ((TransactionPart.Opening) event).open();
-      owner.transactions.put(number, transaction);
+      transactions.put(number, transaction);
     }
-    transaction.take(event, effects);
+    transaction.take(event, out);
   }
 }

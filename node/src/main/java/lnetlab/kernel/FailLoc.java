@@ -59,6 +59,10 @@ public record FailLoc(
     return (word & 0xFFFF) == code;
   }
 
+  public boolean isOff() {
+    return word == 0;
+  }
+
   /** Whether {@code fail_val} is this number, or is -1, which selects all. */
   public boolean selects(int number) {
     return value == -1 || value == number;

@@ -23,6 +23,11 @@ public final class Address {
     return LEVELS[(int) address & 3];
   }
 
+  /** One bit for each level, of which the node's is the lowest. */
+  static int levelBit(long address) {
+    return 1 << (address & 3);
+  }
+
   public static int ni(long address) {
     return (int) address >> 2 & 0x3FFF;
   }

@@ -8,9 +8,11 @@ public final class Dispatch {
    * Tests for exact classes cost a tenth of one call with many targets, and every effect has one.
    */
   public static void deliver(InterfaceEvent event, Lnd lnd, Effects out) {
-    if (event instanceof Completion.Done
-        || event instanceof Completion.Received
-        || event instanceof ChannelEvent.Delivered
+    if (event instanceof Completion.Done done) {
+      lnd.complete(done, out);
+    } else if (event instanceof Completion.Received received) {
+      lnd.complete(received, out);
+    } else if (event instanceof ChannelEvent.Delivered
         || event instanceof ChannelEvent.Acknowledged
         || event instanceof ChannelEvent.Broken) {
       lnd.complete((Completion) event, out);

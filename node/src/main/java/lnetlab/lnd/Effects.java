@@ -1,5 +1,7 @@
 package lnetlab.lnd;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
@@ -14,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * The buffer to which a part appends its effects, and its view of the node's step. Whoever hosts
  * the parts carries the effects out in order, each with all that it causes before the next, as
  * nested calls would be.
+ *
+ * <p>Among {@link LocalParts}, most effects need not wait in the buffer. One becomes a call at once
+ * if no other is ahead of it, and no part at its level is in mid-turn. Parts share no state but
+ * {@code fail_loc}, so while that is off, none can tell the difference. The node's own effects
+ * always wait, since it records facts and schedules events without the buffer.
  */
 public final class Effects {
   /**
@@ -24,6 +31,7 @@ public final class Effects {
   public record View(long now, long seed, int node, boolean mayStall, FailLoc failLoc) {}
 
   private static final Object NOTHING = new Object();
+  private static final int NODE_BIT = 1;
 
   // What is still to be done, the next one last. Those from "older" on are the running part's.
   private Object[] events = new Object[16];
@@ -33,6 +41,11 @@ public final class Effects {
 
   private Object event = NOTHING;
   private long address;
+  private @Nullable LocalParts local;
+
+  /** A bit for each level at which a part is in mid-turn. With the node's, every effect waits. */
+  private int inTurn = NODE_BIT;
+
   private @Nullable Kernel kernel;
   private long now;
   private long seed;
@@ -53,12 +66,19 @@ public final class Effects {
     if (kernel != null && size == older) {
       kernel.note(fact);
     } else {
-      toNode(new NodeEvent.Note(fact));
+      append(nodeAddress(), new NodeEvent.Note(fact));
     }
   }
 
   public void toNode(NodeEvent effect) {
-    append(Address.of(Address.Level.NODE, Address.ni(address), 0, 0), effect);
+    long to = nodeAddress();
+    if (mustWait(to)) {
+      append(to, effect);
+    } else {
+      long caller = enter(to);
+      requireNonNull(local).toNode(Address.ni(to), effect, this);
+      leave(caller);
+    }
   }
 
   /** For the part's own interface. A part that is the interface thereby goes on later. */
@@ -67,15 +87,38 @@ public final class Effects {
   }
 
   public void toInterface(int ni, InterfaceEvent effect) {
-    append(Address.of(Address.Level.INTERFACE, ni, 0, 0), effect);
+    long to = Address.of(Address.Level.INTERFACE, ni, 0, 0);
+    if (mustWait(to)) {
+      append(to, effect);
+    } else {
+      long caller = enter(to);
+      requireNonNull(local).toInterface(ni, effect, this);
+      leave(caller);
+    }
   }
 
   public void toEndpoint(int endpoint, EndpointPart.Event effect) {
-    append(Address.of(Address.Level.ENDPOINT, Address.ni(address), endpoint, 0), effect);
+    int ni = Address.ni(address);
+    long to = Address.of(Address.Level.ENDPOINT, ni, endpoint, 0);
+    if (mustWait(to)) {
+      append(to, effect);
+    } else {
+      long caller = enter(to);
+      requireNonNull(local).toEndpoint(ni, endpoint, effect, this);
+      leave(caller);
+    }
   }
 
   public void toTransaction(int endpoint, int number, TransactionPart.Event effect) {
-    append(Address.of(Address.Level.TRANSACTION, Address.ni(address), endpoint, number), effect);
+    int ni = Address.ni(address);
+    long to = Address.of(Address.Level.TRANSACTION, ni, endpoint, number);
+    if (mustWait(to)) {
+      append(to, effect);
+    } else {
+      long caller = enter(to);
+      requireNonNull(local).toTransaction(ni, number, effect, this);
+      leave(caller);
+    }
   }
 
   /** Keys are small numbers of the interface's own choosing. {@link Time#NEVER} clears a timer. */
@@ -86,7 +129,8 @@ public final class Effects {
   /** Records why, and stops the node for good. */
   public void halt(Fact why) {
     note(why);
-    toNode(new NodeEvent.Halt());
+    // It waits, so that it can drop what its callers have yet to ask for.
+    append(nodeAddress(), new NodeEvent.Halt());
   }
 
   public boolean mayStall() {
@@ -129,6 +173,26 @@ public final class Effects {
     failLoc = changed;
   }
 
+  private long nodeAddress() {
+    return Address.of(Address.Level.NODE, Address.ni(address), 0, 0);
+  }
+
+  private boolean mustWait(long to) {
+    return (inTurn & (NODE_BIT | Address.levelBit(to))) != 0 || size != older;
+  }
+
+  private long enter(long part) {
+    long caller = address;
+    address = part;
+    inTurn |= Address.levelBit(part);
+    return caller;
+  }
+
+  private void leave(long caller) {
+    inTurn &= ~Address.levelBit(address);
+    address = caller;
+  }
+
   private void append(long to, Object effect) {
     if (size == events.length) {
       events = Arrays.copyOf(events, 2 * size);
@@ -163,6 +227,25 @@ public final class Effects {
 
   public View view() {
     return new View(now, seed, node, mayStall, failLoc);
+  }
+
+  /** Carries out all the effects in the buffer, and all that they cause. */
+  public void carryOut(LocalParts parts) {
+    local = parts;
+    while (next()) {
+      int ni = Address.ni(address);
+      inTurn = Address.levelBit(address) | (failLoc.isOff() ? 0 : NODE_BIT);
+      switch (Address.level(address)) {
+        case NODE -> parts.toNode(ni, (NodeEvent) event, this);
+        case INTERFACE -> parts.toInterface(ni, (InterfaceEvent) event, this);
+        case ENDPOINT ->
+            parts.toEndpoint(ni, Address.endpoint(address), (EndpointPart.Event) event, this);
+        case TRANSACTION ->
+            parts.toTransaction(
+                ni, Address.transaction(address), (TransactionPart.Event) event, this);
+      }
+    }
+    inTurn = NODE_BIT;
   }
 
   /** Moves on to the next effect, which {@link #event} and {@link #address} then give. */

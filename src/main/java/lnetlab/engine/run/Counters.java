@@ -20,26 +20,35 @@ final class Counters {
   private final Duplicates duplicates = new Duplicates();
 
   void add(Fact fact) {
-    FactClass type = FactClass.of(fact);
-    Counter counter = type.ofDriver() ? counterOf(fact, type.counted(fact)) : counterOf(fact);
+    Counter counter = counterOf(fact);
     if (counter != null) {
-      counts[counter.ordinal()]++;
+      raise(counter);
     }
-    if (fact instanceof NicFact.PacketPosted posted
-        && posted.packet().purpose() == PacketKind.Purpose.GREETING) {
-      counts[Counter.HELLOS.ordinal()]++;
-    } else if (fact instanceof FileFact.Resent resent && resent.badChecksum()) {
-      counts[Counter.CHECKSUM_ERRORS.ordinal()]++;
+    if (fact instanceof FileFact.Resent resent && resent.badChecksum()) {
+      raise(Counter.CHECKSUM_ERRORS);
     }
-    if (!type.ofDriver() && duplicates.add(fact)) {
-      counts[Counter.DUPLICATE_MESSAGES.ordinal()]++;
+    if (duplicates.add(fact)) {
+      raise(Counter.DUPLICATE_MESSAGES);
     }
   }
 
-  private static @Nullable Counter counterOf(Fact fact, DriverFact.@Nullable Counted counted) {
-    if (counted == null) {
-      return fact instanceof NicFact.PacketPosted ? Counter.PACKETS : null;
+  void addOfDriver(Fact fact, FactClass type) {
+    DriverFact.Counted counted = type.counted(fact);
+    if (counted != null) {
+      raise(counterOf(counted));
+    } else if (fact instanceof NicFact.PacketPosted posted) {
+      raise(Counter.PACKETS);
+      if (posted.packet().purpose() == PacketKind.Purpose.GREETING) {
+        raise(Counter.HELLOS);
+      }
     }
+  }
+
+  private void raise(Counter counter) {
+    counts[counter.ordinal()]++;
+  }
+
+  private static Counter counterOf(DriverFact.Counted counted) {
     return switch (counted) {
       case TIMEOUT -> Counter.TIMEOUTS;
       case REPLAY -> Counter.REPLAYS;

@@ -22,7 +22,7 @@ import lnetlab.core.time.Time;
 import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
 import lnetlab.io.Progress;
-import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.FactClass;
 import lnetlab.lnet.LnetFact;
 import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
@@ -64,6 +64,21 @@ public final class ResultCollector implements History {
     }
     facts++;
     digest.add(time, node, fact);
+    FactClass type = FactClass.of(fact);
+    if (type.ofDriver()) {
+      tally.addOfDriver(fact, type);
+    } else {
+      addAboveDrivers(time, node, fact);
+    }
+    if (Checker.reads(fact, type)) {
+      checker.add(time, node, fact);
+    }
+    for (History listener : listeners) {
+      listener.add(time, node, fact);
+    }
+  }
+
+  private void addAboveDrivers(long time, int node, Fact fact) {
     tally.add(fact);
     if (fact instanceof OpFact.OpEnded ended) {
       Operations.Entry state = requireNonNull(checker.operations().find(ended.op()));
@@ -84,12 +99,8 @@ public final class ResultCollector implements History {
     }
     idle.add(time, node, fact);
     commands.add(time, node, fact);
-    if (site && !(fact instanceof DriverFact)) {
+    if (site) {
       troubles.add(time, node, fact);
-    }
-    checker.add(time, node, fact);
-    for (History listener : listeners) {
-      listener.add(time, node, fact);
     }
   }
 

@@ -269,7 +269,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     }
     if (type.transition()) {
       trail.add((DriverFact.Transition) fact);
-    } else if (Checker.reads(fact)) {
+    } else if (Checker.reads(fact, type)) {
       checker.own().add(time, node, fact);
     }
     if (followsReceives && space.chaos().nodes().contains(node)) {
