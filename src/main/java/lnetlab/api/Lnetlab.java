@@ -8,6 +8,8 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sweep.SweepPlan;
 import lnetlab.io.BadInput;
 import lnetlab.io.Document;
+import lnetlab.io.Progress;
+import lnetlab.output.ExplainedRun;
 import lnetlab.output.RunSummary;
 import lnetlab.output.story.Story;
 import lnetlab.result.Result;
@@ -88,21 +90,25 @@ public final class Lnetlab {
                 Runtime.getRuntime().availableProcessors()));
   }
 
-  /** Runs it on the calling thread, and writes no files. */
+  /**
+   * Runs it on the calling thread, and writes no files. After a violation it also tries the fixes,
+   * as {@code lnetlab run} does, which takes further runs.
+   */
   public Result run() {
-    return play().result();
+    return ExplainedRun.of(play(), Progress.NONE).result();
   }
 
   /** Runs it, and throws {@link AssertionError} where {@code lnetlab run} would exit with 1. */
   public Result verify() {
-    Outcome outcome = play();
+    ExplainedRun run = ExplainedRun.of(play(), Progress.NONE);
+    Outcome outcome = run.outcome();
     if (!outcome.unmet().isEmpty()) {
       throw new AssertionError(
           String.join("; ", outcome.unmet())
               + "\n"
-              + RunSummary.of(outcome, Story.of(outcome), null));
+              + RunSummary.of(outcome, Story.of(outcome), run.remedies()));
     }
-    return outcome.result();
+    return run.result();
   }
 
   private Scenario scenario() {

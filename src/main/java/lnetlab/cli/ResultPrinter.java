@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.List;
 import lnetlab.engine.cluster.actor.Logging;
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.sim.Remedies;
 import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.OutFolder;
+import lnetlab.output.ExplainedRun;
 import lnetlab.output.RunSummary;
 import lnetlab.output.report.RunReport;
 import lnetlab.output.story.Story;
@@ -32,10 +32,9 @@ record ResultPrinter(CommandLine command, OutFolder folder, ProgressDisplay prog
   int conclude(Outcome ended, Invocation asked, boolean json, JunitOption junit) {
     Outcome outcome = ended.warning(asked.warning());
     Story story = Story.of(outcome);
-    Remedies remedies = Remedies.apply(outcome) ? Remedies.find(outcome, progress) : null;
-    String summary = RunSummary.of(ended, story, remedies);
-    String result =
-        Json.pretty(remedies == null ? outcome.result() : remedies.addedTo(outcome.result()));
+    ExplainedRun run = ExplainedRun.of(outcome, progress);
+    String summary = RunSummary.of(ended, story, run.remedies());
+    String result = Json.pretty(run.result());
     String warning = asked.warning() == null ? "" : "Warning: " + asked.warning() + "\n";
     List<String> unmet = outcome.unmet();
     folder.write("scenario.yaml", outcome.scenario().document().toYaml());
@@ -48,7 +47,7 @@ record ResultPrinter(CommandLine command, OutFolder folder, ProgressDisplay prog
               .edit(draft -> draft.name = outcome.result().scenario())
               .toYaml());
     }
-    folder.write("report.html", RunReport.of(outcome, story, remedies).html());
+    folder.write("report.html", RunReport.of(outcome, story, run.remedies()).html());
     folder.write("result.json", result);
     folder.commit();
     junit.write(

@@ -10,11 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import lnetlab.api.Lnetlab;
+import lnetlab.io.Document;
 import lnetlab.io.Json;
 import lnetlab.io.Names;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
+import lnetlab.scenario.Scenario;
+import lnetlab.spec.Terms;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -39,10 +41,10 @@ class RecordedCasesTest {
   @MethodSource("rows")
   void theModelEndsAsTheRealDriverDidWithEitherPayload(
       String name, String release, String verdict, String operations) {
-    Lnetlab lab = Lnetlab.load(RESOURCES.resolve(name + ".yaml")).driver(release);
-    Result result = lab.run();
+    Lab lab = new Lab(Scenario.load(RESOURCES.resolve(name + ".yaml"))).on(Terms.release(release));
+    Result result = lab.result();
     assertThat(outcome(result)).isEqualTo(outcome(verdict, operations));
-    assertThat(lab.set("payload", "bytes").run()).isEqualTo(result);
+    assertThat(lab.set("payload=bytes").result()).isEqualTo(result);
   }
 
   static Stream<Arguments> schedules() throws IOException {
@@ -57,10 +59,10 @@ class RecordedCasesTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("schedules")
   void soDoesEachGeneratedScheduleOnEveryRelease(String name, JsonNode schedule) {
-    Lnetlab lab = Lnetlab.parse(schedule.get("scenario").toString());
+    Lab lab = new Lab(Scenario.of(Document.parse(name, schedule.get("scenario").toString())));
     assertThat(schedule.get("outcomes")).hasSize(5);
     for (Map.Entry<String, JsonNode> real : schedule.get("outcomes").properties()) {
-      assertThat(outcome(lab.driver(real.getKey()).run()))
+      assertThat(outcome(lab.on(Terms.release(real.getKey())).result()))
           .as(name + " on " + real.getKey())
           .isEqualTo(
               outcome(
