@@ -98,7 +98,7 @@ record SearchReport(
     Chaos chaos = Chaos.of(scenario);
     Overrides change = chaos.against();
     String baseline = change == null ? null : RunSummary.builds(scenario.with(change));
-    List<String> warnings = new ArrayList<>(scenario.warnings());
+    List<String> warnings = new ArrayList<>(scenario.searchWarnings());
     warnings.addAll(FixCounts.warnings(search.fixes()));
     if (found.leftOut() > 0) {
       warnings.add(

@@ -25,17 +25,24 @@ public final class Place {
   private final Origin origin;
   private final String path;
   private final List<String> problems;
+  private final List<String> warnings;
   private final Set<String> rejected;
 
-  private Place(Origin origin, String path, List<String> problems, Set<String> rejected) {
+  private Place(
+      Origin origin,
+      String path,
+      List<String> problems,
+      List<String> warnings,
+      Set<String> rejected) {
     this.origin = origin;
     this.path = path;
     this.problems = problems;
+    this.warnings = warnings;
     this.rejected = rejected;
   }
 
   static Place topOf(Origin origin, List<String> problems) {
-    return new Place(origin, "", new ArrayList<>(problems), new HashSet<>());
+    return new Place(origin, "", new ArrayList<>(problems), new ArrayList<>(), new HashSet<>());
   }
 
   public Origin origin() {
@@ -48,7 +55,7 @@ public final class Place {
   }
 
   public Place get(String key) {
-    return new Place(origin, Origin.join(path, key), problems, rejected);
+    return new Place(origin, Origin.join(path, key), problems, warnings, rejected);
   }
 
   /** The place of a key that a file may leave out, by giving only its value. */
@@ -125,14 +132,27 @@ public final class Place {
         return;
       }
     }
-    String problem =
-        Names.printable(
-            Stream.of(part.line(), path, cause)
-                .filter(text -> !text.isEmpty())
-                .collect(Collectors.joining(": ")));
+    String problem = describe(part, cause);
     if (!isFull() && !problems.contains(problem)) {
       problems.add(problem);
     }
+  }
+
+  /** Notes what is odd here, but does not keep the file from being used. */
+  public void warn(String cause) {
+    warnings.add(describe(this, cause));
+  }
+
+  /** The warnings that were noted anywhere in the file. */
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  private String describe(Place part, String cause) {
+    return Names.printable(
+        Stream.of(part.line(), path, cause)
+            .filter(text -> !text.isEmpty())
+            .collect(Collectors.joining(": ")));
   }
 
   boolean isFull() {

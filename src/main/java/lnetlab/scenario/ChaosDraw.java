@@ -13,6 +13,7 @@ import lnetlab.core.time.Time;
 import lnetlab.fault.Aim;
 import lnetlab.fault.Fault;
 import lnetlab.fault.FaultKind;
+import lnetlab.io.Place;
 import lnetlab.io.Units;
 import lnetlab.plan.Hops;
 import lnetlab.plan.NodeTable;
@@ -52,31 +53,55 @@ final class ChaosDraw {
         .toList();
   }
 
-  List<Fault> faults(long seed) {
-    if (sources.isEmpty()) {
+  /** Warns at the place if it draws none, since the run would pass for one with faults. */
+  List<Fault> faults(long seed, Place place) {
+    if (chaos.maxFaults() == 0) {
       return List.of();
     }
-    long end =
-        chaos.until() != Time.NEVER
-            ? chaos.until()
-            : sources.stream()
-                .mapToLong(source -> roughStart(source, source.plan().count()) + BRIEF)
-                .reduce(chaos.at() + 1, Math::max);
+    if (sources.isEmpty()) {
+      place.warn("it draws no fault, since no operation's packets pass its nodes");
+      return List.of();
+    }
+    long end = end();
     long count =
         chaos.rate() == 0
             ? chaos.maxFaults()
             : Math.min(
                 chaos.maxFaults(), Math.round(chaos.rate() * (end - chaos.at()) / Time.SECOND));
-    return LongStream.range(0, count)
-        .mapToObj(i -> new Dice(Draw.bits(seed, PURPOSE, 0, i)))
-        .flatMap(
-            dice ->
-                Stream.generate(() -> draw(dice, Math.min(end, Units.MAX_DURATION - 1)))
-                    .limit(MOST_TRIES)
-                    .flatMap(Optional::stream)
-                    .findFirst()
-                    .stream())
-        .toList();
+    if (count == 0) {
+      place
+          .get("rate")
+          .warn(
+              "it draws no fault in the "
+                  + Time.format(end - chaos.at())
+                  + " that chaos lasts; raise the rate, or make chaos and the workload last longer");
+      return List.of();
+    }
+    List<Fault> faults =
+        LongStream.range(0, count)
+            .mapToObj(i -> new Dice(Draw.bits(seed, PURPOSE, 0, i)))
+            .flatMap(
+                dice ->
+                    Stream.generate(() -> draw(dice, Math.min(end, Units.MAX_DURATION - 1)))
+                        .limit(MOST_TRIES)
+                        .flatMap(Optional::stream)
+                        .findFirst()
+                        .stream())
+            .toList();
+    if (faults.isEmpty()) {
+      place
+          .get("kinds")
+          .warn("it draws no fault, since none of these can strike the drivers of its nodes");
+    }
+    return faults;
+  }
+
+  private long end() {
+    return chaos.until() != Time.NEVER
+        ? chaos.until()
+        : sources.stream()
+            .mapToLong(source -> roughStart(source, source.plan().count()) + BRIEF)
+            .reduce(chaos.at() + 1, Math::max);
   }
 
   /** Empty if the kind that comes up cannot strike there, as on a driver with no preempt points. */

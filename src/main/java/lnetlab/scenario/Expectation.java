@@ -1,26 +1,20 @@
 package lnetlab.scenario;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import lnetlab.core.time.Time;
 import lnetlab.io.Names;
-import lnetlab.io.Place;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Release;
-import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
 import lnetlab.result.Latency;
 import lnetlab.result.Result;
 import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
-import lnetlab.spec.ExpectSpec;
-import lnetlab.spec.Terms;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -84,77 +78,6 @@ public record Expectation(
 
   /** The least and the most that a counter may be. */
   public record CounterRange(Counter counter, long least, long most) {}
-
-  static Expectation read(ExpectSpec spec, Place place, OpTable ops) {
-    Map<Release, Expectation> releases = new TreeMap<>();
-    spec.releases()
-        .forEach(
-            (name, outcome) ->
-                releases.put(
-                    Terms.modelled(Terms.release(name)),
-                    read(outcome, place.get("releases").get(name), ops, Map.of())));
-    return read(spec.outcome(), place, ops, releases);
-  }
-
-  private static Expectation read(
-      ExpectSpec.OutcomeSpec spec, Place place, OpTable ops, Map<Release, Expectation> releases) {
-    Verdict implied =
-        !spec.violations().isEmpty() ? Verdict.VIOLATED : releases.isEmpty() ? Verdict.SAFE : null;
-    if (spec.verdict() == Verdict.SAFE && !spec.violations().isEmpty()) {
-      place.get("verdict").problem("a safe run has no violations; say 'violated', or list none");
-    }
-    return new Expectation(
-        spec.verdict() == null ? implied : spec.verdict(),
-        spec.violations(),
-        spec.operations().entrySet().stream()
-            .map(
-                entry ->
-                    readOperation(
-                        entry.getKey(),
-                        entry.getValue(),
-                        place.get("operations").get(entry.getKey()),
-                        ops))
-            .toList(),
-        spec.counters().entrySet().stream()
-            .map(
-                entry ->
-                    new CounterRange(
-                        entry.getKey(),
-                        requireNonNullElse(entry.getValue().min(), 0L),
-                        requireNonNullElse(entry.getValue().max(), Long.MAX_VALUE)))
-            .toList(),
-        readLimits(spec),
-        releases);
-  }
-
-  private static Map<Timed, Long> readLimits(ExpectSpec.OutcomeSpec spec) {
-    Map<Timed, Long> limits = new TreeMap<>();
-    limits.compute(Timed.P50, (key, none) -> spec.latency().p50());
-    limits.compute(Timed.P99, (key, none) -> spec.latency().p99());
-    limits.compute(Timed.MAX, (key, none) -> spec.latency().max());
-    limits.compute(Timed.STALL, (key, none) -> spec.longestStall());
-    return limits;
-  }
-
-  private static OpExpectation readOperation(
-      String id, ExpectSpec.EndingSpec spec, Place place, OpTable ops) {
-    place
-        .check(id, ops::select)
-        .filter(selector -> selector.streams() > 0)
-        .filter(
-            selector ->
-                selector.streams() > 1
-                    || ops.sources().get(selector.firstStream()).entry().repeated())
-        .ifPresent(
-            unused ->
-                place.problem(
-                    "only single operations are listed in a result; for repeated ones, use counters such as 'failed'"));
-    return new OpExpectation(
-        id,
-        spec.status(),
-        spec.data() == null ? null : Names.of(spec.data()),
-        spec.health() == null ? null : spec.health().name());
-  }
 
   /** How the result differs from this, one sentence each. */
   public List<String> unmetBy(Result result, List<Build> drivers) {

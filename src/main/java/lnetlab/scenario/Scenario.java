@@ -41,6 +41,8 @@ import org.jspecify.annotations.Nullable;
  * @param namedTimes the times that are fixed; the triggers give the rest
  * @param faults by their numbers; those that {@code chaos} drew come last
  * @param commands by their numbers
+ * @param runWarnings what is odd about {@code expect} and the draw of {@code chaos}, neither of
+ *     which a search uses
  */
 public record Scenario(
     ScenarioFile file,
@@ -53,7 +55,8 @@ public record Scenario(
     List<Trigger> triggers,
     List<Command> commands,
     @Nullable Chaos chaos,
-    @Nullable Expectation expectation)
+    @Nullable Expectation expectation,
+    List<String> runWarnings)
     implements Constant {
   /** Compiles a document, or throws {@link BadInput} with all that is wrong with it. */
   public static Scenario of(Document document) {
@@ -119,20 +122,43 @@ public record Scenario(
         triggers,
         commands,
         chaos,
-        expectation);
+        expectation,
+        runWarnings);
   }
 
   /** This scenario, for a search that compares each schedule with the same under this change. */
   public Scenario against(Overrides change) {
     Chaos bounds = Chaos.of(this).against(change);
     return new Scenario(
-        file, origin, tables, plans, fabric, faults, namedTimes, triggers, commands, bounds, null);
+        file,
+        origin,
+        tables,
+        plans,
+        fabric,
+        faults,
+        namedTimes,
+        triggers,
+        commands,
+        bounds,
+        null,
+        runWarnings);
   }
 
   /** This scenario with other times, which its file does not have. */
   public Scenario with(NamedTimes times) {
     return new Scenario(
-        file, origin, tables, plans, fabric, faults, times, triggers, commands, chaos, expectation);
+        file,
+        origin,
+        tables,
+        plans,
+        fabric,
+        faults,
+        times,
+        triggers,
+        commands,
+        chaos,
+        expectation,
+        runWarnings);
   }
 
   private static <T> List<T> join(List<T> first, List<T> second) {
@@ -200,6 +226,11 @@ public record Scenario(
 
   /** What is odd about the file, but does not keep it from running. */
   public List<String> warnings() {
+    return join(searchWarnings(), runWarnings);
+  }
+
+  /** Those of the warnings that also hold for a search. */
+  public List<String> searchWarnings() {
     return tables.software().warnings();
   }
 

@@ -95,10 +95,15 @@ final class ScenarioReader {
         file.chaos() == null ? null : Chaos.read(file.chaos(), top.get("chaos"), nodes, timeout);
     if (chaos != null) {
       new ChaosDraw(chaos, tables, namedTimes)
-          .faults(seed)
+          .faults(seed, top.get("chaos"))
           .forEach(fault -> add(fault, top.get("chaos"), true));
     }
     Links links = readLinks();
+    Expectation expectation =
+        file.expect() == null
+            ? null
+            : new ExpectationReader(tables, !memories.isEmpty())
+                .read(file.expect(), top.get("expect"));
     Scenario scenario =
         new Scenario(
             file,
@@ -112,9 +117,8 @@ final class ScenarioReader {
             namedTimes.triggers(tables.ops()),
             commands,
             chaos,
-            file.expect() == null
-                ? null
-                : Expectation.read(file.expect(), top.get("expect"), tables.ops()));
+            expectation,
+            top.warnings());
     top.throwIfBad();
     return scenario;
   }

@@ -19,7 +19,7 @@ public record ExpectSpec(
   /** What is expected of one run. */
   public record OutcomeSpec(
       @Key(shorthand = true) @Nullable Verdict verdict,
-      @Key(called = "violation") List<ViolationKind> violations,
+      @Key(as = Scalar.VIOLATION) List<ViolationKind> violations,
       Map<String, EndingSpec> operations,
       @Key(keys = Scalar.COUNTER) Map<Counter, RangeSpec> counters,
       LatencySpec latency,

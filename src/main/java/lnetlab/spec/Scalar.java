@@ -69,7 +69,9 @@ public enum Scalar {
   COMMAND,
   OP,
   HEALTH,
-  COUNTER;
+  COUNTER,
+  /** A kind of violation that one run can have. */
+  VIOLATION;
 
   private ScalarForm size(Function<String, Object> reader) {
     return of(
@@ -162,6 +164,12 @@ public enum Scalar {
       case OP -> constants(OpKind.class, Names::of, OpKind::name);
       case HEALTH -> constants(Health.class, Health::name, Health::name);
       case COUNTER -> constants(Counter.class, Counter::key, Counter::key);
+      case VIOLATION ->
+          new ScalarForm(
+              "",
+              Terms::violation,
+              Names::of,
+              Document.map("enum", Terms.VIOLATIONS_OF_A_RUN.stream().map(Names::of).toList()));
     };
   }
 

@@ -1,5 +1,6 @@
 package lnetlab.spec;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -17,6 +18,7 @@ import lnetlab.lnd.Fix;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Release;
 import lnetlab.memory.MemoryPlan;
+import lnetlab.result.ViolationKind;
 
 /**
  * Reads the words of a scenario that {@link Units} does not know. Each method throws an {@link
@@ -28,7 +30,18 @@ public final class Terms {
 
   private static final int LONGEST_NAME = 100;
 
+  static final List<ViolationKind> VIOLATIONS_OF_A_RUN =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(ViolationKind.REGRESSION)));
+
   private Terms() {}
+
+  static ViolationKind violation(String text) {
+    if (Names.of(text.strip()).equals(Names.of(ViolationKind.REGRESSION))) {
+      throw new IllegalArgumentException(
+          "a run never has a regression, which only 'explore --against' finds; expect the status of an operation instead");
+    }
+    return Names.parse(VIOLATIONS_OF_A_RUN, "violation", text);
+  }
 
   static String name(String text) {
     if (text.isBlank()
