@@ -45,11 +45,6 @@ public record ConnectionReset(
     return new ConnectionReset(from, to, rewrite.timing(timing));
   }
 
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
-  }
-
   static final class Kind implements Rules {
     @Override
     public Class<ConnectionReset> type() {

@@ -61,11 +61,6 @@ public record FailLocFault(
     return new FailLocFault(node, failLoc, failVal, rewrite.timing(timing));
   }
 
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
-  }
-
   static final class Kind implements Rules {
     @Override
     public Class<FailLocFault> type() {

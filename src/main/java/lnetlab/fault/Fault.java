@@ -32,7 +32,9 @@ public interface Fault {
   Fault rewritten(Rewrite rewrite);
 
   /** Faults that each say one thing less, for the shrinker to try in its place. */
-  List<Fault> simpler();
+  default List<Fault> simpler() {
+    return List.of();
+  }
 
   default FaultKind kind() {
     return FaultKind.of(getClass());

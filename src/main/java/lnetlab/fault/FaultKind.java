@@ -25,6 +25,10 @@ public enum FaultKind {
   /** What chaos draws from by default with no {@code nids}. Stored seeds depend on it. */
   public static final List<FaultKind> WITHOUT_SITES = List.copyOf(EnumSet.range(DELAY, FAIL_LOC));
 
+  /** The same, where there are {@code nids}. A later kind is drawn only if a file names it. */
+  public static final List<FaultKind> WITH_SITES =
+      List.copyOf(EnumSet.range(DELAY, CONNECTION_RESET));
+
   /** What a search tries on a scenario that has no {@code chaos}. */
   public static final List<FaultKind> USUALLY_SEARCHED = List.of(DELAY, DROP, PREEMPT);
 

@@ -1,6 +1,5 @@
 package lnetlab.fault;
 
-import java.util.List;
 import java.util.Optional;
 import lnetlab.core.address.Nid;
 import lnetlab.kernel.HostFault;
@@ -47,11 +46,6 @@ public record LinkDown(
   @Override
   public Fault rewritten(Rewrite rewrite) {
     return new LinkDown(nid, rewrite.timing(timing));
-  }
-
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
   }
 
   static final class Kind implements Rules {

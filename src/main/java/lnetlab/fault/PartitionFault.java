@@ -70,11 +70,6 @@ public record PartitionFault(
     return new PartitionFault(between, oneWay, rewrite.timing(timing));
   }
 
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
-  }
-
   static final class Kind implements Rules {
     @Override
     public Class<PartitionFault> type() {

@@ -42,11 +42,6 @@ public record Pause(
     return new Pause(node, rewrite.timing(timing));
   }
 
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
-  }
-
   static final class Kind implements Rules {
     @Override
     public Class<Pause> type() {

@@ -47,11 +47,6 @@ public record PowerOff(
         node, driver == null ? null : rewrite.drivers().apply(driver), rewrite.timing(timing));
   }
 
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
-  }
-
   static final class Kind implements Rules {
     @Override
     public Class<PowerOff> type() {

@@ -2,7 +2,6 @@ package lnetlab.fault;
 
 import static java.util.Objects.requireNonNullElse;
 
-import java.util.List;
 import java.util.Optional;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.OpSelector;
@@ -39,11 +38,6 @@ public record ReceiveError(
   @Override
   public Fault rewritten(Rewrite rewrite) {
     return new ReceiveError(rewrite.ops().apply(op), errno, rewrite.timing(timing));
-  }
-
-  @Override
-  public List<Fault> simpler() {
-    return List.of();
   }
 
   static final class Kind implements Rules {

@@ -65,8 +65,7 @@ public record Chaos(
   }
 
   static Chaos read(ChaosSpec spec, Place place, NodeTable nodes, int timeoutSeconds) {
-    List<FaultKind> usual =
-        nodes.hasSites() ? List.of(FaultKind.values()) : FaultKind.WITHOUT_SITES;
+    List<FaultKind> usual = nodes.hasSites() ? FaultKind.WITH_SITES : FaultKind.WITHOUT_SITES;
     Chaos chaos =
         new Chaos(
             spec.kinds().isEmpty() ? usual : spec.kinds().stream().distinct().toList(),
