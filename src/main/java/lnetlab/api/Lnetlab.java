@@ -58,7 +58,7 @@ public final class Lnetlab {
 
   /** As {@code --without}. */
   public Lnetlab without(String fix) {
-    return changed(new Overrides(null, List.of(), List.of(Terms.fix(fix)), null, List.of()));
+    return changed(Overrides.removing(List.of(Terms.fix(fix))));
   }
 
   /** As {@code --seed}. */

@@ -21,12 +21,7 @@ record Invocation(Scenario scenario, @Nullable String warning, String repeat) {
     List<String> words =
         new ArrayList<>(List.of("lnetlab", "run", file.startsWith("-") ? "./" + file : file));
     words.addAll(List.of("--engine", "sim", "--seed", Long.toString(seed)));
-    if (overrides.release() != null) {
-      words.addAll(List.of("--driver", overrides.release().toString()));
-    }
-    overrides.with().forEach(fix -> words.addAll(List.of("--with", fix.toString())));
-    overrides.without().forEach(fix -> words.addAll(List.of("--without", fix.toString())));
-    overrides.assignments().forEach(each -> words.addAll(List.of("--set", each)));
+    words.addAll(overrides.asOptions());
     words.addAll(expecting ? List.of("--expect") : List.of());
     return "Seed "
         + seed

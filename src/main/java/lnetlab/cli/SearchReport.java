@@ -230,7 +230,7 @@ record SearchReport(
             : "up to "
                 + Names.count(bounds.maxFaults(), "fault")
                 + " ("
-                + bounds.kinds().stream().map(Names::of).collect(Collectors.joining(", "))
+                + Names.list(bounds.kinds())
                 + ")";
     String work =
         !search.exhaustive()

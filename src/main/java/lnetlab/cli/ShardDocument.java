@@ -44,7 +44,7 @@ record ShardDocument(String place, JsonNode json) {
       throw notJson(
           file + (bad.getLocation() == null ? "" : ":" + bad.getLocation().getLineNr()), bad);
     } catch (IOException failure) {
-      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+      throw BadInput.unreadable(file.toString(), failure);
     }
     if (all.isEmpty() || all.stream().anyMatch(each -> !each.json().path("shard").isObject())) {
       throw new BadInput(file + ": this is not the result of explore --shard or sweep --shard");

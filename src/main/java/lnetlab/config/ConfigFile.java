@@ -50,7 +50,7 @@ record ConfigFile(String name, List<ModprobeCommand> commands, String yaml) {
     try (InputStream in = Files.newInputStream(file)) {
       return parse(Names.printable(file.toString()), in.readNBytes(MOST_BYTES + 1));
     } catch (IOException failure) {
-      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+      throw BadInput.unreadable(file.toString(), failure);
     }
   }
 

@@ -29,10 +29,7 @@ public record Scope(Tables tables, NodeSet nodes) {
   }
 
   private Stream<Neighbours> railsOf(int node, int neighbour) {
-    List<Nid> facing =
-        tables.nodes().nids(node).stream()
-            .filter(nid -> tables.nodes().isOn(neighbour, nid.net()))
-            .toList();
+    List<Nid> facing = tables.nodes().nidsFacing(node, neighbour);
     return facing.size() < 2
         ? Stream.empty()
         : facing.stream().map(nid -> new Neighbours(List.of(nid.toString()), named(neighbour)));

@@ -19,6 +19,10 @@ public final class BadInput extends RuntimeException {
     this(String.join("\n", problems));
   }
 
+  public static BadInput unreadable(String file, IOException failure) {
+    return new BadInput(file + ": cannot read it: " + reason(failure));
+  }
+
   /** Why a file could not be used, without Java's own words for it. */
   public static String reason(IOException failure) {
     if (failure instanceof NoSuchFileException) {

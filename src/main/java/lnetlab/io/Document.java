@@ -35,7 +35,7 @@ public final class Document {
     try (InputStream in = Files.newInputStream(file)) {
       return YamlReader.read(file.toString(), in.readNBytes(YamlReader.MAX_BYTES + 1));
     } catch (IOException failure) {
-      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+      throw BadInput.unreadable(file.toString(), failure);
     }
   }
 

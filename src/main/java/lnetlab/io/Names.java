@@ -74,9 +74,19 @@ public final class Names {
     return text.replaceAll("\\p{Cc}", "?");
   }
 
+  /** Such as {@code misdelivery, corruption}. */
+  public static String list(Collection<?> constants) {
+    return constants.stream().map(Names::of).collect(Collectors.joining(", "));
+  }
+
+  /** Such as {@code 2,048}. */
+  public static String number(long count) {
+    return String.format(Locale.ROOT, "%,d", count);
+  }
+
   /** Such as {@code 1 key} or {@code 2,048 keys}. */
   public static String count(long count, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", count, noun, count == 1 ? "" : "s");
+    return number(count) + " " + noun + (count == 1 ? "" : "s");
   }
 
   /** Such as {@code a, b, c, d and 7 more}. */

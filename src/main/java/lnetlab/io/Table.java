@@ -24,6 +24,11 @@ public final class Table {
     return this;
   }
 
+  public Table rows(List<? extends List<?>> more) {
+    more.forEach(cells -> row(cells.toArray()));
+    return this;
+  }
+
   public Table alignRight(Integer... columns) {
     rightAligned.addAll(List.of(columns));
     return this;

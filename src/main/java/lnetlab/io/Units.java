@@ -194,6 +194,11 @@ public final class Units {
     return formatTime(Time.ofSeconds(seconds));
   }
 
+  /** Seconds with six decimals, as logs print them, so that a time can be searched for. */
+  public static String formatStamp(long time) {
+    return BigDecimal.valueOf(time / Time.MICROSECOND, 6).toPlainString();
+  }
+
   public static String formatSize(long bytes) {
     if (bytes > 0 && bytes % (1 << 30) == 0) {
       return (bytes >> 30) + "GiB";

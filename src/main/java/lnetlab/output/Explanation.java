@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,7 +36,7 @@ public final class Explanation {
             .map(
                 group ->
                     List.of(
-                        String.format(Locale.ROOT, "%,d", group.count()),
+                        Names.number(group.count()),
                         Errno.describe(group.status()),
                         link(group.link()) + fault(group.fault(), result),
                         group.first() + " at " + Units.formatTime(group.at()))));
@@ -128,7 +127,7 @@ public final class Explanation {
         + Units.formatTime(run.at())
         + (Blame.lasts(fault) && end != Time.NEVER ? " to " + Units.formatTime(end) : "")
         + (fault.span().every() > 0 ? ", every " + Units.formatTime(fault.span().every()) : "")
-        + (failed == 0 ? "" : String.format(Locale.ROOT, "; %,d failed", failed));
+        + (failed == 0 ? "" : "; " + Names.number(failed) + " failed");
   }
 
   /** Latency and the longest stall in a sentence. */

@@ -11,8 +11,6 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lnetlab.core.address.Errno;
-import lnetlab.core.history.History;
-import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
 import lnetlab.fault.FaultInfo;
@@ -75,22 +73,11 @@ public final class RunSummary {
   }
 
   public static String verdict(Result result) {
-    return result.isSafe() ? "safe" : "VIOLATED (" + kinds(result) + ")";
-  }
-
-  public static String kinds(Result result) {
-    return result.kinds().stream().map(Names::of).collect(Collectors.joining(", "));
+    return result.isSafe() ? "safe" : "VIOLATED (" + Names.list(result.kinds()) + ")";
   }
 
   public static String story(Story story, Scenario scenario) {
-    Table table = new Table().alignRight(0);
-    for (Story.Line line : story.lines()) {
-      table.row(
-          BigDecimal.valueOf(line.time() / Time.MICROSECOND, 6).toPlainString(),
-          line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()),
-          line.text());
-    }
-    return table.toString();
+    return new Table().alignRight(0).rows(story.rows(scenario)).toString();
   }
 
   private static String operations(Outcome outcome) {
@@ -112,8 +99,7 @@ public final class RunSummary {
   }
 
   private static String section(List<List<String>> rows, long count, String noun) {
-    Table table = new Table().alignRight(0);
-    rows.stream().limit(1 + MOST_ROWS).forEach(row -> table.row(row.toArray()));
+    Table table = new Table().alignRight(0).rows(rows.stream().limit(1 + MOST_ROWS).toList());
     return count == 0 ? "" : table + more(count, noun);
   }
 
@@ -126,8 +112,7 @@ public final class RunSummary {
             .skip(1)
             .map(row -> List.of(row.get(0), row.get(1), row.get(3)))
             .toList();
-    Table table = new Table().alignRight(0);
-    rows.stream().limit(MOST_ROWS).forEach(row -> table.row(row.toArray()));
+    Table table = new Table().alignRight(0).rows(rows.stream().limit(MOST_ROWS).toList());
     return "Chaos drew "
         + Names.count(rows.size(), "fault")
         + " from seed "

@@ -8,7 +8,6 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -31,9 +30,8 @@ public final class SweepSummary {
   private SweepSummary() {}
 
   public static String of(SweepResult sweep) {
-    Table table = new Table();
     List<List<String>> rows = rows(sweep);
-    rows.forEach(row -> table.row(row.toArray()));
+    Table table = new Table().rows(rows);
     int paths = sweep.cells().get(0).settings().size();
     table.alignRight(
         IntStream.range(paths, rows.get(0).size() - 1).boxed().toArray(Integer[]::new));
@@ -61,12 +59,12 @@ public final class SweepSummary {
       long unexpected = total(sweep, cell -> requireNonNull(cell.unexpected()));
       return unexpected == 0
           ? runs + " as expected"
-          : number(unexpected) + " of " + runs + " NOT as expected";
+          : Names.number(unexpected) + " of " + runs + " NOT as expected";
     }
     long violated = total(sweep, SweepResult.Cell::violated);
     return violated == 0
         ? "no violation in " + runs
-        : number(violated) + " of " + runs + " VIOLATED";
+        : Names.number(violated) + " of " + runs + " VIOLATED";
   }
 
   /** A few sentences about all the cells together. */
@@ -85,7 +83,7 @@ public final class SweepSummary {
                 sweep.seeds().matches("-?\\d+") ? "seed" : "seeds",
                 sweep.seeds(),
                 Names.count(total(sweep, SweepResult.Cell::operations), "operation"),
-                number(total(sweep, SweepResult.Cell::failed)),
+                Names.number(total(sweep, SweepResult.Cell::failed)),
                 errors.isEmpty() ? "" : " (" + errors(errors) + ")"));
     sweep.cells().stream()
         .filter(cell -> !cell.passed())
@@ -100,7 +98,7 @@ public final class SweepSummary {
     return "With %s, %s of %s %s. Seed %d: %s."
         .formatted(
             SweepPlan.nameOf(cell.settings()),
-            number(requireNonNullElse(cell.unexpected(), cell.violated())),
+            Names.number(requireNonNullElse(cell.unexpected(), cell.violated())),
             Names.count(cell.runs(), "run"),
             cell.unexpected() == null ? "had a violation" : "did not go as expected",
             worst.seed(),
@@ -110,7 +108,9 @@ public final class SweepSummary {
   private static String errors(Map<String, Long> errors) {
     return errors.entrySet().stream()
         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
-        .map(each -> number(each.getValue()) + " " + Errno.nameOf(Integer.parseInt(each.getKey())))
+        .map(
+            each ->
+                Names.number(each.getValue()) + " " + Errno.nameOf(Integer.parseInt(each.getKey())))
         .collect(Collectors.joining(", "));
   }
 
@@ -126,7 +126,7 @@ public final class SweepSummary {
       List<String> row = new ArrayList<>(cell.settings().values());
       Stream.of(cell.runs(), cell.violated(), cell.unexpected(), cell.failed())
           .filter(Objects::nonNull)
-          .forEach(count -> row.add(number(count)));
+          .forEach(count -> row.add(Names.number(count)));
       Stream.of(
               cell.latency().p50(), cell.latency().p99(), cell.latency().max(), cell.longestStall())
           .forEach(
@@ -142,10 +142,6 @@ public final class SweepSummary {
   /** Where a cell's worst run lies in the folder of results. */
   public static String worstFile(int cell, long seed) {
     return "worst/" + (cell + 1) + "-seed-" + seed + ".yaml";
-  }
-
-  private static String number(long count) {
-    return String.format(Locale.ROOT, "%,d", count);
   }
 
   public static String csv(SweepResult sweep) {

@@ -110,16 +110,9 @@ public record Ticket(SearchFinding finding, @Nullable Overrides against) {
 
   private String replayCommands() {
     String run = "lnetlab run scenario.yaml --engine sim";
-    if (against == null) {
-      return run;
-    }
-    return run
-        + "\n"
-        + run
-        + (against.release() == null ? "" : " --driver " + against.release())
-        + against.with().stream().map(fix -> " --with " + fix).collect(Collectors.joining())
-        + against.without().stream().map(fix -> " --without " + fix).collect(Collectors.joining())
-        + "  # the baseline";
+    return against == null
+        ? run
+        : run + "\n" + run + " " + String.join(" ", against.asOptions()) + "  # the baseline";
   }
 
   private String onRealNodes() {

@@ -151,9 +151,14 @@ public final class NodeTable {
     return nids(node).stream().anyMatch(nid -> nid.netBits() == net.bits());
   }
 
-  /** The node's first NID on a net that the other node is on too. */
+  /** The node's NIDs on the nets that the other node is on too. */
+  public List<Nid> nidsFacing(int node, int other) {
+    return nids(node).stream().filter(nid -> isOn(other, nid.net())).toList();
+  }
+
+  /** The first of those. */
   public Optional<Nid> nidFacing(int node, int other) {
-    return nids(node).stream().filter(nid -> isOn(other, nid.net())).findFirst();
+    return nidsFacing(node, other).stream().findFirst();
   }
 
   /** Whether the text is meant as a NID. A node's name wins, even one that looks like a NID. */

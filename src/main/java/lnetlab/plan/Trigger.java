@@ -10,8 +10,4 @@ import lnetlab.lnd.OpEvent;
  * @param place its file and line
  */
 public record Trigger(
-    int slot, OpSelector op, OpEvent event, long plus, int releases, String place) {
-  public boolean isMetBy(OpEvent.Occurrence occurrence) {
-    return event == occurrence.event() && op.selects(occurrence.op());
-  }
-}
+    int slot, OpSelector op, OpEvent event, long plus, int releases, String place) {}

@@ -122,8 +122,7 @@ final class ChaosDraw {
             && (!chaos.nodes().contains(hop.to()) || dice.chance(0.5));
     int node = sender ? hop.from() : hop.to();
     int peer = sender ? hop.to() : hop.from();
-    List<Nid> facing =
-        nodes.nids(node).stream().filter(nid -> nodes.isOn(peer, nid.net())).toList();
+    List<Nid> facing = nodes.nidsFacing(node, peer);
     return kind.rules()
         .draw(
             new Aim(

@@ -2,6 +2,7 @@ package lnetlab.scenario;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -41,6 +42,22 @@ public record Overrides(
 
   public static Overrides adding(List<Fix> fixes) {
     return new Overrides(null, fixes, List.of(), null, List.of());
+  }
+
+  public static Overrides removing(List<Fix> fixes) {
+    return new Overrides(null, List.of(), fixes, null, List.of());
+  }
+
+  /** All but the seed, as the words of a command line. */
+  public List<String> asOptions() {
+    List<String> words = new ArrayList<>();
+    if (release != null) {
+      words.addAll(List.of("--driver", release.toString()));
+    }
+    with.forEach(fix -> words.addAll(List.of("--with", fix.toString())));
+    without.forEach(fix -> words.addAll(List.of("--without", fix.toString())));
+    assignments.forEach(each -> words.addAll(List.of("--set", each)));
+    return words;
   }
 
   /** Makes the assignments, which may name any part of a file, and so come before it has types. */

@@ -105,7 +105,7 @@ public record Lab(Scenario scenario) {
   }
 
   public Lab without(Fix... fixes) {
-    return new Lab(scenario.with(new Overrides(null, List.of(), List.of(fixes), null, List.of())));
+    return new Lab(scenario.with(Overrides.removing(List.of(fixes))));
   }
 
   public Lab set(String... assignments) {

@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.LongFunction;
-import java.util.stream.Collectors;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Distribution;
 import lnetlab.engine.run.Outcome;
@@ -52,9 +51,7 @@ public final class CellTally {
           run.load().latencies().max(),
           run.scenario().expectation() != null && !unmet.isEmpty()
               ? String.join("; ", unmet)
-              : result.isSafe()
-                  ? "safe"
-                  : result.kinds().stream().map(Names::of).collect(Collectors.joining(", ")));
+              : result.isSafe() ? "safe" : Names.list(result.kinds()));
     }
   }
 

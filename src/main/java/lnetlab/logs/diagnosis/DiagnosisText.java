@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.core.time.Time;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.logs.LogLine;
@@ -41,8 +42,7 @@ public final class DiagnosisText {
         .forEach(each -> parts.add(block("Hazard: ", each)));
     parts.add(more(diagnosis.hazards().size(), MOST_HAZARDS, "hazard"));
     if (!diagnosis.peers().isEmpty()) {
-      Table table = new Table().alignRight(2, 3, 4, 5);
-      peerRows(diagnosis, MOST_PEERS).forEach(row -> table.row(row.toArray()));
+      Table table = new Table().alignRight(2, 3, 4, 5).rows(peerRows(diagnosis, MOST_PEERS));
       parts.add(table + more(diagnosis.peers().size(), MOST_PEERS, "peer"));
     }
     parts.add(list("What the logs could not show:\n", diagnosis.blindSpots()));
@@ -74,11 +74,7 @@ public final class DiagnosisText {
         diagnosis.peers().subList(0, Math.min(most, diagnosis.peers().size()))) {
       String slowest =
           peer.slowest().stream()
-              .map(
-                  each ->
-                      Durations.rough(each.seconds().movePointRight(9).longValue())
-                          + " "
-                          + each.what())
+              .map(each -> Durations.rough(Time.ofSeconds(each.seconds())) + " " + each.what())
               .collect(Collectors.joining(", "));
       rows.add(
           Stream.of(

@@ -11,11 +11,11 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import lnetlab.core.time.Time;
 import lnetlab.io.Names;
+import lnetlab.io.Units;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.LogPrefix;
 import lnetlab.logs.Message;
 import lnetlab.logs.Timestamps;
-import lnetlab.output.report.Durations;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one finding of each failed assertion, its LBUG and its stack trace. */
@@ -197,7 +197,7 @@ final class Halts {
             + (first.node().equals(first.line().file()) ? "" : " on " + first.node())
             + (first.clock() == Timestamps.Clock.NONE
                 ? ""
-                : " at " + Durations.stamp(first.line().time()))
+                : " at " + Units.formatStamp(first.line().time()))
             + Names.printable(
                 assertion.substring(0, Math.min(LONGEST_ASSERTION, assertion.length()))),
         "Lustre says so itself, and halts the thread or the node."

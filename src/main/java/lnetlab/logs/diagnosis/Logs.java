@@ -48,7 +48,7 @@ public final class Logs implements AutoCloseable {
     try (InputStream in = Files.newInputStream(file)) {
       read(name, in);
     } catch (IOException failure) {
-      throw unreadable(name, failure);
+      throw BadInput.unreadable(name, failure);
     }
   }
 
@@ -68,7 +68,7 @@ public final class Logs implements AutoCloseable {
       }
       warnings.add(file + ": the gzip data is cut short, so only its beginning was read");
     } catch (IOException failure) {
-      throw unreadable(file, failure);
+      throw BadInput.unreadable(file, failure);
     }
     if (fromLustre == lustreBefore) {
       warnings.add(
@@ -87,10 +87,6 @@ public final class Logs implements AutoCloseable {
     lines += pieces;
     used += known ? pieces : 0;
     fromLustre += known || message.level() != Message.Level.FOREIGN ? 1 : 0;
-  }
-
-  private static BadInput unreadable(String file, IOException failure) {
-    return new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
   }
 
   /** Throws {@link BadInput} if no file had anything from Lustre. */

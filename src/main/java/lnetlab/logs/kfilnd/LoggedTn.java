@@ -10,13 +10,13 @@ import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.io.Names;
+import lnetlab.io.Units;
 import lnetlab.kfilnd.KfilndPacket;
 import lnetlab.kfilnd.MessageType;
 import lnetlab.kfilnd.TnEvent;
 import lnetlab.kfilnd.TnState;
 import lnetlab.lnd.Tag;
 import lnetlab.logs.LogLine;
-import lnetlab.output.report.Durations;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction, as far as the log shows it. Any of its lines may be missing. */
@@ -261,7 +261,7 @@ public final class LoggedTn {
 
   /** A time as its node logged it. */
   String stamp(long time) {
-    return Durations.stamp(time + skew);
+    return Units.formatStamp(time + skew);
   }
 
   List<LogLine> lines() {

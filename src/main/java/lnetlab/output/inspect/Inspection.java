@@ -80,10 +80,7 @@ public record Inspection(
           "that event never comes; "
               + (watch.seen.isEmpty()
                   ? "the operation never starts"
-                  : "the operation has "
-                      + watch.seen.keySet().stream()
-                          .map(Names::of)
-                          .collect(Collectors.joining(", "))));
+                  : "the operation has " + Names.list(watch.seen.keySet())));
     }
     long now =
         watch.seen.getOrDefault(event, time == Time.NEVER ? world.scheduler().lastFact() : time);

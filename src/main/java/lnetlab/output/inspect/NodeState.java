@@ -135,8 +135,6 @@ public record NodeState(
 
   private static String section(List<String> headings, Stream<List<?>> rows) {
     List<List<?>> all = rows.toList();
-    Table table = new Table().row(headings.toArray());
-    all.forEach(row -> table.row(row.toArray()));
-    return all.isEmpty() ? "" : "\n" + table;
+    return all.isEmpty() ? "" : "\n" + new Table().row(headings.toArray()).rows(all);
   }
 }

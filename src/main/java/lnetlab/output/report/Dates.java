@@ -6,6 +6,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import lnetlab.core.time.Time;
+import lnetlab.io.Units;
 
 /**
  * Spells a log's times for people. A time tells its own kind: no node stays up for thirty years,
@@ -57,7 +58,7 @@ public final class Dates {
   }
 
   private static String exact(long time, DateTimeFormatter format) {
-    String stamp = Durations.stamp(time);
+    String stamp = Units.formatStamp(time);
     return kindOf(time) == Kind.UPTIME
         ? stamp
         : LocalDateTime.ofEpochSecond(time / Time.SECOND, 0, ZoneOffset.UTC).format(format)

@@ -17,9 +17,4 @@ public final class Durations {
     }
     return Time.format(BigDecimal.valueOf(duration).round(new MathContext(3)).longValue());
   }
-
-  /** Seconds with six decimals, as logs print them, so that a time can be searched for. */
-  public static String stamp(long time) {
-    return BigDecimal.valueOf(time / Time.MICROSECOND, 6).toPlainString();
-  }
 }

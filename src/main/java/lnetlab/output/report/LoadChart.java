@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.LongFunction;
 import java.util.function.ToDoubleFunction;
@@ -16,6 +15,7 @@ import lnetlab.core.time.Time;
 import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Load;
 import lnetlab.engine.run.Outcome;
+import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.output.Explanation;
 
@@ -103,7 +103,7 @@ public record LoadChart(
               Tone.WRONG,
               series,
               Load.Slice::failed,
-              value -> String.format(Locale.ROOT, "%,d", value),
+              Names::number,
               false));
     }
     return charts;

@@ -5,6 +5,7 @@ import java.util.List;
 import lnetlab.core.address.Errno;
 import lnetlab.core.history.Fact;
 import lnetlab.core.time.Time;
+import lnetlab.io.Units;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.NicFact;
 import lnetlab.lnd.OpEvent;
@@ -58,7 +59,7 @@ final class RecordedTn {
       keep(
           states,
           List.of(
-              Durations.stamp(time),
+              Units.formatStamp(time),
               step.state().name(),
               step.event().name(),
               Errno.describe(step.status())));
@@ -80,7 +81,7 @@ final class RecordedTn {
       end = time;
       freed = true;
       status = ended.status();
-      keep(states, List.of(Durations.stamp(time), "freed", "", Errno.describe(status)));
+      keep(states, List.of(Units.formatStamp(time), "freed", "", Errno.describe(status)));
     }
   }
 

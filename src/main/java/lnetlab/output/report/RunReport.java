@@ -3,11 +3,9 @@ package lnetlab.output.report;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.check.Violation;
 import lnetlab.core.address.Errno;
-import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Blame;
 import lnetlab.engine.run.Episode;
@@ -15,7 +13,6 @@ import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
 import lnetlab.engine.sim.World;
 import lnetlab.io.Names;
-import lnetlab.lnd.Build;
 import lnetlab.output.Explanation;
 import lnetlab.output.RunSummary;
 import lnetlab.output.story.Story;
@@ -69,7 +66,7 @@ public final class RunReport {
                         "",
                         List.of()))
             .toList(),
-        story(story, scenario),
+        grid("What happened", List.of("time", "node", "event"), story.rows(scenario).stream()),
         result.warnings().stream().limit(MOST_ROWS).toList(),
         focus.isWhole()
             ? RunTimeline.of(
@@ -126,10 +123,7 @@ public final class RunReport {
         String.format(
             Locale.ROOT,
             "Driver %s, seed %d: %s, %,d failed, %s. Digest %s.",
-            outcome.scenario().builds().stream()
-                .map(Build::toString)
-                .distinct()
-                .collect(Collectors.joining(" and ")),
+            RunSummary.builds(outcome.scenario()),
             result.seed(),
             Names.count(result.totals().operations(), "operation"),
             result.totals().failed(),
@@ -141,19 +135,6 @@ public final class RunReport {
     }
     sentences.removeIf(String::isBlank);
     return sentences;
-  }
-
-  private static Report.Grid story(Story story, Scenario scenario) {
-    return grid(
-        "What happened",
-        List.of("time", "node", "event"),
-        story.lines().stream()
-            .map(
-                line ->
-                    List.of(
-                        Durations.stamp(line.time()),
-                        line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()),
-                        line.text())));
   }
 
   private static Report.Grid operations(Outcome outcome) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -13,6 +12,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sweep.SweepPlan;
+import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.result.SweepResult;
 
@@ -61,7 +61,7 @@ public record SpreadChart(
     }
 
     String spell(long value) {
-      return time ? Units.formatTime(value) : String.format(Locale.ROOT, "%,d", value);
+      return time ? Units.formatTime(value) : Names.number(value);
     }
 
     Scale scale(List<SweepResult.Cell> cells) {

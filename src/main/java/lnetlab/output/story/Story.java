@@ -10,6 +10,7 @@ import lnetlab.core.time.Time;
 import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
+import lnetlab.io.Units;
 import lnetlab.scenario.Scenario;
 
 /**
@@ -66,6 +67,18 @@ public record Story(List<Line> lines, Cast cast, List<Episode> episodes, List<Li
         cast,
         episodes,
         culprits.strikes());
+  }
+
+  /** Each line as its time, its node and its text. */
+  public List<List<String>> rows(Scenario scenario) {
+    return lines.stream()
+        .map(
+            line ->
+                List.of(
+                    Units.formatStamp(line.time()),
+                    line.node() == History.NO_NODE ? "" : scenario.nodes().name(line.node()),
+                    line.text()))
+        .toList();
   }
 
   /** The beginning of a fault that lasts, and its end if that came. */

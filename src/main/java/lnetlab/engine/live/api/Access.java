@@ -59,7 +59,7 @@ public record Access(String url, String token, long pid, long started) {
       }
       return token;
     } catch (IOException failure) {
-      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+      throw BadInput.unreadable(file.toString(), failure);
     }
   }
 
@@ -80,7 +80,7 @@ public record Access(String url, String token, long pid, long started) {
     } catch (com.fasterxml.jackson.core.JacksonException other) {
       throw foreign(file);
     } catch (IOException failure) {
-      throw new BadInput(file + ": cannot read it: " + BadInput.reason(failure));
+      throw BadInput.unreadable(file.toString(), failure);
     }
     if (access == null || access.url() == null || access.token() == null) {
       throw foreign(file);
