@@ -5,20 +5,15 @@ import java.util.Optional;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.Envelope;
-import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.Lnd;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Transport;
-import lnetlab.lnd.Tunables;
-import lnetlab.lnd.connected.ConnectedLnd;
+import lnetlab.lnd.connected.ConnectedDriver;
 import lnetlab.lnd.connected.Neighbour;
 import lnetlab.net.PacketKind;
 
 /** The driver for InfiniBand, as it plugs in. {@link O2iblndPeer} is where its logic starts. */
-public final class O2iblnd implements Driver, Neighbour.Protocol {
+public final class O2iblnd implements ConnectedDriver {
   /** The largest payload of an IMMEDIATE message. */
   static final int MAX_IMMEDIATE = 3_976;
 
@@ -41,11 +36,6 @@ public final class O2iblnd implements Driver, Neighbour.Protocol {
   }
 
   @Override
-  public Lnd create(InterfacePlan plan) {
-    return new ConnectedLnd(this, plan);
-  }
-
-  @Override
   public Transport transport() {
     return RELIABLE;
   }
@@ -58,26 +48,6 @@ public final class O2iblnd implements Driver, Neighbour.Protocol {
   @Override
   public Neighbour neighbour(Nid nid, InterfaceId remote) {
     return new O2iblndPeer(nid, remote);
-  }
-
-  @Override
-  public List<Release> releases() {
-    return ConnectedLnd.RELEASES;
-  }
-
-  @Override
-  public Tunables defaults(Release release) {
-    return ConnectedLnd.defaults(release);
-  }
-
-  @Override
-  public boolean simulatesErrors() {
-    return true;
-  }
-
-  @Override
-  public boolean keepsAlive() {
-    return true;
   }
 
   @Override

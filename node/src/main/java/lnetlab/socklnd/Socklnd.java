@@ -4,19 +4,14 @@ import java.util.List;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverLog;
-import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.Lnd;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Transport;
-import lnetlab.lnd.Tunables;
-import lnetlab.lnd.connected.ConnectedLnd;
+import lnetlab.lnd.connected.ConnectedDriver;
 import lnetlab.lnd.connected.Neighbour;
 import lnetlab.net.PacketKind;
 
 /** The driver for TCP, as it plugs in. {@link SocklndPeer} is where its logic starts. */
-public final class Socklnd implements Driver, Neighbour.Protocol {
+public final class Socklnd implements ConnectedDriver {
   /** Linux's least retransmission timeout, the pace of its address lookups, and its 15 retries. */
   private static final Transport TCP =
       new Transport(200 * Time.MILLISECOND, Transport.ADDRESS_TIMEOUT, 924 * Time.SECOND, true);
@@ -32,11 +27,6 @@ public final class Socklnd implements Driver, Neighbour.Protocol {
   }
 
   @Override
-  public Lnd create(InterfacePlan plan) {
-    return new ConnectedLnd(this, plan);
-  }
-
-  @Override
   public Transport transport() {
     return TCP;
   }
@@ -47,28 +37,8 @@ public final class Socklnd implements Driver, Neighbour.Protocol {
   }
 
   @Override
-  public List<Release> releases() {
-    return ConnectedLnd.RELEASES;
-  }
-
-  @Override
-  public Tunables defaults(Release release) {
-    return ConnectedLnd.defaults(release);
-  }
-
-  @Override
-  public boolean keepsAlive() {
-    return true;
-  }
-
-  @Override
   public PacketKind answer() {
     return SocklndPacket.HELLO_RESPONSE;
-  }
-
-  @Override
-  public boolean simulatesErrors() {
-    return true;
   }
 
   @Override

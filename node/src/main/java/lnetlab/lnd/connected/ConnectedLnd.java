@@ -1,7 +1,6 @@
 package lnetlab.lnd.connected;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import lnetlab.core.address.Errno;
@@ -21,7 +20,6 @@ import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.Outage;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
@@ -29,16 +27,7 @@ import lnetlab.net.Side;
 
 /** A driver on one interface that hands each event to the neighbour that it concerns. */
 public final class ConnectedLnd implements Lnd {
-  public static final List<Release> RELEASES =
-      List.of(
-          Release.V2_15_8,
-          Release.V2_15_57,
-          Release.V2_15_60,
-          Release.V2_15_61,
-          Release.V2_16_0,
-          Release.V2_17_0);
-
-  private final Neighbour.Protocol protocol;
+  private final ConnectedDriver driver;
   private final Station station;
   private final Long2ObjectOpenHashMap<Neighbour> neighbours = new Long2ObjectOpenHashMap<>(2);
 
@@ -47,17 +36,9 @@ public final class ConnectedLnd implements Lnd {
 
   private boolean running;
 
-  public ConnectedLnd(Neighbour.Protocol protocol, InterfacePlan plan) {
-    this.protocol = protocol;
+  ConnectedLnd(ConnectedDriver driver, InterfacePlan plan) {
+    this.driver = driver;
     station = new Station(plan);
-  }
-
-  /** Before 2.17.0 the timeout is the one that LNet's own defaults give. */
-  public static Tunables defaults(Release release) {
-    return new Tunables(
-        release.isAtLeast(Release.V2_17_0) ? 50 : release.isAtLeast(Release.V2_15_57) ? 49 : 16,
-        256,
-        8);
   }
 
   @Override
@@ -65,14 +46,14 @@ public final class ConnectedLnd implements Lnd {
     if (!running) {
       running = true;
       station.restart();
-      out.toNode(new ChannelCommand.Listen(protocol.transport(), true));
+      out.toNode(new ChannelCommand.Listen(driver.transport(), true));
     }
   }
 
   @Override
   public void shutDown(Effects out) {
     running = false;
-    out.toNode(new ChannelCommand.Listen(protocol.transport(), false));
+    out.toNode(new ChannelCommand.Listen(driver.transport(), false));
     forEach(neighbour -> neighbour.shutDown(station, out), out);
   }
 
@@ -111,7 +92,7 @@ public final class ConnectedLnd implements Lnd {
         Packet greeting = delivered.packet();
         Packet refusal =
             station.control(
-                protocol.answer(),
+                driver.answer(),
                 greeting.from(),
                 Errno.ECONNREFUSED.status(),
                 greeting.op(),
@@ -130,7 +111,7 @@ public final class ConnectedLnd implements Lnd {
     Neighbour neighbour = neighbours.get(key);
     if (neighbour == null) {
       neighbour =
-          protocol.neighbour(
+          driver.neighbour(
               nid,
               nid.sharesNetWith(station.nid())
                   ? station.plan().directory().find(nid)

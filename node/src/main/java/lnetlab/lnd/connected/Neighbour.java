@@ -1,29 +1,15 @@
 package lnetlab.lnd.connected;
 
 import lnetlab.core.address.InterfaceId;
-import lnetlab.core.address.Nid;
-import lnetlab.core.state.Constant;
 import lnetlab.core.state.State;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.Effects;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.Transport;
 import lnetlab.net.Packet;
-import lnetlab.net.PacketKind;
 
 /** A driver's state for one peer NI: its connection, and the messages that wait for one. */
 public interface Neighbour extends State {
-  /** Makes a driver's neighbours. */
-  interface Protocol extends Constant {
-    Transport transport();
-
-    /** The kind of packet that answers a greeting. */
-    PacketKind answer();
-
-    Neighbour neighbour(Nid nid, InterfaceId remote);
-  }
-
   /** The channel on which it is connected or connecting, or {@link Station#NO_CHANNEL}. */
   long channel();
 
