@@ -50,7 +50,7 @@ final class ConductorCommand implements Callable<Integer> {
     try (Probes probes = hosts.openProbes();
         OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(err)) {
-      ResultPrinter.logsIn(folder);
+      JvmLogs.openIn(folder);
       Outcome outcome;
       try (HistoryWriter history = trace.open(() -> scenario, folder);
           ClusterJvms jvms =
@@ -74,8 +74,11 @@ final class ConductorCommand implements Callable<Integer> {
         err.println("All are here, and the run begins.");
         outcome = conductor.runToEnd(progress);
       }
-      return new ResultPrinter(spec.commandLine(), folder, progress)
-          .conclude(outcome, asked, output.json(), new JunitOption());
+      return RunResults.publish(
+          outcome,
+          asked,
+          new ResultPrinter(
+              spec.commandLine(), folder, progress, output.json(), new JunitOption()));
     }
   }
 }

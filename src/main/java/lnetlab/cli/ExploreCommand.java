@@ -120,9 +120,7 @@ final class ExploreCommand implements Callable<Integer> {
               new Findings(scenario, share.threads(), timeToShrink(started), progress)
                   .in(search.candidates(), List.of()),
               part,
-              new ResultPrinter(spec.commandLine(), folder, progress),
-              output.json(),
-              junit);
+              new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
       if (requireComplete && !search.isComplete()) {
         spec.commandLine()
             .getErr()

@@ -82,9 +82,7 @@ final class MergeCommand implements Callable<Integer> {
           whole,
           null,
           Runtime.getRuntime().availableProcessors(),
-          new ResultPrinter(spec.commandLine(), folder, progress),
-          output.json(),
-          junit);
+          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
   }
 
@@ -136,9 +134,7 @@ final class MergeCommand implements Callable<Integer> {
                   current ? whole.candidates() : List.of(),
                   current ? List.of() : findingsOf(reports, scenario)),
           null,
-          new ResultPrinter(spec.commandLine(), folder, progress),
-          output.json(),
-          junit);
+          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
   }
 

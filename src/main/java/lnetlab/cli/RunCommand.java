@@ -91,16 +91,17 @@ final class RunCommand implements Callable<Integer> {
         outcome =
             engine == Engine.SIM
                 ? Sim.run(scenario, listeners, progress)
-                : LocalCluster.run(
-                    scenario, ResultPrinter.logsIn(folder), patience, listeners, progress);
+                : LocalCluster.run(scenario, JvmLogs.openIn(folder), patience, listeners, progress);
       }
       if (perfetto) {
         Trace.write(outcome, folder, progress);
       }
       String shrunk = shrink ? shrink(outcome, folder, progress) : "";
       int exit =
-          new ResultPrinter(spec.commandLine(), folder, progress)
-              .conclude(outcome, asked, output.json(), junit);
+          RunResults.publish(
+              outcome,
+              asked,
+              new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
       spec.commandLine().getErr().print(shrunk);
       return exit;
     }

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
-import java.util.stream.Collectors;
 import lnetlab.engine.run.FixCounts;
 import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Gaps;
@@ -17,7 +16,6 @@ import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
-import lnetlab.io.Table;
 import lnetlab.lnd.Fix;
 import lnetlab.output.RunSummary;
 import lnetlab.output.Ticket;
@@ -91,9 +89,7 @@ record SearchReport(
       Search search,
       Findings.Found found,
       @Nullable Shard shard,
-      ResultPrinter end,
-      boolean json,
-      JunitOption junit) {
+      ResultPrinter printer) {
     List<SearchFinding> findings = found.findings();
     Chaos chaos = Chaos.of(scenario);
     Overrides change = chaos.against();
@@ -126,25 +122,25 @@ record SearchReport(
                 search.missed(),
                 search.fixes()),
             warnings,
-            findings.stream().map(finding -> save(finding, change, end.folder())).toList(),
+            findings.stream().map(finding -> save(finding, change, printer.folder())).toList(),
             shard);
-    end.folder().write("scenario.yaml", scenario.document().toYaml());
-    end.folder().write("findings.json", Json.pretty(report));
-    end.folder().commit();
-    junit.write("lnetlab explore", report.asTests(scenario, search));
-    end.progress().close();
-    end.command()
-        .getOut()
-        .print(json ? Json.pretty(report) : report.describe(scenario, search, findings));
-    end.command().getOut().flush();
-    end.command().getErr().println("Results are in " + end.folder().path());
-    return Exit.expected(findings.isEmpty());
+    String document = Json.pretty(report);
+    printer.folder().write("scenario.yaml", scenario.document().toYaml());
+    printer.folder().write("findings.json", document);
+    printer.publish(
+        "lnetlab explore",
+        report.asTests(scenario, search),
+        document,
+        new SearchText(report, search).describe(scenario, findings));
+    return printer.finish(findings.isEmpty());
   }
 
   /** A failed test for each finding, or one that passed. */
   private List<JunitReport.Case> asTests(Scenario scenario, Search search) {
     if (findings.isEmpty()) {
-      return List.of(new JunitReport.Case(scenario.name(), "no findings", null, effort(search)));
+      return List.of(
+          new JunitReport.Case(
+              scenario.name(), "no findings", null, new SearchText(this, search).effort()));
     }
     return findings.stream()
         .map(
@@ -181,98 +177,5 @@ record SearchReport(
         scenario.faults().size(),
         finding.shrunk(),
         text);
-  }
-
-  private String describe(Scenario scenario, Search search, List<SearchFinding> all) {
-    StringBuilder text =
-        new StringBuilder(
-            RunSummary.subject(scenario)
-                + (against == null ? "" : " against " + against)
-                + ": "
-                + (all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"))
-                + (search.exhaustive() && !complete ? ", but the search is NOT complete" : "")
-                + "\n\n");
-    for (int i = 0; i < all.size(); i++) {
-      SearchFinding finding = all.get(i);
-      Row row = findings.get(i);
-      Table table = new Table();
-      if (!row.transitions().isEmpty()) {
-        table.row("after", String.join(", ", row.transitions()));
-      }
-      finding.describeFixes().ifPresent(fixes -> table.row("fixes", fixes));
-      text.append(i + 1)
-          .append(". ")
-          .append(Names.of(row.kind()))
-          .append(": ")
-          .append(row.message())
-          .append('\n')
-          .append(
-              table.row(
-                  "needs",
-                  Names.count(row.operations(), "operation")
-                      + " and "
-                      + Names.count(row.faults(), "fault")
-                      + (row.shrunk() ? "" : ", but time ran out while it was shrunk")))
-          .append("  ")
-          .append(row.scenario())
-          .append("\n  ")
-          .append(row.ticket())
-          .append(row.commands() == null ? "" : ", with commands for real nodes")
-          .append("\n\n");
-    }
-    return text + effort(search);
-  }
-
-  private String effort(Search search) {
-    String faults =
-        bounds.maxFaults() == 0
-            ? "no faults"
-            : "up to "
-                + Names.count(bounds.maxFaults(), "fault")
-                + " ("
-                + Names.list(bounds.kinds())
-                + ")";
-    String work =
-        !search.exhaustive()
-            ? Names.count(runs, "random run") + ", which cannot show that nothing else is there."
-            : Names.count(states, "state")
-                + " and "
-                + Names.count(transitions, "transition")
-                + (complete
-                    ? ". The search is complete."
-                    : ". The search stopped early: " + stopped + ".");
-    return "Bounds: "
-        + Names.count(bounds.operations(), "operation")
-        + ", "
-        + faults
-        + ".\n"
-        + work
-        + "\n"
-        + reached()
-        + (findings.isEmpty() ? gaps() : "")
-        + warnings.stream().map(each -> "\nWarning: " + each + ".\n").collect(Collectors.joining());
-  }
-
-  private String reached() {
-    StringBuilder text = new StringBuilder();
-    if (coverage.allowed() > 0) {
-      text.append(
-          "Reached %d of the %d pairs of state and event.\n"
-              .formatted(coverage.reached(), coverage.allowed()));
-    }
-    coverage
-        .fixes()
-        .forEach(
-            (fix, count) ->
-                text.append(
-                    "Reached the branch that %s changes %s.\n"
-                        .formatted(fix, Names.count(count, "time"))));
-    return text.toString();
-  }
-
-  private String gaps() {
-    Table table = new Table();
-    notCovered.forEach(gap -> table.row((Object[]) gap.split("(?<=:) ", 2)));
-    return "\nNot covered:\n" + table;
   }
 }

@@ -66,9 +66,7 @@ final class SweepCommand implements Callable<Integer> {
                   share.index(), share.shards(), file.toString(), SweepReport.Recipe.of(plan), sums)
               : null,
           share.threads(),
-          new ResultPrinter(spec.commandLine(), folder, progress),
-          output.json(),
-          junit);
+          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
   }
 

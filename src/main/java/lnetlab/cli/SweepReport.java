@@ -73,15 +73,9 @@ record SweepReport(@JsonUnwrapped SweepResult result, @Nullable Shard shard) {
   }
 
   /** Writes everything, prints, and gives the exit code. */
-  static int publish(
-      SweepSums sums,
-      @Nullable Shard shard,
-      int threads,
-      ResultPrinter end,
-      boolean json,
-      JunitOption junit) {
+  static int publish(SweepSums sums, @Nullable Shard shard, int threads, ResultPrinter printer) {
     SweepPlan plan = sums.plan();
-    OutFolder folder = end.folder();
+    OutFolder folder = printer.folder();
     SweepResult result =
         sums.conclude(
             (cell, seed) -> {
@@ -90,27 +84,24 @@ record SweepReport(@JsonUnwrapped SweepResult result, @Nullable Shard shard) {
               return folder.write(SweepSummary.worstFile(cell, seed), text).toString();
             },
             threads,
-            end.progress());
+            printer.progress());
     String document = Json.pretty(new SweepReport(result, shard));
     folder.write("scenario.yaml", plan.document().toYaml());
     folder.write("sweep.csv", SweepSummary.csv(result));
     folder.write("report.html", new SweepPage(result).html());
     folder.write("sweep.json", document);
-    folder.commit();
-    junit.write(
+    printer.publish(
         "lnetlab sweep",
         IntStream.range(0, plan.cells())
             .filter(cell -> result.cells().get(cell).runs() > 0)
             .mapToObj(cell -> asTest(plan, result, cell))
-            .toList());
-    end.progress().close();
-    end.command().getOut().print(json ? document : SweepSummary.of(result));
-    end.command().getOut().flush();
-    if (json) {
-      result.warnings().forEach(warning -> end.command().getErr().println("Warning: " + warning));
+            .toList(),
+        document,
+        SweepSummary.of(result));
+    if (printer.json()) {
+      result.warnings().forEach(printer::warn);
     }
-    end.command().getErr().println("Results are in " + folder.path());
-    return Exit.expected(result.passed());
+    return printer.finish(result.passed());
   }
 
   private static JunitReport.Case asTest(SweepPlan plan, SweepResult result, int number) {

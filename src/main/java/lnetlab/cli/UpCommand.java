@@ -93,7 +93,7 @@ final class UpCommand implements Callable<Integer> {
     try (Probes probes = hosts.openProbes();
         OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
-      Path logs = ResultPrinter.logsIn(folder);
+      Path logs = JvmLogs.openIn(folder);
       AtomicReference<LiveCluster> cluster = new AtomicReference<>();
       Outcome outcome;
       try (HistoryWriter history =
@@ -115,8 +115,11 @@ final class UpCommand implements Callable<Integer> {
         cluster.set(live);
         outcome = serve(live, token, firstSpeed, probes, progress);
       }
-      return new ResultPrinter(spec.commandLine(), folder, progress)
-          .conclude(outcome, asked, output.json(), new JunitOption());
+      return RunResults.publish(
+          outcome,
+          asked,
+          new ResultPrinter(
+              spec.commandLine(), folder, progress, output.json(), new JunitOption()));
     }
   }
 

@@ -1,0 +1,112 @@
+package lnetlab.cli;
+
+import java.util.List;
+import java.util.stream.Collectors;
+import lnetlab.engine.search.Search;
+import lnetlab.engine.search.SearchFinding;
+import lnetlab.io.Names;
+import lnetlab.io.Table;
+import lnetlab.output.RunSummary;
+import lnetlab.scenario.Scenario;
+
+/** What {@code explore} and {@code merge} print of a search for people. */
+record SearchText(SearchReport report, Search search) {
+  String describe(Scenario scenario, List<SearchFinding> all) {
+    StringBuilder text =
+        new StringBuilder(
+            RunSummary.subject(scenario)
+                + (report.against() == null ? "" : " against " + report.against())
+                + ": "
+                + (all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"))
+                + (search.exhaustive() && !report.complete()
+                    ? ", but the search is NOT complete"
+                    : "")
+                + "\n\n");
+    for (int i = 0; i < all.size(); i++) {
+      SearchFinding finding = all.get(i);
+      SearchReport.Row row = report.findings().get(i);
+      Table table = new Table();
+      if (!row.transitions().isEmpty()) {
+        table.row("after", String.join(", ", row.transitions()));
+      }
+      finding.describeFixes().ifPresent(fixes -> table.row("fixes", fixes));
+      text.append(i + 1)
+          .append(". ")
+          .append(Names.of(row.kind()))
+          .append(": ")
+          .append(row.message())
+          .append('\n')
+          .append(
+              table.row(
+                  "needs",
+                  Names.count(row.operations(), "operation")
+                      + " and "
+                      + Names.count(row.faults(), "fault")
+                      + (row.shrunk() ? "" : ", but time ran out while it was shrunk")))
+          .append("  ")
+          .append(row.scenario())
+          .append("\n  ")
+          .append(row.ticket())
+          .append(row.commands() == null ? "" : ", with commands for real nodes")
+          .append("\n\n");
+    }
+    return text + effort();
+  }
+
+  String effort() {
+    String faults =
+        report.bounds().maxFaults() == 0
+            ? "no faults"
+            : "up to "
+                + Names.count(report.bounds().maxFaults(), "fault")
+                + " ("
+                + Names.list(report.bounds().kinds())
+                + ")";
+    String work =
+        !search.exhaustive()
+            ? Names.count(report.runs(), "random run")
+                + ", which cannot show that nothing else is there."
+            : Names.count(report.states(), "state")
+                + " and "
+                + Names.count(report.transitions(), "transition")
+                + (report.complete()
+                    ? ". The search is complete."
+                    : ". The search stopped early: " + report.stopped() + ".");
+    return "Bounds: "
+        + Names.count(report.bounds().operations(), "operation")
+        + ", "
+        + faults
+        + ".\n"
+        + work
+        + "\n"
+        + reached()
+        + (report.findings().isEmpty() ? gaps() : "")
+        + report.warnings().stream()
+            .map(each -> "\nWarning: " + each + ".\n")
+            .collect(Collectors.joining());
+  }
+
+  private String reached() {
+    StringBuilder text = new StringBuilder();
+    if (report.coverage().allowed() > 0) {
+      text.append(
+          "Reached %d of the %d pairs of state and event.\n"
+              .formatted(report.coverage().reached(), report.coverage().allowed()));
+    }
+    report
+        .coverage()
+        .fixes()
+        .forEach(
+            (fix, count) ->
+                text.append(
+                    "Reached the branch that %s changes %s.\n"
+                        .formatted(fix, Names.count(count, "time"))));
+    return text.toString();
+  }
+
+  private String gaps() {
+    Table table = new Table();
+    report.notCovered().forEach(gap -> table.row((Object[]) gap.split("(?<=:) ", 2)));
+    return "\nNot covered:\n" + table;
+  }
+}
