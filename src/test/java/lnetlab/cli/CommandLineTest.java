@@ -7,8 +7,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.File;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,6 +15,7 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import lnetlab.api.Lnetlab;
 import lnetlab.io.Json;
 import lnetlab.result.ViolationKind;
+import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,12 +31,10 @@ class CommandLineTest {
   private String err = "";
 
   private int lnetlab(String... args) {
-    StringWriter output = new StringWriter();
-    StringWriter errors = new StringWriter();
-    int code = Main.execute(new PrintWriter(output), new PrintWriter(errors), args);
-    out = output.toString();
-    err = errors.toString();
-    return code;
+    Console console = Console.run((Object[]) args);
+    out = console.out();
+    err = console.err();
+    return console.exit();
   }
 
   private int run(String file, String... more) {

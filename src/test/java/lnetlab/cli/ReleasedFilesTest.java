@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -18,6 +16,7 @@ import lnetlab.api.Lnetlab;
 import lnetlab.io.Json;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
+import lnetlab.testing.Console;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,16 +29,12 @@ class ReleasedFilesTest {
   @TempDir Path folder;
 
   private JsonNode lnetlab(int exit, Object... args) throws IOException {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] line =
-        Stream.concat(Stream.of(args), Stream.of("--json", "--force", "--out", folder))
-            .map(Object::toString)
-            .toArray(String[]::new);
-    assertThat(Main.execute(new PrintWriter(out), new PrintWriter(err), line))
-        .as(err.toString())
-        .isEqualTo(exit);
-    return Json.MAPPER.readTree(out.toString());
+    Console console =
+        Console.run(
+            Stream.concat(Stream.of(args), Stream.of("--json", "--force", "--out", folder))
+                .toArray());
+    assertThat(console.exit()).as(console.err()).isEqualTo(exit);
+    return console.json();
   }
 
   private static JsonNode stored(String name) throws IOException {

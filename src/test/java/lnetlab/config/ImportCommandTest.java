@@ -5,17 +5,15 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import lnetlab.cli.Main;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Json;
 import lnetlab.result.Result;
+import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,17 +29,13 @@ class ImportCommandTest {
   private String err = "";
 
   private int lnetlabImport(List<String> args) {
-    StringWriter output = new StringWriter();
-    StringWriter errors = new StringWriter();
-    int code =
-        Main.execute(
-            new PrintWriter(output),
-            new PrintWriter(errors),
-            Stream.concat(Stream.of("import", "--force", "--out", folder.toString()), args.stream())
-                .toArray(String[]::new));
-    out = output.toString();
-    err = errors.toString();
-    return code;
+    Console console =
+        Console.run(
+            Stream.concat(Stream.of("import", "--force", "--out", folder), args.stream())
+                .toArray());
+    out = console.out();
+    err = console.err();
+    return console.exit();
   }
 
   private String scenario() throws IOException {

@@ -4,14 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import lnetlab.cli.Main;
 import lnetlab.io.Json;
+import lnetlab.testing.Console;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,18 +18,14 @@ class MemoryOutputTest {
   @TempDir Path folder;
 
   private String lnetlab(String command, String... args) {
-    StringWriter output = new StringWriter();
-    StringWriter errors = new StringWriter();
-    int code =
-        Main.execute(
-            new PrintWriter(output),
-            new PrintWriter(errors),
+    Console console =
+        Console.run(
             Stream.concat(
-                    Stream.of(command, "--force", "--out", folder.resolve(command).toString()),
+                    Stream.of(command, "--force", "--out", folder.resolve(command)),
                     Stream.of(args))
-                .toArray(String[]::new));
-    assertThat(code).as(errors.toString()).isZero();
-    return output.toString();
+                .toArray());
+    assertThat(console.exit()).as(console.err()).isZero();
+    return console.out();
   }
 
   private String run(String name, String... args) {

@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import lnetlab.check.Checker;
 import lnetlab.check.Violation;
 import lnetlab.core.state.Dice;
-import lnetlab.engine.search.ExhaustiveSearch;
 import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.search.SearchFinding;
@@ -29,13 +28,7 @@ class MemoryRacesTest {
   private static final int SEEDS = Integer.getInteger("memory.seeds", 60);
 
   private static List<ViolationKind> search(Lab lab) {
-    Search search =
-        new ExhaustiveSearch(
-                lab.scenario(),
-                true,
-                new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
-                Progress.NONE)
-            .run();
+    Search search = lab.searchExhaustively(true);
     List<ViolationKind> kinds =
         Findings.of(lab.scenario(), search.candidates(), 1, Progress.NONE).stream()
             .map(SearchFinding::kind)

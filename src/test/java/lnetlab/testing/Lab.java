@@ -13,6 +13,8 @@ import lnetlab.core.address.Net;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
+import lnetlab.engine.search.ExhaustiveSearch;
+import lnetlab.engine.search.Search;
 import lnetlab.engine.sim.Sim;
 import lnetlab.host.Fixes;
 import lnetlab.io.Document;
@@ -115,6 +117,13 @@ public record Lab(Scenario scenario) {
 
   public Result result() {
     return Sim.run(scenario).result();
+  }
+
+  /** Tries every schedule within its chaos, with the reductions or without. */
+  public Search searchExhaustively(boolean reduced) {
+    return new ExhaustiveSearch(
+            scenario, reduced, new ExhaustiveSearch.Means(2, () -> false, 1L << 30), Progress.NONE)
+        .run();
   }
 
   public Run run() {

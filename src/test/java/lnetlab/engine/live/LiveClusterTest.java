@@ -20,6 +20,7 @@ import lnetlab.engine.live.api.Access;
 import lnetlab.io.Json;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
+import lnetlab.testing.Console;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -106,7 +107,7 @@ class LiveClusterTest {
     assertRefused("exec client -- lnetctl net show --colour", "no flag --colour");
     assertRefused("exec clint -- lnetctl net show", "client");
     assertThat(status().faults()).isEmpty();
-    assertThat(Program.call("up", folder.resolve("lab.yaml"), "--access", accessFile()).err())
+    assertThat(Console.run("up", folder.resolve("lab.yaml"), "--access", accessFile()).err())
         .contains("up already");
   }
 
@@ -165,8 +166,8 @@ class LiveClusterTest {
     assertRefused("exec client -- lnetctl ping 17@kfi", "takes virtual time");
     assertThat(ctl("exec client -- lnetctl set retry_count 5")).isEmpty();
     assertThat(ctl("exec client --json -- lnetctl global show")).contains("\"retry_count\": 5");
-    Program.Answer refused = tryCtl("exec client -- lnetctl set transaction_timeout 1");
-    assertThat(refused.code()).isEqualTo(195);
+    Console refused = tryCtl("exec client -- lnetctl set transaction_timeout 1");
+    assertThat(refused.exit()).isEqualTo(195);
     assertThat(refused.err()).contains("cannot configure transaction timeout");
     ctl("speed 600");
   }
@@ -209,7 +210,7 @@ class LiveClusterTest {
     assertThat(children).isNotEmpty().noneMatch(ProcessHandle::isAlive);
     assertThat(accessFile()).doesNotExist();
 
-    Program.call(
+    Console.run(
         "run",
         folder.resolve("out/recording.yaml"),
         "--engine",
@@ -258,21 +259,21 @@ class LiveClusterTest {
     return folder.resolve("access.json");
   }
 
-  private static Program.Answer tryCtl(String words) {
-    return Program.call(
+  private static Console tryCtl(String words) {
+    return Console.run(
         Stream.concat(Stream.of("ctl", "--access", accessFile()), Stream.of(words.split(" ")))
             .toArray());
   }
 
   private static String ctl(String words) {
-    Program.Answer answer = tryCtl(words);
-    assertThat(answer.code()).as(answer.err() + up.output()).isZero();
+    Console answer = tryCtl(words);
+    assertThat(answer.exit()).as(answer.err() + up.output()).isZero();
     return answer.out();
   }
 
   private static void assertRefused(String words, String reason) {
-    Program.Answer answer = tryCtl(words);
-    assertThat(answer.code()).as(words).isEqualTo(Exit.BAD_INPUT);
+    Console answer = tryCtl(words);
+    assertThat(answer.exit()).as(words).isEqualTo(Exit.BAD_INPUT);
     assertThat(answer.err()).contains(reason);
   }
 

@@ -3,8 +3,6 @@ package lnetlab.engine.live;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -24,9 +22,6 @@ import lnetlab.result.Result;
 final class Program implements AutoCloseable {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(120);
 
-  /** What a command that ran in this JVM gave. */
-  record Answer(int code, String out, String err) {}
-
   private final Process process;
   private final Path log;
 
@@ -34,22 +29,11 @@ final class Program implements AutoCloseable {
     this.log = log;
     List<String> command = new ArrayList<>(LocalLauncher.javaCommand(false));
     command.add(Main.class.getName());
-    command.addAll(List.of(words(args)));
+    Stream.of(args).map(Object::toString).forEach(command::add);
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().put("LNETLAB_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
     process = builder.start();
-  }
-
-  static Answer call(Object... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int code = Main.execute(new PrintWriter(out), new PrintWriter(err), words(args));
-    return new Answer(code, out.toString(), err.toString());
-  }
-
-  private static String[] words(Object... args) {
-    return Stream.of(args).map(Object::toString).toArray(String[]::new);
   }
 
   static void waitUntil(String what, BooleanSupplier condition) {

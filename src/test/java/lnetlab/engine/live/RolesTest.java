@@ -14,6 +14,7 @@ import lnetlab.cli.Exit;
 import lnetlab.engine.sim.Sim;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
+import lnetlab.testing.Console;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -99,9 +100,9 @@ class RolesTest {
             "--out",
             folder.resolve("live"))) {
       up.awaitOutput("https://127.0.0.1:");
-      assertThat(Program.call("ctl", "down", "--access", access, "--tls", theirs).code())
+      assertThat(Console.run("ctl", "down", "--access", access, "--tls", theirs).exit())
           .isEqualTo(Exit.EMULATOR_FAILED);
-      assertThat(Program.call("ctl", "down", "--access", access, "--tls", ours).out())
+      assertThat(Console.run("ctl", "down", "--access", access, "--tls", ours).out())
           .contains("going down");
       up.assertEndsWith(Exit.AS_EXPECTED);
     }
@@ -127,12 +128,12 @@ class RolesTest {
       throws IOException {
     List<ProcessHandle> before = ProcessHandle.current().children().toList();
     try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      Program.Answer answer =
-          Program.call(
+      Console answer =
+          Console.run(
               Stream.of(command.replace("TAKEN", Integer.toString(taken.getLocalPort())).split(" "))
                   .map(word -> word.equals("SCENARIO") ? scenario : word)
                   .toArray());
-      assertThat(answer.code()).isEqualTo(Exit.BAD_INPUT);
+      assertThat(answer.exit()).isEqualTo(Exit.BAD_INPUT);
       assertThat(answer.err()).contains(message).doesNotContain("Exception");
     }
     assertThat(ProcessHandle.current().children()).isSubsetOf(before);

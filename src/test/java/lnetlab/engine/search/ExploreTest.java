@@ -24,15 +24,6 @@ class ExploreTest {
         .run(lab.scenario(), () -> false, Progress.NONE);
   }
 
-  private static Search exhaustive(Lab lab) {
-    return new ExhaustiveSearch(
-            lab.scenario(),
-            true,
-            new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
-            Progress.NONE)
-        .run();
-  }
-
   private static List<SearchFinding> findings(Lab lab, Search search) {
     return Findings.of(lab.scenario(), search.candidates(), 2, Progress.NONE);
   }
@@ -94,7 +85,7 @@ class ExploreTest {
   @Test
   void withPurgePeerAloneTheExhaustiveSearchFindsTheAllocationRace() {
     Lab lab = Lab.file("search/three-gets").with(Lab.fix("purge-peer")).set("chaos.max_faults=2");
-    assertThat(findings(lab, exhaustive(lab)))
+    assertThat(findings(lab, lab.searchExhaustively(true)))
         .anyMatch(finding -> labOf(finding).with(Lab.fix("key-before-peer")).result().isSafe());
   }
 
@@ -107,7 +98,10 @@ class ExploreTest {
   @Test
   void onTheFixedReleaseTheExhaustiveSearchOfTwoFaultsCompletesAndFindsNothing() {
     Search search =
-        exhaustive(Lab.file("search/three-gets").on(Release.V2_16_0).set("chaos.max_faults=2"));
+        Lab.file("search/three-gets")
+            .on(Release.V2_16_0)
+            .set("chaos.max_faults=2")
+            .searchExhaustively(true);
     assertThat(search.isComplete()).isTrue();
     assertThat(search.candidates()).isEmpty();
     assertThat(search.reached())
@@ -136,7 +130,7 @@ class ExploreTest {
   @EnumSource(MemorySettings.Cow.class)
   void withNoOrderTheSearchFindsTheStaleReadAndClearsTheOtherWays(MemorySettings.Cow cow) {
     Lab lab = Lab.file("cow-stale-tlb").set("order=[]", "memory.cow=" + cow);
-    Search search = exhaustive(lab);
+    Search search = lab.searchExhaustively(true);
     assertThat(search.isComplete()).isTrue();
     assertThat(findings(lab, search))
         .extracting(SearchFinding::kind)

@@ -27,13 +27,7 @@ class KeyWrapTest {
 
   /** What the simplest schedule with a violation leads to, if there is one. */
   private static List<ViolationKind> search(Lab lab) {
-    Search search =
-        new ExhaustiveSearch(
-                lab.scenario(),
-                true,
-                new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
-                Progress.NONE)
-            .run();
+    Search search = lab.searchExhaustively(true);
     assertThat(search.isComplete()).isTrue();
     SearchSpace space = SearchSpace.of(lab.scenario());
     return search.candidates().stream()

@@ -115,13 +115,7 @@ class RegressionTest {
                 """)
             .scenario()
             .against(adding("use-fatal-ni"));
-    Search search =
-        new ExhaustiveSearch(
-                scenario,
-                false,
-                new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
-                Progress.NONE)
-            .run();
+    Search search = new Lab(scenario).searchExhaustively(false);
     assertThat(Findings.of(scenario, search.candidates(), 1, Progress.NONE))
         .extracting(SearchFinding::message)
         .containsOnly(

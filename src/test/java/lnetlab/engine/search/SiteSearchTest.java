@@ -10,7 +10,6 @@ import lnetlab.core.state.Dice;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.Sim;
 import lnetlab.fault.FaultKind;
-import lnetlab.io.Progress;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnet.LnetFact;
 import lnetlab.scenario.ScenarioFile;
@@ -47,15 +46,6 @@ class SiteSearchTest {
         workload: [{op: put, from: client, to: server, size: 256B, ack: true, count: 2, every: 1s}]
         """
             + chaos);
-  }
-
-  private static Search exhaustive(Lab lab, boolean reduced) {
-    return new ExhaustiveSearch(
-            lab.scenario(),
-            reduced,
-            new ExhaustiveSearch.Means(2, () -> false, 1L << 30),
-            Progress.NONE)
-        .run();
   }
 
   private static History endsInto(List<String> ends) {
@@ -99,7 +89,7 @@ class SiteSearchTest {
                 "o2ib",
                 "{kinds: link-down, nodes: server, max_faults: 1, at: 5s, until: 5.00002s, max_delay: 10s}")
             .set("workload=[{op: put, from: client, to: server, size: 256B, at: 5s}]");
-    Search search = exhaustive(lab, true);
+    Search search = lab.searchExhaustively(true);
     assertThat(search.isComplete()).isTrue();
     assertThat(search.violations()).anyMatch(found -> found.startsWith("UNRECOVERED"));
   }

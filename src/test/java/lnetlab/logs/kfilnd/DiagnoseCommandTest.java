@@ -4,36 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
-import lnetlab.cli.Main;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Json;
 import lnetlab.scenario.Scenario;
+import lnetlab.testing.Console;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** From {@code run --dk} to {@code diagnose}, as a user would type them. */
 class DiagnoseCommandTest {
-  private record Ran(int exit, String out, String err) {}
-
-  private static Ran lnetlab(Object... args) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int exit =
-        Main.execute(
-            new PrintWriter(out),
-            new PrintWriter(err),
-            Stream.of(args).map(Object::toString).toArray(String[]::new));
-    return new Ran(exit, out.toString(), err.toString());
-  }
 
   private static Path logsOf(Path folder, String release) {
-    lnetlab(
+    Console.run(
         "run",
         "test/resources/cases/late-write.yaml",
         "--engine",
@@ -49,8 +35,8 @@ class DiagnoseCommandTest {
   @Test
   void findsTheIncidentOfARunAndWritesItsReplay(@TempDir Path folder) throws IOException {
     Path logs = logsOf(folder, "2.15.60");
-    Ran ran =
-        lnetlab(
+    Console ran =
+        Console.run(
             "diagnose",
             logs.resolve("server.log"),
             logs.resolve("client.log"),
@@ -82,8 +68,8 @@ class DiagnoseCommandTest {
   @Test
   void aSafeRunOfANewReleaseGivesOnlyItsTimeout(@TempDir Path folder) {
     Path logs = logsOf(folder, "2.16.0");
-    Ran ran =
-        lnetlab(
+    Console ran =
+        Console.run(
             "diagnose",
             logs.resolve("server.log"),
             logs.resolve("client.log"),
@@ -108,11 +94,11 @@ class DiagnoseCommandTest {
     Path other =
         Files.writeString(
             folder.resolve("messages"), "Nov  5 16:03:39 oss1 systemd[1]: Started.\n");
-    Map<String, Ran> refusals =
+    Map<String, Console> refusals =
         Map.of(
-            "lctl set_param debug=+net", lnetlab("diagnose", other),
-            "absent: cannot read it", lnetlab("diagnose", folder.resolve("absent")),
-            "write it like 17@kfi=1.5s", lnetlab("diagnose", other, "--skew", "5s"));
+            "lctl set_param debug=+net", Console.run("diagnose", other),
+            "absent: cannot read it", Console.run("diagnose", folder.resolve("absent")),
+            "write it like 17@kfi=1.5s", Console.run("diagnose", other, "--skew", "5s"));
 
     refusals.forEach(
         (advice, ran) -> {
