@@ -38,9 +38,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what comes next in a run, and when it is over. It begins and ends faults, switches the
- * power, and resolves triggers from the history.
+ * power, and sets the times of the triggers that come.
  *
- * <p>A search copies it at every branch, so its sets of numbers are immutable and can be shared.
+ * <p>A search copies it at every branch, so its set of faults is immutable and can be shared.
  */
 public final class FaultScheduler implements State, Summarised {
 
@@ -73,7 +73,7 @@ public final class FaultScheduler implements State, Summarised {
   private final long lookahead;
 
   private Scenario scenario;
-  private Triggers triggers;
+  private final PendingTriggers triggers;
 
   @NotHashed("only the times of triggers vary, and the summary has those")
   private NamedTimes namedTimes;
@@ -86,19 +86,6 @@ public final class FaultScheduler implements State, Summarised {
 
   @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
   private BigInteger active = BigInteger.ZERO;
-
-  /** The faults that have begun or fired. */
-  @NotHashed("holding has all of it that matters")
-  private BigInteger fired = BigInteger.ZERO;
-
-  /** The triggers whose faults have begun or fired, and which have not been abandoned. */
-  private BigInteger holding = BigInteger.ZERO;
-
-  @NotHashed("it follows from the named times")
-  private BigInteger metGroups = BigInteger.ZERO;
-
-  @NotHashed("it follows from the named times")
-  private int unresolved;
 
   @NotHashed("it follows from the time")
   private long lastEdge = -1;
@@ -116,8 +103,7 @@ public final class FaultScheduler implements State, Summarised {
     this.engine = engine;
     lookahead = scenario.fabric().links().leastLatency();
     namedTimes = scenario.namedTimes();
-    triggers = new Triggers(scenario.triggers());
-    unresolved = scenario.triggers().size();
+    triggers = new PendingTriggers(scenario.triggers());
     settling = scenario.hasSites() && end() == Time.NEVER ? new Settling() : null;
   }
 
@@ -170,13 +156,11 @@ public final class FaultScheduler implements State, Summarised {
   }
 
   public boolean awaitsTriggers() {
-    return unresolved > 0;
+    return triggers.any();
   }
 
   public List<Trigger> unresolvedTriggers() {
-    return unresolved == 0
-        ? List.of()
-        : triggers.all().stream().filter(trigger -> !namedTimes.isKnown(trigger.slot())).toList();
+    return triggers.unresolved(namedTimes);
   }
 
   /** Takes on a scenario that has more faults or operations, or more times fixed, than this one. */
@@ -184,19 +168,14 @@ public final class FaultScheduler implements State, Summarised {
     namedTimes = namedTimes.overlaidWith(longer.namedTimes());
     scenario = longer;
     timetable = null;
-    if (!longer.triggers().equals(triggers.all())) {
-      triggers = new Triggers(longer.triggers());
-      metGroups = BigInteger.ZERO;
-      holding = BigInteger.ZERO;
-      IntStream.range(0, longer.faults().size()).filter(fired::testBit).forEach(this::hold);
-    }
-    unresolved = triggers.all().size();
-    unresolved = unresolvedTriggers().size();
+    triggers.replan(longer.triggers(), namedTimes);
     onTimesChanged();
   }
 
   public void resolve(int slot, long time) {
-    unresolved -= triggers.sets(slot) && !namedTimes.isKnown(slot) ? 1 : 0;
+    if (!namedTimes.isKnown(slot)) {
+      triggers.onKnown(slot);
+    }
     namedTimes = namedTimes.with(slot, time);
     onTimesChanged();
   }
@@ -261,7 +240,7 @@ public final class FaultScheduler implements State, Summarised {
    * fix often takes that event away, and the wait must not then pass for a hang.
    */
   public boolean abandonTrigger() {
-    Trigger trigger = holdingTrigger();
+    Trigger trigger = triggers.holding(namedTimes);
     if (trigger == null || end() != Time.NEVER) {
       return false;
     }
@@ -271,23 +250,13 @@ public final class FaultScheduler implements State, Summarised {
     return true;
   }
 
-  private @Nullable Trigger holdingTrigger() {
-    for (; holding.signum() != 0; holding = holding.clearBit(holding.getLowestSetBit())) {
-      Trigger trigger = triggers.all().get(holding.getLowestSetBit());
-      if (!namedTimes.isKnown(trigger.slot())) {
-        return trigger;
-      }
-    }
-    return null;
-  }
-
   /** Whether a run that is over had nothing left to do, so that what is unfinished is stuck. */
   public boolean isSettled(long nextEvent) {
     boolean idle =
         settling == null
             ? nextEvent == Time.NEVER && !hasEdgeThatMatters()
             : settling.stop() != Time.NEVER;
-    return idle && holdingTrigger() == null;
+    return idle && triggers.holding(namedTimes) == null;
   }
 
   /** Carries out the edges of this instant, which come before all its events. */
@@ -332,8 +301,7 @@ public final class FaultScheduler implements State, Summarised {
     active = active.flipBit(fault.number());
     boolean begins = active.testBit(fault.number());
     engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
-    fired = fired.setBit(fault.number());
-    hold(fault.number());
+    triggers.onBegunOrEnded(fault.number());
     for (int node : fault.nodes()) {
       if (fault.edges() == Edges.POWER) {
         switchPower(node, begins, fault, now);
@@ -422,37 +390,23 @@ public final class FaultScheduler implements State, Summarised {
       settling.observe(time, fact);
     }
     if (fact instanceof FaultFired firing) {
-      markFired(firing.fault());
+      triggers.onFired(firing.fault());
     } else if (fact instanceof FileFact.BlockStored stored) {
       engine.schedule(store().store(stored, node, diskDone(time)));
     } else if (fact instanceof FileFact.BlockRequested wanted) {
       engine.schedule(store().load(wanted, node, diskDone(time)));
-    } else if (unresolved > 0) {
+    } else if (triggers.any()) {
       OpEvent.Occurrence occurrence = OpEvents.in(fact);
       if (occurrence != null) {
-        triggers.forEachGroupMetBy(occurrence, group -> resolveGroup(group, time));
+        triggers.forEachMetBy(occurrence, trigger -> onMet(trigger, time));
       }
     }
   }
 
-  private void resolveGroup(List<Trigger> group, long time) {
-    if (!metGroups.testBit(group.get(0).slot())) {
-      metGroups = metGroups.setBit(group.get(0).slot());
-      group.stream()
-          .filter(trigger -> !namedTimes.isKnown(trigger.slot()))
-          .forEach(trigger -> resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead)));
+  private void onMet(Trigger trigger, long time) {
+    if (!namedTimes.isKnown(trigger.slot())) {
+      resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead));
     }
-  }
-
-  private void markFired(int fault) {
-    if (!fired.testBit(fault)) {
-      fired = fired.setBit(fault);
-      hold(fault);
-    }
-  }
-
-  private void hold(int fault) {
-    triggers.releasing(fault).forEach(trigger -> holding = holding.setBit(trigger));
   }
 
   private long diskDone(long time) {
