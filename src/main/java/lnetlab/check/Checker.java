@@ -50,7 +50,9 @@ public final class Checker implements History, State {
 
   /** False for the commonest facts, which no check reads, and so need not be added. */
   public static boolean reads(Fact fact, FactClass type) {
-    return !type.ofDriver() || type.broken() || fact instanceof NicFact.ReceiveMatched;
+    return type.ofDriver()
+        ? type.broken() || fact instanceof NicFact.ReceiveMatched
+        : !(fact instanceof LnetFact.Dispatched);
   }
 
   @Override

@@ -90,14 +90,19 @@ public record Scenario(
         : of(document(), overrides);
   }
 
+  /** Checks and plans the fault that would come next. That depends only on how many there are. */
+  public FaultInfo planAsNext(Fault fault) {
+    Place place = origin.top();
+    FaultInfo added = FaultInfo.of(fault, faults.size(), tables, place, true);
+    place.throwIfBad();
+    return added;
+  }
+
   /**
    * This scenario with one more fault from the given time, for a search. Compiling it all again
    * would be slow, so its file does not have the fault.
    */
-  public Scenario plus(Fault fault, long at) {
-    Place place = origin.top();
-    FaultInfo added = FaultInfo.of(fault, faults.size(), tables, place, true);
-    place.throwIfBad();
+  public Scenario plus(FaultInfo added, long at) {
     FaultPlan plan = added.plan();
     List<NodePlan> newPlans = new ArrayList<>(plans);
     for (int node : plan.inside().isEmpty() ? new int[0] : plan.nodes()) {

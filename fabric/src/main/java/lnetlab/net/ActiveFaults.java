@@ -1,62 +1,42 @@
 package lnetlab.net;
 
-import static java.util.Objects.requireNonNull;
-
-import it.unimi.dsi.fastutil.ints.IntAVLTreeSet;
-import it.unimi.dsi.fastutil.ints.IntSortedSet;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.List;
 import lnetlab.core.address.OpId;
-import lnetlab.core.address.OpIndex;
 import lnetlab.core.time.NamedTimes;
-import lnetlab.core.time.Timetable;
 
-/** Finds the faults that are active and select an operation, without looking at the others. */
-public final class ActiveFaults<F extends Selective> {
-  private final List<F> faults;
-  private final Timetable timetable;
-  private final OpIndex<IntSortedSet> active = new OpIndex<>();
-  private final IdentityHashMap<F, Integer> indexes = new IdentityHashMap<>();
-  private final BitSet spent = new BitSet();
+/** Finds the faults that are active and select an operation. */
+public interface ActiveFaults<F extends Selective> {
+  /** Up to this many are asked one by one. A search would build an index for every state. */
+  int FEW = 4;
 
-  public ActiveFaults(List<F> faults, NamedTimes namedTimes) {
-    this.faults = faults;
-    timetable = new Timetable(faults.stream().map(Selective::span).toList(), namedTimes, -1);
-    faults.forEach(fault -> indexes.put(fault, indexes.size()));
-  }
-
-  /** Whether it can answer for this time. A run goes back only when it abandons a trigger. */
-  public boolean reaches(long time) {
-    return time >= timetable.now();
+  /** The faults are in the order of the file. */
+  static <F extends Selective> ActiveFaults<F> among(List<F> faults, NamedTimes namedTimes) {
+    return faults.size() > FEW ? new IndexedFaults<>(faults, namedTimes) : new Few<>(faults);
   }
 
   /** Those faults, in the order of the file. */
-  public List<F> selecting(OpId op, long now, NamedTimes namedTimes) {
-    timetable.learn(namedTimes);
-    for (int index : timetable.advanceTo(now)) {
-      if (faults.get(index).span().activeAt(now, namedTimes) && !spent.get(index)) {
-        bucketOf(index).add(index);
-      } else {
-        bucketOf(index).remove(index);
+  List<F> selecting(OpId op, long now, NamedTimes namedTimes);
+
+  /** Whether it can answer for this time. A run goes back only when it abandons a trigger. */
+  default boolean reaches(long time) {
+    return true;
+  }
+
+  /** May leave out a fault that has used up its {@code count} or passed its {@code nth}. */
+  default void retire(F fault) {}
+
+  /** Asks each fault in turn. */
+  record Few<F extends Selective>(List<F> faults) implements ActiveFaults<F> {
+    @Override
+    public List<F> selecting(OpId op, long now, NamedTimes namedTimes) {
+      List<F> found = new ArrayList<>();
+      for (F fault : faults) {
+        if (fault.op().selects(op) && fault.span().activeAt(now, namedTimes)) {
+          found.add(fault);
+        }
       }
+      return found;
     }
-    List<F> found = new ArrayList<>();
-    active.forEachSelecting(op, bucket -> bucket.forEach(index -> found.add(faults.get(index))));
-    found.sort(Comparator.comparingInt(Selective::number));
-    return found;
-  }
-
-  /** Leaves out a fault that has used up its {@code count} or passed its {@code nth}. */
-  public void retire(F fault) {
-    int index = requireNonNull(indexes.get(fault));
-    spent.set(index);
-    bucketOf(index).remove(index);
-  }
-
-  private IntSortedSet bucketOf(int index) {
-    return active.computeIfAbsent(faults.get(index).op(), IntAVLTreeSet::new);
   }
 }

@@ -46,7 +46,7 @@ final class PortFaults implements State {
     }
     if (partitions == null || !partitions.reaches(now)) {
       partitions =
-          new ActiveFaults<>(
+          ActiveFaults.among(
               plan.partitions().stream().filter(each -> each.concerns(node)).toList(),
               environment.namedTimes());
     }
@@ -74,7 +74,7 @@ final class PortFaults implements State {
     }
     if (packetFaults == null || !packetFaults.reaches(now)) {
       packetFaults =
-          new ActiveFaults<>(
+          ActiveFaults.among(
               plan.packetFaults().stream().filter(each -> each.concerns(node)).toList(),
               environment.namedTimes());
     }

@@ -204,7 +204,7 @@ public final class Kernel implements Constant {
   private HostFault.@Nullable Preempt preemptAt(PreemptPoint point, OpId op) {
     if (state.preempts == null || !state.preempts.reaches(state.now)) {
       state.preempts =
-          new ActiveFaults<>(
+          ActiveFaults.among(
               state.faults.stream()
                   .filter(HostFault.Preempt.class::isInstance)
                   .map(HostFault.Preempt.class::cast)

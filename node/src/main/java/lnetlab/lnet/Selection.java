@@ -7,12 +7,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import lnetlab.core.address.Net;
-import lnetlab.core.address.Nid;
+import lnetlab.lnet.Ranking.Way;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the path of one message. In each order of preference, a full tie keeps the first. */
+/** Chooses the path of one message. Of those that a {@link Ranking} ties, the first wins. */
 record Selection(Lnet lnet, Message message) {
   /** The interface to send from, the neighbour to send to, and where the message ends. */
   record Path(LocalNi ni, PeerNi hop, PeerNi destination) {
@@ -20,8 +19,6 @@ record Selection(Lnet lnet, Message message) {
       return !hop.nid().equals(destination.nid());
     }
   }
-
-  private record Way(Route route, PeerNi hop) {}
 
   @Nullable Path choose(PeerNi destination) {
     Net net = destination.nid().net();
@@ -92,7 +89,7 @@ record Selection(Lnet lnet, Message message) {
             ? peer.gateway.checkedNet
             : null;
     if (net == null || !lnet.isOn(net) || bestPeerNi(peer, net, null) == null) {
-      PeerNi best = best(peer.nis, each -> lnet.isOn(each.nid().net()), this::compareSharedNets);
+      PeerNi best = bestSharedNet(peer);
       net = best == null ? null : best.nid().net();
     }
     LocalNi ni = net == null ? null : bestNi(net);
@@ -103,77 +100,19 @@ record Selection(Lnet lnet, Message message) {
     return new Path(ni, hop, hop);
   }
 
-  /** Each net is given by one of the peer's interfaces on it. */
-  private int compareSharedNets(PeerNi first, PeerNi second) {
-    return first.nid().sharesNetWith(second.nid())
-        ? 0
-        : byPeerNet()
-            .thenComparingInt(
-                each ->
-                    -localNis(each)
-                        .filter(ni -> !ni.fatal)
-                        .mapToInt(ni -> ni.health().value())
-                        .max()
-                        .orElse(0))
-            .thenComparingLong(each -> lnet.policies().ofSource(each.nid(), true))
-            .thenComparingLong(this::turnOfNet)
-            .thenComparingLong(
-                each ->
-                    localNis(each).mapToLong(ni -> turnOf(ni.nid(), ni.lastChosen)).max().orElse(0))
-            .compare(first, second);
-  }
-
-  private Comparator<PeerNi> byPeerNet() {
-    return Comparator.<PeerNi>comparingInt(
-            each -> -siblings(each).mapToInt(ni -> ni.health().value()).max().orElse(0))
-        .thenComparingLong(each -> lnet.policies().ofDestination(each.nid(), true));
-  }
-
-  private long turnOfNet(PeerNi ni) {
-    return siblings(ni).mapToLong(each -> turnOf(each.nid(), each.lastChosen)).max().orElse(0);
-  }
-
-  private long turnOf(Nid candidate, long lastChosen) {
-    return lnet.kernel().chooser().turn(lnet.kernel().node(), message.op, candidate, lastChosen);
-  }
-
-  private static Stream<PeerNi> siblings(PeerNi ni) {
-    return ni.peer.nis.stream().filter(each -> each.nid().sharesNetWith(ni.nid()));
-  }
-
-  private Stream<LocalNi> localNis(PeerNi remote) {
-    return lnet.allInterfaces().stream().filter(ni -> ni.isOn(remote.nid().net()));
+  private @Nullable PeerNi bestSharedNet(Peer peer) {
+    return best(peer.nis, each -> lnet.isOn(each.nid().net()), ranking()::ofSharedNets);
   }
 
   private @Nullable LocalNi bestNi(Net net) {
-    LocalNi best =
-        best(
-            lnet.allInterfaces(),
-            ni -> ni.isOn(net),
-            (first, second) ->
-                Comparator.comparing(LocalNi::isFatal)
-                    .thenComparingInt(ni -> -ni.health().value())
-                    .thenComparingLong(ni -> lnet.policies().ofSource(ni.nid(), false))
-                    .thenComparingInt(ni -> -ni.credits().free())
-                    .thenComparingLong(ni -> turnOf(ni.nid(), ni.lastChosen))
-                    .compare(first, second));
+    LocalNi best = best(lnet.allInterfaces(), ni -> ni.isOn(net), ranking()::ofLocalNis);
     return best != null && best.fatal && lnet.isSite() && !lnet.has(LnetFix.USE_FATAL_NI, true)
         ? null
         : best;
   }
 
   private @Nullable PeerNi bestPeerNi(Peer peer, Net net, @Nullable LocalNi from) {
-    return best(
-        peer.nis,
-        ni -> ni.isOn(net),
-        (first, second) ->
-            Comparator.<PeerNi>comparingInt(ni -> -ni.health().value())
-                .thenComparingLong(ni -> lnet.policies().ofDestination(ni.nid(), false))
-                .thenComparing(
-                    ni -> from == null || !lnet.policies().prefersSource(ni.nid(), from.nid()))
-                .thenComparingInt(ni -> -ni.credits().free())
-                .thenComparingLong(ni -> turnOf(ni.nid(), ni.lastChosen))
-                .compare(first, second));
+    return best(peer.nis, ni -> ni.isOn(net), (a, b) -> ranking().ofPeerNis(a, b, from));
   }
 
   /**
@@ -184,8 +123,7 @@ record Selection(Lnet lnet, Message message) {
         best(
             asked.peer.nis,
             ni -> new Routes(lnet).leadsTo(ni.nid().net()),
-            (first, second) ->
-                byPeerNet().thenComparingLong(this::turnOfNet).compare(first, second));
+            ranking()::ofRoutedNets);
     return net == null ? asked : requireNonNull(bestPeerNi(asked.peer, net.nid().net(), null));
   }
 
@@ -226,19 +164,7 @@ record Selection(Lnet lnet, Message message) {
         ways.add(new Way(route, hop));
       }
     }
-    return best(
-        ways,
-        way -> true,
-        Comparator.<Way, Boolean>comparing(
-                way ->
-                    !lnet.policies().prefersRouter(destination.nid(), way.route().gateway.primary))
-            .thenComparingLong(way -> Integer.toUnsignedLong(way.route().plan().priority()))
-            .thenComparingInt(way -> way.route().hops())
-            .thenComparingInt(way -> healthRanks ? -way.hop().health().value() : 0)
-            .thenComparingLong(way -> way.hop().queuedBytes)
-            .thenComparingInt(way -> -way.hop().credits().free())
-            .thenComparingLong(
-                way -> turnOf(way.route().plan().gateway(), way.route().lastChosen)));
+    return best(ways, way -> true, (a, b) -> ranking().ofWays(a, b, destination, healthRanks));
   }
 
   /** With no source given, any net that we share with the gateway will do. */
@@ -246,7 +172,7 @@ record Selection(Lnet lnet, Message message) {
     if (from != null) {
       return bestPeerNi(gateway, from.nid().net(), null);
     }
-    PeerNi net = best(gateway.nis, each -> lnet.isOn(each.nid().net()), this::compareSharedNets);
+    PeerNi net = bestSharedNet(gateway);
     return net == null ? null : bestPeerNi(gateway, net.nid().net(), null);
   }
 
@@ -258,6 +184,10 @@ record Selection(Lnet lnet, Message message) {
             destination.nid(),
             hasRoutes));
     return null;
+  }
+
+  private Ranking ranking() {
+    return new Ranking(lnet, message.op);
   }
 
   private static <T> @Nullable T best(

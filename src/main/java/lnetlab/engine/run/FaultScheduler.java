@@ -287,7 +287,7 @@ public final class FaultScheduler implements State, Summarised {
     if (settling != null
         && settling.nextEdge() <= now
         && settling.advance(
-            new Settling.Moment(
+            new Settling.Conditions(
                 now, lookahead, namedTimes.latest(), hasEdgeThatMatters(), scenario.settle()))) {
       IntStream.range(0, power.length)
           .filter(this::isOn)

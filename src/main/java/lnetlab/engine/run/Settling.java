@@ -17,7 +17,8 @@ final class Settling implements State {
   private static final long LONGEST_WAIT = 30 * Time.SECOND;
 
   /** What it needs to know of the run at an edge. */
-  record Moment(long now, long lookahead, long lastNamedTime, boolean faultsGoOn, long settle) {}
+  record Conditions(
+      long now, long lookahead, long lastNamedTime, boolean faultsGoOn, long settle) {}
 
   @PointInTime private long next;
   @PointInTime private long askedAt = Time.NEVER;
@@ -59,27 +60,27 @@ final class Settling implements State {
   }
 
   /** Whether the nodes must be asked now. Their answers are in by the next edge. */
-  boolean advance(Moment moment) {
-    long now = moment.now();
-    long horizon = Math.max(planned, moment.lastNamedTime());
+  boolean advance(Conditions conditions) {
+    long now = conditions.now();
+    long horizon = Math.max(planned, conditions.lastNamedTime());
     long asked = askedAt;
     askedAt = Time.NEVER;
-    long deadline = Math.max(horizon, lastStart) + moment.settle();
+    long deadline = Math.max(horizon, lastStart) + conditions.settle();
     if (horizon >= Math.min(asked, now)) {
       next =
           Math.max(
-              horizon + Math.min(LEAST_WAIT, Math.max(1, moment.settle())),
-              now + moment.lookahead());
+              horizon + Math.min(LEAST_WAIT, Math.max(1, conditions.settle())),
+              now + conditions.lookahead());
     } else if (asked == Time.NEVER) {
       askedAt = now;
       unfinished = false;
-      next = now + moment.lookahead();
-    } else if (asked >= deadline || !(unfinished || moment.faultsGoOn())) {
-      stop = now + moment.lookahead();
+      next = now + conditions.lookahead();
+    } else if (asked >= deadline || !(unfinished || conditions.faultsGoOn())) {
+      stop = now + conditions.lookahead();
       next = Time.NEVER;
     } else {
       long wait = Math.max(LEAST_WAIT, Math.min(LONGEST_WAIT, (now - horizon) / 4));
-      next = Math.max(now + moment.lookahead(), Math.min(deadline, now + wait));
+      next = Math.max(now + conditions.lookahead(), Math.min(deadline, now + wait));
     }
     return askedAt == now;
   }

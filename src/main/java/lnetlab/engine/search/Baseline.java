@@ -92,9 +92,7 @@ final class Baseline {
   /** A baseline that differs from the scenario in only this one of the {@link #differences}. */
   Baseline narrowedTo(Fix fix) {
     List<Fix> only = List.of(fix);
-    return new Baseline(
-        scenario,
-        has(fix) ? Overrides.adding(only) : new Overrides(null, List.of(), only, null, List.of()));
+    return new Baseline(scenario, has(fix) ? Overrides.adding(only) : Overrides.removing(only));
   }
 
   boolean has(Fix fix) {

@@ -2,6 +2,7 @@ package lnetlab.engine.search;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -20,6 +21,7 @@ import lnetlab.core.time.Time;
 import lnetlab.engine.search.AddedFaults.Taken;
 import lnetlab.engine.sim.World;
 import lnetlab.fault.Fault;
+import lnetlab.fault.FaultInfo;
 import lnetlab.fault.FaultKind;
 import lnetlab.fault.Searching;
 import lnetlab.host.Survey;
@@ -63,11 +65,14 @@ final class Walk implements History, PacketChooser, HostChooser {
       @Nullable Passages passes,
       long now) {}
 
+  private record Numbered(Fault fault, int number) {}
+
   private final SearchSpace space;
   private final World world;
   private final AddedFaults faults;
   private final Copier copier = new Copier();
   private final TransitionMarks trail = new TransitionMarks();
+  private final Map<Numbered, FaultInfo> planned = new HashMap<>();
   private final History listener;
   private final boolean followsReceives;
 
@@ -168,7 +173,11 @@ final class Walk implements History, PacketChooser, HostChooser {
     Scenario scenario = world.scheduler().scenario();
     justBegun = true;
     int slot = TimeSlot.FAULT_UNTIL.of(scenario.faults().size());
-    Scenario longer = scenario.plus(outage.fault(), now + 1);
+    FaultInfo added =
+        planned.computeIfAbsent(
+            new Numbered(outage.fault(), scenario.faults().size()),
+            key -> scenario.planAsNext(key.fault()));
+    Scenario longer = scenario.plus(added, now + 1);
     world.replan(longer);
     checker.own().replan(longer);
     faults.add(new Taken(outage, now + 1, slot, outage.latent()));
