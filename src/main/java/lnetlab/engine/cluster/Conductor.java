@@ -238,16 +238,24 @@ public final class Conductor implements Engine {
     }
   }
 
+  /**
+   * A lone member knows of every event, so it needs the conductor only where the scenario steps in.
+   */
   private void grant(long end) {
     List<Event> due = new ArrayList<>();
     while (mail.nextTime() < end) {
       due.add(mail.take());
     }
+    long limit =
+        end > 0 && members.size() == 1 && !historySteers()
+            ? Math.min(scheduler.undisturbedUntil(), mail.nextTime())
+            : 0;
     for (int member = 0; member < members.size(); member++) {
       jvms.send(
           members.get(member),
           new Window.Grant(
               end,
+              limit,
               timesChanged ? scheduler.namedTimes() : null,
               planChanged ? scheduler.scenario().fabric() : null,
               shareOf(member, power, Window.Power::node),

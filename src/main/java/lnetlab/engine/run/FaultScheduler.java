@@ -136,6 +136,11 @@ public final class FaultScheduler implements State, Summarised {
     return settling == null ? nextEdge : Math.min(nextEdge, settling.nextEdge());
   }
 
+  /** Before this time, no fault begins or ends, and the run is not cut off. */
+  public long undisturbedUntil() {
+    return Math.min(Math.min(nextEdge(), end()), settling == null ? Time.NEVER : settling.stop());
+  }
+
   /** When a run that is over is judged. */
   public long auditTime() {
     return settling == null ? lastFact : settling.stop();

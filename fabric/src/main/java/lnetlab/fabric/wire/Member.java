@@ -22,6 +22,10 @@ import lnetlab.net.Port;
  * those nodes, so that it outlives them.
  */
 public final class Member implements Environment {
+  // A member that goes on by itself reports this often, so that the conductor reads as it works.
+  private static final int MOST_WINDOWS = 256;
+  private static final int MOST_REPORT_BYTES = 1 << 16;
+
   /** Reaches the other JVMs by their addresses. */
   public interface Sender {
     void send(String address, JvmMessage message);
@@ -49,6 +53,7 @@ public final class Member implements Environment {
   private final Control.FabricSetup setup;
   private final String conductor;
   private final Sender sender;
+  private final long lookahead;
   private final Map<Integer, Port> ports = new TreeMap<>();
   private final Map<Integer, Attached> attached = new TreeMap<>();
   private final Agenda deliveries = new Agenda();
@@ -65,10 +70,16 @@ public final class Member implements Environment {
   private long end;
   private int parts;
 
+  // The grant that is being worked off.
+  private long limit;
+  private int windows;
+  private int reportBytes;
+
   public Member(Control.FabricSetup setup, String conductor, Sender sender) {
     this.setup = setup;
     this.conductor = conductor;
     this.sender = sender;
+    lookahead = setup.plan().links().leastLatency();
     setup.members().forEach(unused -> handovers.add(new ArrayList<>()));
     for (int node = setup.member(); node < setup.nodes(); node += setup.members().size()) {
       ports.put(node, new Port(node, setup.plan(), this, PacketChooser.NONE));
@@ -90,6 +101,9 @@ public final class Member implements Environment {
 
   private void onGrant(Window.Grant grant) {
     end = grant.end();
+    limit = grant.limit();
+    windows = 0;
+    reportBytes = 0;
     if (grant.namedTimes() != null) {
       namedTimes = grant.namedTimes();
       deliveries.unpark(namedTimes);
@@ -104,6 +118,10 @@ public final class Member implements Environment {
         .filter(instruction -> attached.containsKey(instruction.node()))
         .forEach(
             instruction -> inputsOf(instruction.node()).instructions.add(instruction.content()));
+    wakeNodes();
+  }
+
+  private void wakeNodes() {
     while (deliveries.nextTime() < end) {
       deliver(deliveries.take());
     }
@@ -153,6 +171,7 @@ public final class Member implements Environment {
         awaited.remove(node);
         state.next = worked.next();
         reports.add(new Window.Report(node, worked.report()));
+        reportBytes += worked.report().length;
         worked.transits().forEach(event -> handovers.get(ownerOf(event)).add(event));
         handOverIfAllAnswered();
         return;
@@ -200,6 +219,15 @@ public final class Member implements Environment {
         attached.values().stream()
             .mapToLong(state -> state.next)
             .reduce(Math.min(deliveries.nextTime(), transits.nextTime()), Math::min);
+    if (next < limit && ++windows < MOST_WINDOWS && reportBytes < MOST_REPORT_BYTES) {
+      end = Math.min(next + lookahead, limit);
+      wakeNodes();
+    } else {
+      close(next);
+    }
+  }
+
+  private void close(long next) {
     sender.send(conductor, new Window.Closed(next, reports, history, mail, lostNodes));
     reports.clear();
     history.clear();

@@ -17,12 +17,14 @@ public sealed interface Window extends JvmMessage {
   /**
    * From the conductor to each member: run everything that is due before {@code end}.
    *
+   * @param limit up to this time, the member may go on with further windows before it reports
    * @param namedTimes the named times, if they have changed
    * @param plan the plan, if it has changed
    * @param mail events of this window that began outside the member
    */
   record Grant(
       long end,
+      long limit,
       @Nullable NamedTimes namedTimes,
       @Nullable FabricPlan plan,
       List<Power> power,
