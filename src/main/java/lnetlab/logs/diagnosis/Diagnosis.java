@@ -9,8 +9,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.io.Names;
 import lnetlab.lnd.Release;
+import lnetlab.logs.incident.Incident;
+import lnetlab.logs.incident.IncidentScenario;
 import lnetlab.logs.incident.Incidents;
 import lnetlab.output.report.Durations;
+import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,22 +39,47 @@ public record Diagnosis(
   /** {@code skipped} lines are not Lustre's, tell of nothing that is looked for, or are garbled. */
   public record Counts(long lines, long skipped, long transactions) {}
 
-  /** Where no finding has a replay, this writes and runs the scenario of the first incident. */
+  /**
+   * Where no finding has a replay, this writes and runs the scenario of the first incident, or
+   * warns that there is none.
+   */
   public Diagnosis withIncidentReplay(@Nullable Release release) {
-    return replay != null
-        ? this
-        : new Diagnosis(
-            findings,
-            hazards,
-            incidents,
-            peers,
-            releases,
-            skews,
-            counts,
-            warnings,
-            blindSpots,
-            IncidentReplay.of(incidents, release).orElse(null),
-            picture);
+    if (replay != null) {
+      return this;
+    }
+    if (incidents.listed().isEmpty()) {
+      return findings.isEmpty()
+          ? this
+          : withoutScenario(": no finding can be replayed from these lines");
+    }
+    Incident first = incidents.listed().get(0);
+    Scenario scenario;
+    try {
+      scenario = IncidentScenario.of(first, incidents.owners(), release);
+    } catch (IllegalArgumentException impossible) {
+      return withoutScenario(" for incident 1: " + impossible.getMessage());
+    }
+    return with(warnings, IncidentReplay.of(scenario, first));
+  }
+
+  private Diagnosis withoutScenario(String why) {
+    String warning = Names.printable("no scenario.yaml is written" + why);
+    return with(Stream.concat(warnings.stream(), Stream.of(warning)).toList(), null);
+  }
+
+  private Diagnosis with(List<String> allWarnings, @Nullable Reproduction tried) {
+    return new Diagnosis(
+        findings,
+        hazards,
+        incidents,
+        peers,
+        releases,
+        skews,
+        counts,
+        allWarnings,
+        blindSpots,
+        tried,
+        picture);
   }
 
   /** Whether the logs show no trouble at all. */

@@ -6,42 +6,21 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import lnetlab.engine.sim.Sim;
-import lnetlab.io.BadInput;
 import lnetlab.io.Progress;
-import lnetlab.lnd.Release;
 import lnetlab.logs.Message;
 import lnetlab.logs.MessageReader;
 import lnetlab.logs.incident.Incident;
-import lnetlab.logs.incident.IncidentScenario;
-import lnetlab.logs.incident.Incidents;
 import lnetlab.logs.incident.Sightings;
 import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
-import org.jspecify.annotations.Nullable;
 
-/** Runs the scenario of the first incident, and sees whether its logs tell the same. */
+/** Runs the scenario of an incident, and sees whether its logs tell the same. */
 final class IncidentReplay {
   private IncidentReplay() {}
 
-  /** Empty if the incident has no scenario, or names a NID or a net that the model lacks. */
-  static Optional<Reproduction> of(Incidents incidents, @Nullable Release release) {
-    if (incidents.listed().isEmpty()) {
-      return Optional.empty();
-    }
-    Incident first = incidents.listed().get(0);
-    Optional<Scenario> scenario;
-    try {
-      scenario = IncidentScenario.of(first, incidents.owners(), release);
-    } catch (BadInput | IllegalArgumentException notModelled) {
-      return Optional.empty();
-    }
-    return scenario.map(each -> tryOut(each, first));
-  }
-
-  private static Reproduction tryOut(Scenario scenario, Incident incident) {
+  static Reproduction of(Scenario scenario, Incident incident) {
     boolean same =
         incidentsOf(scenario).stream()
             .limit(1)

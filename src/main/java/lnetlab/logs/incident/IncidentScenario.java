@@ -1,14 +1,18 @@
 package lnetlab.logs.incident;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
+import lnetlab.io.BadInput;
 import lnetlab.io.Document;
+import lnetlab.io.Names;
+import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Release;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +26,7 @@ public final class IncidentScenario {
 
   private static final long LONGEST = 1_800;
   private static final long SECONDS_BETWEEN_OPERATIONS = 20;
+  private static final int NET_NUMBERS = 1 << 16;
 
   /** The node that logged the incident is the observer, and its traffic goes to the peer. */
   private static final String FORM =
@@ -37,6 +42,8 @@ public final class IncidentScenario {
       %s
       """;
 
+  private static final Pattern PLACE = Pattern.compile("^scenario\\.yaml\\S* (\\S+: )?");
+
   private final Incident incident;
   private final Nid struck;
   private final long end;
@@ -51,44 +58,55 @@ public final class IncidentScenario {
     end = START + Math.min(LONGEST, Math.max(SHORTEST, lasted / Time.SECOND));
   }
 
-  /** Empty for a cause that no fault gives. It throws for a NID or a net that is not modelled. */
-  public static Optional<Scenario> of(
+  /** It throws {@link IllegalArgumentException}, with the reason, if no scenario can have it. */
+  public static Scenario of(
       Incident incident, Map<String, String> owners, @Nullable Release release) {
-    return Optional.ofNullable(incident.nid())
-        .flatMap(
-            nid ->
-                new IncidentScenario(incident, Nid.parse(nid), owners)
-                    .write(release == null ? Release.DEFAULT : release))
-        .map(yaml -> Scenario.of(Document.parse("scenario.yaml", yaml)));
+    String nid = incident.nid();
+    if (nid == null) {
+      throw new IllegalArgumentException("it names no NID");
+    }
+    String yaml =
+        new IncidentScenario(incident, Nid.parse(nid), owners)
+            .write(release == null ? Release.DEFAULT : release);
+    try {
+      return Scenario.of(Document.parse("scenario.yaml", yaml));
+    } catch (BadInput refused) {
+      // The place is in a file that the user never gets.
+      throw new IllegalArgumentException(
+          PLACE
+              .matcher(String.valueOf(refused.getMessage()))
+              .replaceAll("")
+              .lines()
+              .findFirst()
+              .orElse(""),
+          refused);
+    }
   }
 
-  private Optional<String> write(Release release) {
+  private String write(Release release) {
     String span = "at: %ds, until: %ds".formatted(START, end);
     return switch (incident.cause()) {
       case LOCAL_LINK_DOWN ->
-          Optional.of(
-              fill(
-                  release,
-                  pair(struck, neighbour(struck.net())),
-                  "1MiB",
-                  "faults: [{kind: link-down, nid: %s, %s}]".formatted(struck, span)));
+          fill(
+              release,
+              pair(struck, neighbour(struck.net())),
+              "1MiB",
+              "faults: [{kind: link-down, nid: %s, %s}]".formatted(struck, span));
       case ROUTER_DOWN ->
-          Optional.of(
-              fill(
-                  release,
-                  routed(),
-                  "1MiB",
-                  "faults: [{kind: power-off, node: router, %s}]".formatted(span)));
+          fill(
+              release,
+              routed(),
+              "1MiB",
+              "faults: [{kind: power-off, node: router, %s}]".formatted(span));
       case PEER_UNREACHABLE ->
-          Optional.of(
-              fill(
-                  release,
-                  pair(observer(), struck),
-                  "1MiB",
-                  "faults: [{kind: power-off, node: peer, %s}]".formatted(span)));
-      case RESPONSE_TIMEOUT ->
-          Optional.of(fill(release, pair(observer(), struck), "512B", unanswered()));
-      case CONFIG_MISMATCH, BAD_CHECKSUM, OTHER -> Optional.empty();
+          fill(
+              release,
+              pair(observer(), struck),
+              "1MiB",
+              "faults: [{kind: power-off, node: peer, %s}]".formatted(span));
+      case RESPONSE_TIMEOUT -> fill(release, pair(observer(), struck), "512B", unanswered());
+      case CONFIG_MISMATCH, BAD_CHECKSUM, OTHER ->
+          throw new IllegalArgumentException("no fault stands for a " + Names.of(incident.cause()));
     };
   }
 
@@ -111,15 +129,29 @@ public final class IncidentScenario {
 
   private String routed() {
     Net near = struck.net();
-    Net far =
-        Net.parse(
-            incident.farNets().stream().findFirst().orElse(near.type() + (near.number() + 1)));
+    Net far = farNet(near);
     Nid farSide = neighbour(far);
     return """
         observer: {nids: [%s], routes: [{net: %s, gateway: %s, hops: 1}]},
           router: {nids: [%s, %s], forwarding: true},
           peer: {nids: [%s], routes: [{net: %s, gateway: %s, hops: 1}]}"""
         .formatted(observer(), far, struck, struck, farSide, neighbour(far), near, farSide);
+  }
+
+  /**
+   * A net that was lost with the router, and a modelled one if there is any. Nodes on its other
+   * side know it by its primary NID too, so the net of that NID can be among the lost.
+   */
+  private Net farNet(Net near) {
+    return incident.farNets().stream()
+        .map(Net::parse)
+        .filter(net -> !net.equals(near))
+        .min(Comparator.comparing(net -> !isModelled(net)))
+        .orElseGet(() -> Net.parse(near.type() + (near.number() + 1) % NET_NUMBERS));
+  }
+
+  private static boolean isModelled(Net net) {
+    return Drivers.all().stream().anyMatch(driver -> driver.netType().equals(net.type()));
   }
 
   /** The peer stays connected, and answers nothing. */
@@ -131,13 +163,16 @@ public final class IncidentScenario {
         .formatted(START, struck.net(), struck.net(), end);
   }
 
-  /** Its own NID on the net in question, if its log shows that. */
+  /** The NID of a witness on the net in question, if the logs show one. */
   private Nid observer() {
     return owners.entrySet().stream()
-        .filter(owner -> owner.getValue().equals(incident.nodes().get(0)))
+        .filter(owner -> incident.nodes().contains(owner.getValue()))
+        .sorted(
+            Comparator.comparingInt(
+                    (Map.Entry<String, String> owner) -> incident.nodes().indexOf(owner.getValue()))
+                .thenComparing(Map.Entry::getKey))
         .map(Map.Entry::getKey)
         .filter(nid -> nid.endsWith("@" + struck.net()) && !nid.equals(incident.nid()))
-        .sorted()
         .findFirst()
         .map(Nid::parse)
         .orElseGet(() -> neighbour(struck.net()));

@@ -16,6 +16,7 @@ import lnetlab.logs.diagnosis.Diagnosis;
 import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Diagnosed;
+import lnetlab.testing.Lab;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -215,6 +216,8 @@ class IncidentsTest {
   @ParameterizedTest
   @CsvSource({
     "route to kfi through 10.1.0.1@tcp has gone from up to down",
+    "route to o2ib1 through 10.1.0.1@o2ib1 has gone from up to down",
+    "route to tcp65535 through 10.1.0.1@tcp65535 has gone from up to down",
     "Timed out tx for 10.1.0.1@o2ib: 3 seconds",
     "Fatal device error for NI 10.1.0.1@o2ib",
     "Response timed out: md = ffff: nid = 7@kfi"
@@ -229,8 +232,43 @@ class IncidentsTest {
   }
 
   @Test
-  void aNetThatIsNotModelledHasNoScenario() {
-    assertThat(Diagnosed.of(stalled("7@gni")).withIncidentReplay(null).replay()).isNull();
+  void aRouterThatBothItsSidesMissHasAScenarioWithBothItsNets() {
+    Reproduction replay =
+        Diagnosed.run(Lab.file("sites/router-dies").scenario())
+            .diagnosis()
+            .withIncidentReplay(null)
+            .replay();
+
+    assertThat(replay).isNotNull();
+    assertThat(replay.reproduces()).isTrue();
+    assertThat(replay.scenario().toYaml()).contains("10.0.1.1@o2ib1", "10.0.1.8@o2ib1", "@o2ib2");
+  }
+
+  @Test
+  void ofTheNetsBehindARouterTheScenarioTakesOneThatIsModelled() {
+    Diagnosis diagnosis = Diagnosed.of(ROUTE_DOWN.replace("to o2ib", "to gni") + ROUTE_DOWN);
+
+    assertThat(diagnosis.withIncidentReplay(null).replay()).isNotNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Timed out RDMA with 7@gni (5): c: 8, oc: 0, rc: 8           | ' for incident 1: no driver for gni is modelled'
+          route to gni through 10.1.0.1@tcp has gone from up to down | ' for incident 1: no driver for gni is modelled'
+          something new went wrong                                   | ' for incident 1: it names no NID'
+          7:0:(lib-move.c:1:lnet_send()) LBUG                        | ': no finding can be replayed'
+          """)
+  void whereNoScenarioCanBeMadeAWarningSaysWhy(String message, String why) {
+    Diagnosis diagnosis = Diagnosed.of("LNetError: " + message).withIncidentReplay(null);
+
+    assertThat(diagnosis.replay()).isNull();
+    assertThat(diagnosis.warnings())
+        .singleElement()
+        .asString()
+        .startsWith("no scenario.yaml is written" + why);
   }
 
   @Test
