@@ -45,6 +45,29 @@ class InspectTest {
         .containsPattern("o2ib2 +10.0.1.8@o2ib1 +router-a +0 +DOWN");
   }
 
+  @Test
+  void aConnectionToItselfIsShownOnceAndCalledThat() throws IOException {
+    assertThat(clientAt("100s").get("peers").findValuesAsText("node"))
+        .containsExactly("client", "router-b");
+    assertThat(Console.run("inspect", ROUTED, "--at", "100s", "--node", "client").out())
+        .containsPattern("10.0.1.1@o2ib1 +\\(itself\\) +up")
+        .containsPattern("\\(itself\\) +10.0.1.1@o2ib1 +CONNECTED");
+  }
+
+  @Test
+  void onlyADriverThatHasKeysAndEndpointsShowsThem() throws IOException {
+    assertThat(clientAt("100s").at("/peers/0/session_key").isNull()).isTrue();
+    assertThat(clientAt("100s").at("/transactions/0/mr_key").isNull()).isTrue();
+    assertThat(Console.run("inspect", ROUTED, "--at", "100s").out())
+        .contains("Connections:", "load#20")
+        .doesNotContain("KEY", "ENDPOINT");
+    assertThat(Console.run("inspect", TICKET, "--at", "third:posted").out())
+        .contains("SESSION KEY", "MR KEY", "ENDPOINT")
+        .doesNotContain("Connections");
+    assertThat(Console.run("inspect", Lab.CATALOGUE.resolve("sites/kfi-behind-router.yaml")).out())
+        .contains("SESSION KEY", "Connections:");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -6,6 +6,8 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.lnd.DriverView;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.connected.ConnectedDriver;
 import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -18,27 +20,34 @@ public record NodeReport(
     List<DriverView.KeysView> keys,
     List<TransactionEntry> transactions) {
 
-  /** A peer entry of the driver. */
+  /** A peer entry of the driver, or a connection, which has no session keys. */
   public record PeerEntry(
       String node,
       String nid,
       String state,
-      int sessionKey,
-      int remoteSessionKey,
+      @Nullable Integer sessionKey,
+      @Nullable Integer remoteSessionKey,
       int version,
       boolean deleted,
-      boolean helloInFlight) {}
+      boolean helloInFlight) {
+    boolean isConnection() {
+      return sessionKey == null;
+    }
+  }
 
-  /** A live transaction. A hello belongs to no operation. */
+  /**
+   * A live transaction. A hello belongs to no operation. One on a connection has no endpoint and no
+   * MR key.
+   */
   public record TransactionEntry(
       int number,
-      int endpoint,
+      @Nullable Integer endpoint,
       String peer,
       boolean initiator,
       String type,
       String state,
       int status,
-      int mrKey,
+      @Nullable Integer mrKey,
       @Nullable String op) {}
 
   public static NodeReport of(Scenario scenario, int node, long now, DriverView view) {
@@ -53,8 +62,8 @@ public record NodeReport(
                         nameOf(peer.remote(), nodes),
                         peer.remote().toString(),
                         peer.state(),
-                        peer.sessionKey(),
-                        peer.remoteSessionKey(),
+                        unlessConnected(peer.remote(), peer.sessionKey()),
+                        unlessConnected(peer.remote(), peer.remoteSessionKey()),
                         peer.version(),
                         peer.deleted(),
                         peer.helloInFlight()))
@@ -65,15 +74,25 @@ public record NodeReport(
                 tn ->
                     new TransactionEntry(
                         tn.number(),
-                        tn.endpoint(),
+                        unlessConnected(tn.remote(), tn.endpoint()),
                         nameOf(tn.remote(), nodes),
                         tn.initiator(),
                         tn.type(),
                         tn.state(),
                         tn.status(),
-                        tn.mrKey(),
+                        unlessConnected(tn.remote(), tn.mrKey()),
                         tn.op().isNone() ? null : scenario.ops().name(tn.op())))
             .toList());
+  }
+
+  private static @Nullable Integer unlessConnected(Nid remote, int value) {
+    return Drivers.all().stream()
+            .anyMatch(
+                driver ->
+                    driver instanceof ConnectedDriver
+                        && driver.netType().equals(remote.net().type()))
+        ? null
+        : value;
   }
 
   private static String nameOf(Nid nid, NodeTable nodes) {

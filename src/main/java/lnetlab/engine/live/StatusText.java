@@ -2,8 +2,11 @@ package lnetlab.engine.live;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
 
@@ -62,59 +65,93 @@ public final class StatusText {
         + holdings(report, StatusText::section);
   }
 
-  /** A node's peers, keys and transactions, each put under its title by the given function. */
+  /**
+   * A node's peers, connections, keys and transactions, each put under its title by the given
+   * function. What only the other kind of driver has is left out.
+   */
   public static String holdings(NodeReport report, BinaryOperator<String> section) {
-    Table peers =
-        new Table().row("NODE", "NID", "STATE", "SESSION KEY", "REMOTE KEY", "VERSION", "NOTES");
-    report
-        .peers()
-        .forEach(
-            peer ->
-                peers.row(
-                    peer.node(),
-                    peer.nid(),
-                    peer.state(),
-                    peer.sessionKey(),
-                    peer.remoteSessionKey(),
-                    peer.version(),
-                    (peer.deleted() ? "deleted " : "")
-                        + (peer.helloInFlight() ? "hello in flight" : "")));
     Table keys = new Table();
     report.keys().stream()
         .filter(endpoint -> endpoint.keys().length > 0)
         .forEach(
             endpoint ->
                 keys.row("endpoint " + endpoint.endpoint(), Arrays.toString(endpoint.keys())));
-    Table transactions =
-        new Table()
-            .row(
-                "NUMBER",
-                "ENDPOINT",
-                "PEER",
-                "SIDE",
-                "TYPE",
-                "STATE",
-                "STATUS",
-                "MR KEY",
-                "OPERATION");
-    report
-        .transactions()
-        .forEach(
-            tn ->
-                transactions.row(
-                    tn.number(),
-                    tn.endpoint(),
-                    tn.peer(),
-                    tn.initiator() ? "initiator" : "target",
-                    tn.type(),
-                    tn.state(),
-                    tn.status(),
-                    tn.mrKey(),
-                    tn.op() == null ? "-" : tn.op()));
-    return section.apply("Peers", report.peers().isEmpty() ? "" : peers.toString())
-        + section.apply("MR keys in use", keys.toString())
-        + section.apply(
-            "Transactions", report.transactions().isEmpty() ? "" : transactions.toString());
+    String connections = connections(report);
+    boolean hasEndpoints = !report.keys().isEmpty();
+    String peers = peers(report);
+    return (hasEndpoints || !peers.isEmpty() ? section.apply("Peers", peers) : "")
+        + (hasEndpoints && connections.isEmpty() ? "" : section.apply("Connections", connections))
+        + (hasEndpoints ? section.apply("MR keys in use", keys.toString()) : "")
+        + section.apply("Transactions", transactions(report));
+  }
+
+  /** A node that pings its own interface, to recover its health, is a peer of its own. */
+  public static String peerName(String peer, NodeReport report) {
+    return peer.equals(report.node()) ? "(itself)" : peer;
+  }
+
+  private static String peers(NodeReport report) {
+    return table(
+        List.of("NODE", "NID", "STATE", "SESSION KEY", "REMOTE KEY", "VERSION", "NOTES"),
+        report.peers().stream()
+            .filter(peer -> !peer.isConnection())
+            .map(
+                peer ->
+                    Arrays.asList(
+                        peerName(peer.node(), report),
+                        peer.nid(),
+                        peer.state(),
+                        peer.sessionKey(),
+                        peer.remoteSessionKey(),
+                        peer.version(),
+                        (peer.deleted() ? "deleted " : "")
+                            + (peer.helloInFlight() ? "hello in flight" : ""))));
+  }
+
+  private static String connections(NodeReport report) {
+    return table(
+        List.of("NODE", "NID", "STATE", "VERSION"),
+        report.peers().stream()
+            .filter(NodeReport.PeerEntry::isConnection)
+            .map(
+                peer ->
+                    List.of(
+                        peerName(peer.node(), report), peer.nid(), peer.state(), peer.version())));
+  }
+
+  private static String transactions(NodeReport report) {
+    return table(
+        List.of(
+            "NUMBER", "ENDPOINT", "PEER", "SIDE", "TYPE", "STATE", "STATUS", "MR KEY", "OPERATION"),
+        report.transactions().stream()
+            .map(
+                tn ->
+                    Arrays.asList(
+                        tn.number(),
+                        tn.endpoint(),
+                        peerName(tn.peer(), report),
+                        tn.initiator() ? "initiator" : "target",
+                        tn.type(),
+                        tn.state(),
+                        tn.status(),
+                        tn.mrKey(),
+                        tn.op() == null ? "-" : tn.op())));
+  }
+
+  /** A column that is null in every row is left out. */
+  private static String table(List<String> headings, Stream<List<?>> entries) {
+    List<List<?>> rows = entries.toList();
+    List<Integer> shown =
+        IntStream.range(0, headings.size())
+            .filter(column -> rows.stream().anyMatch(row -> row.get(column) != null))
+            .boxed()
+            .toList();
+    Table table = new Table().row(shown.stream().map(headings::get).toArray());
+    rows.forEach(
+        row ->
+            table.row(
+                shown.stream().map(column -> Objects.toString(row.get(column), "-")).toArray()));
+    return rows.isEmpty() ? "" : table.toString();
   }
 
   private static String section(String title, String lines) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * What a node holds. One that is off holds nothing.
  *
  * @param driver its drivers' peers, keys and transactions
- * @param lnetPeers the interfaces of other nodes that LNet knows
+ * @param lnetPeers the interfaces that LNet knows as peers, with any of its own that it has pinged
  */
 public record NodeState(
     @JsonUnwrapped NodeReport driver,
@@ -110,7 +110,7 @@ public record NodeState(
                     ni ->
                         List.of(
                             ni.nid(),
-                            ni.node(),
+                            StatusText.peerName(ni.node(), driver),
                             status(ni.up()),
                             ni.health(),
                             ni.credits() == 0 ? "" : ni.freeCredits() + " of " + ni.credits())))

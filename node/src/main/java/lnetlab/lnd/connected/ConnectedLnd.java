@@ -23,6 +23,7 @@ import lnetlab.lnd.Outage;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
+import lnetlab.net.Segment;
 import lnetlab.net.Side;
 
 /** A driver on one interface that hands each event to the neighbour that it concerns. */
@@ -174,9 +175,17 @@ public final class ConnectedLnd implements Lnd {
   public void describe(Effects out) {
     LongStream.of(keys())
         .mapToObj(neighbours::get)
-        .filter(each -> each.channel() != Station.NO_CHANNEL)
+        .filter(each -> each.channel() != Station.NO_CHANNEL && !isSecondEnd(each.channel()))
         .forEach(each -> out.toNode(each.view()));
     station.describe(out);
+  }
+
+  /** A connection to oneself has both its ends here, and is still one connection. */
+  private boolean isSecondEnd(long channel) {
+    Neighbour first = neighbours.get(station.keyOf(station.nid(), Station.NO_CHANNEL));
+    return Segment.isAccepting(channel)
+        && first != null
+        && first.channel() == Segment.otherEnd(channel);
   }
 
   /** Does something to every neighbour, and then sets its timer afresh. */
