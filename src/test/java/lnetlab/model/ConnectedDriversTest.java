@@ -1,6 +1,7 @@
 package lnetlab.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,5 +98,15 @@ class ConnectedDriversTest {
     assertThat(pair(net, yaml.formatted(packet, "")).run().ends()).isEqualTo("it=0/right");
     assertThat(pair(net, yaml.formatted(packet, ", fail_at: 2s")).run().ends())
         .isEqualTo("it=-5/untouched");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"write, 1, 0.00002", "write, 2, 1", "get-request, 1, 1"})
+  void aLostPacketWaitsForTheTimerOnlyIfNoOtherIsAcknowledged(
+      String packet, int count, double cost) {
+    Lab lab = pair("o2ib", "workload: [{op: get, from: a, to: b, size: 1MiB}]");
+    Lab lossy = lab.set("faults=[{kind: drop, packet: %s, count: %d}]".formatted(packet, count));
+    assertThat(lossy.result().latency().max().subtract(lab.result().latency().max()).doubleValue())
+        .isCloseTo(cost, withinPercentage(1));
   }
 }
