@@ -35,8 +35,10 @@ public final class RunSummary {
 
     parts.add(story(story, outcome.scenario()));
     parts.add(result.isSafe() ? operations(outcome) : "");
-    // The story of a violation among single operations has already told of them.
-    if (result.isSafe() || result.totals().operations() > result.operations().size()) {
+    // The story of a violation among single operations may have told all that these would.
+    if (result.isSafe()
+        || result.totals().operations() > result.operations().size()
+        || story.leavesOutFailuresOf(result)) {
       parts.add(section(Explanation.failures(result), result.failures().size(), "group"));
       parts.add(section(Explanation.stalls(result), outcome.setbacks().stallCount(), "stall"));
     }

@@ -38,6 +38,10 @@ final class Focus {
     chosen = new HashSet<>(cast.operations());
   }
 
+  Cast cast() {
+    return cast;
+  }
+
   boolean isWhole() {
     return whole;
   }

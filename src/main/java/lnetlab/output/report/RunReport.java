@@ -88,7 +88,7 @@ public final class RunReport {
         List.of(
             operations(outcome),
             grid("Faults", Explanation.faults(outcome, fault -> true), MOST_ROWS)),
-        !result.isSafe() && focus.isWhole()
+        !result.isSafe() && focus.isWhole() && !story.leavesOutFailuresOf(result)
             ? List.of()
             : List.of(
                 grid("Failures", Explanation.failures(result), MOST_CLAIMS),

@@ -29,7 +29,7 @@ final class SiteMarks {
   SiteMarks(Scenario scenario, Focus focus) {
     this.focus = focus;
     words = new LnetWords(scenario);
-    changes = new Changes(scenario);
+    changes = new Changes(scenario, focus.cast());
   }
 
   void add(long time, int node, Fact fact) {

@@ -9,6 +9,7 @@ import java.util.Set;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.io.Names;
 import lnetlab.lnet.LnetFact;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -19,21 +20,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Changes {
   /** Of something that flaps, the first spell and the last are kept. */
-  private static final int MOST_TURNS = 4;
+  private static final int USUAL_TURNS = 4;
+
+  /** So are two more during which the caller told something, since they may explain that. */
+  private static final int MOST_TURNS = 8;
 
   private record Subject(int node, Class<?> kind, @Nullable Nid nid, @Nullable Net net) {}
 
-  /** {@code worst} is the lowest health of the spell that this begins. */
-  private record Turn(long order, int position, long time, LnetFact.Change change, int worst) {}
+  /**
+   * @param worst the lowest health of the spell that this begins
+   * @param skipped how many turns just before it are left out
+   */
+  private record Turn(
+      long order, int position, long time, LnetFact.Change change, int worst, long skipped) {}
 
   /** A line, and how many of the caller's own lines came before it. */
   public record Placed(int position, Story.Line line) {}
 
   private final Scenario scenario;
   private final Map<Subject, List<Turn>> turns = new LinkedHashMap<>();
+
+  /** Where the story is of the state that nodes are left in, a status says more than a health. */
+  private final boolean statusFirst;
+
   private long seen;
 
-  public Changes(Scenario scenario) {
+  public Changes(Scenario scenario, Cast cast) {
+    statusFirst = cast.aboutNodes();
     this.scenario = scenario;
   }
 
@@ -60,13 +73,28 @@ public final class Changes {
               last.position(),
               last.time(),
               last.change(),
-              Math.min(last.worst(), health)));
+              Math.min(last.worst(), health),
+              last.skipped()));
       return;
     }
-    if (known.size() == MOST_TURNS) {
-      known.subList(MOST_TURNS / 2, MOST_TURNS).clear();
+    long skipped = makeRoom(known);
+    known.add(new Turn(seen++, position, time, change, health, skipped));
+  }
+
+  /**
+   * Drops the last spell if a new one is to replace it, and says how many turns are then missing.
+   */
+  private static long makeRoom(List<Turn> known) {
+    int size = known.size();
+    if (size < USUAL_TURNS || size % 2 != 0) {
+      return 0;
     }
-    known.add(new Turn(seen++, position, time, change, health));
+    Turn begin = known.get(size - 2);
+    if (size < MOST_TURNS && begin.position() != known.get(size - 1).position()) {
+      return 0;
+    }
+    known.subList(size - 2, size).clear();
+    return begin.skipped() + 2;
   }
 
   /**
@@ -92,7 +120,9 @@ public final class Changes {
                     new Story.Line(
                         told.turn().time(),
                         told.subject().node(),
-                        words.ofChange(told.turn().change()) + decline(told.turn()))))
+                        words.ofChange(told.turn().change())
+                            + decline(told.turn())
+                            + gap(told.turn()))))
         .toList();
   }
 
@@ -107,10 +137,9 @@ public final class Changes {
     Nid nid = subject.nid();
     InterfaceId owner = nid == null ? InterfaceId.NOWHERE : scenario.nodes().directory().find(nid);
     boolean aside = subject.net() == null && owner.exists() && !nodes.contains(owner.node());
-    int detail =
-        subject.kind() == LnetFact.StatusChanged.class
-            ? 2
-            : subject.kind() == LnetFact.HealthChanged.class ? 1 : 0;
+    boolean status = subject.kind() == LnetFact.StatusChanged.class;
+    boolean health = subject.kind() == LnetFact.HealthChanged.class;
+    int detail = !status && !health ? 0 : status == statusFirst ? 1 : 2;
     return (aside ? 3 : 0) + detail;
   }
 
@@ -118,5 +147,11 @@ public final class Changes {
     return turn.change() instanceof LnetFact.HealthChanged first && turn.worst() < first.value()
         ? ", and later to " + turn.worst()
         : "";
+  }
+
+  private static String gap(Turn turn) {
+    return turn.skipped() == 0
+        ? ""
+        : " (" + Names.count(turn.skipped(), "turn") + " before this are left out)";
   }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
@@ -31,7 +32,7 @@ final class Culprits implements History {
   private static final int MOST_TOLD = 8;
   private static final int MOST_KEPT = 4_000;
 
-  /** So many are told of a story that follows no operation. */
+  /** So many of the last faults are told where no operation shows which ones matter. */
   private static final int MOST_BYSTANDERS = 2;
 
   private record Life(long from, long until) {}
@@ -124,11 +125,23 @@ final class Culprits implements History {
   List<Episode> episodes() {
     List<Episode> all = new ArrayList<>(over);
     begun.forEach((fault, from) -> all.add(withItsEnd(fault, from)));
+    Stream<Episode> bystanders =
+        all.stream()
+            .sorted(
+                Comparator.comparing((Episode each) -> isBlamed(each.fault(), each.from()))
+                    .thenComparingLong(Episode::from)
+                    .reversed())
+            .limit(lives.isEmpty() || cast.aboutNodes() ? MOST_BYSTANDERS : 0);
+    return Stream.concat(bystanders, lives.isEmpty() ? Stream.empty() : inTheWay(all))
+        .distinct()
+        .limit(MOST_TOLD)
+        .sorted(Comparator.comparingLong(Episode::from))
+        .toList();
+  }
+
+  private Stream<Episode> inTheWay(List<Episode> all) {
     ToLongFunction<Episode> weight =
-        episode ->
-            isBlamed(episode.fault(), episode.from())
-                ? Long.MAX_VALUE
-                : lives.isEmpty() ? episode.from() : overlap(episode);
+        episode -> isBlamed(episode.fault(), episode.from()) ? Long.MAX_VALUE : overlap(episode);
     List<Episode> ranked =
         all.stream()
             .filter(episode -> weight.applyAsLong(episode) > Long.MIN_VALUE)
@@ -136,11 +149,7 @@ final class Culprits implements History {
             .toList();
     long near = ranked.stream().filter(episode -> weight.applyAsLong(episode) >= 0).count();
     // With none in the way, the last one before may have left something behind.
-    long most =
-        lives.isEmpty()
-            ? MOST_BYSTANDERS
-            : near == 0 && cast.blamed().isEmpty() ? 1 : Math.min(MOST_TOLD, near);
-    return ranked.stream().limit(most).sorted(Comparator.comparingLong(Episode::from)).toList();
+    return ranked.stream().limit(near == 0 && cast.blamed().isEmpty() ? 1 : near);
   }
 
   /** When the fault let go is part of a failure's story, however long after that it came. */

@@ -44,6 +44,7 @@ final class Narrator implements History, DriverFact.Wording {
 
   private final Map<TagUse, OpId> lastHolders = new HashMap<>();
   private final Map<OpId, String> descriptions = new HashMap<>();
+  private final List<Story.Line> failures = new ArrayList<>();
   private final Set<String> said = new HashSet<>();
   private final Map<Integer, MemoryWords> memories = new HashMap<>();
   private final Map<MemoryLine, Integer> memoryLines = new HashMap<>();
@@ -63,7 +64,7 @@ final class Narrator implements History, DriverFact.Wording {
         outcome.violations().stream().anyMatch(each -> !SafeSettings.mayPrevent(each, outcome));
     cast = about.operations();
     involved = new HashSet<>(about.nodes());
-    changes = new Changes(scenario);
+    changes = new Changes(scenario, about);
   }
 
   List<Story.Line> lines() {
@@ -72,6 +73,11 @@ final class Narrator implements History, DriverFact.Wording {
       all.add(change.position() + all.size() - lines.size(), change.line());
     }
     return all;
+  }
+
+  /** Those of its lines in which an operation fails. */
+  List<Story.Line> failures() {
+    return failures;
   }
 
   @Override
@@ -96,7 +102,11 @@ final class Narrator implements History, DriverFact.Wording {
     String text = words(time, node, fact);
     // Replays repeat themselves, and once is enough.
     if (text != null && said.add(text)) {
-      lines.add(new Story.Line(time, fact instanceof PacketFact ? NO_NODE : node, text));
+      Story.Line line = new Story.Line(time, fact instanceof PacketFact ? NO_NODE : node, text);
+      lines.add(line);
+      if (fact instanceof OpFact.OpEnded ended && ended.status() != 0) {
+        failures.add(line);
+      }
     }
   }
 

@@ -11,6 +11,7 @@ import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Units;
+import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 
 /**
@@ -18,8 +19,10 @@ import lnetlab.scenario.Scenario;
  *
  * @param episodes the faults in it that last
  * @param strikes the lines about other faults that the operations' own facts do not tell
+ * @param failuresTold how many operations fail in its lines
  */
-public record Story(List<Line> lines, Cast cast, List<Episode> episodes, List<Line> strikes) {
+public record Story(
+    List<Line> lines, Cast cast, List<Episode> episodes, List<Line> strikes, long failuresTold) {
   private static final int MOST_LINES = 32;
   private static final int MOST_LINES_OF_A_SITE = 48;
 
@@ -38,7 +41,7 @@ public record Story(List<Line> lines, Cast cast, List<Episode> episodes, List<Li
   public static Story of(Outcome outcome, List<Violation> violations) {
     Cast cast = Cast.of(outcome, violations);
     if (cast.isEmpty()) {
-      return new Story(List.of(), cast, List.of(), List.of());
+      return new Story(List.of(), cast, List.of(), List.of(), 0);
     }
     Scenario scenario = outcome.scenario();
     boolean tellsRecovery = outcome.result().isSafe() && outcome.facts() <= MOST_FACTS_FOR_RECOVERY;
@@ -60,13 +63,20 @@ public record Story(List<Line> lines, Cast cast, List<Episode> episodes, List<Li
     List<Line> faults = new ArrayList<>(culprits.strikes());
     episodes.forEach(episode -> faults.addAll(edges(episode, scenario)));
     int most = (scenario.hasSites() ? MOST_LINES_OF_A_SITE : MOST_LINES) - faults.size();
+    List<Line> told = shortened(narrator.lines(), most);
     return new Story(
-        Stream.concat(faults.stream(), shortened(narrator.lines(), most).stream())
+        Stream.concat(faults.stream(), told.stream())
             .sorted(Comparator.comparingLong(Line::time))
             .toList(),
         cast,
         episodes,
-        culprits.strikes());
+        culprits.strikes(),
+        narrator.failures().stream().filter(told::contains).count());
+  }
+
+  /** Whether more operations failed in the run than in the story. */
+  public boolean leavesOutFailuresOf(Result result) {
+    return failuresTold < result.totals().failed();
   }
 
   /** Each line as its time, its node and its text. */

@@ -51,6 +51,18 @@ class SiteReportTest {
   }
 
   @Test
+  void aViolationThatNamesNoOperationIsToldWithTheOneThatFailed() {
+    assertThat(storyOf(Lab.file("findings/link-returns-as-down")))
+        .containsSubsequence(
+            "the link-down of 10.2.0.1@o2ib2 ends",
+            "10.2.0.1@o2ib2 (server) is marked UP",
+            "10.2.0.1@o2ib2 (server) is marked DOWN (10 turns before this are left out)",
+            "after starts, a PUT of 256B to server",
+            "the PUT of after is dropped: 10.2.0.1@o2ib2 is taken for dead",
+            "after fails with -110 (ETIMEDOUT)");
+  }
+
+  @Test
   void aSiteWithNoTroubleHasNoStory() {
     assertThat(storyOf(Lab.file("sites/kfi-behind-router"))).isEmpty();
   }
