@@ -28,6 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Explanation {
   private Explanation() {}
 
+  /** A fault has one number everywhere: in JSON, for {@code --set} and for {@code ctl clear}. */
+  public static String label(int fault) {
+    return "[" + fault + "]";
+  }
+
   /** The largest group comes first. */
   public static List<List<String>> failures(Result result) {
     return table(
@@ -49,7 +54,7 @@ public final class Explanation {
   private static String fault(@Nullable Integer number, Result result) {
     return number == null
         ? "no fault"
-        : result.faults().get(number).summary() + " [" + (number + 1) + "]";
+        : result.faults().get(number).summary() + " " + label(number);
   }
 
   /** The longest behind each fault come first, and then the others, each by length. */
@@ -111,7 +116,7 @@ public final class Explanation {
             .map(
                 fault ->
                     List.of(
-                        "[" + (fault.number() + 1) + "]",
+                        label(fault.number()),
                         fault.summary(),
                         fault.drawn() ? "drawn by chaos" : fault.place(),
                         effect(fault, outcome, failed.getOrDefault(fault.number(), 0L)))));

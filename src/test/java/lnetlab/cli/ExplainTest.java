@@ -16,6 +16,7 @@ import java.util.zip.GZIPInputStream;
 import lnetlab.api.Lnetlab;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
+import lnetlab.io.Json;
 import lnetlab.io.Units;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
@@ -123,6 +124,38 @@ class ExplainTest {
               assertThat(stall.failed()).isEqualTo(3);
               assertThat(stall.recoveredAt().intValue()).isEqualTo(50);
             });
+  }
+
+  @Test
+  void aFaultHasTheSameNumberInTheSummaryTheReportAndTheJson() throws IOException {
+    Console console = run(CUT);
+
+    assertThat(Json.MAPPER.readTree(out("result.json").toFile()).at("/stalls/0/fault").toString())
+        .isEqualTo("0");
+    assertThat(console.out()).containsPattern("partition.* \\[0]");
+    assertThat(out("report.html")).content().contains(">[0]<").doesNotContain(">[1]<");
+  }
+
+  @Test
+  void aFailureThatTheStoryOfAViolationLeavesOutIsListed() throws IOException {
+    String late =
+        Lab.PAIR
+            + """
+            driver: {release: 2.15.60, timeout: 125s}
+            faults: [{kind: delay, op: first, packet: write, arrive_at: {op: second, event: posted}}]
+            workload:
+              - {id: first, at: 10s, op: get, from: server, to: client}
+              - {id: second, at: 140s, op: get, from: server, to: client}
+            """;
+
+    assertThat(run(late).out())
+        .contains("VIOLATED", "first fails with")
+        .doesNotContain("likely cause");
+    assertThat(
+            run(late + "  - {id: aside, at: 900s, op: get, from: server, to: client, match: false}")
+                .out())
+        .contains("VIOLATED", "aside at 900");
+    assertThat(out("report.html")).content().contains("aside at 900");
   }
 
   @Test

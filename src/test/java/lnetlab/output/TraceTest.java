@@ -84,7 +84,7 @@ class TraceTest {
     List<JsonNode> events = traceOf(Lab.file("sites/router-dies").set("workload.0.count=10"));
 
     assertThat(values(having(events, "name", "thread_name"), "/args/name"))
-        .contains("10.0.1.8@o2ib1", "10.0.2.8@o2ib2", "[1] power-off of router-a");
+        .contains("10.0.1.8@o2ib1", "10.0.2.8@o2ib2", "[0] power-off of router-a");
     assertThat(
             values(
                 having(having(events, "pid", "1"), "name", "peer 10.0.1.8@o2ib1 health"),

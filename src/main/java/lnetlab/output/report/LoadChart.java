@@ -159,7 +159,7 @@ public record LoadChart(
             .limit(MOST_SHADES)
             .toList()) {
       int x = xOf(episode.from(), span);
-      String label = "[" + (episode.fault() + 1) + "]";
+      String label = Explanation.label(episode.fault());
       boolean room = written.get(x, x + Text.width(label)).isEmpty();
       written.set(x, room ? x + Text.width(label) : x);
       shades.add(

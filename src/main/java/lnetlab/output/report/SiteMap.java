@@ -167,7 +167,8 @@ public final class SiteMap {
             fault ->
                 notes.add(
                     new Note(
-                        Names.of(fault.kind()) + " [" + (fault.number() + 1) + "]", Tone.FAULT)));
+                        Names.of(fault.kind()) + " " + Explanation.label(fault.number()),
+                        Tone.FAULT)));
     if (struck.size() > MOST_FAULTS_IN_A_BOX) {
       notes.add(new Note("and more faults", Tone.FAULT));
     }

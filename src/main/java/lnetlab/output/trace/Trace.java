@@ -34,6 +34,7 @@ import lnetlab.lnd.DriverFact;
 import lnetlab.lnet.LnetFact;
 import lnetlab.lnet.LocalNi;
 import lnetlab.lnet.PeerNi;
+import lnetlab.output.Explanation;
 import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -167,7 +168,7 @@ public final class Trace implements History {
         fault,
         unused ->
             events.track(
-                runPid, "[" + (fault + 1) + "] " + scenario.faults().get(fault).summary()));
+                runPid, Explanation.label(fault) + " " + scenario.faults().get(fault).summary()));
   }
 
   private void endFault(int fault) {
