@@ -16,7 +16,7 @@ public final class Agenda {
   public record Contents(Event[] due, List<Event> parked) {}
 
   private final EventQueue due = new EventQueue();
-  private final Int2ObjectLinkedOpenHashMap<List<Event>> parked =
+  private final Int2ObjectLinkedOpenHashMap<ArrayList<Event>> parked =
       new Int2ObjectLinkedOpenHashMap<>(4);
 
   /** No parked event waits for a named time that these know. */
@@ -85,7 +85,12 @@ public final class Agenda {
   public List<Event> parked() {
     if (parkedList == null) {
       List<Event> all = new ArrayList<>();
-      parked.values().forEach(all::addAll);
+      // Java 17 is slow to cast one class to several interfaces in turn, as addAll would.
+      for (ArrayList<Event> waiting : parked.values()) {
+        for (int i = 0; i < waiting.size(); i++) {
+          all.add(waiting.get(i));
+        }
+      }
       parkedList = List.copyOf(all);
     }
     return parkedList;
