@@ -32,8 +32,9 @@ subjects:
   completionMode: Indexed
   completions: {{ $members }}
   parallelism: {{ $members }}
-  # A member holds packets in flight, so a new one could not take its place.
-  backoffLimit: 0
+  # A member holds packets in flight, so a new one could not take its place. A limit for the whole
+  # Job would stop the other members too, and the conductor could then blame one of them.
+  backoffLimitPerIndex: 0
   template:
     {{- include "lnetlab.pod" (list . "fabric") | nindent 4 }}
           ports:
