@@ -18,6 +18,11 @@
       <artifactId>fastutil-core</artifactId>
       <version>8.5.18</version>
     </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.11.1</version>
+    </dependency>
     <!-- Named here, so that programs which use lnetlab get this version too, and not Akka's. -->
     <dependency>
       <groupId>org.scala-lang</groupId>
@@ -26,6 +31,13 @@
     <dependency>
       <groupId>com.typesafe.akka</groupId>
       <artifactId>akka-cluster-typed_2.13</artifactId>
+      <exclusions>
+        <!-- Only durable distributed data needs it, and it brings parts of an old ASM. -->
+        <exclusion>
+          <groupId>org.lmdbjava</groupId>
+          <artifactId>lmdbjava</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.typesafe.akka</groupId>

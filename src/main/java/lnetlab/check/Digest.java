@@ -18,7 +18,7 @@ public final class Digest implements History {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    chains[node + 1] = hasher.resume(chains[node + 1]).add(time).addFact(fact).value();
+    chains[node + 1] = hasher.resume(chains[node + 1]).add(time).addWhole(fact).value();
   }
 
   public String value() {

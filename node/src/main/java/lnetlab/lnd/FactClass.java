@@ -1,6 +1,7 @@
 package lnetlab.lnd;
 
 import lnetlab.core.history.Fact;
+import lnetlab.core.state.ByClass;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,17 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param mayCount whether it is {@link DriverFact.Countable}
  */
 public record FactClass(boolean ofDriver, boolean transition, boolean broken, boolean mayCount) {
-  private static final ClassValue<FactClass> ALL =
-      new ClassValue<>() {
-        @Override
-        protected FactClass computeValue(Class<?> type) {
-          return new FactClass(
-              DriverFact.class.isAssignableFrom(type),
-              DriverFact.Transition.class.isAssignableFrom(type),
-              DriverFact.Broken.class.isAssignableFrom(type),
-              DriverFact.Countable.class.isAssignableFrom(type));
-        }
-      };
+  private static final ByClass<FactClass> ALL =
+      new ByClass<>(
+          type ->
+              new FactClass(
+                  DriverFact.class.isAssignableFrom(type),
+                  DriverFact.Transition.class.isAssignableFrom(type),
+                  DriverFact.Broken.class.isAssignableFrom(type),
+                  DriverFact.Countable.class.isAssignableFrom(type)));
 
   public static FactClass of(Fact fact) {
     return ALL.get(fact.getClass());

@@ -1,66 +1,58 @@
 package lnetlab.core.state;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MutableCallSite;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A call that depends on the class of its second argument, and learns the classes that come to it.
- *
- * <p>A field holds few classes in practice. Comparing with those takes a nanosecond, and lets the
- * JIT inline what follows. Looking the class up and calling through a pointer takes twenty.
+ * Picks something by the class of a value, at one place such as a field. A place sees few classes
+ * in practice, and comparing with those is several times quicker than a lookup.
  */
-final class ClassSwitch extends MutableCallSite {
-  /** Makes the handle for values of one class. */
-  interface Deriver {
-    MethodHandle handleFor(Class<?> type) throws ReflectiveOperationException;
+public final class ClassSwitch<T> {
+  private static final class Case<T> {
+    final Class<?> type;
+    final T choice;
+    @Nullable Case<T> next;
+
+    Case(Class<?> type, T choice) {
+      this.type = type;
+      this.choice = choice;
+    }
   }
 
-  /** Any further classes take the general way. */
-  private static final int MOST_CLASSES = 48;
+  private final T forNull;
+  private final Function<Class<?>, T> deriver;
+  private @Nullable Case<T> first;
 
-  private static final MethodHandle HAS_CLASS =
-      Fields.method(ClassSwitch.class, "hasClass", Class.class, Object.class);
-  private static final MethodHandle LEARN = Fields.method(ClassSwitch.class, "learn", Object.class);
-
-  private final Deriver deriver;
-  private final MethodHandle general;
-  private final MethodHandle unknown;
-  private final List<Case> cases = new ArrayList<>();
-
-  private record Case(Class<?> type, MethodHandle handle) {}
-
-  private ClassSwitch(MethodHandle general, Deriver deriver) {
-    super(general.type());
+  public ClassSwitch(T forNull, Function<Class<?>, T> deriver) {
+    this.forNull = forNull;
     this.deriver = deriver;
-    this.general = general;
-    unknown = MethodHandles.foldArguments(general, 1, LEARN.bindTo(this));
-    setTarget(unknown);
   }
 
-  /** A handle that does what the general one does. Neither takes null. */
-  static MethodHandle of(MethodHandle general, Deriver deriver) {
-    return new ClassSwitch(general, deriver).dynamicInvoker();
-  }
-
-  static boolean hasClass(Class<?> type, Object value) {
-    return value.getClass() == type;
-  }
-
-  synchronized void learn(Object value) throws ReflectiveOperationException {
-    if (cases.size() == MOST_CLASSES
-        || cases.stream().anyMatch(each -> hasClass(each.type(), value))) {
-      return;
+  public T of(@Nullable Object value) {
+    if (value == null) {
+      return forNull;
     }
-    cases.add(0, new Case(value.getClass(), deriver.handleFor(value.getClass()).asType(type())));
-    MethodHandle chain = cases.size() == MOST_CLASSES ? general : unknown;
-    for (Case each : cases) {
-      MethodHandle test =
-          MethodHandles.dropArguments(HAS_CLASS.bindTo(each.type()), 0, type().parameterType(0));
-      chain = MethodHandles.guardWithTest(test, each.handle(), chain);
+    Class<?> type = value.getClass();
+    for (Case<T> each = first; each != null; each = each.next) {
+      if (each.type == type) {
+        return each.choice;
+      }
     }
-    setTarget(chain);
+    return learn(type);
+  }
+
+  /** Threads that race here can lose a case or add it twice, which only costs them time. */
+  private T learn(Class<?> type) {
+    Case<T> added = new Case<>(type, deriver.apply(type));
+    Case<T> last = first;
+    if (last == null) {
+      first = added;
+      return added.choice;
+    }
+    while (last.next != null) {
+      last = last.next;
+    }
+    last.next = added;
+    return added.choice;
   }
 }

@@ -3,127 +3,123 @@ package lnetlab.core.state;
 import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Copies arrays, bit sets and collections, with what they hold. Keys never change. */
 @SuppressWarnings({"NonApiType", "unchecked"}) // The exact class picks the method, and is kept.
-final class ContainerCopy {
-  private static final List<Class<?>> OF_NUMBERS =
-      List.of(
-          int[].class,
-          long[].class,
-          BitSet.class,
-          Int2IntOpenHashMap.class,
-          Long2LongOpenHashMap.class);
-  private static final List<Class<?>> OF_OBJECTS =
-      List.of(
-          Object[].class,
-          ArrayList.class,
-          ArrayDeque.class,
-          LinkedHashMap.class,
-          TreeMap.class,
-          Long2ObjectOpenHashMap.class);
+final class ContainerCopy extends ClassCopy {
+  private enum Kind {
+    INTS(int[].class),
+    LONGS(long[].class),
+    BIT_SET(BitSet.class),
+    INT_MAP(Int2IntOpenHashMap.class),
+    LONG_MAP(Long2LongOpenHashMap.class),
+    OBJECTS(Object[].class),
+    ARRAY_LIST(ArrayList.class),
+    DEQUE(ArrayDeque.class),
+    LINKED_MAP(LinkedHashMap.class),
+    TREE_MAP(TreeMap.class),
+    OBJECT_MAP(Long2ObjectOpenHashMap.class);
 
-  private ContainerCopy() {}
+    private final Class<?> type;
 
-  /** Null if it is none of these. Items are copied by a handle from the supplier. */
-  static @Nullable MethodHandle handleFor(Class<?> type, Supplier<MethodHandle> items) {
-    if (OF_NUMBERS.contains(type)) {
-      return MethodHandles.dropArguments(
-          Fields.method(ContainerCopy.class, "copy", type), 0, Copier.class);
+    Kind(Class<?> type) {
+      this.type = type;
     }
-    for (Class<?> known : OF_OBJECTS) {
-      if (known.isAssignableFrom(type)) {
-        MethodHandle copy =
-            Fields.method(ContainerCopy.class, "copy", MethodHandle.class, Copier.class, known)
-                .bindTo(items.get());
-        return copy.asType(copy.type().changeParameterType(1, type));
-      }
+
+    static Optional<Kind> of(Class<?> type) {
+      return Stream.of(values()).filter(kind -> kind.type.isAssignableFrom(type)).findFirst();
     }
-    return null;
   }
 
-  static Object copy(int[] numbers) {
-    return numbers.length == 0 ? numbers : numbers.clone();
+  private final Kind kind;
+  private final ClassSwitch<ClassCopy> items = forOnePlace();
+
+  ContainerCopy(Class<?> type) {
+    kind = Kind.of(type).orElseThrow();
   }
 
-  static Object copy(long[] numbers) {
-    return numbers.length == 0 ? numbers : numbers.clone();
+  static boolean takes(Class<?> type) {
+    return Kind.of(type).isPresent();
   }
 
-  static Object copy(BitSet bits) {
-    return bits.clone();
+  @Override
+  public Object copy(Copier copier, Object all) {
+    return switch (kind) {
+      case INTS -> ((int[]) all).length == 0 ? all : ((int[]) all).clone();
+      case LONGS -> ((long[]) all).length == 0 ? all : ((long[]) all).clone();
+      case BIT_SET -> ((BitSet) all).clone();
+      case INT_MAP -> ((Int2IntOpenHashMap) all).clone();
+      case LONG_MAP -> ((Long2LongOpenHashMap) all).clone();
+      case OBJECTS -> copyAll(copier, (Object[]) all);
+      case ARRAY_LIST -> copyAll(copier, (ArrayList<?>) all);
+      case DEQUE -> copyAll(copier, (ArrayDeque<?>) all);
+      case LINKED_MAP -> copyAll(copier, (LinkedHashMap<?, ?>) all);
+      case TREE_MAP -> copyAll(copier, (TreeMap<?, ?>) all);
+      case OBJECT_MAP -> copyAll(copier, (Long2ObjectOpenHashMap<?>) all);
+    };
   }
 
-  static Object copy(Int2IntOpenHashMap numbers) {
-    return numbers.clone();
+  private Object copyItem(Copier copier, Object item) {
+    return items.of(item).copy(copier, item);
   }
 
-  static Object copy(Long2LongOpenHashMap numbers) {
-    return numbers.clone();
-  }
-
-  static Object copy(MethodHandle item, Copier copier, @Nullable Object[] items) throws Throwable {
-    @Nullable Object[] copy = items.length == 0 ? items : items.clone();
-    for (int i = 0; i < items.length; i++) {
-      Object own = item.invokeExact(copier, items[i]);
-      if (own != items[i]) {
+  private Object copyAll(Copier copier, @Nullable Object[] all) {
+    @Nullable Object[] copy = all.length == 0 ? all : all.clone();
+    for (int i = 0; i < all.length; i++) {
+      Object own = all[i] == null ? null : copyItem(copier, all[i]);
+      if (own != all[i]) {
         copy[i] = own;
       }
     }
     return copy;
   }
 
-  static Object copy(MethodHandle item, Copier copier, ArrayList<?> items) throws Throwable {
-    List<Object> copy = new ArrayList<>(items.size());
-    for (int i = 0; i < items.size(); i++) {
-      copy.add(item.invokeExact(copier, (Object) items.get(i)));
+  private Object copyAll(Copier copier, ArrayList<?> all) {
+    List<Object> copy = new ArrayList<>(all.size());
+    for (int i = 0; i < all.size(); i++) {
+      copy.add(copyItem(copier, all.get(i)));
     }
     return copy;
   }
 
-  static Object copy(MethodHandle item, Copier copier, ArrayDeque<?> items) throws Throwable {
-    ArrayDeque<Object> copy = new ArrayDeque<>(items.size());
-    for (Object each : items) {
-      copy.add(item.invokeExact(copier, each));
+  private Object copyAll(Copier copier, ArrayDeque<?> all) {
+    ArrayDeque<Object> copy = new ArrayDeque<>(all.size());
+    for (Object each : all) {
+      copy.add(copyItem(copier, each));
     }
     return copy;
   }
 
-  static Object copy(MethodHandle item, Copier copier, LinkedHashMap<?, ?> map) throws Throwable {
+  private Object copyAll(Copier copier, LinkedHashMap<?, ?> map) {
     Map<Object, Object> copy = new LinkedHashMap<>(2 * map.size());
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      copy.put(entry.getKey(), item.invokeExact(copier, (Object) entry.getValue()));
+      copy.put(entry.getKey(), copyItem(copier, entry.getValue()));
     }
     return copy;
   }
 
-  static Object copy(MethodHandle item, Copier copier, TreeMap<?, ?> map) throws Throwable {
-    return map.isEmpty()
-        ? new TreeMap<>()
-        : withOwnValues(item, copier, (Map<?, Object>) map.clone());
+  private Object copyAll(Copier copier, TreeMap<?, ?> map) {
+    return map.isEmpty() ? new TreeMap<>() : withOwnValues(copier, (Map<?, Object>) map.clone());
   }
 
-  static Object copy(MethodHandle item, Copier copier, Long2ObjectOpenHashMap<?> map)
-      throws Throwable {
-    return withOwnValues(item, copier, (Map<?, Object>) map.clone());
+  private Object copyAll(Copier copier, Long2ObjectOpenHashMap<?> map) {
+    return withOwnValues(copier, (Map<?, Object>) map.clone());
   }
 
-  private static Object withOwnValues(MethodHandle item, Copier copier, Map<?, Object> map)
-      throws Throwable {
+  private Object withOwnValues(Copier copier, Map<?, Object> map) {
     if (!map.isEmpty()) {
       for (Map.Entry<?, Object> entry : map.entrySet()) {
-        entry.setValue(item.invokeExact(copier, entry.getValue()));
+        entry.setValue(copyItem(copier, entry.getValue()));
       }
     }
     return map;

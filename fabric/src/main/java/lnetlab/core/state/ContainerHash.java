@@ -1,57 +1,78 @@
 package lnetlab.core.state;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodType;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Hashes arrays, bit sets and collections by what they hold. */
 @SuppressWarnings("NonApiType") // The exact class picks the method.
-final class ContainerHash {
-  private static final List<Class<?>> OF_NUMBERS =
-      List.of(int[].class, long[].class, byte[].class, BitSet.class, BigInteger.class);
-
+final class ContainerHash extends ClassHash {
   /** The more specific types come first. */
-  private static final List<Class<?>> OF_OBJECTS =
-      List.of(
-          Object[].class,
-          ArrayList.class,
-          Collection.class,
-          SortedMap.class,
-          LinkedHashMap.class,
-          Map.class);
+  private enum Kind {
+    INTS(int[].class),
+    LONGS(long[].class),
+    BYTES(byte[].class),
+    BIT_SET(BitSet.class),
+    BIG_INTEGER(BigInteger.class),
+    OBJECTS(Object[].class),
+    ARRAY_LIST(ArrayList.class),
+    COLLECTION(Collection.class),
+    SORTED_MAP(SortedMap.class),
+    LINKED_MAP(LinkedHashMap.class),
+    MAP(Map.class);
 
-  private ContainerHash() {}
+    private final Class<?> type;
 
-  /** Items, keys and values are hashed by a handle from the supplier. */
-  static MethodHandle handleFor(Class<?> type, Supplier<MethodHandle> items) {
-    for (Class<?> known : OF_NUMBERS) {
-      if (known.isAssignableFrom(type)) {
-        return Fields.method(ContainerHash.class, "add", Hasher.class, known);
-      }
+    Kind(Class<?> type) {
+      this.type = type;
     }
-    for (Class<?> known : OF_OBJECTS) {
-      if (known.isAssignableFrom(type)) {
-        MethodHandle add =
-            Fields.method(ContainerHash.class, "add", MethodHandle.class, Hasher.class, known);
-        // The exact class spares it a test for an interface, and calls through one.
-        return add.bindTo(items.get())
-            .asType(MethodType.methodType(void.class, Hasher.class, type));
-      }
+
+    static Optional<Kind> of(Class<?> type) {
+      return Stream.of(values()).filter(kind -> kind.type.isAssignableFrom(type)).findFirst();
     }
-    throw new IllegalArgumentException(type + " is not a record, a State or a container");
   }
 
-  static void add(Hasher hasher, int[] numbers) {
+  private final Kind kind;
+  private final ClassSwitch<ClassHash> items = forOnePlace();
+
+  ContainerHash(Class<?> type) {
+    kind = Kind.of(type).orElseThrow();
+  }
+
+  static boolean takes(Class<?> type) {
+    return Kind.of(type).isPresent();
+  }
+
+  @Override
+  public void add(Hasher hasher, Object value) {
+    switch (kind) {
+      case INTS -> addAll(hasher, (int[]) value);
+      case LONGS -> addAll(hasher, (long[]) value);
+      case BYTES -> addAll(hasher, (byte[]) value);
+      case BIT_SET -> addAll(hasher, (BitSet) value);
+      case BIG_INTEGER -> addAll(hasher, (BigInteger) value);
+      case OBJECTS -> addAll(hasher, (Object[]) value);
+      case ARRAY_LIST -> addAll(hasher, (ArrayList<?>) value);
+      case COLLECTION -> addAll(hasher, (Collection<?>) value);
+      case SORTED_MAP -> addAll(hasher, (SortedMap<?, ?>) value);
+      case LINKED_MAP -> addAll(hasher, (LinkedHashMap<?, ?>) value);
+      case MAP -> addAll(hasher, (Map<?, ?>) value);
+    }
+  }
+
+  private void addItem(Hasher hasher, Object item) {
+    items.of(item).add(hasher, item);
+  }
+
+  private void addAll(Hasher hasher, int[] numbers) {
     for (int number : numbers) {
       hasher.add(number);
     }
@@ -59,7 +80,7 @@ final class ContainerHash {
   }
 
   /** These arrays grow ahead of their use, so zeros and the length say nothing. */
-  static void add(Hasher hasher, long[] numbers) {
+  private void addAll(Hasher hasher, long[] numbers) {
     for (int i = 0; i < numbers.length; i++) {
       if (numbers[i] != 0) {
         hasher.add(i).add(numbers[i]);
@@ -68,85 +89,84 @@ final class ContainerHash {
     hasher.add(-1);
   }
 
-  static void add(Hasher hasher, byte[] bytes) {
+  private void addAll(Hasher hasher, byte[] bytes) {
     hasher.add(Arrays.hashCode(bytes));
   }
 
   /** The same goes for nulls. */
-  static void add(MethodHandle item, Hasher hasher, @Nullable Object[] items) throws Throwable {
-    for (int i = 0; i < items.length; i++) {
-      if (items[i] != null) {
-        item.invokeExact(hasher.add(i), items[i]);
+  private void addAll(Hasher hasher, @Nullable Object[] all) {
+    for (int i = 0; i < all.length; i++) {
+      if (all[i] != null) {
+        addItem(hasher.add(i), all[i]);
       }
     }
     hasher.add(-1);
   }
 
-  static void add(Hasher hasher, BitSet bits) {
+  private void addAll(Hasher hasher, BitSet bits) {
     for (int bit = bits.nextSetBit(0); bit >= 0; bit = bits.nextSetBit(bit + 1)) {
       hasher.add(bit);
     }
     hasher.add(-1);
   }
 
-  static void add(Hasher hasher, BigInteger bits) {
+  private void addAll(Hasher hasher, BigInteger bits) {
     if (bits.signum() == 0) {
       hasher.add(0);
     } else {
-      add(hasher, bits.toByteArray());
+      addAll(hasher, bits.toByteArray());
     }
   }
 
-  static void add(MethodHandle item, Hasher hasher, ArrayList<?> items) throws Throwable {
-    for (int i = 0; i < items.size(); i++) {
-      item.invokeExact(hasher, (Object) items.get(i));
+  private void addAll(Hasher hasher, ArrayList<?> all) {
+    for (int i = 0; i < all.size(); i++) {
+      addItem(hasher, all.get(i));
     }
-    hasher.add(items.size());
+    hasher.add(all.size());
   }
 
-  static void add(MethodHandle item, Hasher hasher, Collection<?> items) throws Throwable {
-    if (!items.isEmpty()) {
-      for (Object each : items) {
-        item.invokeExact(hasher, each);
+  private void addAll(Hasher hasher, Collection<?> all) {
+    if (!all.isEmpty()) {
+      for (Object each : all) {
+        addItem(hasher, each);
       }
     }
-    hasher.add(items.size());
+    hasher.add(all.size());
   }
 
-  static void add(MethodHandle item, Hasher hasher, SortedMap<?, ?> map) throws Throwable {
+  private void addAll(Hasher hasher, SortedMap<?, ?> map) {
     if (!map.isEmpty()) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
-        add(item, hasher, entry);
+        addAll(hasher, entry);
       }
     }
     hasher.add(map.size());
   }
 
   /** It has a loop of its own, so that the JIT sees one kind of iterator in each. */
-  static void add(MethodHandle item, Hasher hasher, LinkedHashMap<?, ?> map) throws Throwable {
+  private void addAll(Hasher hasher, LinkedHashMap<?, ?> map) {
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      add(item, hasher, entry);
+      addAll(hasher, entry);
     }
     hasher.add(map.size());
   }
 
   /** A sum, since this map's order means nothing. */
-  static void add(MethodHandle item, Hasher hasher, Map<?, ?> map) throws Throwable {
+  private void addAll(Hasher hasher, Map<?, ?> map) {
     long before = hasher.value();
     long start = hasher.startOfItem();
     long sum = 0;
     if (!map.isEmpty()) {
       for (Map.Entry<?, ?> entry : map.entrySet()) {
-        add(item, hasher.resume(start), entry);
+        addAll(hasher.resume(start), entry);
         sum += Draw.mix(hasher.value());
       }
     }
     hasher.resume(before).add(sum);
   }
 
-  private static void add(MethodHandle item, Hasher hasher, Map.Entry<?, ?> entry)
-      throws Throwable {
-    item.invokeExact(hasher, (Object) entry.getKey());
-    item.invokeExact(hasher, (Object) entry.getValue());
+  private void addAll(Hasher hasher, Map.Entry<?, ?> entry) {
+    addItem(hasher, entry.getKey());
+    addItem(hasher, entry.getValue());
   }
 }

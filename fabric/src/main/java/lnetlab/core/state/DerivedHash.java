@@ -1,207 +1,143 @@
 package lnetlab.core.state;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+import org.objectweb.asm.commons.Method;
 
 /**
- * Derives how each class is hashed from its fields. The result is one method handle, which the JIT
- * compiles as if it had been written by hand. No class name or ordinal goes into a fact's hash.
+ * Derives how each class is hashed from its fields, as the code that one would write by hand. No
+ * class name or ordinal goes into a fact's hash.
  */
 final class DerivedHash {
-  private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
-  private static final MethodType STEP =
-      MethodType.methodType(void.class, Hasher.class, Object.class);
+  private static final String HASHER = Hasher.class.getName();
+  private static final Type BASE = Type.getType(ClassHash.class);
+  private static final Method BEGIN =
+      Method.getMethod("boolean begin(" + HASHER + ", Object, boolean, long, boolean)");
 
-  /** Below this many levels, parts are no longer compiled into their owners. */
-  private static final int MOST_LEVELS = 12;
+  /** For a field that can hold only one class, which so needs no id. */
+  private static final ByClass<ClassHash> UNNAMED = new ByClass<>(type -> derive(type, false));
 
-  private static final MethodHandle GENERAL = own("addTo", Object.class);
+  private static final class Nothing extends ClassHash {
+    @Override
+    public void add(Hasher hasher, Object value) {}
+  }
 
-  private static final ClassValue<MethodHandle> HANDLES =
-      new ClassValue<>() {
-        @Override
-        protected MethodHandle computeValue(Class<?> type) {
-          try {
-            return whole(type, 0).asType(STEP);
-          } catch (ReflectiveOperationException failure) {
-            throw new IllegalArgumentException(type + " cannot be hashed", failure);
-          }
-        }
-      };
+  private static final class Simple extends ClassHash {
+    @Override
+    public void add(Hasher hasher, Object value) {
+      hasher.add(value instanceof Long number ? number : value.hashCode());
+    }
+  }
 
-  /**
-   * As a constant it would be inlined, and each new kind of fact would discard its callers' code.
-   */
-  @SuppressWarnings("FieldCanBeFinal")
-  private static MethodHandle facts = anyPresent(0);
+  /** A constant goes by the name that users see. */
+  private static final class Names extends ClassHash {
+    private final int[] hashes;
+
+    Names(Class<?> type) {
+      hashes =
+          Stream.of(type.getEnumConstants()).mapToInt(each -> each.toString().hashCode()).toArray();
+    }
+
+    @Override
+    public void add(Hasher hasher, @Nullable Object constant) {
+      hasher.add(constant == null ? 0 : hashes[((Enum<?>) constant).ordinal()]);
+    }
+  }
 
   private DerivedHash() {}
 
-  static void addTo(Hasher hasher, Object value) {
-    try {
-      HANDLES.get(value.getClass()).invokeExact(hasher, value);
-    } catch (Throwable failure) {
-      throw Fields.unchecked(failure);
-    }
-  }
-
-  static void addFact(Hasher hasher, Object fact) {
-    try {
-      facts.invokeExact(hasher, fact);
-    } catch (Throwable failure) {
-      throw Fields.unchecked(failure);
-    }
-  }
-
-  private static MethodHandle anyPresent(int level) {
-    return level > MOST_LEVELS ? GENERAL : ClassSwitch.of(GENERAL, type -> whole(type, level));
-  }
-
-  private static MethodHandle ifPresent(MethodHandle step) {
-    return MethodHandles.guardWithTest(
-        own("isPresent", Object.class), step, MethodHandles.empty(STEP));
-  }
-
-  private static MethodHandle whole(Class<?> type, int level) throws ReflectiveOperationException {
+  static ClassHash whole(Class<?> type) {
     if (Constant.class.isAssignableFrom(type)) {
-      return MethodHandles.empty(STEP);
+      return new Nothing();
     } else if (Enum.class.isAssignableFrom(type)) {
-      return constant(type.isEnum() ? type : type.getSuperclass());
+      return new Names(type.isEnum() ? type : type.getSuperclass());
     } else if (type == String.class
         || type == Integer.class
         || type == Long.class
         || type == Boolean.class) {
-      return own("addSimple", Object.class);
-    } else if (!type.isRecord() && !State.class.isAssignableFrom(type)) {
-      return MethodHandles.explicitCastArguments(
-          ContainerHash.handleFor(type, () -> ifPresent(anyPresent(level + 1))), STEP);
+      return new Simple();
     }
-    MethodHandle id =
-        MethodHandles.insertArguments(
-            hasher("add", long.class), 1, (long) Fields.idOf(type).hashCode());
-    return Fields.inTurn(
-        List.of(MethodHandles.dropArguments(id, 1, Object.class), fields(type, level)), STEP);
+    return ContainerHash.takes(type) ? new ContainerHash(type) : derive(type, true);
   }
 
-  private static MethodHandle fields(Class<?> type, int level) throws ReflectiveOperationException {
-    List<MethodHandle> steps = new ArrayList<>();
+  private static ClassHash derive(Class<?> type, boolean named) {
+    Nestmate<ClassHash> hash = new Nestmate<>(type, ClassHash.class, "add");
+    GeneratorAdapter code = hash.code;
+    Label end = code.newLabel();
+    code.loadArgs();
+    code.push(named);
+    code.push((long) Fields.idOf(type).hashCode());
+    code.push(Shared.class.isAssignableFrom(type));
+    code.invokeStatic(BASE, BEGIN);
+    code.ifZCmp(GeneratorAdapter.EQ, end);
     for (Field field : Fields.of(type)) {
-      if (Fields.isHashed(field)) {
-        MethodHandle adder = adderFor(field, level + 1);
-        MethodHandle getter =
-            LOOKUP
-                .unreflectGetter(field)
-                .asType(MethodType.methodType(adder.type().parameterType(1), Object.class));
-        steps.add(MethodHandles.filterArguments(adder, 1, getter));
+      if (Fields.isHashed(field) && field.getType().isPrimitive()) {
+        addNumber(field, hash);
+      } else if (Fields.isHashed(field)) {
+        addPart(field, hash);
       }
     }
     if (Summarised.class.isAssignableFrom(type)) {
-      MethodHandle summarise =
-          MethodHandles.privateLookupIn(type, LOOKUP)
-              .findVirtual(type, "summarise", MethodType.methodType(void.class, Hasher.class));
-      steps.add(
-          MethodHandles.permuteArguments(
-              summarise.asType(MethodType.methodType(void.class, Object.class, Hasher.class)),
-              STEP,
-              1,
-              0));
+      hash.pushHost();
+      code.loadArg(0);
+      hash.call(type, "void summarise(" + HASHER + ")");
     }
-    MethodHandle all = Fields.inTurn(steps, STEP);
-    return Shared.class.isAssignableFrom(type)
-        ? MethodHandles.guardWithTest(
-            LOOKUP.findVirtual(
-                Hasher.class, "enter", MethodType.methodType(boolean.class, Object.class)),
-            all,
-            MethodHandles.empty(STEP))
-        : all;
+    code.mark(end);
+    try {
+      return hash.instantiate();
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalArgumentException(type + " cannot be hashed", failure);
+    }
   }
 
-  private static MethodHandle adderFor(Field field, int level) throws ReflectiveOperationException {
-    Class<?> type = field.getType();
+  private static void addNumber(Field field, Nestmate<ClassHash> hash) {
     PointInTime time = field.getAnnotation(PointInTime.class);
+    String adder = "add(long)";
     if (time != null) {
-      return hasher(time.expires() ? "addExpiry" : "addTime", long.class);
+      adder = time.expires() ? "addExpiry(long)" : "addTime(long)";
     } else if (field.isAnnotationPresent(SkipsZero.class)) {
-      return own("addUnlessZero", long.class);
-    } else if (type == double.class) {
-      return own("addReal", double.class);
-    } else if (type.isPrimitive()) {
-      return hasher("add", type == boolean.class ? boolean.class : long.class);
-    } else if (type.isEnum()) {
-      return constant(type);
-    } else if (type.isRecord()
-        && Fields.of(type).stream().map(Field::getType).allMatch(DerivedHash::isLeaf)) {
-      // Its type is known, so wrapping a number in a record changes no hash.
-      return ifPresent(fields(type, level));
-    } else if (isKnownPart(field)) {
-      return ifPresent(fields(type, level));
+      adder = "addUnlessZero(long)";
     }
-    return ifPresent(anyPresent(level));
+    hash.code.loadArg(0);
+    hash.pushField(field);
+    if (field.getType() == double.class) {
+      hash.code.invokeStatic(
+          Type.getType(Double.class), Method.getMethod("long doubleToLongBits(double)"));
+    } else {
+      hash.code.cast(Type.getType(field.getType()), Type.LONG_TYPE);
+    }
+    hash.call(Hasher.class, HASHER + " " + adder);
+    hash.code.pop();
   }
 
-  /** Every cycle passes through shared state, so a part of any other known class can be inlined. */
-  private static boolean isKnownPart(Field field) {
+  private static void addPart(Field field, Nestmate<ClassHash> hash) {
     Class<?> type = field.getType();
+    if (type.isEnum()) {
+      hash.pushConstant(ClassHash.class, new Names(type));
+    } else if (isWrapper(type) || isKnownPart(field)) {
+      hash.pushConstant(ClassHash.class, UNNAMED.get(type));
+    } else {
+      hash.pushChoice(ClassHash.forOnePlace(), field);
+    }
+    hash.code.loadArg(0);
+    hash.pushField(field);
+    hash.call(ClassHash.class, "void add(" + HASHER + ", Object)");
+  }
+
+  /** Such a record has no id, so wrapping a number in one changes no hash. */
+  private static boolean isWrapper(Class<?> type) {
+    return type.isRecord()
+        && Fields.of(type).stream()
+            .map(Field::getType)
+            .allMatch(part -> part.isPrimitive() || part.isEnum());
+  }
+
+  private static boolean isKnownPart(Field field) {
     return State.class.isAssignableFrom(field.getDeclaringClass())
-        && type != field.getDeclaringClass()
-        && (type.isRecord()
-            || (State.class.isAssignableFrom(type)
-                && Modifier.isFinal(type.getModifiers())
-                && !Shared.class.isAssignableFrom(type)));
-  }
-
-  private static boolean isLeaf(Class<?> type) {
-    return type.isPrimitive() || type.isEnum();
-  }
-
-  private static MethodHandle hasher(String name, Class<?> parameter)
-      throws ReflectiveOperationException {
-    return LOOKUP
-        .findVirtual(Hasher.class, name, MethodType.methodType(Hasher.class, parameter))
-        .asType(MethodType.methodType(void.class, Hasher.class, parameter));
-  }
-
-  private static MethodHandle own(String name, Class<?> parameter) {
-    return Fields.method(DerivedHash.class, name, Hasher.class, parameter);
-  }
-
-  static boolean isPresent(Hasher hasher, @Nullable Object value) {
-    if (value == null) {
-      hasher.addAbsent();
-    }
-    return value != null;
-  }
-
-  /** A constant goes by the name that users see. */
-  private static MethodHandle constant(Class<?> type) {
-    int[] names =
-        Stream.of(type.getEnumConstants()).mapToInt(each -> each.toString().hashCode()).toArray();
-    return Fields.method(DerivedHash.class, "addConstant", int[].class, Hasher.class, Enum.class)
-        .bindTo(names);
-  }
-
-  static void addConstant(int[] names, Hasher hasher, @Nullable Enum<?> constant) {
-    hasher.add(constant == null ? 0 : names[constant.ordinal()]);
-  }
-
-  static void addSimple(Hasher hasher, Object value) {
-    hasher.add(value instanceof Long number ? number : value.hashCode());
-  }
-
-  static void addReal(Hasher hasher, double value) {
-    hasher.add(Double.doubleToLongBits(value));
-  }
-
-  static void addUnlessZero(Hasher hasher, long value) {
-    if (value != 0) {
-      hasher.add(value);
-    }
+        && (field.getType().isRecord() || Fields.holdsKnownState(field));
   }
 }

@@ -1,8 +1,5 @@
 package lnetlab.core.state;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
@@ -11,7 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The fields of the model's classes, and handles to reach them quickly. */
+/** The fields of the model's classes. */
 public final class Fields {
   private Fields() {}
 
@@ -40,36 +37,18 @@ public final class Fields {
         && !Constant.class.isAssignableFrom(field.getType());
   }
 
+  /** Whether its class is known beforehand, and leads to no cycle, as only shared state does. */
+  static boolean holdsKnownState(Field field) {
+    Class<?> type = field.getType();
+    return State.class.isAssignableFrom(type)
+        && Modifier.isFinal(type.getModifiers())
+        && !Shared.class.isAssignableFrom(type)
+        && type != field.getDeclaringClass();
+  }
+
   /** The stable name of a record that has one. */
   public static String idOf(Class<?> type) {
     Id id = type.getAnnotation(Id.class);
     return id == null ? type.getName() : id.value();
-  }
-
-  /** A handle for a method of this package. */
-  static MethodHandle method(Class<?> owner, String name, Class<?>... parameters) {
-    try {
-      return MethodHandles.lookup().unreflect(owner.getDeclaredMethod(name, parameters));
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalArgumentException(failure);
-    }
-  }
-
-  /** One handle that calls these in turn, with the same arguments. It nests as little as it can. */
-  static MethodHandle inTurn(List<MethodHandle> steps, MethodType type) {
-    if (steps.size() < 2) {
-      return steps.isEmpty() ? MethodHandles.empty(type) : steps.get(0).asType(type);
-    }
-    int half = steps.size() / 2;
-    return MethodHandles.foldArguments(
-        inTurn(steps.subList(half, steps.size()), type), inTurn(steps.subList(0, half), type));
-  }
-
-  /** A method handle declares that it throws anything, but ours throw nothing checked. */
-  static RuntimeException unchecked(Throwable failure) {
-    if (failure instanceof Error error) {
-      throw error;
-    }
-    return failure instanceof RuntimeException fault ? fault : new IllegalStateException(failure);
   }
 }

@@ -75,14 +75,12 @@ public final class Hasher {
     if (value == null) {
       return addAbsent();
     }
-    DerivedHash.addTo(this, value);
+    ClassHash.of(value.getClass()).add(this, value);
     return this;
   }
 
-  /** The same as {@link #addWhole}, and quicker for a history's stream of facts. */
-  public Hasher addFact(Object fact) {
-    DerivedHash.addFact(this, fact);
-    return this;
+  public Hasher addUnlessZero(long field) {
+    return field == 0 ? this : add(field);
   }
 
   public Hasher addText(String text) {

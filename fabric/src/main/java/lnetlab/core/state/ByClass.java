@@ -1,0 +1,36 @@
+package lnetlab.core.state;
+
+import java.util.IdentityHashMap;
+import java.util.function.Function;
+
+/**
+ * Something that is worked out once for each class. Every fact and every piece of state is looked
+ * up, and this takes a third of the time of a {@link ClassValue}.
+ */
+public final class ByClass<T> {
+  private final Function<Class<?>, T> deriver;
+
+  /** It is replaced and never changed, so that readers need no lock. */
+  private volatile IdentityHashMap<Class<?>, T> known = new IdentityHashMap<>(256);
+
+  public ByClass(Function<Class<?>, T> deriver) {
+    this.deriver = deriver;
+  }
+
+  public T get(Class<?> type) {
+    T value = known.get(type);
+    return value != null ? value : derive(type);
+  }
+
+  @SuppressWarnings("unchecked") // A clone has its original's types.
+  private synchronized T derive(Class<?> type) {
+    T value = known.get(type);
+    if (value == null) {
+      value = deriver.apply(type);
+      IdentityHashMap<Class<?>, T> more = (IdentityHashMap<Class<?>, T>) known.clone();
+      more.put(type, value);
+      known = more;
+    }
+    return value;
+  }
+}
