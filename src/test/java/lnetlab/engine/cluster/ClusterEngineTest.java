@@ -135,6 +135,7 @@ class ClusterEngineTest {
     "TERM, launcher, 143, interrupted",
     "KILL, launcher, 137, ''"
   })
+  @Tag("slow")
   void aSignalEndsTheRunWithNoVerdictAndNoProcessLeft(
       String signal, String victim, int code, String message) throws Exception {
     try (Launch launch =

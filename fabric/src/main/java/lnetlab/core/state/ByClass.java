@@ -5,7 +5,7 @@ import java.util.function.Function;
 
 /**
  * Something that is worked out once for each class. Every fact and every piece of state is looked
- * up, and this takes a third of the time of a {@link ClassValue}.
+ * up, and this takes about half the time of a {@link ClassValue}.
  */
 public final class ByClass<T> {
   private final Function<Class<?>, T> deriver;
@@ -19,18 +19,15 @@ public final class ByClass<T> {
 
   public T get(Class<?> type) {
     T value = known.get(type);
-    return value != null ? value : derive(type);
+    return value != null ? value : keep(type, deriver.apply(type));
   }
 
+  /** Deriving can initialise classes, so it stays outside the lock, and may be done twice. */
   @SuppressWarnings("unchecked") // A clone has its original's types.
-  private synchronized T derive(Class<?> type) {
-    T value = known.get(type);
-    if (value == null) {
-      value = deriver.apply(type);
-      IdentityHashMap<Class<?>, T> more = (IdentityHashMap<Class<?>, T>) known.clone();
-      more.put(type, value);
-      known = more;
-    }
+  private synchronized T keep(Class<?> type, T value) {
+    IdentityHashMap<Class<?>, T> more = (IdentityHashMap<Class<?>, T>) known.clone();
+    more.put(type, value);
+    known = more;
     return value;
   }
 }

@@ -21,7 +21,7 @@ public abstract class ClassCopy {
     return ALL.get(type);
   }
 
-  /** A container gets a copy of its own there, which so meets only that place's items. */
+  /** Each container there gets its own instance, which so learns only that place's items. */
   static ClassSwitch<ClassCopy> forOnePlace() {
     return new ClassSwitch<>(
         SAME, type -> ContainerCopy.takes(type) ? new ContainerCopy(type) : of(type));

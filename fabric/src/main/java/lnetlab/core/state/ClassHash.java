@@ -22,7 +22,7 @@ public abstract class ClassHash {
     return ALL.get(type);
   }
 
-  /** A container gets a hash of its own there, which so meets only that place's items. */
+  /** Each container there gets its own instance, which so learns only that place's items. */
   static ClassSwitch<ClassHash> forOnePlace() {
     return new ClassSwitch<>(
         ABSENT, type -> ContainerHash.takes(type) ? new ContainerHash(type) : of(type));

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Picks something by the class of a value, at one place such as a field. A place sees few classes
- * in practice, and comparing with those is several times quicker than a lookup.
+ * in practice, and comparing with those is quicker than a lookup. It is public only for derived
+ * code.
  */
 public final class ClassSwitch<T> {
   private static final class Case<T> {
@@ -23,7 +24,7 @@ public final class ClassSwitch<T> {
   private final Function<Class<?>, T> deriver;
   private @Nullable Case<T> first;
 
-  public ClassSwitch(T forNull, Function<Class<?>, T> deriver) {
+  ClassSwitch(T forNull, Function<Class<?>, T> deriver) {
     this.forNull = forNull;
     this.deriver = deriver;
   }
@@ -38,21 +39,20 @@ public final class ClassSwitch<T> {
         return each.choice;
       }
     }
-    return learn(type);
+    return append(new Case<>(type, deriver.apply(type)));
   }
 
-  /** Threads that race here can lose a case or add it twice, which only costs them time. */
-  private T learn(Class<?> type) {
-    Case<T> added = new Case<>(type, deriver.apply(type));
+  /** Readers take no lock. One that misses a new case adds it again, which does no harm. */
+  private synchronized T append(Case<T> added) {
     Case<T> last = first;
-    if (last == null) {
-      first = added;
-      return added.choice;
-    }
-    while (last.next != null) {
+    while (last != null && last.next != null) {
       last = last.next;
     }
-    last.next = added;
+    if (last == null) {
+      first = added;
+    } else {
+      last.next = added;
+    }
     return added.choice;
   }
 }
