@@ -33,7 +33,12 @@ public final class ClassSwitch<T> {
     if (value == null) {
       return forNull;
     }
-    Class<?> type = value.getClass();
+    Case<T> usual = first;
+    return usual != null && usual.type == value.getClass() ? usual.choice : find(value.getClass());
+  }
+
+  /** It is apart, so that the rest is small enough to be inlined everywhere. */
+  private T find(Class<?> type) {
     for (Case<T> each = first; each != null; each = each.next) {
       if (each.type == type) {
         return each.choice;

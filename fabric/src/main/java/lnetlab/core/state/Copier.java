@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * each class's fields. Records never change, and neither do the arrays in them.
  */
 public final class Copier {
+  private static final ClassSwitch<ClassCopy> ROOTS = ClassCopy.forOnePlace();
+
   private final Visited visited = new Visited();
   private final List<Object> copies = new ArrayList<>();
 
@@ -21,7 +23,7 @@ public final class Copier {
 
   @SuppressWarnings("unchecked") // A clone has its original's class.
   public <T extends State> T copy(T original) {
-    return (T) ClassCopy.of(original.getClass()).copy(this, original);
+    return (T) ROOTS.of(original).copy(this, original);
   }
 
   /** Null if it is new, and then the next copy to be remembered must be its own. */

@@ -13,6 +13,7 @@ public final class Hasher {
   private static final long ABSENT = 0x5BD1E9955BD1E995L;
   private static final long TIME = 0x2545F4914F6CDD1DL;
   private static final long SECOND = 1_000_000_000L;
+  private static final ClassSwitch<ClassHash> PIECES = ClassHash.forOnePlace();
 
   private final Visited visited = new Visited();
   private long state;
@@ -121,7 +122,7 @@ public final class Hasher {
     inner.times = 0;
     inner.weights = 0;
     inner.until = Long.MAX_VALUE;
-    inner.relativeTo(origin).resume(0).addWhole(piece);
+    PIECES.of(piece).add(inner.relativeTo(origin).resume(0), piece);
     return new PieceHash(inner.state, inner.times, inner.weights, origin, inner.until);
   }
 
