@@ -4,8 +4,8 @@ import java.util.IdentityHashMap;
 import java.util.function.Function;
 
 /**
- * Something that is worked out once for each class. Every fact and every piece of state is looked
- * up, and this takes about half the time of a {@link ClassValue}.
+ * Something that is worked out once for each class. Every fact is looked up, and this is quicker
+ * than a {@link ClassValue}.
  */
 public final class ByClass<T> {
   private final Function<Class<?>, T> deriver;
