@@ -6,6 +6,7 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.Hasher;
+import lnetlab.lnd.FactClass;
 
 /** A hash of a whole history: a chain over each node's facts, and then one over the nodes. */
 public final class Digest implements History {
@@ -18,7 +19,13 @@ public final class Digest implements History {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    chains[node + 1] = hasher.resume(chains[node + 1]).add(time).addWhole(fact).value();
+    add(time, node, fact, FactClass.of(fact));
+  }
+
+  /** For a caller that has looked the class up already. */
+  public void add(long time, int node, Fact fact, FactClass type) {
+    type.hash().add(hasher.resume(chains[node + 1]).add(time), fact);
+    chains[node + 1] = hasher.value();
   }
 
   public String value() {

@@ -63,8 +63,8 @@ public final class ResultCollector implements History {
       return;
     }
     facts++;
-    digest.add(time, node, fact);
     FactClass type = FactClass.of(fact);
+    digest.add(time, node, fact, type);
     if (type.ofDriver()) {
       tally.addOfDriver(fact, type);
     } else {

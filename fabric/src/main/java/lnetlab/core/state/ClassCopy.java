@@ -4,7 +4,7 @@ package lnetlab.core.state;
 public abstract class ClassCopy {
   private static final ByClass<ClassCopy> ALL = new ByClass<>(DerivedCopy::of);
 
-  /** For values that never change, and for null. */
+  /** For values that never change. */
   static final ClassCopy SAME =
       new ClassCopy() {
         @Override
@@ -23,8 +23,11 @@ public abstract class ClassCopy {
 
   /** Each container there gets its own instance, which so learns only that place's items. */
   static ClassSwitch<ClassCopy> forOnePlace() {
-    return new ClassSwitch<>(
-        SAME, type -> ContainerCopy.takes(type) ? new ContainerCopy(type) : of(type));
+    return new ClassSwitch<>(ClassCopy::atOnePlace);
+  }
+
+  static ClassCopy atOnePlace(Class<?> type) {
+    return ContainerCopy.takes(type) ? new ContainerCopy(type) : of(type);
   }
 
   /** A shared object's parts may lead back to it, so its copy must be known before theirs. */

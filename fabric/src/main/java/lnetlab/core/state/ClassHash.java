@@ -6,26 +6,22 @@ import org.jspecify.annotations.Nullable;
 public abstract class ClassHash {
   private static final ByClass<ClassHash> ALL = new ByClass<>(DerivedHash::whole);
 
-  private static final ClassHash ABSENT =
-      new ClassHash() {
-        @Override
-        public void add(Hasher hasher, Object value) {
-          hasher.addAbsent();
-        }
-      };
-
   protected ClassHash() {}
 
   public abstract void add(Hasher hasher, Object value);
 
-  static ClassHash of(Class<?> type) {
+  public static ClassHash of(Class<?> type) {
     return ALL.get(type);
   }
 
   /** Each container there gets its own instance, which so learns only that place's items. */
   static ClassSwitch<ClassHash> forOnePlace() {
     return new ClassSwitch<>(
-        ABSENT, type -> ContainerHash.takes(type) ? new ContainerHash(type) : of(type));
+        type -> ContainerHash.takes(type) ? new ContainerHash(type) : of(type));
+  }
+
+  protected static void addAbsent(Hasher hasher) {
+    hasher.addAbsent();
   }
 
   /** Begins on a record or a state, and tells whether its fields must follow. */

@@ -20,19 +20,14 @@ public final class ClassSwitch<T> {
     }
   }
 
-  private final T forNull;
   private final Function<Class<?>, T> deriver;
   private @Nullable Case<T> first;
 
-  ClassSwitch(T forNull, Function<Class<?>, T> deriver) {
-    this.forNull = forNull;
+  ClassSwitch(Function<Class<?>, T> deriver) {
     this.deriver = deriver;
   }
 
-  public T of(@Nullable Object value) {
-    if (value == null) {
-      return forNull;
-    }
+  public T of(Object value) {
     Case<T> usual = first;
     return usual != null && usual.type == value.getClass() ? usual.choice : find(value.getClass());
   }

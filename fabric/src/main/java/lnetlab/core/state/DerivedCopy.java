@@ -87,6 +87,9 @@ final class DerivedCopy {
   /** Only a handle can set a final field, and it is slow until the JIT has done its best. */
   private static void replace(Field field, MethodHandles.Lookup lookup, Nestmate<ClassCopy> copy)
       throws IllegalAccessException {
+    Label end = copy.code.newLabel();
+    copy.pushField(field);
+    copy.code.ifNull(end);
     if (Modifier.isFinal(field.getModifiers())) {
       MethodHandle setter = lookup.unreflectSetter(field);
       copy.pushConstant(MethodHandle.class, setter);
@@ -96,6 +99,7 @@ final class DerivedCopy {
       pushOwnPart(field, copy);
       copy.putField(field);
     }
+    copy.code.mark(end);
   }
 
   private static void pushOwnPart(Field field, Nestmate<ClassCopy> copy) {
@@ -104,8 +108,8 @@ final class DerivedCopy {
       copy.code.push((String) null);
       return;
     }
-    if (Fields.holdsKnownState(field)) {
-      copy.pushConstant(ClassCopy.class, ClassCopy.of(field.getType()));
+    if (Fields.holdsKnownState(field) || field.getType().isArray()) {
+      copy.pushConstant(ClassCopy.class, ClassCopy.atOnePlace(field.getType()));
     } else {
       copy.pushChoice(ClassCopy.forOnePlace(), field);
     }

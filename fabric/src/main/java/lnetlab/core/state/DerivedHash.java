@@ -18,6 +18,8 @@ final class DerivedHash {
   private static final Method BEGIN =
       Method.getMethod("boolean begin(" + HASHER + ", Object, boolean, long, boolean)");
 
+  private static final Method ADD_ABSENT = Method.getMethod("void addAbsent(" + HASHER + ")");
+
   /** For a field that can hold only one class, which so needs no id. */
   private static final ByClass<ClassHash> UNNAMED = new ByClass<>(type -> derive(type, false));
 
@@ -116,6 +118,16 @@ final class DerivedHash {
 
   private static void addPart(Field field, Nestmate<ClassHash> hash) {
     Class<?> type = field.getType();
+    Label end = hash.code.newLabel();
+    if (!type.isEnum()) {
+      Label present = hash.code.newLabel();
+      hash.pushField(field);
+      hash.code.ifNonNull(present);
+      hash.code.loadArg(0);
+      hash.code.invokeStatic(BASE, ADD_ABSENT);
+      hash.code.goTo(end);
+      hash.code.mark(present);
+    }
     if (type.isEnum()) {
       hash.pushConstant(ClassHash.class, new Names(type));
     } else if (isWrapper(type) || isKnownPart(field)) {
@@ -126,6 +138,7 @@ final class DerivedHash {
     hash.code.loadArg(0);
     hash.pushField(field);
     hash.call(ClassHash.class, "void add(" + HASHER + ", Object)");
+    hash.code.mark(end);
   }
 
   /** Such a record has no id, so wrapping a number in one changes no hash. */
