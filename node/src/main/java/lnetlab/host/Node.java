@@ -203,8 +203,7 @@ public final class Node implements State {
     } else if (event instanceof NodeEvent.Received received) {
       upper.lnet().onReceived(received);
     } else if (event instanceof NodeEvent.ReadPayload read) {
-      out.toInterface(
-          ni, new InterfaceEvent.Payload(read.context(), upper.lnet().read(read.buffer())));
+      out.toInterface(ni, new InterfaceEvent.Payload(read.context(), upper.read(read.buffer())));
     } else if (event instanceof NodeEvent.Pass pass) {
       onPass(ni, pass, out);
     } else {
@@ -218,10 +217,9 @@ public final class Node implements State {
       Hold hold = queue.point() == null ? Hold.NONE : kernel.stallAt(queue.point(), queue.op());
       kernel.queueWork(hold, new DriverWork(ni, queue.work()));
     } else if (event instanceof NodeEvent.Notify report) {
-      upper.lnet().onNotify(ni, report);
+      upper.onNotify(ni, report);
     } else if (event instanceof AlarmAbove) {
-      upper.lnet().onAlarm();
-      upper.applications().onAlarm();
+      upper.onAlarm();
     } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) {
       audit();
     } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
@@ -269,7 +267,7 @@ public final class Node implements State {
   /** When a timer next fires. An alarm can come earlier, for one that was cancelled. */
   long nextTimer() {
     kernel.serve(kernelState);
-    long next = Math.min(upper.unchanged().lnet().nextTimer(), upper.unchanged().nextTimer());
+    long next = upper.nextTimer();
     for (Timers each : timers) {
       next = Math.min(next, each.earliest());
     }

@@ -2,13 +2,16 @@ package lnetlab.host;
 
 import static java.util.Objects.requireNonNull;
 
+import lnetlab.app.workload.Workload;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.CopyOnWrite;
 import lnetlab.core.state.State;
+import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Effects;
+import lnetlab.lnd.NodeEvent;
 import lnetlab.lnet.Lnet;
 import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
@@ -49,14 +52,38 @@ final class UpperLayers implements State, BufferOwner {
     applications.own().plan(longer);
   }
 
+  /** An LNet on one wire has no use for a driver's reports. */
+  void onNotify(int ni, NodeEvent.Notify report) {
+    if (unchanged().lnet().isSite()) {
+      lnet().onNotify(ni, report);
+    }
+  }
+
+  long nextTimer() {
+    return Math.min(unchanged().lnet().nextTimer(), unchanged().nextTimer());
+  }
+
+  /** On one wire, most alarms are for a driver alone. */
+  void onAlarm() {
+    if (unchanged().lnet().isSite() || nextTimer() != Time.NEVER) {
+      lnet().onAlarm();
+      applications().onAlarm();
+    }
+  }
+
+  /** A plain buffer keeps no data, so to read or write one changes nothing here. */
+  private BufferOwner ownerOf(Buffer buffer) {
+    return buffer instanceof Workload.Plain ? unchanged() : lnet();
+  }
+
   @Override
   public Content read(Buffer buffer) {
-    return lnet().read(buffer);
+    return ownerOf(buffer).read(buffer);
   }
 
   @Override
   public void write(Buffer buffer, Content content) {
-    lnet().write(buffer, content);
+    ownerOf(buffer).write(buffer, content);
   }
 
   @Override

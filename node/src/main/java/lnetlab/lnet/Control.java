@@ -207,21 +207,12 @@ public record Control(Lnet lnet) {
     return peer.primary;
   }
 
-  /** One with the same patterns as another replaces it. A position past the end appends. */
   public void addPolicy(Udsp policy, int position) {
-    List<Udsp> policies = lnet.site().policies;
-    policies.removeIf(policy::hasPatternsOf);
-    policies.add(position < 0 ? policies.size() : Math.min(position, policies.size()), policy);
+    lnet.site().policies = lnet.policies().with(policy, position);
   }
 
-  /** A position below 0 deletes all. */
   public void deletePolicy(int position) {
-    List<Udsp> policies = lnet.site().policies;
-    if (position < 0) {
-      policies.clear();
-    } else if (position < policies.size()) {
-      policies.remove(position);
-    }
+    lnet.site().policies = lnet.policies().without(position);
   }
 
   public int addRule(FaultRule.Spec spec) {

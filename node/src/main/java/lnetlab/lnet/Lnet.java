@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Lnet implements BufferOwner, Shared {
   private static final long DRAWS = 0x4C4E6574;
-  private static final Policies NO_POLICIES = new Policies(List.of());
 
   private final Kernel kernel;
   private final LnetPlan plan;
@@ -161,9 +160,7 @@ public final class Lnet implements BufferOwner, Shared {
   }
 
   public void onNotify(int ni, NodeEvent.Notify report) {
-    if (isSite()) {
-      new Liveness(this).onNotify(ni(ni), report);
-    }
+    new Liveness(this).onNotify(ni(ni), report);
   }
 
   public void onLinkChanged(int ni, boolean up) {
@@ -260,9 +257,7 @@ public final class Lnet implements BufferOwner, Shared {
   }
 
   public Policies policies() {
-    return site == null || site.policies.isEmpty()
-        ? NO_POLICIES
-        : new Policies(List.copyOf(site.policies));
+    return site == null ? Policies.NONE : site.policies;
   }
 
   public Statistics statistics() {

@@ -24,7 +24,7 @@ final class Site implements State {
   final Slots<Peer> asked = new Slots<>();
 
   final List<FaultRule> rules = new ArrayList<>();
-  final List<Udsp> policies = new ArrayList<>();
+  Policies policies = Policies.NONE;
 
   /** A router's pools, by {@link Forwarding.Pool}. */
   final List<Credits> pools = new ArrayList<>();
