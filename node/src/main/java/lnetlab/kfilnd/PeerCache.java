@@ -1,7 +1,5 @@
 package lnetlab.kfilnd;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** An interface's peer entries: one current entry for each NID, and deleted ones still in use. */
 final class PeerCache implements State {
   private static final long SESSION_KEY_DRAW = 14;
+  private static final int MOST_SCANNED = 4;
 
   private Setup setup;
   private final Slots<Peer> entries = new Slots<>();
@@ -82,12 +81,21 @@ final class PeerCache implements State {
     return peer;
   }
 
-  /** Most caches hold one entry, which needs no table. */
+  /** A small cache needs no table, which each copy of it would have to make again. */
   private @Nullable Peer find(Nid nid) {
-    Peer first = entries.find(0);
-    if (first != null && first.nid().equals(nid) && first.deletion() != Peer.Deletion.REMOVED) {
-      return first;
+    if (entries.limit() > MOST_SCANNED) {
+      return lookUp(nid);
     }
+    for (int number = 0; number < entries.limit(); number++) {
+      Peer peer = entries.find(number);
+      if (peer != null && peer.deletion() != Peer.Deletion.REMOVED && peer.nid().equals(nid)) {
+        return peer;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Peer lookUp(Nid nid) {
     if (current == null) {
       current =
           all().stream()
@@ -114,7 +122,9 @@ final class PeerCache implements State {
             Peer.Hello.NONE,
             out.seconds());
     update(peer);
-    requireNonNull(current).put(nid, peer.number());
+    if (current != null) {
+      current.put(nid, peer.number());
+    }
     references =
         references.length < entries.limit()
             ? Arrays.copyOf(references, entries.limit())
