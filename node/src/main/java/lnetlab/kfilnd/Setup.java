@@ -10,8 +10,15 @@ import lnetlab.lnd.ReceiveBuffers;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
 
-/** What all the parts of one interface know, and none changes. */
-record Setup(InterfacePlan plan, Set<KfilndFix> fixes) implements Constant {
+/**
+ * What all the parts of one interface know, and none changes. {@code ni} and {@code timeout} repeat
+ * the plan's, since nearly every event reads them.
+ */
+record Setup(InterfacePlan plan, Set<KfilndFix> fixes, int ni, int timeout) implements Constant {
+  Setup(InterfacePlan plan, Set<KfilndFix> fixes) {
+    this(plan, fixes, plan.ni(), plan.tunables().timeoutSeconds());
+  }
+
   boolean has(KfilndFix fix) {
     return fixes.contains(fix);
   }
@@ -47,14 +54,6 @@ record Setup(InterfacePlan plan, Set<KfilndFix> fixes) implements Constant {
 
   boolean isAtLeast(Release release) {
     return plan.build().release().isAtLeast(release);
-  }
-
-  int ni() {
-    return plan.ni();
-  }
-
-  int timeout() {
-    return plan.tunables().timeoutSeconds();
   }
 
   int protocolVersion() {

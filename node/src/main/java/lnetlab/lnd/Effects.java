@@ -232,17 +232,18 @@ public final class Effects {
   /** Carries out all the effects in the buffer, and all that they cause. */
   public void carryOut(LocalParts parts) {
     local = parts;
-    while (next()) {
+    while (size > 0) {
+      Object next = pop();
       int ni = Address.ni(address);
       inTurn = Address.levelBit(address) | (failLoc.isOff() ? 0 : NODE_BIT);
       switch (Address.level(address)) {
-        case NODE -> parts.toNode(ni, (NodeEvent) event, this);
-        case INTERFACE -> parts.toInterface(ni, (InterfaceEvent) event, this);
+        case NODE -> parts.toNode(ni, (NodeEvent) next, this);
+        case INTERFACE -> parts.toInterface(ni, (InterfaceEvent) next, this);
         case ENDPOINT ->
-            parts.toEndpoint(ni, Address.endpoint(address), (EndpointPart.Event) event, this);
+            parts.toEndpoint(ni, Address.endpoint(address), (EndpointPart.Event) next, this);
         case TRANSACTION ->
             parts.toTransaction(
-                ni, Address.transaction(address), (TransactionPart.Event) event, this);
+                ni, Address.transaction(address), (TransactionPart.Event) next, this);
       }
     }
     inTurn = NODE_BIT;
@@ -250,6 +251,14 @@ public final class Effects {
 
   /** Moves on to the next effect, which {@link #event} and {@link #address} then give. */
   public boolean next() {
+    if (size == 0) {
+      return false;
+    }
+    event = pop();
+    return true;
+  }
+
+  private Object pop() {
     for (int low = older, high = size - 1; low < high; low++, high--) {
       Object lowEvent = events[low];
       events[low] = events[high];
@@ -258,13 +267,9 @@ public final class Effects {
       addresses[low] = addresses[high];
       addresses[high] = lowAddress;
     }
-    if (size == 0) {
-      return false;
-    }
     older = --size;
-    event = events[size];
     address = addresses[size];
-    return true;
+    return events[size];
   }
 
   public Object event() {

@@ -11,8 +11,10 @@ import java.util.function.Function;
 /** Does independent jobs on several threads. */
 public final class Workers implements AutoCloseable {
   private final ExecutorService pool;
+  private final int threads;
 
   Workers(int threads) {
+    this.threads = threads;
     pool = Executors.newFixedThreadPool(threads);
   }
 
@@ -26,8 +28,12 @@ public final class Workers implements AutoCloseable {
     }
   }
 
-  /** Returns when all are done. */
+  /** Returns when all are done. With nothing to share, the caller does the work itself. */
   <T> void forEach(List<T> inputs, Consumer<T> job) {
+    if (threads == 1 || inputs.size() == 1) {
+      inputs.forEach(job);
+      return;
+    }
     joinAll(
         inputs.stream()
             .map(input -> CompletableFuture.runAsync(() -> job.accept(input), pool))

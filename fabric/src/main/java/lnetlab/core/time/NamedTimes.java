@@ -33,8 +33,11 @@ public record NamedTimes(long[][] pages) {
 
   /** The named time's time, or {@link Time#NEVER} while it is unknown. */
   public long timeOf(int slot) {
-    long[] page = slot < 0 ? NO_TIMES : page(slot / PAGE);
-    return slot < 0 || slot % PAGE >= page.length ? Time.NEVER : page[slot % PAGE];
+    if (slot < 0) {
+      return Time.NEVER;
+    }
+    long[] page = page(slot / PAGE);
+    return slot % PAGE < page.length ? page[slot % PAGE] : Time.NEVER;
   }
 
   public boolean isKnown(int slot) {
