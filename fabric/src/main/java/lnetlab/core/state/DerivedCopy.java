@@ -9,13 +9,10 @@ import java.util.List;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.commons.GeneratorAdapter;
-import org.objectweb.asm.commons.Method;
 
 /** Derives how each class is copied from its fields. */
 final class DerivedCopy {
   private static final String COPIER = Copier.class.getName();
-  private static final Type BASE = Type.getType(ClassCopy.class);
-  private static final Method REMEMBER = Method.getMethod("void remember(" + COPIER + ", Object)");
 
   private static final class Sharing extends ClassCopy {
     @Override
@@ -72,7 +69,7 @@ final class DerivedCopy {
     code.storeArg(1);
     if (Shared.class.isAssignableFrom(type)) {
       code.loadArgs();
-      code.invokeStatic(BASE, REMEMBER);
+      copy.callInherited("void remember(" + COPIER + ", Object)");
     }
     for (Field field : Fields.of(type)) {
       if (field.isAnnotationPresent(Cache.class) || !isValue(field.getType())) {

@@ -14,11 +14,6 @@ import org.objectweb.asm.commons.Method;
  */
 final class DerivedHash {
   private static final String HASHER = Hasher.class.getName();
-  private static final Type BASE = Type.getType(ClassHash.class);
-  private static final Method BEGIN =
-      Method.getMethod("boolean begin(" + HASHER + ", Object, boolean, long, boolean)");
-
-  private static final Method ADD_ABSENT = Method.getMethod("void addAbsent(" + HASHER + ")");
 
   /** For a field that can hold only one class, which so needs no id. */
   private static final ByClass<ClassHash> UNNAMED = new ByClass<>(type -> derive(type, false));
@@ -74,7 +69,7 @@ final class DerivedHash {
     code.push(named);
     code.push((long) Fields.idOf(type).hashCode());
     code.push(Shared.class.isAssignableFrom(type));
-    code.invokeStatic(BASE, BEGIN);
+    hash.callInherited("boolean begin(" + HASHER + ", Object, boolean, long, boolean)");
     code.ifZCmp(GeneratorAdapter.EQ, end);
     for (Field field : Fields.of(type)) {
       if (Fields.isHashed(field) && field.getType().isPrimitive()) {
@@ -89,11 +84,7 @@ final class DerivedHash {
       hash.call(type, "void summarise(" + HASHER + ")");
     }
     code.mark(end);
-    try {
-      return hash.instantiate();
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalArgumentException(type + " cannot be hashed", failure);
-    }
+    return hash.instantiate();
   }
 
   private static void addNumber(Field field, Nestmate<ClassHash> hash) {
@@ -124,7 +115,7 @@ final class DerivedHash {
       hash.pushField(field);
       hash.code.ifNonNull(present);
       hash.code.loadArg(0);
-      hash.code.invokeStatic(BASE, ADD_ABSENT);
+      hash.callInherited("void addAbsent(" + HASHER + ")");
       hash.code.goTo(end);
       hash.code.mark(present);
     }

@@ -21,18 +21,18 @@ import org.objectweb.asm.commons.Method;
  * <p>Method handles could be combined to do the same, but the JIT needs tens of seconds to make
  * those fast, and most searches are over by then.
  */
-final class Nestmate<T> {
+public final class Nestmate<T> {
   private static final Method CONSTRUCTOR = Method.getMethod("void <init>()");
   private static final Handle CLASS_DATA =
       new Handle(
           Opcodes.H_INVOKESTATIC,
           Type.getInternalName(MethodHandles.class),
           "classDataAt",
-          publicMethod(MethodHandles.class, "classDataAt", 4).getDescriptor(),
+          publicMethod(MethodHandles.class, "classDataAt").getDescriptor(),
           false);
 
   /** The body of the method. */
-  final GeneratorAdapter code;
+  public final GeneratorAdapter code;
 
   private final Class<?> host;
   private final Class<T> parent;
@@ -41,8 +41,8 @@ final class Nestmate<T> {
   private final GeneratorAdapter initializer;
   private final List<Object> constants = new ArrayList<>();
 
-  /** The method is the parent's of this name, which has two parameters. */
-  Nestmate(Class<?> host, Class<T> parent, String method) {
+  /** The method is the parent's of this name. */
+  public Nestmate(Class<?> host, Class<T> parent, String method) {
     this.host = host;
     this.parent = parent;
     self = Type.getObjectType(Type.getInternalName(host) + "$" + parent.getSimpleName());
@@ -58,11 +58,11 @@ final class Nestmate<T> {
     constructor.invokeConstructor(Type.getType(parent), CONSTRUCTOR);
     end(constructor);
     initializer = begin(Opcodes.ACC_STATIC, Method.getMethod("void <clinit>()"));
-    code = begin(Opcodes.ACC_PUBLIC, publicMethod(parent, method, 2));
+    code = begin(Opcodes.ACC_PUBLIC, publicMethod(parent, method));
   }
 
   /** It goes through a static field, since Java 17 compiles no dynamic constant before its use. */
-  <C> void pushConstant(Class<C> type, C value) {
+  public <C> void pushConstant(Class<C> type, C value) {
     String name = "constant" + constants.size();
     String descriptor = Type.getDescriptor(type);
     writer.visitField(Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, name, descriptor, null, null);
@@ -79,7 +79,7 @@ final class Nestmate<T> {
     code.checkCast(Type.getType(host));
   }
 
-  void pushField(Field field) {
+  public void pushField(Field field) {
     pushHost();
     code.getField(Type.getType(host), field.getName(), Type.getType(field.getType()));
   }
@@ -96,8 +96,17 @@ final class Nestmate<T> {
     code.putField(Type.getType(host), field.getName(), Type.getType(field.getType()));
   }
 
-  void call(Class<?> owner, String signature) {
-    code.invokeVirtual(Type.getType(owner), Method.getMethod(signature));
+  public void call(Class<?> owner, String signature) {
+    if (owner.isInterface()) {
+      code.invokeInterface(Type.getType(owner), Method.getMethod(signature));
+    } else {
+      code.invokeVirtual(Type.getType(owner), Method.getMethod(signature));
+    }
+  }
+
+  /** Calls a static method of the parent. */
+  public void callInherited(String signature) {
+    code.invokeStatic(Type.getType(parent), Method.getMethod(signature));
   }
 
   /** The handle must have been pushed before its arguments. */
@@ -108,15 +117,19 @@ final class Nestmate<T> {
   }
 
   /** Ends the method, and gives the one instance. */
-  T instantiate() throws ReflectiveOperationException {
+  public T instantiate() {
     end(code);
     end(initializer);
-    Class<?> defined =
-        MethodHandles.privateLookupIn(host, MethodHandles.lookup())
-            .defineHiddenClassWithClassData(
-                writer.toByteArray(), constants, true, MethodHandles.Lookup.ClassOption.NESTMATE)
-            .lookupClass();
-    return parent.cast(defined.getConstructor().newInstance());
+    try {
+      Class<?> defined =
+          MethodHandles.privateLookupIn(host, MethodHandles.lookup())
+              .defineHiddenClassWithClassData(
+                  writer.toByteArray(), constants, true, MethodHandles.Lookup.ClassOption.NESTMATE)
+              .lookupClass();
+      return parent.cast(defined.getConstructor().newInstance());
+    } catch (ReflectiveOperationException failure) {
+      throw new IllegalArgumentException("no code can be derived for " + host, failure);
+    }
   }
 
   private GeneratorAdapter begin(int access, Method method) {
@@ -128,9 +141,9 @@ final class Nestmate<T> {
     method.endMethod();
   }
 
-  private static Method publicMethod(Class<?> owner, String name, int parameters) {
+  private static Method publicMethod(Class<?> owner, String name) {
     return Stream.of(owner.getMethods())
-        .filter(each -> each.getName().equals(name) && each.getParameterCount() == parameters)
+        .filter(each -> each.getName().equals(name))
         .map(Method::getMethod)
         .findFirst()
         .orElseThrow();

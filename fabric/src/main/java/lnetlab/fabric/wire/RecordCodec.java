@@ -1,10 +1,7 @@
 package lnetlab.fabric.wire;
 
 import java.lang.reflect.Array;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
 import java.lang.reflect.ParameterizedType;
-import java.lang.reflect.RecordComponent;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +10,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Writes trees of records as bytes, component by component. The model's messages are all records,
@@ -32,12 +28,14 @@ public final class RecordCodec {
       };
 
   /** How one type is written and read. */
-  private record Form(BiConsumer<RecordCodec, Object> write, Function<RecordCodec, Object> read) {}
+  record Form(BiConsumer<RecordCodec, Object> write, Function<RecordCodec, Object> read) {}
+
+  private record Named(Class<?> type, Form form) {}
 
   /** The record types that this message has named so far. */
-  private final List<Class<?>> named = new ArrayList<>();
+  private final List<Named> named = new ArrayList<>();
 
-  private final MessageBytes buffer;
+  final MessageBytes buffer;
 
   private RecordCodec(byte[] bytes) {
     buffer = new MessageBytes(bytes);
@@ -123,27 +121,8 @@ public final class RecordCodec {
   }
 
   private static Form recordForm(Class<?> type) {
-    RecordComponent[] components = type.getRecordComponents();
-    Form[] forms =
-        Stream.of(components)
-            .map(component -> formOf(component.getGenericType()))
-            .toArray(Form[]::new);
-    try {
-      Field[] fields = new Field[components.length];
-      for (int i = 0; i < fields.length; i++) {
-        fields[i] = type.getDeclaredField(components[i].getName());
-        fields[i].setAccessible(true);
-      }
-      Constructor<?> constructor =
-          type.getDeclaredConstructor(
-              Stream.of(components).map(RecordComponent::getType).toArray(Class<?>[]::new));
-      constructor.setAccessible(true);
-      return new Form(
-          (codec, record) -> codec.writeRecord(record, fields, forms),
-          codec -> codec.readRecord(constructor, forms));
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalArgumentException(type + " cannot cross between JVMs", failure);
-    }
+    RecordForm form = new RecordForm(type, field -> formOf(field.getGenericType()));
+    return new Form(form::write, form::read);
   }
 
   @SuppressWarnings("NullAway") // Nulls go only into components that are declared nullable.
@@ -159,55 +138,35 @@ public final class RecordCodec {
         codec -> codec.buffer.readNumber() == 0 ? null : read.apply(codec));
   }
 
-  private void writeRecord(Object record, Field[] fields, Form[] forms) {
-    try {
-      for (int i = 0; i < fields.length; i++) {
-        // Most components are numbers, which this spares a box and a call through their form.
-        if (isWhole(fields[i])) {
-          buffer.writeNumber(fields[i].getLong(record));
-        } else {
-          forms[i].write().accept(this, fields[i].get(record));
-        }
-      }
-    } catch (IllegalAccessException failure) {
-      throw new IllegalArgumentException("cannot read " + record.getClass(), failure);
-    }
-  }
-
-  private static boolean isWhole(Field field) {
-    return field.getType() == int.class || field.getType() == long.class;
-  }
-
-  private Object readRecord(Constructor<?> constructor, Form[] forms) {
-    Object[] values = new Object[forms.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = forms[i].read().apply(this);
-    }
-    try {
-      return constructor.newInstance(values);
-    } catch (ReflectiveOperationException failure) {
-      throw new IllegalArgumentException(
-          "cannot build " + constructor.getDeclaringClass(), failure);
-    }
-  }
-
   private void writeNamed(Object record) {
-    int index = named.indexOf(record.getClass());
+    Class<?> type = record.getClass();
+    int index = named.size() - 1;
+    while (index >= 0 && named.get(index).type() != type) {
+      index--;
+    }
     buffer.writeNumber(index);
     if (index < 0) {
-      named.add(record.getClass());
-      buffer.writeText(record.getClass().getName());
+      buffer.writeText(type.getName());
     }
-    FORMS.get(record.getClass()).write().accept(this, record);
+    (index < 0 ? name(type) : named.get(index)).form().write().accept(this, record);
   }
 
   private Object readNamed(Class<?> expected) {
     int index = (int) buffer.readNumber();
-    if (index < 0) {
-      index = named.size();
-      named.add(BY_NAME.computeIfAbsent(buffer.readText(), RecordCodec::ownRecord));
+    Named found =
+        index < 0
+            ? name(BY_NAME.computeIfAbsent(buffer.readText(), RecordCodec::ownRecord))
+            : named.get(index);
+    if (!expected.isAssignableFrom(found.type())) {
+      throw new IllegalArgumentException(found.type() + " came in place of " + expected);
     }
-    return FORMS.get(named.get(index).asSubclass(expected)).read().apply(this);
+    return found.form().read().apply(this);
+  }
+
+  private Named name(Class<?> type) {
+    Named added = new Named(type, FORMS.get(type));
+    named.add(added);
+    return added;
   }
 
   private static Class<?> ownRecord(String name) {
