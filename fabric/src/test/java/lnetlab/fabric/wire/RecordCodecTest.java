@@ -45,6 +45,27 @@ class RecordCodecTest {
   }
 
   @Test
+  void absentComponentsStayAbsent() {
+    record Gaps(@Nullable Long number, Window.@Nullable Lost known, @Nullable JvmMessage any)
+        implements JvmMessage {}
+    for (Gaps gaps :
+        List.of(
+            new Gaps(null, null, null), new Gaps(-7L, new Window.Lost(1), new Window.Lost(2)))) {
+      assertThat(RecordCodec.decode(RecordCodec.encode(gaps))).isEqualTo(gaps);
+    }
+  }
+
+  @Test
+  void aRecordOfTheWrongTypeIsNeverBuilt() {
+    MessageBytes buffer = new MessageBytes(new byte[0]);
+    buffer.writeNumber(-1);
+    buffer.writeText(Window.Power.class.getName());
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> RecordCodec.decode(buffer.written()))
+        .withMessageContaining("in place of");
+  }
+
+  @Test
   void bytesThatAreCutShortAreRefused() {
     byte[] whole = RecordCodec.encode(SAMPLE);
     assertThatIllegalArgumentException()
