@@ -47,8 +47,8 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
 
   void start(Lnet below) {
     lnet = below;
-    below.attach(Workload.postedBuffers());
-    below.attach(FileServer.requestBuffers());
+    below.attach(Workload.POSTED_BUFFERS);
+    below.attach(FileServer.REQUEST_BUFFERS);
     plan.buffers().forEach(below::attach);
     memory =
         plan.memory() == null

@@ -49,7 +49,7 @@ public final class Host implements State, LocalParts {
       Effects effects) {
     node = new Node(plan, boot, now, durable, environment, chooser);
     interfaces =
-        plan.interfaces(boot).stream()
+        node.interfaces().stream()
             .map(each -> new CopyOnWrite<>(new Interface(each)))
             .toArray(CopyOnWrite[]::new);
     node.boot(effects);

@@ -119,6 +119,10 @@ public final class Node implements State {
     upper.plan(longer);
   }
 
+  List<InterfacePlan> interfaces() {
+    return upper.unchanged().lnet().plan().interfaces();
+  }
+
   /** What will outlive this boot. */
   public Durable durable() {
     return kernelState.durable();

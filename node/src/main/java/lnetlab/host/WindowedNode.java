@@ -33,7 +33,6 @@ public final class WindowedNode implements Environment {
   private Durable durable = new Durable(new long[0]);
   private NamedTimes namedTimes = NamedTimes.EMPTY;
   private List<Event> mail = List.of();
-  private List<InterfacePlan> interfaces = List.of();
   private @Nullable Node node;
   private long end;
   private boolean inspected;
@@ -74,7 +73,6 @@ public final class WindowedNode implements Environment {
     } else if (instruction instanceof NodeMessage.Boot boot) {
       namedTimes = boot.namedTimes();
       durable = new Durable(boot.durable());
-      interfaces = boot.plan().interfaces(boot.boot());
       node = new Node(boot.plan(), boot.boot(), boot.now(), durable, this, HostChooser.NONE);
       node.boot(out);
     } else if (instruction instanceof NodeMessage.Audit audit) {
@@ -102,7 +100,7 @@ public final class WindowedNode implements Environment {
   }
 
   public InterfacePlan interfacePlan(int ni) {
-    return interfaces.get(ni);
+    return node().interfaces().get(ni);
   }
 
   @Override

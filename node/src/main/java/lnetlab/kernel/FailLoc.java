@@ -51,8 +51,9 @@ public record FailLoc(
     return new FailLoc(fault, written, code | ONCE, value, 0, draws);
   }
 
+  /** It stays the same object if it can, so that most nodes share {@link #UNSET}. */
   public FailLoc withHits(long count) {
-    return new FailLoc(fault, written, word, value, count, draws);
+    return count == hits ? this : new FailLoc(fault, written, word, value, count, draws);
   }
 
   public boolean isArmedAt(int code) {

@@ -59,8 +59,8 @@ record Receiver(Lnet lnet) {
       return LnetFact.Reason.RULE;
     }
     return forMe
-            && lnet.settings().isOn(Parameter.LNET_DROP_ASYM_ROUTE)
             && !envelope.source().sharesNetWith(arrived.hop())
+            && lnet.settings().isOn(Parameter.LNET_DROP_ASYM_ROUTE)
             && !new Routes(lnet)
                 .leadsThrough(lnet.peers().obtain(arrived.hop()).peer, envelope.source().net())
         ? LnetFact.Reason.ASYMMETRIC_ROUTE

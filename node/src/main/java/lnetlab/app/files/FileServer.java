@@ -58,6 +58,9 @@ public final class FileServer implements BufferOwner, State {
     }
   }
 
+  public static final MatchEntry REQUEST_BUFFERS =
+      MatchEntry.standing(Rpc.REQUEST_PORTAL, MatchBits.FILE_IO, MatchBits.WITHIN_RANGE);
+
   private final Kernel kernel;
   private final Payload payload;
   private final Lnet lnet;
@@ -67,10 +70,6 @@ public final class FileServer implements BufferOwner, State {
     this.kernel = kernel;
     this.payload = payload;
     this.lnet = lnet;
-  }
-
-  public static MatchEntry requestBuffers() {
-    return MatchEntry.standing(Rpc.REQUEST_PORTAL, MatchBits.FILE_IO, MatchBits.WITHIN_RANGE);
   }
 
   public static boolean isRequest(Header header) {

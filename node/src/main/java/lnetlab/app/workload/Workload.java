@@ -38,6 +38,10 @@ public final class Workload implements BufferOwner, Shared {
     void issue(StreamPlan stream, int index, OpId op, int size);
   }
 
+  /** The entry that gives a node a buffer for every operation that should find one. */
+  public static final MatchEntry POSTED_BUFFERS =
+      MatchEntry.standing(MatchEntry.ANY_PORTAL, MatchBits.POSTED, MatchBits.WITHIN_RANGE);
+
   private final Kernel kernel;
   private final Payload payload;
   private final Issuer issuer;
@@ -49,11 +53,6 @@ public final class Workload implements BufferOwner, Shared {
     this.kernel = kernel;
     this.payload = payload;
     this.issuer = issuer;
-  }
-
-  /** The entry that gives a node a buffer for every operation that should find one. */
-  public static MatchEntry postedBuffers() {
-    return MatchEntry.standing(MatchEntry.ANY_PORTAL, MatchBits.POSTED, MatchBits.WITHIN_RANGE);
   }
 
   public static Buffer targetBuffer(Header header, OpId op) {
