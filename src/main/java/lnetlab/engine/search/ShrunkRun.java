@@ -3,7 +3,6 @@ package lnetlab.engine.search;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,16 +43,11 @@ public record ShrunkRun(Scenario scenario, String kept) {
   }
 
   private static Optional<Symptom> violation(Outcome outcome) {
-    // A misdelivery matters for the corruption that it leads to.
-    List<ViolationKind> kinds = outcome.violations().stream().map(Violation::kind).toList();
-    return kinds.stream()
-        .findFirst()
-        .map(
-            kind ->
-                kind == ViolationKind.MISDELIVERY && kinds.contains(ViolationKind.CORRUPTION)
-                    ? ViolationKind.CORRUPTION
-                    : kind)
-        .map(kind -> new Symptom("the " + Names.of(kind), null, Shrinker.having(kind)));
+    if (outcome.violations().isEmpty()) {
+      return Optional.empty();
+    }
+    ViolationKind kind = Violation.mainOf(outcome.violations()).kind();
+    return Optional.of(new Symptom("the " + Names.of(kind), null, Shrinker.having(kind)));
   }
 
   private static Optional<Symptom> errno(Outcome outcome) {

@@ -99,16 +99,8 @@ record TrialRun(
         scenario, List.of(violation), namedTimes, occurrences, turningPoints, onsets, abandoned);
   }
 
-  /** The first violation, or the corruption that a first misdelivery leads to. */
   Violation main() {
-    Violation first = violations.get(0);
-    return violations.stream()
-        .filter(
-            violation ->
-                first.kind() == ViolationKind.MISDELIVERY
-                    && violation.kind() == ViolationKind.CORRUPTION)
-        .findFirst()
-        .orElse(first);
+    return Violation.mainOf(violations);
   }
 
   /** The unusual transitions of the operation that caused the first violation, in order. */
