@@ -1,7 +1,5 @@
 package lnetlab.engine.run;
 
-import java.math.BigInteger;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import lnetlab.app.files.FileFact;
@@ -22,50 +20,22 @@ import lnetlab.core.time.Time;
 import lnetlab.core.time.Timetable;
 import lnetlab.fault.Edges;
 import lnetlab.fault.FaultInfo;
-import lnetlab.host.NodePlan;
 import lnetlab.host.OpEvents;
 import lnetlab.host.RunFact;
-import lnetlab.host.Software;
 import lnetlab.host.Survey;
-import lnetlab.kernel.FaultEdge;
-import lnetlab.lnd.Driver;
 import lnetlab.lnd.OpEvent;
-import lnetlab.lnd.Outage;
 import lnetlab.plan.TimeSlot;
 import lnetlab.plan.Trigger;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides what comes next in a run, and when it is over. It begins and ends faults, switches the
- * power, and sets the times of the triggers that come.
- *
- * <p>A search copies it at every branch, so its set of faults is immutable and can be shared.
+ * Keeps a run's timetable: when each fault begins and ends, when the triggers come, and when
+ * nothing is left to wait for. {@link FaultsInForce} carries out what it finds due.
  */
 public final class FaultScheduler implements State, Summarised {
-
-  private static final int NO_FAULT = -1;
-
   /** After the edges of faults, and before all else in its instant. */
   private static final long SURVEY_ORDER = (1L << 30) - 1;
-
-  /**
-   * What the scheduler knows of a node.
-   *
-   * @param software what it last booted into, if a fault changed that
-   * @param latest of the faults that replace each other, the one that began last
-   * @param latestTold whether the node has heard of that one
-   */
-  private record Power(
-      int outages,
-      int boot,
-      @NotHashed("it follows from the boots") @Nullable Software software,
-      @NotHashed("a search hashes the faults that it has begun") int latest,
-      boolean latestTold) {
-    Power withLatest(int fault, boolean told) {
-      return new Power(outages, boot, software, fault, told);
-    }
-  }
 
   private final Engine engine;
 
@@ -78,14 +48,11 @@ public final class FaultScheduler implements State, Summarised {
   @NotHashed("only the times of triggers vary, and the summary has those")
   private NamedTimes namedTimes;
 
-  private Power[] power = new Power[0];
+  private final FaultsInForce inForce;
   private @Nullable ObjectStore store;
 
   /** Present in a site, unless something else ends its run. */
   private @Nullable Settling settling;
-
-  @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
-  private BigInteger active = BigInteger.ZERO;
 
   @NotHashed("it follows from the time")
   private long lastEdge = -1;
@@ -104,6 +71,7 @@ public final class FaultScheduler implements State, Summarised {
     lookahead = scenario.fabric().links().leastLatency();
     namedTimes = scenario.namedTimes();
     triggers = new PendingTriggers(scenario.triggers());
+    inForce = new FaultsInForce(engine);
     settling = scenario.hasSites() && end() == Time.NEVER ? new Settling() : null;
   }
 
@@ -157,7 +125,7 @@ public final class FaultScheduler implements State, Summarised {
   }
 
   public boolean isOn(int node) {
-    return power.length > 0 && power[node].outages() == 0;
+    return inForce.isOn(node);
   }
 
   public boolean awaitsTriggers() {
@@ -234,7 +202,7 @@ public final class FaultScheduler implements State, Summarised {
             fault -> {
               Span span = scenario.faults().get(fault).span();
               return span.every() == 0
-                  || active.testBit(fault)
+                  || inForce.has(fault)
                   || namedTimes.timeOf(span.at()) > lastEdge
                   || namedTimes.isKnown(span.stop());
             });
@@ -267,9 +235,7 @@ public final class FaultScheduler implements State, Summarised {
   /** Carries out the edges of this instant, which come before all its events. */
   public void advance(long now) {
     if (lastEdge < 0) {
-      power = new Power[scenario.nodes().size()];
-      Arrays.fill(power, new Power(0, 0, null, NO_FAULT, false));
-      IntStream.range(0, power.length).forEach(node -> boot(node, now));
+      inForce.bootAll(scenario, now);
     }
     // A live cluster can add a fault at an instant whose other edges are already done.
     int[] changed =
@@ -283,8 +249,9 @@ public final class FaultScheduler implements State, Summarised {
         FaultInfo fault = scenario.faults().get(number);
         if (fault.edges() != Edges.NONE
             && (fault.edges() == Edges.POWER) == powerEdges
-            && fault.span().activeAt(now, namedTimes) != active.testBit(number)) {
-          flip(fault, now);
+            && fault.span().activeAt(now, namedTimes) != inForce.has(number)) {
+          triggers.onBegunOrEnded(number);
+          inForce.flip(fault, scenario, namedTimes, now);
         }
       }
     }
@@ -294,98 +261,12 @@ public final class FaultScheduler implements State, Summarised {
         && settling.advance(
             new Settling.Conditions(
                 now, lookahead, namedTimes.latest(), hasEdgeThatMatters(), scenario.settle()))) {
-      IntStream.range(0, power.length)
+      IntStream.range(0, scenario.nodes().size())
           .filter(this::isOn)
           .forEach(
               node ->
                   engine.schedule(Event.onNode(node, now, SURVEY_ORDER, Hold.NONE, new Survey())));
     }
-  }
-
-  private void flip(FaultInfo fault, long now) {
-    active = active.flipBit(fault.number());
-    boolean begins = active.testBit(fault.number());
-    engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
-    triggers.onBegunOrEnded(fault.number());
-    for (int node : fault.nodes()) {
-      if (fault.edges() == Edges.POWER) {
-        switchPower(node, begins, fault, now);
-        continue;
-      }
-      if (fault.edges() == Edges.TOLD_LATEST && begins) {
-        power[node] = power[node].withLatest(fault.number(), isOn(node));
-      }
-      if (isOn(node)) {
-        tell(node, now, new FaultEdge(fault.number(), begins, false));
-      }
-    }
-    if (begins && fault.kind().rules().silences()) {
-      announceOutage(fault, now);
-    }
-  }
-
-  private void announceOutage(FaultInfo fault, long now) {
-    Outage outage = new Outage(IntStream.of(fault.nodes()).sorted().toArray());
-    for (NodePlan plan : scenario.plans()) {
-      if (isOn(plan.node())
-          && Arrays.binarySearch(outage.nodes(), plan.node()) < 0
-          && plan.drivers().stream().anyMatch(Driver::keepsAlive)) {
-        engine.schedule(Event.onNode(plan.node(), now, fault.number(), Hold.NONE, outage));
-      }
-    }
-  }
-
-  private void switchPower(int node, boolean off, FaultInfo fault, long now) {
-    Power before = power[node];
-    int outages = before.outages() + (off ? 1 : -1);
-    // An edge of this very instant is lost with the node's other events.
-    boolean told =
-        before.latestTold() && !beginsAt(scenario.faults().get(before.latest()).span(), now);
-    power[node] =
-        new Power(
-            outages,
-            before.boot() + (outages == 0 ? 1 : 0),
-            fault.plan().upgrades().getOrDefault(node, before.software()),
-            before.latest(),
-            told);
-    if (before.outages() == 0) {
-      engine.add(now, node, new RunFact.PoweredOff());
-      engine.powerOff(node);
-    } else if (outages == 0) {
-      boot(node, now);
-    }
-  }
-
-  private boolean beginsAt(Span span, long now) {
-    return span.activeAt(now, namedTimes) && !span.activeAt(now - 1, namedTimes);
-  }
-
-  private void boot(int node, long now) {
-    NodePlan plan = scenario.plans().get(node);
-    Power state = power[node];
-    Software software = state.software();
-    if (software != null) {
-      plan = plan.running(software);
-    }
-    engine.add(
-        now, node, new RunFact.Booted(state.boot(), plan.software().build().release().toString()));
-    engine.powerOn(plan, state.boot(), now);
-    for (BigInteger left = active;
-        left.signum() != 0;
-        left = left.clearBit(left.getLowestSetBit())) {
-      FaultInfo fault = scenario.faults().get(left.getLowestSetBit());
-      boolean replaces = fault.edges() == Edges.TOLD_LATEST;
-      if (replaces
-          ? fault.number() == state.latest()
-          : fault.edges() != Edges.POWER && fault.actsOn(node)) {
-        tell(node, now, new FaultEdge(fault.number(), true, !replaces || state.latestTold()));
-      }
-    }
-    power[node] = state.withLatest(state.latest(), state.latest() != NO_FAULT);
-  }
-
-  private void tell(int node, long now, FaultEdge edge) {
-    engine.schedule(Event.onNode(node, now, edge.fault(), Hold.NONE, edge));
   }
 
   /** Follows the history, for triggers and for the store. */
