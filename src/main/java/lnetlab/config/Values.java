@@ -3,7 +3,6 @@ package lnetlab.config;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
@@ -15,9 +14,6 @@ import lnetlab.lnd.Drivers;
 final class Values {
   static final String NO_DRIVER = "no driver for that type of net is modelled";
   static final String IPV6 = "IPv6 is not modelled";
-
-  /** The types that Lustre has beside those of our drivers. */
-  private static final Set<String> OTHER_TYPES = Set.of("lo", "gni", "gip", "ptlf", "efa", "bxi3f");
 
   private Values() {}
 
@@ -44,7 +40,7 @@ final class Values {
   static Net net(String text) {
     if (text.strip().matches("\\w{1,11}")) {
       Net net = Net.parse(text);
-      if (isModelled(net) || OTHER_TYPES.contains(net.type())) {
+      if (isModelled(net) || Net.TYPES.contains(net.type())) {
         return net;
       }
     }

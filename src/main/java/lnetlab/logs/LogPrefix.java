@@ -2,6 +2,8 @@ package lnetlab.logs;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import lnetlab.core.address.Net;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param function empty where the console prints none
  */
 public record LogPrefix(String prefix, String function, String text) {
-  /** The types of net, as a pattern. */
-  public static final String NET_TYPES = "o2ib|tcp|kfi|gni|gip|efa|ptlf";
+  /** The types of net that lead to other nodes, as a pattern. */
+  public static final String NET_TYPES =
+      Net.TYPES.stream().filter(type -> !type.equals("lo")).collect(Collectors.joining("|"));
 
   static final String END_OF_FUNCTION = "())";
   static final Pattern TAG = Pattern.compile("(?<![A-Za-z])(?:LNet|Lustre)(Error)?:(?: |$)");

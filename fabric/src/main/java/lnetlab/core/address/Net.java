@@ -1,8 +1,10 @@
 package lnetlab.core.address;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * An LNet network, such as {@code o2ib1}. Its type picks the driver.
@@ -10,6 +12,13 @@ import java.util.regex.Pattern;
  * @param bits up to six letters and digits of the type, in base 37, above a number of 16 bits
  */
 public record Net(long bits) implements Comparable<Net> {
+  /** Lustre prints the addresses of these types as plain numbers, and all others as IPv4. */
+  static final List<String> NUMBERED_TYPES = List.of("kfi", "gni", "ptlf", "bxi3f", "lo");
+
+  /** Every type that Lustre has, whether or not its driver is modelled. */
+  public static final List<String> TYPES =
+      Stream.concat(Stream.of("o2ib", "tcp", "gip", "efa"), NUMBERED_TYPES.stream()).toList();
+
   private static final String DIGITS = " abcdefghijklmnopqrstuvwxyz0123456789";
   private static final Pattern FORM = Pattern.compile("([a-z](?:[a-z0-9]{0,4}[a-z])?)(\\d{0,5})");
 

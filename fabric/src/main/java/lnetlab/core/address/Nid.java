@@ -1,6 +1,5 @@
 package lnetlab.core.address;
 
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -14,9 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Nid(long netBits, long address) implements Comparable<Nid> {
   public static final long MAX_ADDRESS = 0xFFFF_FFFFL;
-
-  /** Lustre prints the addresses of these types as plain numbers, and all others as IPv4. */
-  private static final Set<String> NUMBERED = Set.of("kfi", "gni", "lo", "ptlf");
 
   private static final Pattern FORM =
       Pattern.compile("(\\d{1,10}|\\d{1,3}(?:\\.\\d{1,3}){3})\\s*@\\s*(\\w{1,11})");
@@ -44,7 +40,7 @@ public record Nid(long netBits, long address) implements Comparable<Nid> {
   }
 
   public static boolean isNumbered(Net net) {
-    return NUMBERED.contains(net.type());
+    return Net.NUMBERED_TYPES.contains(net.type());
   }
 
   public Net net() {
