@@ -278,7 +278,8 @@ final class Walk implements History, PacketChooser, HostChooser {
     }
     if (type.transition()) {
       trail.add((DriverFact.Transition) fact);
-    } else if (Checker.reads(fact, type)) {
+    }
+    if (Checker.reads(fact, type)) {
       checker.own().add(time, node, fact);
     }
     if (followsReceives && space.chaos().nodes().contains(node)) {
