@@ -5,7 +5,7 @@ import lnetlab.core.state.Constant;
 import lnetlab.core.time.Event;
 import lnetlab.host.NodePlan;
 
-/** What the {@link FaultScheduler} needs of an engine. */
+/** What the {@link FaultScheduler} and the {@link FaultsInForce} need of an engine. */
 public interface Engine extends History, Constant {
   void powerOn(NodePlan plan, int boot, long now);
 

@@ -30,8 +30,9 @@ import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a run's timetable: when each fault begins and ends, when the triggers come, and when
- * nothing is left to wait for. {@link FaultsInForce} carries out what it finds due.
+ * Keeps a run's timetable: when each fault begins and ends, when triggers come and the store
+ * answers, and when nothing is left to wait for. It hands each fault that is due to {@link
+ * FaultsInForce}.
  */
 public final class FaultScheduler implements State, Summarised {
   /** After the edges of faults, and before all else in its instant. */

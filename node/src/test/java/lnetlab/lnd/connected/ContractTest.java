@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lnetlab.core.address.Net;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.Dice;
@@ -27,10 +26,10 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What both drivers with connections promise to LNet. */
+/** What every driver with connections promises to LNet. */
 class ContractTest {
   static List<Driver> drivers() {
-    return List.of(Drivers.of(Net.parse("tcp")), Drivers.of(Net.parse("o2ib")));
+    return Drivers.all().stream().filter(ConnectedDriver.class::isInstance).toList();
   }
 
   @ParameterizedTest
