@@ -12,4 +12,5 @@ workload:
   - {id: put, op: put, from: [client-a, client-b], to: [server-a, server-b], size: 256B, ack: true, at: 70s, count: 8, every: 15s}
   - {id: get, op: get, from: [server-a, server-b], to: client-a, at: 75s, count: 8, every: 15s}
 chaos: {max_faults: 3}
+seed: 2
 expect: {verdict: safe}

@@ -1,7 +1,7 @@
 @import java.util.List
 @param String title
 @param String verdict
-@param boolean passed
+@param lnetlab.output.report.Tone tone
 @param List<String> summary
 @param gg.jte.Content body
 <!DOCTYPE html>
@@ -14,7 +14,7 @@
 @template.style()
 </head>
 <body>
-<header class="${passed ? "good" : "wrong"}">
+<header class="${tone.css()}">
   <h1><span id="title">${title}</span> <span id="verdict">${verdict}</span></h1>
   @for(String sentence : summary)
     <p>${sentence}</p>

@@ -1,13 +1,11 @@
 @import lnetlab.output.report.*
 @param Report report
-@template.page(title = report.title(), verdict = report.verdict(), passed = report.safe(), summary = report.summary(), body = @`
+@template.page(title = report.title(), verdict = report.verdict(), tone = report.tone(), summary = report.summary(), body = @`
 <main>
   @for(String warning : report.warnings())
     <p class="claim fault">Warning: ${warning}</p>
   @endfor
-  @if(report.claims().isEmpty())
-    @template.setbacks(report = report)
-  @endif
+  @template.setbacks(report = report)
   <div class="columns">
     @template.grid(grid = report.story(), kind = "story")
     @if(!report.claims().isEmpty())
@@ -26,9 +24,6 @@
       </section>
     @endif
   </div>
-  @if(!report.claims().isEmpty())
-    @template.setbacks(report = report)
-  @endif
   @for(FrameChart frames : report.frames())
     @template.frames(chart = frames)
   @endfor

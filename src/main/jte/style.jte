@@ -71,7 +71,7 @@ svg { display: block; font-size: 12px; }
 .whisker, .median, .box { stroke: var(--ink); }
 .box { fill: color-mix(in srgb, var(--ink) 22%, white); }
 .median { stroke-width: 3; }
-tr.wrong { color: var(--ink); background: var(--wash); }
+tr.wrong, tr.fault { color: var(--ink); background: var(--wash); }
 
 .frames table { margin: 6px 10px; border-collapse: separate; border-spacing: 6px 2px; }
 .frames td { border: 0; }

@@ -4,7 +4,7 @@
 @param SweepPage page
 !{SweepResult sweep = page.sweep();}
 !{List<List<String>> rows = page.rows();}
-@template.page(title = sweep.scenario(), verdict = page.verdict(), passed = sweep.passed(), summary = page.summary(), body = @`
+@template.page(title = sweep.scenario(), verdict = page.verdict(), tone = page.tone(), summary = page.summary(), body = @`
 <main>
   @for(SweepResult.Assumption assumption : sweep.assumptions())
     <p class="claim plain">${assumption.message()}</p>
@@ -28,7 +28,7 @@
       @for(int i = 1; i < rows.size(); i++)
         !{List<String> row = rows.get(i);}
         !{String file = row.get(row.size() - 1);}
-        <tr class="${sweep.cells().get(i - 1).passed() ? "" : "wrong"}">
+        <tr class="${page.toneOf(i - 1).css()}">
           @for(String cell : row.subList(0, row.size() - 1))<td>${cell}</td>@endfor
           <td><a href="${file}">${file}</a></td>
         </tr>

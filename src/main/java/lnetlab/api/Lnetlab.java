@@ -16,6 +16,7 @@ import lnetlab.result.Result;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import lnetlab.spec.Terms;
 
 /**
@@ -116,7 +117,8 @@ public final class Lnetlab {
   }
 
   private Outcome play() {
-    return Sim.run(scenario()).warning(expecting ? null : loaded.warning());
+    return checked(() -> Sim.run(WorkloadStart.checkBefore(scenario())).ifStarted())
+        .warning(expecting ? null : loaded.warning());
   }
 
   private Lnetlab changed(Overrides overrides) {

@@ -56,8 +56,9 @@ public final class Sweep {
     return Lnetlab.checked(
         () -> {
           plan.check();
-          return new SweepSums(plan, new SweepRunner(plan, 0, 1, Progress.NONE).run(threads))
-              .conclude((cell, seed) -> null, threads, Progress.NONE);
+          return new SweepSums(
+                  plan, new SweepRunner(plan, 0, 1, Progress.NONE).run(threads, () -> false))
+              .conclude((cell, seed) -> null, threads, () -> false, Progress.NONE);
         });
   }
 

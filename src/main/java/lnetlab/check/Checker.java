@@ -95,9 +95,12 @@ public final class Checker implements History, State {
       Leftovers.check(audit, operations, site, log);
     } else if (site != null && fact instanceof Survey.Answer answer) {
       site.note(answer, log);
-    } else if (site != null
-        && (fact instanceof RunFact.FaultChanged || fact instanceof FaultFired)) {
-      site.note(fact, log);
+    } else if (site != null && fact instanceof RunFact.FaultChanged edge) {
+      site.note(edge, log);
+    } else if (site != null && fact instanceof FaultFired fired) {
+      site.note(fired, log);
+    } else if (fact instanceof RunFact.Looping looping) {
+      Leftovers.check(looping, operations, log);
     } else if (fact instanceof RunFact.PoweredOff) {
       operations.abandon(node, this::isListed);
     } else if (fact instanceof FileFact.BlockStored stored) {
@@ -138,7 +141,8 @@ public final class Checker implements History, State {
     }
   }
 
-  private boolean isListed(OpId op) {
+  /** Whether a result has an entry for it. */
+  public boolean isListed(OpId op) {
     return listing && !log.scenario.ops().sourceOf(op).entry().repeated();
   }
 

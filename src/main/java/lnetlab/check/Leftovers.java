@@ -1,6 +1,9 @@
 package lnetlab.check;
 
+import java.util.Comparator;
+import java.util.Optional;
 import lnetlab.core.address.OpId;
+import lnetlab.host.RunFact;
 import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
 import lnetlab.result.ViolationKind;
@@ -51,5 +54,22 @@ final class Leftovers {
               + " and "
               + Names.count(audit.credits(), "credit"));
     }
+  }
+
+  /** A loop is put down to the oldest operation that waits, if any does. */
+  static void check(RunFact.Looping looping, Operations operations, ViolationLog log) {
+    Optional<Operations.Entry> waiting =
+        operations.allOpen().min(Comparator.comparing(Operations.Entry::op));
+    log.node = waiting.map(Operations.Entry::initiator).orElse(0);
+    log.violation(
+        ViolationKind.HANG,
+        waiting.map(Operations.Entry::op).orElse(OpId.NONE),
+        OpId.NONE,
+        "%s, since this loop goes on for ever: %s"
+            .formatted(
+                waiting
+                    .map(state -> log.name(state.op()) + " never ends")
+                    .orElse("the run never ends"),
+                looping.loop()));
   }
 }

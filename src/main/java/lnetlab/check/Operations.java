@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
 import lnetlab.core.address.OpId;
@@ -139,8 +140,13 @@ public final class Operations implements State {
     }
   }
 
-  List<Entry> openOn(int node) {
-    return open.values().stream()
+  /** In no order. */
+  public Stream<Entry> allOpen() {
+    return open.values().stream();
+  }
+
+  public List<Entry> openOn(int node) {
+    return allOpen()
         .filter(state -> state.initiator() == node)
         .sorted(Comparator.comparing(Entry::op))
         .toList();

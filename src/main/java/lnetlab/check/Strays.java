@@ -1,9 +1,7 @@
 package lnetlab.check;
 
-import java.util.stream.IntStream;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
-import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.History;
 import lnetlab.lnd.Header;
@@ -26,10 +24,9 @@ final class Strays {
 
   private static boolean takesPart(OpId op, ViolationLog log) {
     OpTable.Source source = log.scenario.ops().sourceOf(op);
-    StreamPlan.FileTarget file = source.plan().file();
     return log.node == source.plan().target()
         || log.node == source.initiator()
-        || (file != null && IntStream.of(file.servers()).anyMatch(server -> server == log.node));
+        || source.plan().targets().anyMatch(server -> server == log.node);
   }
 
   static void check(LnetFact.Delivered delivered, Operations operations, ViolationLog log) {

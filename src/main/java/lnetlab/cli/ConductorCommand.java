@@ -16,6 +16,7 @@ import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -42,7 +43,7 @@ final class ConductorCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Invocation asked = expect.load(file, overrides.overrides());
-    Scenario scenario = asked.scenario();
+    Scenario scenario = WorkloadStart.checkBefore(asked.scenario());
     pods.check(scenario);
     Network network = hosts.conductorNetwork();
     Duration patience = hosts.patience();
@@ -75,7 +76,7 @@ final class ConductorCommand implements Callable<Integer> {
         outcome = conductor.runToEnd(progress);
       }
       return RunResults.publish(
-          outcome,
+          outcome.ifStarted(),
           asked,
           new ResultPrinter(
               spec.commandLine(), folder, progress, output.json(), new JunitOption()));

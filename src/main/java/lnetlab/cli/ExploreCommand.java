@@ -9,8 +9,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import lnetlab.engine.search.ExhaustiveSearch;
 import lnetlab.engine.search.Findings;
+import lnetlab.engine.search.Preflight;
 import lnetlab.engine.search.RandomSearch;
 import lnetlab.engine.search.Search;
+import lnetlab.io.BadInput;
 import lnetlab.io.OutFolder;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -86,11 +88,18 @@ final class ExploreCommand implements Callable<Integer> {
   public Integer call() {
     RandomSearch random = readOptions();
     Scenario scenario = new Against(against).applyTo(overrides.load(file));
+    junit.check(output, List.of(file));
+    List<String> warnings = Preflight.check(scenario);
+    warnings.forEach(warning -> spec.commandLine().getErr().println("Warning: " + warning));
     long started = System.nanoTime();
-    BooleanSupplier outOfTime =
-        () -> limit != null && System.nanoTime() - started > limit.toNanos() * SEARCH_SHARE;
     try (OutFolder folder = output.claim(scenario.name() + "-explore", List.of(file));
+        Interruption interruption = Interruption.finishing(folder);
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      BooleanSupplier outOfTime =
+          () ->
+              interruption.hasHappened()
+                  || (limit != null
+                      && System.nanoTime() - started > limit.toNanos() * SEARCH_SHARE);
       Search search =
           exhaustive
               ? new ExhaustiveSearch(
@@ -102,6 +111,11 @@ final class ExploreCommand implements Callable<Integer> {
                       progress)
                   .run()
               : random.run(scenario, outOfTime, progress);
+      checkHasRuns(search, interruption);
+      Findings.Found found =
+          new Findings(scenario, share.threads(), timeToShrink(started, interruption), progress)
+              .in(search.candidates(), List.of());
+      search = interruption.hasHappened() ? search.interrupted() : search;
       SearchReport.Shard part =
           !share.isSharded()
               ? null
@@ -117,28 +131,36 @@ final class ExploreCommand implements Callable<Integer> {
           SearchReport.publish(
               scenario,
               search,
-              new Findings(scenario, share.threads(), timeToShrink(started), progress)
-                  .in(search.candidates(), List.of()),
+              found,
+              warnings,
               part,
               new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
       if (requireComplete && !search.isComplete()) {
         spec.commandLine()
             .getErr()
-            .println("The search is not complete: " + search.stopped() + ".");
+            .println("The search is not complete: " + SearchText.whyIncomplete(search) + ".");
         return Exit.EMULATOR_FAILED;
       }
       return code;
     }
   }
 
-  /** Tells what part of the time that is left now has gone. */
-  private DoubleSupplier timeToShrink(long started) {
-    if (limit == null) {
-      return () -> 0;
+  /** A shard may have no share of a small search, and its merge looks at the whole. */
+  private void checkHasRuns(Search search, Interruption interruption) {
+    if (search.runs() == 0 && !share.isSharded() && !interruption.hasHappened()) {
+      throw new BadInput(
+          "--for: the time ran out before any run had ended, so there is no result; allow more");
     }
+  }
+
+  /** Tells what part of the time that is left now has gone. An interruption leaves none. */
+  private DoubleSupplier timeToShrink(long started, Interruption interruption) {
     long now = System.nanoTime();
-    double left = Math.max(LEAST_TO_SHRINK.toNanos(), limit.toNanos() - (now - started));
-    return () -> (System.nanoTime() - now) / left;
+    double left =
+        limit == null
+            ? Double.POSITIVE_INFINITY
+            : Math.max(LEAST_TO_SHRINK.toNanos(), limit.toNanos() - (now - started));
+    return () -> interruption.hasHappened() ? 1 : (System.nanoTime() - now) / left;
   }
 
   private RandomSearch readOptions() {

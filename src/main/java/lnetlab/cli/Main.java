@@ -59,6 +59,8 @@ public final class Main {
   /** Whether the JVM is on its way out, by Ctrl-C or because the command is done. */
   private static final AtomicBoolean ENDING = new AtomicBoolean();
 
+  private static final AtomicBoolean VERDICT_GIVEN = new AtomicBoolean();
+
   private Main() {}
 
   static final class Version implements CommandLine.IVersionProvider {
@@ -79,8 +81,12 @@ public final class Main {
         .addShutdownHook(
             new Thread(
                 () -> {
-                  if (!ENDING.getAndSet(true)) {
-                    err.println("\nlnetlab: interrupted, so there is no verdict");
+                  if (!ENDING.getAndSet(true) && !Interruption.awaitResults(err)) {
+                    err.println(
+                        "\nlnetlab: interrupted, so "
+                            + (VERDICT_GIVEN.get()
+                                ? "the verdict stands, but what follows it is missing"
+                                : "there is no verdict"));
                   }
                 }));
     int code = execute(out, err, args);
@@ -92,6 +98,10 @@ public final class Main {
   /** For a command to which a signal is the usual end, and no interruption. */
   static void endQuietly() {
     ENDING.set(true);
+  }
+
+  static void noteVerdict() {
+    VERDICT_GIVEN.set(true);
   }
 
   /** Runs a command, and gives its exit code. */

@@ -4,15 +4,18 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.engine.sim.Matrix;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.OutFolder;
+import lnetlab.output.Headline;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import lnetlab.spec.Terms;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -41,14 +44,24 @@ final class MatrixCommand implements Callable<Integer> {
 
   @Mixin private JunitOption junit;
 
+  @Mixin private FixesOption fixes;
+
   @Override
   public Integer call() {
-    List<Scenario> scenarios = overrides.loadAll(files).stream().map(this::judged).toList();
+    List<Scenario> scenarios =
+        overrides.loadAll(files).stream()
+            .map(this::judged)
+            .map(WorkloadStart::checkBefore)
+            .toList();
+    junit.check(output, files);
     List<Matrix> rows;
     String json;
     try (OutFolder folder = output.hasFolder() ? output.claim("matrix", files) : null;
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
-      rows = scenarios.stream().map(scenario -> Matrix.of(scenario, progress)).toList();
+      rows =
+          scenarios.stream()
+              .map(scenario -> Matrix.of(scenario, fixes.areWanted(), progress))
+              .toList();
       json = Json.pretty(Map.of("scenarios", rows));
       if (folder != null) {
         folder.write("matrix.json", json);
@@ -92,8 +105,12 @@ final class MatrixCommand implements Callable<Integer> {
                     row.scenario(),
                     cell.release(),
                     cell.unmet().isEmpty() ? null : String.join("; ", cell.unmet()),
-                    MatrixText.word(cell)
+                    Headline.of(cell.violations(), MatrixText.workOf(cell))
                         + "\n"
+                        + cell.unfired().stream()
+                            .distinct()
+                            .map(fault -> "The " + fault + " never fired.\n")
+                            .collect(Collectors.joining())
                         + Invocation.repeating(
                             file.toString(),
                             new Overrides(

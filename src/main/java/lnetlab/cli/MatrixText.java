@@ -13,6 +13,9 @@ import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Release;
+import lnetlab.output.Headline;
+import lnetlab.result.Impact;
+import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
 
 /** What {@code matrix} prints for people. */
@@ -20,7 +23,21 @@ final class MatrixText {
   private MatrixText() {}
 
   static String of(List<Matrix> rows) {
-    return table(rows) + "\n" + memoryTables(rows) + notes(rows);
+    List<Matrix.Cell> cells = rows.stream().flatMap(row -> row.releases().stream()).toList();
+    String headline =
+        Headline.ofRuns(
+            cells.size(),
+            cells.stream().filter(cell -> cell.verdict() != Verdict.SAFE).count(),
+            cells.stream().flatMap(cell -> cell.violations().stream()).toList(),
+            cells.stream().map(MatrixText::workOf).reduce(Headline.Work.NONE, Headline.Work::plus));
+    return "%s: %s\n\n"
+            .formatted(
+                rows.size() == 1 ? rows.get(0).scenario() : Names.count(rows.size(), "scenario"),
+                headline)
+        + table(rows)
+        + "\n"
+        + memoryTables(rows)
+        + notes(rows);
   }
 
   private static Table table(List<Matrix> rows) {
@@ -94,8 +111,13 @@ final class MatrixText {
     return row.releases().stream().filter(cell -> cell.release().equals(release)).findFirst();
   }
 
-  static String word(Matrix.Cell cell) {
+  static Headline.Work workOf(Matrix.Cell cell) {
+    return Headline.Work.of(cell.totals(), cell.longestWait());
+  }
+
+  private static String word(Matrix.Cell cell) {
     return word(cell.violations())
+        + (cell.impact() == Impact.NONE ? "" : ", " + Names.of(cell.impact()))
         + (cell.unfired().isEmpty() ? "" : "*")
         + (cell.unmet().isEmpty() ? "" : "!");
   }

@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import lnetlab.engine.search.Findings;
+import lnetlab.engine.search.Preflight;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sweep.CellTally;
@@ -48,6 +49,7 @@ final class MergeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    junit.check(output, files());
     List<ShardDocument> documents =
         inputs.stream().flatMap(input -> ShardDocument.read(input).stream()).toList();
     if (documents.stream().map(ShardDocument::isOfSweep).distinct().count() > 1) {
@@ -67,6 +69,10 @@ final class MergeCommand implements Callable<Integer> {
         throw new BadInput(
             "these shards come from different sweeps; give those of one scenario, with the same seeds and settings");
       }
+      if (!document.json().path("complete").asBoolean(true)) {
+        throw new BadInput(
+            document.place() + ": this shard was interrupted, and is incomplete; run it again");
+      }
       parts.put(shard.index(), shard.sums());
     }
     checkNoneIsMissing(parts.keySet(), first.of());
@@ -82,12 +88,17 @@ final class MergeCommand implements Callable<Integer> {
           whole,
           null,
           Runtime.getRuntime().availableProcessors(),
+          () -> false,
           new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
   }
 
   private OutFolder claim(String name) {
-    return output.claim(name, inputs.stream().map(ShardDocument::fileOf).toList());
+    return output.claim(name, files());
+  }
+
+  private List<Path> files() {
+    return inputs.stream().map(ShardDocument::fileOf).toList();
   }
 
   private static void checkNoneIsMissing(Set<Integer> present, int shards) {
@@ -125,6 +136,10 @@ final class MergeCommand implements Callable<Integer> {
     try (OutFolder folder = claim(scenario.name() + "-explore");
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Search whole = searches.values().stream().reduce(Search::and).orElseThrow();
+      if (whole.runs() == 0) {
+        throw new BadInput(
+            "none of these shards made a run, so there is no result; allow them more time");
+      }
       boolean current = Findings.canReplay(scenario, whole.candidates());
       return SearchReport.publish(
           scenario,
@@ -133,6 +148,7 @@ final class MergeCommand implements Callable<Integer> {
               .in(
                   current ? whole.candidates() : List.of(),
                   current ? List.of() : findingsOf(reports, scenario)),
+          Preflight.warnings(scenario),
           null,
           new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
@@ -150,7 +166,10 @@ final class MergeCommand implements Callable<Integer> {
                     draft.expect = null;
                     draft.name = scenario.name();
                   });
-      if (row.kind() != ViolationKind.REGRESSION && Sim.run(finding).result().isSafe()) {
+      if (row.kind() != ViolationKind.REGRESSION
+          && Sim.runWithin(Sim.stepsForVariantOf(0), finding, List.of())
+              .filter(run -> run.result().isSafe())
+              .isPresent()) {
         spec.commandLine()
             .getErr()
             .println(

@@ -22,6 +22,29 @@ record ResultPrinter(
     command.getOut().flush();
   }
 
+  /**
+   * Puts the files so far in place, and prints what is known. A JSON document must wait for the
+   * rest.
+   */
+  void giveVerdict(String headline, String summary) {
+    folder.commit();
+    progress.close();
+    if (json) {
+      remark(headline);
+    }
+    add(summary);
+    Main.noteVerdict();
+  }
+
+  /** Text for people, as soon as it is known. */
+  void add(String text) {
+    if (!json) {
+      progress.close();
+      command.getOut().print(text);
+      command.getOut().flush();
+    }
+  }
+
   /** A sentence that follows the text, and stays out of a JSON document. */
   void remark(String sentence) {
     PrintWriter out = json ? command.getErr() : command.getOut();

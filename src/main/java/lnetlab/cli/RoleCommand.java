@@ -1,9 +1,10 @@
 package lnetlab.cli;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import lnetlab.engine.cluster.Probes;
@@ -139,9 +140,16 @@ final class RoleCommand {
   void join(
       @Parameters(index = "0", paramLabel = "FILE") Path whole,
       @Parameters(index = "1..*", paramLabel = "PART", arity = "1..*") List<Path> parts) {
-    try (OutputStream out = Files.newOutputStream(whole)) {
+    try {
+      ByteArrayOutputStream joined = new ByteArrayOutputStream();
       for (Path part : parts) {
-        Files.copy(part, out);
+        Files.copy(part, joined);
+      }
+      // A container that starts again finds what it wrote before.
+      if (!Files.exists(whole)) {
+        Files.write(whole, joined.toByteArray());
+      } else if (!Arrays.equals(Files.readAllBytes(whole), joined.toByteArray())) {
+        throw new BadInput(whole + " is in the way; move it");
       }
     } catch (IOException failure) {
       throw EmulatorFailure.writing(whole, failure);

@@ -19,6 +19,7 @@ import lnetlab.output.HistoryWriter;
 import lnetlab.output.dk.DkWriter;
 import lnetlab.output.trace.Trace;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -68,6 +69,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private JunitOption junit;
 
+  @Mixin private FixesOption fixes;
+
   @Option(
       names = "--patience",
       paramLabel = "DURATION",
@@ -77,12 +80,19 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     Invocation asked = expect.load(file, overrides.overrides());
-    Scenario scenario = asked.scenario();
+    Scenario scenario = WorkloadStart.checkBefore(asked.scenario());
+    junit.check(output, List.of(file));
     if (engine == Engine.CLUSTER) {
       LocalLauncher.checkRoomFor(scenario);
     }
     try (OutFolder folder = output.claim(scenario.name(), List.of(file));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      Stream.of(
+              perfetto ? "trace.json" : null,
+              shrink ? "shrunk.yaml" : null,
+              scenario.chaos() != null ? "drawn.yaml" : null)
+          .filter(Objects::nonNull)
+          .forEach(folder::reserve);
       Outcome outcome;
       try (HistoryWriter history = trace.open(() -> scenario, folder);
           DkWriter logs = dk ? new DkWriter(scenario, folder) : null) {
@@ -93,18 +103,20 @@ final class RunCommand implements Callable<Integer> {
                 ? Sim.run(scenario, listeners, progress)
                 : LocalCluster.run(scenario, JvmLogs.openIn(folder), patience, listeners, progress);
       }
-      if (perfetto) {
-        Trace.write(outcome, folder, progress);
-      }
-      String shrunk = shrink ? shrink(outcome, folder, progress) : "";
-      int exit =
-          RunResults.publish(
-              outcome,
-              asked,
-              new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
-      spec.commandLine().getErr().print(shrunk);
-      return exit;
+      return RunResults.publish(
+          outcome.ifStarted(),
+          asked,
+          fixes.areWanted(),
+          () -> writeExtras(outcome, folder, progress),
+          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
+  }
+
+  private List<String> writeExtras(Outcome outcome, OutFolder folder, Progress progress) {
+    if (perfetto) {
+      Trace.write(outcome, folder, progress);
+    }
+    return shrink ? List.of(shrink(outcome, folder, progress)) : List.of();
   }
 
   /** Gives the line that says what came of it. */
@@ -112,12 +124,12 @@ final class RunCommand implements Callable<Integer> {
     return ShrunkRun.of(outcome, progress)
         .map(
             small ->
-                "%s keeps %s, with %s and %s.%n"
+                "%s keeps %s, with %s and %s."
                     .formatted(
-                        folder.write("shrunk.yaml", small.scenario().file().toYaml()),
+                        folder.write("shrunk.yaml", small.scenario().document().toYaml()),
                         small.kept(),
                         Names.count(small.scenario().ops().total(), "operation"),
                         Names.count(small.scenario().faults().size(), "fault")))
-        .orElse("Nothing went wrong that could be shrunk, so there is no shrunk.yaml.\n");
+        .orElse("Nothing went wrong that could be shrunk, so there is no shrunk.yaml.");
   }
 }

@@ -2,6 +2,7 @@ package lnetlab.cli;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import lnetlab.engine.run.Outcome;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
@@ -10,31 +11,52 @@ import lnetlab.output.ExplainedRun;
 import lnetlab.output.RunSummary;
 import lnetlab.output.report.RunReport;
 import lnetlab.output.story.Story;
+import lnetlab.scenario.Scenario;
 
 /** What a run on any engine prints and saves. */
 final class RunResults {
   private RunResults() {}
 
-  /** Writes everything, prints, and gives the exit code. */
   static int publish(Outcome ended, Invocation asked, ResultPrinter printer) {
+    return publish(ended, asked, true, List::of, printer);
+  }
+
+  /**
+   * Writes everything, prints, and gives the exit code. The verdict comes first, since all that
+   * explains it takes further runs.
+   *
+   * @param extras writes more files, and gives what to say of them
+   */
+  static int publish(
+      Outcome ended,
+      Invocation asked,
+      boolean tryingFixes,
+      Supplier<List<String>> extras,
+      ResultPrinter printer) {
     OutFolder folder = printer.folder();
     Outcome outcome = ended.warning(asked.warning());
+    Scenario scenario = outcome.scenario();
+    folder.write("scenario.yaml", scenario.document().toYaml());
+    if (scenario.chaos() != null) {
+      folder.write(
+          "drawn.yaml",
+          scenario.toYaml(
+              scenario.withChaosWrittenOut().edit(draft -> draft.name = scenario.name())));
+    }
+    folder.write("result.json", Json.pretty(outcome.result()));
+    printer.giveVerdict(RunSummary.headline(ended), RunSummary.summary(ended));
+
     Story story = Story.of(outcome);
-    ExplainedRun run = ExplainedRun.of(outcome, printer.progress());
-    String summary = RunSummary.of(ended, story, run.remedies());
+    printer.add(RunSummary.storyPart(story, scenario));
+    ExplainedRun run =
+        tryingFixes
+            ? ExplainedRun.of(outcome, printer.progress())
+            : new ExplainedRun(outcome, null);
+    printer.add(RunSummary.remedyPart(run.remedies()));
+    List<String> remarks = extras.get();
     String result = Json.pretty(run.result());
     String warning = asked.warning() == null ? "" : "Warning: " + asked.warning() + "\n";
     List<String> unmet = outcome.unmet();
-    folder.write("scenario.yaml", outcome.scenario().document().toYaml());
-    if (outcome.scenario().chaos() != null) {
-      folder.write(
-          "drawn.yaml",
-          outcome
-              .scenario()
-              .withChaosWrittenOut()
-              .edit(draft -> draft.name = outcome.result().scenario())
-              .toYaml());
-    }
     folder.write("report.html", RunReport.of(outcome, story, run.remedies()).html());
     folder.write("result.json", result);
     printer.publish(
@@ -42,18 +64,20 @@ final class RunResults {
         List.of(
             new JunitReport.Case(
                 "run",
-                outcome.result().scenario(),
+                scenario.name(),
                 unmet.isEmpty() ? null : String.join("; ", unmet),
-                summary + "\n" + warning + asked.repeat())),
+                RunSummary.of(ended, story, run.remedies()) + "\n" + warning + asked.repeat())),
         result,
-        summary);
-    if (outcome.scenario().expectation() != null) {
+        "");
+    if (scenario.expectation() != null) {
+      printer.add("\n");
       printer.remark(
           unmet.isEmpty()
               ? "That is what the scenario expects."
               : "That is NOT what the scenario expects: " + String.join("; ", unmet) + ".");
     }
     Optional.ofNullable(asked.warning()).ifPresent(printer::warn);
+    remarks.forEach(printer.command().getErr()::println);
     return printer.finish(unmet.isEmpty());
   }
 }

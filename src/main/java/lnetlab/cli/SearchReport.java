@@ -88,13 +88,15 @@ record SearchReport(
       Scenario scenario,
       Search search,
       Findings.Found found,
+      List<String> preflight,
       @Nullable Shard shard,
       ResultPrinter printer) {
     List<SearchFinding> findings = found.findings();
     Chaos chaos = Chaos.of(scenario);
     Overrides change = chaos.against();
     String baseline = change == null ? null : RunSummary.builds(scenario.with(change));
-    List<String> warnings = new ArrayList<>(scenario.searchWarnings());
+    List<String> warnings = new ArrayList<>(preflight);
+    warnings.addAll(scenario.searchWarnings());
     warnings.addAll(FixCounts.warnings(search.fixes()));
     if (found.leftOut() > 0) {
       warnings.add(
@@ -102,8 +104,11 @@ record SearchReport(
               + Names.count(found.leftOut(), "more schedule")
               + ", which may have other causes");
     }
-    if (RunSummary.builds(scenario).equals(baseline)) {
-      warnings.add("the baseline is the scenario's own driver, so nothing can differ");
+    if (search.cutShort() > 0) {
+      warnings.add(Names.count(search.cutShort(), "run") + " went on too long, and had no verdict");
+    }
+    if (search.runs() == 0) {
+      warnings.add("it made no run, so it says nothing by itself");
     }
     SearchReport report =
         new SearchReport(
@@ -112,7 +117,7 @@ record SearchReport(
             search.states(),
             search.transitions(),
             search.isComplete(),
-            search.stopped(),
+            SearchText.whyIncomplete(search),
             baseline,
             new Bounds(scenario.ops().total(), chaos.maxFaults(), chaos.kinds()),
             Gaps.of(scenario),
@@ -131,8 +136,8 @@ record SearchReport(
         "lnetlab explore",
         report.asTests(scenario, search),
         document,
-        new SearchText(report, search).describe(scenario, findings));
-    return printer.finish(findings.isEmpty());
+        new SearchText(report, search).describe(scenario, findings, preflight));
+    return printer.finish(findings.isEmpty() && !search.wasInterrupted());
   }
 
   /** A failed test for each finding, or one that passed. */
@@ -140,7 +145,10 @@ record SearchReport(
     if (findings.isEmpty()) {
       return List.of(
           new JunitReport.Case(
-              scenario.name(), "no findings", null, new SearchText(this, search).effort()));
+              scenario.name(),
+              "no findings",
+              search.wasInterrupted() ? "the search is incomplete, since it was interrupted" : null,
+              new SearchText(this, search).effort(List.of())));
     }
     return findings.stream()
         .map(

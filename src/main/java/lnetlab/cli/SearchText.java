@@ -6,22 +6,35 @@ import lnetlab.engine.search.Search;
 import lnetlab.engine.search.SearchFinding;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
+import lnetlab.lnd.Build;
 import lnetlab.output.RunSummary;
+import lnetlab.scenario.Chaos;
+import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code explore} and {@code merge} print of a search for people. */
 record SearchText(SearchReport report, Search search) {
-  String describe(Scenario scenario, List<SearchFinding> all) {
+  /** Why a search did not do all that was asked, if it did not. */
+  static @Nullable String whyIncomplete(Search search) {
+    return search.stopped() == null && search.exhaustive() && search.cutShort() > 0
+        ? "some runs went on too long"
+        : search.stopped();
+  }
+
+  /** What the search was warned of beforehand also comes first here. */
+  String describe(Scenario scenario, List<SearchFinding> all, List<String> preflight) {
     StringBuilder text =
         new StringBuilder(
-            RunSummary.subject(scenario)
-                + (report.against() == null ? "" : " against " + report.against())
-                + ": "
-                + (all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"))
-                + (search.exhaustive() && !report.complete()
-                    ? ", but the search is NOT complete"
-                    : "")
-                + "\n\n");
+            "%s%s: %s%s\n\n"
+                .formatted(
+                    RunSummary.subject(scenario),
+                    baseline(scenario),
+                    all.isEmpty() ? "nothing found" : Names.count(all.size(), "finding"),
+                    search.wasInterrupted()
+                        ? ", but the search was interrupted and is incomplete"
+                        : report.stopped() != null ? ", but the search is NOT complete" : ""));
+    preflight.forEach(warning -> text.append("Warning: ").append(warning).append(".\n\n"));
     for (int i = 0; i < all.size(); i++) {
       SearchFinding finding = all.get(i);
       SearchReport.Row row = report.findings().get(i);
@@ -50,10 +63,29 @@ record SearchText(SearchReport report, Search search) {
           .append(row.commands() == null ? "" : ", with commands for real nodes")
           .append("\n\n");
     }
-    return text + effort();
+    return text + effort(preflight);
   }
 
-  String effort() {
+  /** A build names only what it has switched, so one that lacks the scenario's fix must say so. */
+  private String baseline(Scenario scenario) {
+    Overrides change = Chaos.of(scenario).against();
+    if (change == null) {
+      return "";
+    }
+    Build other = scenario.with(change).builds().get(0);
+    return " against "
+        + report.against()
+        + scenario.builds().get(0).switched().stream()
+            .filter(
+                fix ->
+                    !other.switched().contains(fix)
+                        && other.has(fix) != scenario.builds().get(0).has(fix))
+            .map(fix -> (other.has(fix) ? " with " : " without ") + fix)
+            .collect(Collectors.joining());
+  }
+
+  /** It leaves out the warnings that were given already. */
+  String effort(List<String> given) {
     String faults =
         report.bounds().maxFaults() == 0
             ? "no faults"
@@ -82,6 +114,7 @@ record SearchText(SearchReport report, Search search) {
         + reached()
         + (report.findings().isEmpty() ? gaps() : "")
         + report.warnings().stream()
+            .filter(each -> !given.contains(each))
             .map(each -> "\nWarning: " + each + ".\n")
             .collect(Collectors.joining());
   }

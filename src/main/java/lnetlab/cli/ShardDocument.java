@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MappingIterator;
 import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -68,6 +69,15 @@ record ShardDocument(String place, JsonNode json) {
   }
 
   SweepReport.Shard sweepShard() {
+    // The sums of the first sweeps have none of these.
+    for (JsonNode sum : json.path("shard").path("sums")) {
+      if (sum instanceof ObjectNode old && !old.has("wait_by_run")) {
+        old.put("unfinished", 0).putNull("wait_by_run");
+        if (old.get("worst") instanceof ObjectNode worst) {
+          worst.put("facts", 0);
+        }
+      }
+    }
     return convert(
         json.path("shard"),
         Json.MAPPER.reader(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES),

@@ -55,10 +55,13 @@ final class SweepCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     SweepPlan plan = readPlan();
+    junit.check(output, List.of(file));
     try (OutFolder folder = output.claim(plan.check().name() + "-sweep", List.of(file));
+        Interruption interruption = Interruption.finishing(folder);
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       List<CellTally.Sum> sums =
-          new SweepRunner(plan, share.index(), share.shards(), progress).run(share.threads());
+          new SweepRunner(plan, share.index(), share.shards(), progress)
+              .run(share.threads(), interruption::hasHappened);
       return SweepReport.publish(
           new SweepSums(plan, sums),
           share.isSharded()
@@ -66,6 +69,7 @@ final class SweepCommand implements Callable<Integer> {
                   share.index(), share.shards(), file.toString(), SweepReport.Recipe.of(plan), sums)
               : null,
           share.threads(),
+          interruption::hasHappened,
           new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
   }

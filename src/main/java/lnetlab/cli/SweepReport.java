@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.engine.sweep.CellTally;
 import lnetlab.engine.sweep.Seeds;
 import lnetlab.engine.sweep.SweepPlan;
@@ -13,7 +15,6 @@ import lnetlab.engine.sweep.Varied;
 import lnetlab.io.Document;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
-import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.io.Units;
 import lnetlab.lnd.Fix;
@@ -73,31 +74,44 @@ record SweepReport(@JsonUnwrapped SweepResult result, @Nullable Shard shard) {
   }
 
   /** Writes everything, prints, and gives the exit code. */
-  static int publish(SweepSums sums, @Nullable Shard shard, int threads, ResultPrinter printer) {
+  static int publish(
+      SweepSums sums,
+      @Nullable Shard shard,
+      int threads,
+      BooleanSupplier interrupted,
+      ResultPrinter printer) {
     SweepPlan plan = sums.plan();
     OutFolder folder = printer.folder();
     SweepResult result =
         sums.conclude(
             (cell, seed) -> {
               Scenario worst = plan.scenario(cell, seed);
-              String text = worst.file().edit(draft -> draft.name = worst.name()).toYaml();
+              String text = worst.toYaml(worst.file().edit(draft -> draft.name = worst.name()));
               return folder.write(SweepSummary.worstFile(cell, seed), text).toString();
             },
             threads,
+            interrupted,
             printer.progress());
     String document = Json.pretty(new SweepReport(result, shard));
     folder.write("scenario.yaml", plan.document().toYaml());
     folder.write("sweep.csv", SweepSummary.csv(result));
     folder.write("report.html", new SweepPage(result).html());
     folder.write("sweep.json", document);
-    printer.publish(
-        "lnetlab sweep",
+    Stream<JunitReport.Case> cells =
         IntStream.range(0, plan.cells())
             .filter(cell -> result.cells().get(cell).runs() > 0)
-            .mapToObj(cell -> asTest(plan, result, cell))
-            .toList(),
-        document,
-        SweepSummary.of(result));
+            .mapToObj(cell -> asTest(plan, result, cell));
+    Stream<JunitReport.Case> whole =
+        result.complete()
+            ? Stream.empty()
+            : Stream.of(
+                new JunitReport.Case(
+                    result.scenario(),
+                    "every run was made",
+                    "the sweep is incomplete, since it was interrupted",
+                    SweepSummary.verdict(result)));
+    printer.publish(
+        "lnetlab sweep", Stream.concat(cells, whole).toList(), document, SweepSummary.of(result));
     if (printer.json()) {
       result.warnings().forEach(printer::warn);
     }
@@ -111,11 +125,10 @@ record SweepReport(@JsonUnwrapped SweepResult result, @Nullable Shard shard) {
         result.scenario(),
         SweepPlan.nameOf(cell.settings()),
         cell.passed() ? null : SweepSummary.failure(cell),
-        "%s, with %d of %s failed and a longest stall of %s.\n%sThe worst run is %s.\n%s"
+        "%s.\nThe longest wait was %s, and the longest stall %s.\n%sThe worst run is %s.\n%s"
             .formatted(
-                Names.count(cell.runs(), "run"),
-                cell.failed(),
-                Names.count(cell.operations(), "operation"),
+                SweepSummary.headline(List.of(cell)),
+                Units.formatTime(cell.latency().max()),
                 Units.formatTime(cell.longestStall()),
                 cell.passed() ? "" : "The first seeds that fail are " + cell.failingSeeds() + ".\n",
                 worst.scenario(),

@@ -91,7 +91,9 @@ final class UpCommand implements Callable<Integer> {
       LocalLauncher.checkRoomFor(scenario);
     }
     try (Probes probes = hosts.openProbes();
-        OutFolder folder = output.claim(scenario.name(), List.of(file));
+        OutFolder folder =
+            output.claim(
+                scenario.name(), tokenFile == null ? List.of(file) : List.of(file, tokenFile));
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
       Path logs = JvmLogs.openIn(folder);
       AtomicReference<LiveCluster> cluster = new AtomicReference<>();

@@ -4,10 +4,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import lnetlab.io.BadInput;
 import lnetlab.io.Json;
 import lnetlab.io.Names;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -69,7 +71,8 @@ final class ValidateCommand implements Callable<Integer> {
               + (scenario.commands().isEmpty()
                   ? ""
                   : ", " + Names.count(scenario.commands().size(), "command")),
-          scenario.warnings());
+          Stream.concat(WorkloadStart.obstacle(scenario).stream(), scenario.warnings().stream())
+              .toList());
     } catch (BadInput bad) {
       return new Checked(
           file.toString(),

@@ -130,20 +130,7 @@ record Hazards(Site site, Tuning tuning, Notes notes) {
   }
 
   private void checkOwnSettings(SiteNode node) {
-    int timeout = tuning.get(node, Parameter.LNET_TRANSACTION_TIMEOUT);
-    int retries = tuning.get(node, Parameter.LNET_RETRY_COUNT);
-    if (timeout <= retries) {
-      notes.warn(
-          "%s has lnet_transaction_timeout %s and lnet_retry_count %s, but LNet refuses a timeout that is not above the count"
-              .formatted(node, timeout, retries));
-    }
-    NodeConfig config = requireNonNull(node.config);
-    if (tuning.get(node, Parameter.LNET_HEALTH_SENSITIVITY) == 0
-        && config.parameters.getOrDefault(Parameter.LNET_RETRY_COUNT, 0) > 0) {
-      notes.warn(
-          node
-              + " has lnet_health_sensitivity 0, so it resends nothing, whatever lnet_retry_count says");
-    }
+
     for (Parameter parameter : List.of(Parameter.PEER_TIMEOUT, Parameter.PEER_BUFFER_CREDITS)) {
       NetSetting setting = Tuning.ofNet(parameter).orElseThrow();
       if (node.forwards

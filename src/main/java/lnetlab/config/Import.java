@@ -63,7 +63,9 @@ public record Import(
     AddressBook book = new AddressBook();
     Site site = ImportedNodes.of(configs, addresses, book, notes);
     Surroundings.addTo(site, book, notes);
-    Tuning tuning = new Tuning(site, Terms.modelled(release == null ? Release.DEFAULT : release));
+    Release modelled = Terms.modelled(release == null ? Release.DEFAULT : release);
+    configs.forEach(config -> config.dropRefused(modelled, notes));
+    Tuning tuning = new Tuning(site, modelled);
     if (release != null && !release.equals(tuning.release())) {
       notes.warn(release + " is not modelled, so " + tuning.release() + " stands in for it");
     }

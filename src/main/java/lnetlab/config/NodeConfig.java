@@ -5,12 +5,14 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Release;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
 import org.jspecify.annotations.Nullable;
@@ -149,5 +151,28 @@ final class NodeConfig {
     return Stream.concat(
         routes.stream().map(route -> route.plan().gateway()),
         peers.stream().flatMap(peer -> peer.nids().stream()));
+  }
+
+  /** Takes back what LNet would refuse, which leaves the defaults in force. */
+  void dropRefused(Release release, Notes notes) {
+    Parameter timeout = Parameter.LNET_TRANSACTION_TIMEOUT;
+    Parameter count = Parameter.LNET_RETRY_COUNT;
+    if (Objects.equals(parameters.get(Parameter.LNET_HEALTH_SENSITIVITY), 0)) {
+      if (parameters.getOrDefault(count, 0) > 0) {
+        notes.warn(
+            name
+                + " has lnet_health_sensitivity 0, so it resends nothing, whatever lnet_retry_count says");
+      }
+      parameters.put(count, 0);
+    }
+    for (Parameter refused : List.of(timeout, count)) {
+      int seconds = parameters.getOrDefault(timeout, timeout.defaultIn(release));
+      int resends = parameters.getOrDefault(count, count.defaultIn(release));
+      if (seconds <= resends && parameters.remove(refused) != null) {
+        notes.warn(
+            "%s has %s %d and %s %d, but LNet refuses a timeout that is not above the count, so %s keeps its default"
+                .formatted(name, timeout, seconds, count, resends, refused));
+      }
+    }
   }
 }

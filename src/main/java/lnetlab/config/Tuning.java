@@ -39,6 +39,11 @@ final class Tuning {
               .orElseThrow();
       common.put(parameter, isShared(parameter) ? usual : parameter.defaultIn(release));
     }
+    // The commonest values may come from different nodes, and be refused together.
+    if (common(Parameter.LNET_HEALTH_SENSITIVITY) == 0
+        || common(Parameter.LNET_RETRY_COUNT) >= common(Parameter.LNET_TRANSACTION_TIMEOUT)) {
+      common.put(Parameter.LNET_RETRY_COUNT, 0);
+    }
   }
 
   /** What only a router reads stays with each router. */

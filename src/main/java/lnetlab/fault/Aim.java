@@ -1,8 +1,6 @@
 package lnetlab.fault;
 
 import java.util.List;
-import lnetlab.app.workload.OpKind;
-import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Dice;
 import lnetlab.io.Units;
@@ -13,9 +11,11 @@ import lnetlab.spec.When;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where and when chaos wants a fault. A stored seed depends on the order in which a kind throws the
- * dice.
+ * Where and when chaos wants a fault.
  *
+ * @param at a time at which the operation is under way, or is about to be
+ * @param passage how long it takes at most, in a healthy run, until its packets have crossed the
+ *     link
  * @param onOperation whether the fault can be tied to the operation, and not just to a time
  * @param node the node to strike, which has a part in that operation
  * @param peer a neighbour that it exchanges the operation's packets with
@@ -25,27 +25,41 @@ public record Aim(
     Dice dice,
     long at,
     long lasting,
+    long passage,
     boolean onOperation,
     String op,
-    StreamPlan stream,
+    Transfer transfer,
     String node,
     String peer,
     List<Nid> nids) {
+  /**
+   * How the operation's data crosses that link.
+   *
+   * @param begunByNode whether the node begins the transfer, and not its peer
+   * @param first whether it is the first thing that the operation sends
+   * @param bulk its packets, unless it is one plain message
+   */
+  public record Transfer(boolean begunByNode, boolean first, Driver.@Nullable BulkPackets bulk) {}
+
   Driver driver() {
     return Drivers.of(nids.get(0).net());
   }
 
-  Timing instant() {
-    return Timing.from(When.at(at));
+  /** An instant by which the operation has made its connections. */
+  Timing onceConnected() {
+    return Timing.from(
+        When.at(Math.min(Units.MAX_DURATION, at + dice.between(passage / 2, passage))));
   }
 
+  /** It lasts at least until the operation has come to the link. */
   Timing span() {
-    return Timing.between(When.at(at), When.at(Math.min(Units.MAX_DURATION, at + lasting)));
+    return Timing.between(
+        When.at(at), When.at(Math.min(Units.MAX_DURATION, at + Math.max(lasting, passage))));
   }
 
   /** For a fault that waits for something to pass. */
   Timing waiting() {
-    return onOperation ? Timing.ALWAYS : instant();
+    return onOperation ? Timing.ALWAYS : Timing.from(When.at(at));
   }
 
   PacketFilter packets() {
@@ -55,14 +69,10 @@ public record Aim(
   }
 
   private @Nullable PacketKind packet() {
-    if (!driver().isBulk(stream.maxSize()) || dice.chance(0.15)) {
+    Driver.BulkPackets bulk = transfer.bulk();
+    if (bulk == null || dice.chance(0.15)) {
       return null;
     }
-    return driver()
-        .bulkPackets(
-            stream.kind() == OpKind.GET || stream.kind() == OpKind.WRITE,
-            stream.addressing().match())
-        .map(bulk -> dice.chance(0.6) ? bulk.response() : bulk.request())
-        .orElse(null);
+    return dice.chance(0.6) ? bulk.response() : bulk.request();
   }
 }

@@ -3,8 +3,10 @@ package lnetlab.fault;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import lnetlab.core.state.Hasher;
+import lnetlab.core.time.Time;
 import lnetlab.io.Names;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.net.Sampling;
@@ -28,6 +30,23 @@ public record Chance(
 
   Chance withFirstAsNth() {
     return nth == null ? this : new Chance(probability, 1, count);
+  }
+
+  /**
+   * That of a fault with these odds. It is selective if it takes only some operations or packets.
+   */
+  Persistence persistence(boolean selective) {
+    if (nth != null || Objects.equals(count, 1)) {
+      return Persistence.PASSING;
+    }
+    return selective || count != null || (probability != null && probability < 1)
+        ? Persistence.INTERMITTENT
+        : Persistence.STEADY;
+  }
+
+  /** The same for one that only holds things. No timeout is shorter than a second. */
+  Persistence persistence(boolean selective, @Nullable Long hold) {
+    return hold == null || hold < Time.SECOND ? Persistence.PASSING : persistence(selective);
   }
 
   Chance withoutNth() {

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import lnetlab.kernel.HostFault;
+import lnetlab.lnd.connected.ConnectedDriver;
 import lnetlab.net.Side;
 import lnetlab.plan.NodeTable;
 import lnetlab.spec.Key;
@@ -36,6 +37,11 @@ public record ConnectionReset(
   }
 
   @Override
+  public Persistence persistence() {
+    return timing.every() == null ? Persistence.PASSING : Persistence.INTERMITTENT;
+  }
+
+  @Override
   public String summary() {
     return new Summary(this).add(" from ", from).add(" to ", to).toString();
   }
@@ -62,26 +68,23 @@ public record ConnectionReset(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return false;
-    }
-
-    @Override
     public String assumption() {
       return "A connection can be reset at any moment, which loses what it has not delivered.";
     }
 
     @Override
     public Optional<Fault> draw(Aim aim) {
-      return Optional.of(
-          new ConnectionReset(List.of(aim.node()), List.of(aim.peer()), aim.instant()));
+      return aim.driver() instanceof ConnectedDriver
+          ? Optional.of(
+              new ConnectionReset(List.of(aim.node()), List.of(aim.peer()), aim.onceConnected()))
+          : Optional.empty();
     }
 
     @Override
     public Searching search(Scope scope) {
       return new Searching.BetweenSteps(
           scope
-              .links()
+              .connections()
               .map(link -> new ConnectionReset(link.first(), link.second(), Timing.ALWAYS))
               .toList(),
           false);

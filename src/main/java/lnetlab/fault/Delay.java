@@ -50,6 +50,11 @@ public record Delay(
   }
 
   @Override
+  public Persistence persistence() {
+    return chance.persistence(packets.isSelective(), by);
+  }
+
+  @Override
   public String summary() {
     return packets.summary(this);
   }
@@ -95,11 +100,6 @@ public record Delay(
     @Override
     public boolean silences() {
       return false;
-    }
-
-    @Override
-    public boolean blocksUnseen() {
-      return true;
     }
 
     @Override

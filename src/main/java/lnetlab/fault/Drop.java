@@ -51,6 +51,11 @@ public record Drop(
   }
 
   @Override
+  public Persistence persistence() {
+    return chance.persistence(packets.isSelective());
+  }
+
+  @Override
   public String summary() {
     return packets.summary(this);
   }
@@ -98,11 +103,6 @@ public record Drop(
     @Override
     public boolean silences() {
       return false;
-    }
-
-    @Override
-    public boolean blocksUnseen() {
-      return true;
     }
 
     @Override

@@ -36,6 +36,17 @@ public record FailLocFault(
   }
 
   @Override
+  public Persistence persistence() {
+    int flags = Terms.failLoc(failLoc);
+    if ((flags & FailLoc.ONCE) != 0 && timing.every() == null) {
+      return Persistence.PASSING;
+    }
+    return (flags & FailLoc.FLAGS & ~FailLoc.SKIP) != 0
+        ? Persistence.INTERMITTENT
+        : Persistence.STEADY;
+  }
+
+  @Override
   public String summary() {
     int value = Terms.failLoc(failLoc);
     int flags = value & FailLoc.FLAGS;
@@ -78,18 +89,18 @@ public record FailLocFault(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return true;
-    }
-
-    @Override
     public String assumption() {
       return "What `fail_loc` injects can also come from a NIC that is busy, slow or failing.";
     }
 
     @Override
     public Optional<Fault> draw(Aim aim) {
-      List<String> points = routinePoints(Stream.of(aim.driver()));
+      List<String> points =
+          aim.driver().failPoints().stream()
+              .filter(
+                  point -> point.isPassedBy(aim.transfer().begunByNode(), aim.transfer().bulk()))
+              .map(FailPoint::toString)
+              .toList();
       return points.isEmpty()
           ? Optional.empty()
           : Optional.of(

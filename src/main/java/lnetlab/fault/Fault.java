@@ -36,6 +36,10 @@ public interface Fault {
     return List.of();
   }
 
+  default Persistence persistence() {
+    return Persistence.STEADY;
+  }
+
   default FaultKind kind() {
     return FaultKind.of(getClass());
   }

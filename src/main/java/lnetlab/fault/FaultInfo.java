@@ -63,4 +63,9 @@ public record FaultInfo(
   public boolean actsOn(int node) {
     return IntStream.of(nodes()).anyMatch(each -> each == node);
   }
+
+  /** Whether a fault that holds things comes to an end, by its count or by the time. */
+  public boolean holdsOnlySome() {
+    return fault.timing().until() != null || fault.persistence() != Persistence.STEADY;
+  }
 }

@@ -8,7 +8,9 @@ import lnetlab.net.Side;
 import lnetlab.spec.Key;
 import lnetlab.spec.Scalar;
 
-/** Takes one interface's link down. Its node sees that at once, and others only by its silence. */
+/**
+ * Takes one interface's link down. Its driver may tell LNet, and others notice only the silence.
+ */
 public record LinkDown(
     @Key(as = Scalar.NID, required = "17@kfi") Nid nid, @Key(inline = true) Timing timing)
     implements Fault {
@@ -65,13 +67,8 @@ public record LinkDown(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return false;
-    }
-
-    @Override
     public String assumption() {
-      return "A node sees its own link fail and return at once, and its peers notice only the silence.";
+      return "A driver that watches its link sees it fail and return at once, and peers notice only the silence.";
     }
 
     @Override

@@ -39,6 +39,10 @@ public record PacketFilter(
             strike));
   }
 
+  boolean isSelective() {
+    return op != null || packet != null;
+  }
+
   String summary(Fault fault) {
     return new Summary(fault)
         .add(" of the ", packet)

@@ -87,11 +87,6 @@ public record PartitionFault(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return true;
-    }
-
-    @Override
     public String assumption() {
       return "A path can fail with both ends still seeing their links up.";
     }

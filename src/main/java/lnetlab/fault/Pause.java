@@ -59,11 +59,6 @@ public record Pause(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return true;
-    }
-
-    @Override
     public String assumption() {
       return "A host can stop for as long as the scenario says, while its NIC goes on.";
     }

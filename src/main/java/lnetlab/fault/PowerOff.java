@@ -64,11 +64,6 @@ public record PowerOff(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return true;
-    }
-
-    @Override
     public String assumption() {
       return "A node can lose power with no warning to its peers, and what it has sent stays on its way.";
     }

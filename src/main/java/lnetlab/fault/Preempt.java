@@ -49,6 +49,11 @@ public record Preempt(
   }
 
   @Override
+  public Persistence persistence() {
+    return chance.persistence(true, by);
+  }
+
+  @Override
   public String summary() {
     return new Summary(this).add(" at ", point).add(" of ", op).add(" on ", node).toString();
   }
@@ -89,11 +94,6 @@ public record Preempt(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return true;
-    }
-
-    @Override
     public String assumption() {
       return "A thread can stall at that point for as long as the scenario says.";
     }
@@ -101,10 +101,11 @@ public record Preempt(
     @Override
     public Optional<Fault> draw(Aim aim) {
       List<? extends PreemptPoint> points = aim.driver().preemptPoints();
-      if (points.isEmpty()) {
+      if (points.isEmpty() || !(aim.onOperation() || aim.transfer().begunByNode())) {
         return Optional.empty();
       }
-      PreemptPoint point = aim.dice().chance(0.5) ? points.get(0) : aim.dice().pick(points);
+      // Every send passes the first point, and only another fault leads to the others.
+      PreemptPoint point = points.get(0);
       return Optional.of(
           new Preempt(
               aim.onOperation() ? aim.op() : null,

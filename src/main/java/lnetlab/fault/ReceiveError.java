@@ -8,6 +8,7 @@ import lnetlab.core.address.OpSelector;
 import lnetlab.kernel.HostFault;
 import lnetlab.spec.Key;
 import lnetlab.spec.Scalar;
+import lnetlab.spec.When;
 import org.jspecify.annotations.Nullable;
 
 /** Fails the tagged receives that an operation has posted when it begins. */
@@ -28,6 +29,11 @@ public record ReceiveError(
   @Override
   public boolean tookEffect(Evidence evidence) {
     return evidence.fired();
+  }
+
+  @Override
+  public Persistence persistence() {
+    return timing.every() == null ? Persistence.PASSING : Persistence.INTERMITTENT;
   }
 
   @Override
@@ -57,18 +63,21 @@ public record ReceiveError(
     }
 
     @Override
-    public boolean blocksUnseen() {
-      return true;
-    }
-
-    @Override
     public String assumption() {
       return "A posted receive can fail while its response is still to come.";
     }
 
     @Override
     public Optional<Fault> draw(Aim aim) {
-      return Optional.of(new ReceiveError(aim.op(), null, aim.instant()));
+      // A receive is posted for microseconds, which only a trigger can hit.
+      return Optional.ofNullable(aim.transfer().bulk())
+          .filter(bulk -> aim.transfer().first())
+          .map(
+              bulk ->
+                  new ReceiveError(
+                      aim.op(),
+                      null,
+                      Timing.from(new When.After(aim.op(), bulk.awaitedFrom(), null))));
     }
 
     @Override

@@ -11,9 +11,6 @@ public interface Rules {
   /** Whether a peer can fall silent under it, which a driver finds out only by keepalives. */
   boolean silences();
 
-  /** Whether it may be why two nodes stay apart, although each says that its links are up. */
-  boolean blocksUnseen();
-
   /** What a finding with such a fault takes for granted, in a whole sentence. */
   String assumption();
 

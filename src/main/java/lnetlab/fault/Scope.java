@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.Nid;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.connected.ConnectedDriver;
 import lnetlab.net.NodeSet;
 import lnetlab.plan.Hops;
 import lnetlab.plan.Tables;
@@ -37,7 +39,21 @@ public record Scope(Tables tables, NodeSet nodes) {
 
   /** Each link that carries operations, once. */
   Stream<Neighbours> links() {
-    return hops().map(hop -> new Neighbours(named(hop.from()), named(hop.to())));
+    return hops().map(this::named);
+  }
+
+  /** Those of the links on which a driver keeps connections. */
+  Stream<Neighbours> connections() {
+    return hops()
+        .filter(
+            hop ->
+                tables.nodes().nidsFacing(hop.from(), hop.to()).stream()
+                    .anyMatch(nid -> Drivers.of(nid.net()) instanceof ConnectedDriver))
+        .map(this::named);
+  }
+
+  private Neighbours named(Hops.Hop hop) {
+    return new Neighbours(named(hop.from()), named(hop.to()));
   }
 
   private Stream<Hops.Hop> hops() {

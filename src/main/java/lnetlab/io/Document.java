@@ -43,9 +43,12 @@ public final class Document {
     return YamlReader.read(source, text.getBytes(StandardCharsets.UTF_8));
   }
 
-  /** A document from a tree made in code. Values other than maps and lists become their text. */
+  /**
+   * A document from a tree made in code, with the user's own keys of its origin. Values other than
+   * maps and lists become their text.
+   */
   public static Document of(Origin origin, Map<String, ?> tree) {
-    return new Document(origin, asMap(copyOf(tree)), List.of());
+    return new Document(origin, asMap(copyOf(origin.userKeys().addedTo(copyOf(tree)))), List.of());
   }
 
   /** A map that keeps its order, from keys and values in turn. A null value is left out. */
@@ -110,7 +113,7 @@ public final class Document {
     for (int dot = path.lastIndexOf('.'); dot > 0; dot = path.lastIndexOf('.', dot - 1)) {
       moved.putIfAbsent(path.substring(0, dot), option);
     }
-    return new Document(new Origin(origin.name(), moved), copy, flaws);
+    return new Document(new Origin(origin.name(), moved, origin.userKeys()), copy, flaws);
   }
 
   private static String assign(
@@ -165,7 +168,7 @@ public final class Document {
     return YamlWriter.write(root);
   }
 
-  private static Object copyOf(Object value) {
+  static Object copyOf(Object value) {
     if (value instanceof Map<?, ?> map) {
       Map<String, Object> copy = new LinkedHashMap<>();
       map.forEach((key, item) -> copy.put(key.toString(), copyOf(item)));

@@ -38,7 +38,7 @@ public record Field(Place place, @Nullable Object value) {
   public Field allowing(Collection<String> keys) {
     for (String key : entries().keySet()) {
       // A key that starts with x- is a place to put anchors.
-      if (!keys.contains(key) && !key.startsWith("x-") && !place.isFull()) {
+      if (!keys.contains(key) && !UserKeys.isOne(key) && !place.isFull()) {
         place.problem(place.get(key), Names.unknown("key", key, keys));
       }
     }

@@ -4,9 +4,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The list of what lnetlab last wrote in a folder, so that it never removes a user's own file. */
@@ -30,14 +30,12 @@ final class Inventory {
     return own;
   }
 
-  /** Lists these files, which are about to take their names from those with the suffix. */
-  static void write(Path folder, Collection<Path> files, String suffix) throws IOException {
+  /** Lists these files, each of which is about to get the content of another. */
+  static void write(Path folder, Map<Path, Path> contents) throws IOException {
     StringBuilder text = new StringBuilder();
-    for (Path file : files) {
-      text.append(Files.size(Path.of(file + suffix)))
-          .append(' ')
-          .append(folder.relativize(file))
-          .append('\n');
+    for (Map.Entry<Path, Path> file : contents.entrySet()) {
+      text.append(
+          "%d %s\n".formatted(Files.size(file.getValue()), folder.relativize(file.getKey())));
     }
     OutFolder.writeWhole(folder.resolve(FILE), text.toString());
   }

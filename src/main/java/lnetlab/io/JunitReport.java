@@ -1,10 +1,16 @@
 package lnetlab.io;
 
+import java.io.IOException;
+import java.io.Reader;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
 import javax.xml.stream.XMLStreamWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +20,21 @@ public final class JunitReport {
   public record Case(String group, String name, @Nullable String failure, String details) {}
 
   private JunitReport() {}
+
+  /** Whether the file holds test results. */
+  public static boolean isIn(Path file) throws IOException {
+    XMLInputFactory factory = XMLInputFactory.newDefaultFactory();
+    factory.setProperty(XMLInputFactory.SUPPORT_DTD, false);
+    // Any bytes are text in this encoding, and the parser would print its own complaint about
+    // others.
+    try (Reader in = Files.newBufferedReader(file, StandardCharsets.ISO_8859_1)) {
+      XMLStreamReader xml = factory.createXMLStreamReader(in);
+      xml.nextTag();
+      return xml.getLocalName().matches("testsuites?");
+    } catch (XMLStreamException other) {
+      return false;
+    }
+  }
 
   public static void write(Path file, String suite, List<Case> cases) {
     StringWriter text = new StringWriter();

@@ -8,10 +8,14 @@ import java.util.Map;
  *
  * @param places the file and line of each value, by its path, such as {@code faults.0.node}
  */
-public record Origin(String name, Map<String, String> places) {
+public record Origin(String name, Map<String, String> places, UserKeys userKeys) {
   /** Something that was made in code, and so has no lines. */
   public static Origin named(String name) {
-    return new Origin(name, Map.of());
+    return new Origin(name, Map.of(), UserKeys.NONE);
+  }
+
+  public Origin with(UserKeys keys) {
+    return new Origin(name, places, keys);
   }
 
   /** The top of the file, with no problems so far. */

@@ -155,13 +155,18 @@ public final class Place {
             .collect(Collectors.joining(": ")));
   }
 
+  /** Whether a problem was noted anywhere in the file. */
+  public boolean isBad() {
+    return !problems.isEmpty();
+  }
+
   boolean isFull() {
     return problems.size() > MOST_PROBLEMS;
   }
 
   /** Throws the problems that were noted anywhere in the file, in the order of their lines. */
   public void throwIfBad() {
-    if (!problems.isEmpty()) {
+    if (isBad()) {
       Stream<String> shown =
           problems.stream().limit(MOST_PROBLEMS).sorted(Comparator.comparing(this::lineOf));
       throw new BadInput(

@@ -68,7 +68,9 @@ public final class YamlReader {
     }
     reader.places.put("", reader.placeOf(top));
     return new Document(
-        new Origin(source, reader.places), reader.convertMapping(mapping, "", 0), reader.flaws);
+        new Origin(source, reader.places, UserKeys.NONE),
+        reader.convertMapping(mapping, "", 0),
+        reader.flaws);
   }
 
   /**

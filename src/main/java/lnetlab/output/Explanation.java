@@ -43,7 +43,7 @@ public final class Explanation {
                     List.of(
                         Names.number(group.count()),
                         Errno.describe(group.status()),
-                        link(group.link()) + fault(group.fault(), result),
+                        link(group.link()) + cause(group.fault(), group.deadlock(), result),
                         group.first() + " at " + Units.formatTime(group.at()))));
   }
 
@@ -51,10 +51,10 @@ public final class Explanation {
     return link == null ? "" : link == Result.Link.STRUCK ? "struck by " : Names.of(link) + " ";
   }
 
-  private static String fault(@Nullable Integer number, Result result) {
-    return number == null
-        ? "no fault"
-        : result.faults().get(number).summary() + " " + label(number);
+  private static String cause(@Nullable Integer fault, boolean deadlock, Result result) {
+    return fault != null
+        ? result.faults().get(fault).summary() + " " + label(fault)
+        : deadlock ? "a deadlock on router buffers" : "no fault";
   }
 
   /** The longest behind each fault come first, and then the others, each by length. */
@@ -75,7 +75,7 @@ public final class Explanation {
                         Units.formatTime(stall.seconds()),
                         stall.node(),
                         Units.formatTime(stall.at()),
-                        fault(stall.fault(), result),
+                        cause(stall.fault(), stall.deadlock(), result),
                         recovery(stall))));
   }
 
@@ -135,15 +135,41 @@ public final class Explanation {
         + (failed == 0 ? "" : "; " + Names.number(failed) + " failed");
   }
 
-  /** Latency and the longest stall in a sentence. */
-  public static String times(Result result) {
+  public static String counts(Result.Totals totals) {
+    return "%s, %s failed%s"
+        .formatted(
+            Names.count(totals.operations(), "operation"),
+            Names.number(totals.failed()),
+            totals.unfinished() == 0
+                ? ""
+                : ", " + Names.number(totals.unfinished()) + " never ended");
+  }
+
+  public static String latency(Result result) {
     Latency latency = requireNonNull(result.latency());
-    return "Latency: median %s, 99th percentile %s, worst %s. Longest stall %s."
+    return "Latency: median %s, 99th percentile %s, worst %s."
         .formatted(
             Units.formatTime(latency.p50()),
             Units.formatTime(latency.p99()),
-            Units.formatTime(latency.max()),
-            Units.formatTime(requireNonNull(result.longestStall())));
+            Units.formatTime(latency.max()));
+  }
+
+  /**
+   * A stall ends with any success, so one operation can wait far longer. It is empty if none waited
+   * a second.
+   */
+  public static Optional<String> waits(Outcome outcome) {
+    return outcome
+        .setbacks()
+        .slowest()
+        .filter(slowest -> slowest.waited() >= Time.SECOND)
+        .map(
+            slowest ->
+                "The longest wait was %s, for %s, and the longest stall %s."
+                    .formatted(
+                        Units.formatTime(slowest.waited()),
+                        outcome.scenario().ops().name(slowest.op()),
+                        Units.formatTime(outcome.setbacks().longestStall())));
   }
 
   private static List<List<String>> table(List<String> headings, Stream<List<String>> rows) {

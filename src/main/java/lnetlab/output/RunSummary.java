@@ -16,6 +16,7 @@ import lnetlab.engine.sim.Remedies;
 import lnetlab.fault.FaultInfo;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
+import lnetlab.io.Units;
 import lnetlab.lnd.Build;
 import lnetlab.output.story.Story;
 import lnetlab.result.Counter;
@@ -23,31 +24,33 @@ import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
-/** A run in a screenful: the verdict, the story, the violations, and what would have helped. */
+/** A run in a screenful: the verdict, a summary, the story, and what would have helped. */
 public final class RunSummary {
   private static final int MOST_ROWS = 8;
 
   private RunSummary() {}
 
   public static String of(Outcome outcome, Story story, @Nullable Remedies remedies) {
-    Result result = outcome.result();
-    List<String> parts = new ArrayList<>(List.of(headline(outcome) + "\n"));
+    return summary(outcome) + storyPart(story, outcome.scenario()) + remedyPart(remedies);
+  }
 
-    parts.add(story(story, outcome.scenario()));
+  public static String storyPart(Story story, Scenario scenario) {
+    return story.lines().isEmpty() ? "" : "\n" + story(story, scenario);
+  }
+
+  public static String remedyPart(@Nullable Remedies remedies) {
+    return remedies == null ? "" : "\n" + remedies.describeWithRelease() + "\n";
+  }
+
+  /** All that is known as soon as the run has ended. */
+  public static String summary(Outcome outcome) {
+    Result result = outcome.result();
+    List<String> parts = new ArrayList<>(List.of(headline(outcome) + "\n", violations(result)));
     parts.add(result.isSafe() ? operations(outcome) : "");
-    // The story of a violation among single operations may have told all that these would.
-    if (result.isSafe()
-        || result.totals().operations() > result.operations().size()
-        || story.leavesOutFailuresOf(result)) {
-      parts.add(section(Explanation.failures(result), result.failures().size(), "group"));
-      parts.add(section(Explanation.stalls(result), outcome.setbacks().stallCount(), "stall"));
-    }
+    parts.add(section(Explanation.failures(result), result.failures().size(), "group"));
+    parts.add(section(Explanation.stalls(result), outcome.setbacks().stallCount(), "stall"));
     parts.add(drawn(outcome));
     parts.add(commands(outcome));
-    parts.add(violations(result));
-    if (remedies != null) {
-      parts.add(remedies.describeWithRelease() + "\n");
-    }
     parts.add(
         result.warnings().stream()
                 .limit(MOST_ROWS)
@@ -59,7 +62,7 @@ public final class RunSummary {
   }
 
   public static String headline(Outcome outcome) {
-    return subject(outcome.scenario()) + ": " + verdict(outcome.result());
+    return subject(outcome.scenario()) + ": " + Headline.of(outcome.result());
   }
 
   /** A scenario's name and its drivers. */
@@ -72,10 +75,6 @@ public final class RunSummary {
         .map(Build::toString)
         .distinct()
         .collect(Collectors.joining(" and "));
-  }
-
-  public static String verdict(Result result) {
-    return result.isSafe() ? "safe" : "VIOLATED (" + Names.list(result.kinds()) + ")";
   }
 
   public static String story(Story story, Scenario scenario) {
@@ -92,11 +91,12 @@ public final class RunSummary {
                 table.row(
                     op.id(),
                     op.status() == null
-                        ? whyNoStatus(op, outcome)
+                        ? whyNoStatus(op)
                         : op.status() == 0
                             ? "succeeded"
                             : "failed with " + Errno.describe(op.status()),
-                    "data " + Names.of(op.data())));
+                    "data " + Names.of(op.data()),
+                    op.seconds() == null ? "" : Units.formatTime(op.seconds())));
     return table + more(result.operations().size(), "operation");
   }
 
@@ -154,8 +154,8 @@ public final class RunSummary {
     return seconds.round(new MathContext(6)).stripTrailingZeros().toPlainString() + " s";
   }
 
-  public static String whyNoStatus(Result.Operation op, Outcome outcome) {
-    return outcome.untriggered().contains(op.id()) ? "never started" : "never ended";
+  public static String whyNoStatus(Result.Operation op) {
+    return op.seconds() == null ? "never started" : "never ended";
   }
 
   private static String violations(Result result) {
@@ -182,17 +182,16 @@ public final class RunSummary {
     String text =
         String.format(
             Locale.ROOT,
-            "%s, %,d failed, in %s virtual seconds on %s. Digest %s.%n",
-            Names.count(totals.operations(), "operation"),
-            totals.failed(),
+            "%s, in %s virtual seconds on %s. Digest %s.%n",
+            Explanation.counts(totals),
             totals.virtualSeconds().round(new MathContext(6)).stripTrailingZeros().toPlainString(),
             engine,
             result.digest());
     text += traffic(result).map(sentence -> sentence + "\n").orElse("");
     if (totals.operations() > result.operations().size() + MOST_ROWS) {
-      text += Explanation.times(result) + "\n";
+      text += Explanation.latency(result) + "\n";
     }
-    return text;
+    return Explanation.waits(outcome).map(sentence -> sentence + "\n").orElse("") + text;
   }
 
   /** What routers and resends did, if anything. */

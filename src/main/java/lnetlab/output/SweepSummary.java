@@ -23,6 +23,7 @@ import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.io.Units;
 import lnetlab.result.SweepResult;
+import lnetlab.result.ViolationKind;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep as a table for people, and as one for a spreadsheet. */
@@ -54,17 +55,32 @@ public final class SweepSummary {
   }
 
   public static String verdict(SweepResult sweep) {
-    String runs = Names.count(total(sweep, SweepResult.Cell::runs), "run");
-    if (sweep.cells().get(0).unexpected() != null) {
-      long unexpected = total(sweep, cell -> requireNonNull(cell.unexpected()));
-      return unexpected == 0
-          ? runs + " as expected"
-          : Names.number(unexpected) + " of " + runs + " NOT as expected";
-    }
-    long violated = total(sweep, SweepResult.Cell::violated);
-    return violated == 0
-        ? "no violation in " + runs
-        : Names.number(violated) + " of " + runs + " VIOLATED";
+    long unexpected = total(sweep, cell -> requireNonNullElse(cell.unexpected(), 0L));
+    String expectation =
+        sweep.cells().get(0).unexpected() == null
+            ? ""
+            : unexpected == 0
+                ? "; all as expected"
+                : "; %s NOT as expected".formatted(Names.count(unexpected, "run"));
+    return (sweep.complete() ? "" : "interrupted and incomplete; so far ")
+        + headline(sweep.cells())
+        + expectation;
+  }
+
+  public static String headline(List<SweepResult.Cell> cells) {
+    return Headline.ofRuns(
+        cells.stream().mapToLong(SweepResult.Cell::runs).sum(),
+        cells.stream().mapToLong(SweepResult.Cell::violated).sum(),
+        cells.stream()
+            .flatMap(cell -> cell.violations().keySet().stream())
+            .map(kind -> Names.parse(ViolationKind.class, "violation", kind))
+            .toList(),
+        cells.stream()
+            .map(
+                cell ->
+                    new Headline.Work(
+                        cell.operations(), cell.failed(), cell.unfinished(), cell.latency().max()))
+            .reduce(Headline.Work.NONE, Headline.Work::plus));
   }
 
   /** A few sentences about all the cells together. */
@@ -120,13 +136,22 @@ public final class SweepSummary {
     List<String> headings = new ArrayList<>(first.settings().keySet());
     headings.addAll(List.of("runs", "violated"));
     headings.addAll(first.unexpected() == null ? List.of() : List.of("unexpected"));
-    headings.addAll(List.of("failed", "p50", "p99", "max", "stall", "worst run"));
+    boolean anyUnfinished = total(sweep, SweepResult.Cell::unfinished) > 0;
+    headings.add("failed");
+    headings.addAll(anyUnfinished ? List.of("unfinished") : List.of());
+    headings.addAll(List.of("impact", "p50", "p99", "longest wait", "stall", "worst run"));
     List<List<String>> rows = new ArrayList<>(List.of(headings));
     for (SweepResult.Cell cell : sweep.cells()) {
       List<String> row = new ArrayList<>(cell.settings().values());
-      Stream.of(cell.runs(), cell.violated(), cell.unexpected(), cell.failed())
+      Stream.of(
+              cell.runs(),
+              cell.violated(),
+              cell.unexpected(),
+              cell.failed(),
+              anyUnfinished ? cell.unfinished() : null)
           .filter(Objects::nonNull)
           .forEach(count -> row.add(Names.number(count)));
+      row.add(cell.runs() == 0 ? "" : Names.of(cell.impact()));
       Stream.of(
               cell.latency().p50(), cell.latency().p99(), cell.latency().max(), cell.longestStall())
           .forEach(
@@ -148,6 +173,7 @@ public final class SweepSummary {
     List<List<String>> rows = new ArrayList<>();
     for (SweepResult.Cell cell : sweep.cells()) {
       Map<String, String> columns = columns(cell);
+      columns.put("complete", sweep.complete().toString());
       if (rows.isEmpty()) {
         rows.add(
             Stream.concat(cell.settings().keySet().stream(), columns.keySet().stream()).toList());
@@ -188,6 +214,8 @@ public final class SweepSummary {
     put.accept("errors", errors(cell.errors()));
     put.accept("worst_seed", cell.worst() == null ? null : cell.worst().seed());
     put.accept("worst_scenario", cell.worst() == null ? null : cell.worst().scenario());
+    put.accept("unfinished", cell.unfinished());
+    put.accept("impact", Names.of(cell.impact()));
     return columns;
   }
 }

@@ -13,7 +13,6 @@ import lnetlab.fault.FaultInfo;
 import lnetlab.fault.LinkDown;
 import lnetlab.host.NodePlan;
 import lnetlab.io.Names;
-import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Tunables;
 import lnetlab.output.story.Story;
 import lnetlab.scenario.Overrides;
@@ -80,7 +79,6 @@ public record Ticket(SearchFinding finding, @Nullable Overrides against) {
                 Time.format(plan.links().usual().retryTimeout()));
     return Stream.of(
             scenario.faults().stream().map(fault -> fault.kind().rules().assumption()),
-            unreportedLinks(scenario),
             scenario.drivers().stream().flatMap(driver -> driver.assumptions().stream()),
             Stream.of(timing),
             scenario.plans().stream()
@@ -94,18 +92,6 @@ public record Ticket(SearchFinding finding, @Nullable Overrides against) {
                 .filter(unused -> scenario.hasSites()))
         .flatMap(each -> each)
         .distinct();
-  }
-
-  private static Stream<String> unreportedLinks(Scenario scenario) {
-    return scenario.file().faults().stream()
-        .filter(LinkDown.class::isInstance)
-        .map(fault -> Drivers.of(((LinkDown) fault).nid().net()))
-        .filter(driver -> !driver.reportsLinkState())
-        .map(
-            driver ->
-                "LNet hears of the link's failure. The real "
-                    + driver.name()
-                    + " does not tell it, so this may not happen on real nodes.");
   }
 
   private String replayCommands() {

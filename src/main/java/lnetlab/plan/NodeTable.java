@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.Directory;
@@ -149,6 +151,14 @@ public final class NodeTable {
 
   public boolean isOn(int node, Net net) {
     return nids(node).stream().anyMatch(nid -> nid.netBits() == net.bits());
+  }
+
+  public Set<Net> netsOf(NodeSet set) {
+    return IntStream.of(set.members(size()))
+        .boxed()
+        .flatMap(node -> nids(node).stream())
+        .map(Nid::net)
+        .collect(Collectors.toSet());
   }
 
   /** The node's NIDs on the nets that the other node is on too. */

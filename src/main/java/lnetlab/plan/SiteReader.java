@@ -5,13 +5,17 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
 import lnetlab.io.Place;
+import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
+import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
 import lnetlab.spec.LnetSpec;
 import lnetlab.spec.NodeSpec;
@@ -20,17 +24,22 @@ import org.jspecify.annotations.Nullable;
 /** Reads how LNet is configured on the nodes that have {@code nids}. */
 public final class SiteReader {
   private final NodeTable nodes;
+  private final Place commonPlace;
+  private final SoftwareReader software;
 
-  private SiteReader(NodeTable nodes) {
+  private SiteReader(NodeTable nodes, Place commonPlace, SoftwareReader software) {
     this.nodes = nodes;
+    this.commonPlace = commonPlace;
+    this.software = software;
   }
 
   /** The plan of each node, or null for one with a single {@code nid}. */
-  public static List<@Nullable SitePlan> read(NodeTable nodes, LnetSpec common, Place place) {
+  public static List<@Nullable SitePlan> read(
+      NodeTable nodes, SoftwareReader software, LnetSpec common, Place place) {
     if (!common.settings().isEmpty() && !nodes.hasSites()) {
       place.problem("it applies only to nodes with 'nids', and there are none");
     }
-    SiteReader reader = new SiteReader(nodes);
+    SiteReader reader = new SiteReader(nodes, place, software);
     List<@Nullable SitePlan> plans = new ArrayList<>();
     for (int node = 0; node < nodes.size(); node++) {
       plans.add(reader.read(node, common));
@@ -48,6 +57,9 @@ public final class SiteReader {
       refuse(place, "forwarding", spec.forwarding());
       return null;
     }
+    if (node == 0 || !place.equals(nodes.place(node - 1))) {
+      checkParameters(common, node);
+    }
     List<SitePlan.Route> routes = new ArrayList<>();
     place.get("routes").forEach(spec.routes(), (route, at) -> readRoute(route, at, node, routes));
     return new SitePlan(
@@ -55,6 +67,45 @@ public final class SiteReader {
         readNets(node, place.get("nets")),
         List.copyOf(routes),
         requireNonNullElse(spec.forwarding(), false));
+  }
+
+  /** Refuses what LNet does, at the node's own line if that has a part in it. */
+  private void checkParameters(LnetSpec common, int node) {
+    LnetSpec own = nodes.spec(node).lnet();
+    Release release = software.of(node).build().release();
+    ToIntFunction<Parameter> value =
+        parameter ->
+            own.valueOf(parameter)
+                .or(() -> common.valueOf(parameter))
+                .orElse(parameter.defaultIn(release));
+    Function<Parameter, Place> placeOf =
+        parameter ->
+            (own.valueOf(parameter).isPresent() ? nodes.place(node).get("lnet") : commonPlace)
+                .get(parameter.toString());
+    Parameter timeout = Parameter.LNET_TRANSACTION_TIMEOUT;
+    Parameter count = Parameter.LNET_RETRY_COUNT;
+    Parameter sensitivity = Parameter.LNET_HEALTH_SENSITIVITY;
+    boolean healthOff = value.applyAsInt(sensitivity) == 0;
+    // To turn health off also turns off the resends that were set before.
+    boolean countedLater =
+        own.valueOf(count).isPresent()
+            || (common.valueOf(count).isPresent() && own.valueOf(sensitivity).isEmpty());
+    if (healthOff && countedLater && value.applyAsInt(count) > 0) {
+      placeOf
+          .apply(count)
+          .problem(
+              "LNet refuses resends while %s is 0; make this 0, or leave it out"
+                  .formatted(sensitivity));
+    } else if (!healthOff && value.applyAsInt(timeout) <= value.applyAsInt(count)) {
+      boolean given =
+          own.valueOf(timeout).isPresent()
+              || (common.valueOf(timeout).isPresent() && own.valueOf(count).isEmpty());
+      placeOf
+          .apply(given ? timeout : count)
+          .problem(
+              "LNet refuses a timeout that is not above the count of resends, and %s is %d while %s is %d"
+                  .formatted(timeout, value.applyAsInt(timeout), count, value.applyAsInt(count)));
+    }
   }
 
   private List<SitePlan.NetTunables> readNets(int node, Place place) {

@@ -84,7 +84,7 @@ public final class SoftwareReader {
                     .collect(Collectors.joining(", ")));
       }
     }
-    Software software = new Software(Build.of(release), Tunables.UNSET, 150 * Time.SECOND);
+    Software software = new Software(Build.of(release), Tunables.UNSET, 0);
     for (Layer layer : layers) {
       software = layer.spec() == null ? software : tuned(software, layer.spec(), layer.place());
     }

@@ -189,7 +189,10 @@ final class StepReader {
             file == null
                 ? null
                 : new StreamPlan.FileTarget(
-                    ops.fileNumber(file), requireNonNullElse(step.block(), 0), new int[] {peer}));
+                    ops.fileNumber(file),
+                    requireNonNullElse(step.block(), 0),
+                    new int[] {peer},
+                    List.of(nodes.nidFacing(peer, node).orElse(nodes.nid(peer)))));
     ops.addStream(entry, node, stream);
     return stream;
   }

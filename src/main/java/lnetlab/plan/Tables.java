@@ -1,8 +1,6 @@
 package lnetlab.plan;
 
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import lnetlab.app.workload.StreamPlan;
 
 /**
  * What the names in a fault are looked up in.
@@ -13,8 +11,9 @@ public record Tables(
     NodeTable nodes, OpTable ops, Hops hops, SoftwareReader software, boolean hasFixedEnd) {
   /** The hops that a stream's messages may take, to any of its servers. */
   public Stream<Hops.Hop> hopsOf(OpTable.Source source) {
-    StreamPlan plan = source.plan();
-    return (plan.file() == null ? IntStream.of(plan.target()) : IntStream.of(plan.file().servers()))
+    return source
+        .plan()
+        .targets()
         .boxed()
         .flatMap(target -> hops.between(source.initiator(), target).stream());
   }

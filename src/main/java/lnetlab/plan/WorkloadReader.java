@@ -293,6 +293,20 @@ public final class WorkloadReader {
             .distinct()
             .toArray();
     return new StreamPlan.FileTarget(
-        ops.fileNumber(requireNonNullElse(spec.file(), ownName)), (int) first, servers);
+        ops.fileNumber(requireNonNullElse(spec.file(), ownName)),
+        (int) first,
+        servers,
+        IntStream.of(servers).mapToObj(server -> serverNid(pair, server)).toList());
+  }
+
+  /** A partner is addressed on the same net as the server, if it is on that net too. */
+  private Nid serverNid(Pair pair, int server) {
+    Nid first = addressOf(pair);
+    return server == pair.to()
+        ? first
+        : nodes.nids(server).stream()
+            .filter(first::sharesNetWith)
+            .findFirst()
+            .orElse(addressOf(pair(pair.from(), server, null)));
   }
 }

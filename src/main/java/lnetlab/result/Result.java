@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The outcome of one run. It has the shape of {@code result.json}, and times are in seconds.
  *
+ * @param impact null only in a stored result with no failure and no {@code latency}
  * @param digest covers the whole history; it is comparable within one version of lnetlab
  * @param violations the first thousand; the {@code violations} counter has them all
  * @param operations the single operations; repeated ones count in the totals
@@ -30,6 +31,7 @@ public record Result(
     String engine,
     long seed,
     Verdict verdict,
+    @Nullable Impact impact,
     String digest,
     List<Finding> violations,
     List<Operation> operations,
@@ -49,6 +51,9 @@ public record Result(
     Coverage coverage) {
   /** A result that was stored before a part existed has none of it. */
   public Result {
+    if (impact == null && (latency != null || totals.lost() > 0)) {
+      impact = Impact.of(totals.lost(), latency == null ? BigDecimal.ZERO : latency.max());
+    }
     preventedBy = Objects.requireNonNullElse(preventedBy, List.of());
     commands = Objects.requireNonNullElse(commands, List.of());
     errors = Objects.requireNonNullElse(errors, Map.of());
@@ -57,76 +62,6 @@ public record Result(
     stalls = Objects.requireNonNullElse(stalls, List.of());
     safeWith = Objects.requireNonNullElse(safeWith, List.of());
     coverage = Objects.requireNonNullElse(coverage, new Coverage(Map.of()));
-  }
-
-  /** The constructor from before there were commands, which stays for programs that call it. */
-  public Result(
-      int version,
-      String scenario,
-      String engine,
-      long seed,
-      Verdict verdict,
-      String digest,
-      List<Finding> violations,
-      List<Operation> operations,
-      Totals totals,
-      Map<String, Long> counters,
-      List<Jvm> processes,
-      List<String> warnings,
-      List<List<Remedy>> preventedBy) {
-    this(
-        version,
-        scenario,
-        engine,
-        seed,
-        verdict,
-        digest,
-        violations,
-        operations,
-        totals,
-        counters,
-        processes,
-        warnings,
-        preventedBy,
-        List.of(),
-        null,
-        null,
-        Map.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        List.of(),
-        new Coverage(Map.of()));
-  }
-
-  /** The constructor of the first release, which stays for programs that call it. */
-  public Result(
-      int version,
-      String scenario,
-      String engine,
-      long seed,
-      Verdict verdict,
-      String digest,
-      List<Finding> violations,
-      List<Operation> operations,
-      Totals totals,
-      Map<String, Long> counters,
-      List<Jvm> processes,
-      List<String> warnings) {
-    this(
-        version,
-        scenario,
-        engine,
-        seed,
-        verdict,
-        digest,
-        violations,
-        operations,
-        totals,
-        counters,
-        processes,
-        warnings,
-        List.of());
   }
 
   /** The version of the format. */
@@ -141,9 +76,17 @@ public record Result(
       @Nullable String culprit,
       String message) {}
 
-  /** An operation's end. The status and the health are null if it never ended. */
+  /**
+   * An operation's end. The status and the health are null if it never ended.
+   *
+   * @param seconds how long it took or, if it never ended, had waited; null if it never started
+   */
   public record Operation(
-      String id, @Nullable Integer status, SinkData data, @Nullable String health) {}
+      String id,
+      @Nullable Integer status,
+      SinkData data,
+      @Nullable String health,
+      @Nullable BigDecimal seconds) {}
 
   /**
    * A command of lnetctl or lctl on one node. If it never ended, its seconds and its exit code are
@@ -183,6 +126,7 @@ public record Result(
    * The operations that failed with one status behind one fault.
    *
    * @param fault its position in {@link #faults}, or null if none came near them
+   * @param deadlock whether a deadlock on router buffers was behind them, and no fault
    * @param first the first of them, which failed at {@code at}
    */
   public record Failure(
@@ -190,6 +134,7 @@ public record Result(
       long count,
       @Nullable Integer fault,
       @Nullable Link link,
+      boolean deadlock,
       String first,
       BigDecimal at) {}
 
@@ -207,6 +152,7 @@ public record Result(
       BigDecimal seconds,
       long failed,
       @Nullable Integer fault,
+      boolean deadlock,
       @Nullable BigDecimal recoveredAt,
       @Nullable BigDecimal recovery,
       boolean faultOver) {}
@@ -219,7 +165,18 @@ public record Result(
   }
 
   /** How many operations started and how they ended, and when the last thing happened. */
-  public record Totals(long operations, long succeeded, long failed, BigDecimal virtualSeconds) {}
+  public record Totals(
+      long operations, long succeeded, long failed, long unfinished, BigDecimal virtualSeconds) {
+    /** An older result does not count the unfinished ones. */
+    public Totals {
+      unfinished = operations - succeeded - failed;
+    }
+
+    /** Those that failed or never ended. */
+    public long lost() {
+      return failed + unfinished;
+    }
+  }
 
   /** A JVM that took part. */
   public record Jvm(String role, String name, long pid) {}
@@ -250,6 +207,7 @@ public record Result(
         engine,
         seed,
         verdict,
+        impact,
         digest,
         violations,
         operations,

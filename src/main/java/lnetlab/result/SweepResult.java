@@ -3,12 +3,14 @@ package lnetlab.result;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The outcome of a sweep. It has the shape of {@code sweep.json}, and times are in seconds.
  *
  * @param seeds such as {@code 1-200}
+ * @param complete false if it was interrupted, and so lacks runs
  * @param cells one for each combination of settings, with the last path changing fastest
  * @param assumptions the assumed figures of the hardware that results were seen to hang on
  */
@@ -16,11 +18,17 @@ public record SweepResult(
     int version,
     String scenario,
     String seeds,
+    Boolean complete,
     List<Cell> cells,
     List<Assumption> assumptions,
     List<String> warnings) {
   /** The version of the format. */
   public static final int FORMAT = 1;
+
+  /** A sweep that was stored without that key was whole. */
+  public SweepResult {
+    complete = Objects.requireNonNullElse(complete, true);
+  }
 
   /**
    * All the runs with one combination of settings.
@@ -28,7 +36,9 @@ public record SweepResult(
    * @param settings each varied path, with its value as it was given
    * @param violated how many runs had a violation
    * @param unexpected how many runs were not as expected, or null if {@code expect} was off
+   * @param impact the worst of its runs
    * @param failed how many operations failed
+   * @param unfinished how many started and never ended
    * @param errors how many of those failed with each status
    * @param violations how many runs had each kind
    * @param latency of all the operations of all the runs
@@ -40,8 +50,10 @@ public record SweepResult(
       long runs,
       long violated,
       @Nullable Long unexpected,
+      Impact impact,
       long operations,
       long failed,
+      long unfinished,
       Map<String, Long> errors,
       Map<String, Long> violations,
       Latency latency,
@@ -49,14 +61,24 @@ public record SweepResult(
       Spreads spread,
       List<Long> failingSeeds,
       @Nullable Worst worst) {
+    /** A cell that was stored without its impact has what its figures show. */
+    public Cell {
+      impact = Impact.of(failed + unfinished, latency.max());
+    }
+
     /** Whether all its runs were as expected or, with {@code expect} off, safe. */
     public boolean passed() {
       return failingSeeds.isEmpty();
     }
   }
 
-  /** How the figures of single runs differ from seed to seed. */
-  public record Spreads(Spread failed, Spread p99, Spread longestStall) {}
+  /**
+   * How the figures of single runs differ from seed to seed.
+   *
+   * @param longestWait null only if the runs were stored before it existed
+   */
+  public record Spreads(
+      Spread failed, Spread p99, Spread longestStall, @Nullable Spread longestWait) {}
 
   /** The least, the quartiles and the most. */
   public record Spread(
@@ -75,6 +97,6 @@ public record SweepResult(
 
   /** Whether {@code lnetlab sweep} would exit with 0. */
   public boolean passed() {
-    return cells.stream().allMatch(Cell::passed);
+    return complete && cells.stream().allMatch(Cell::passed);
   }
 }

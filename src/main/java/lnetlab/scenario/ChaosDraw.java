@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
@@ -13,13 +14,19 @@ import lnetlab.core.time.Time;
 import lnetlab.fault.Aim;
 import lnetlab.fault.Fault;
 import lnetlab.fault.FaultKind;
+import lnetlab.fault.Rewrite;
 import lnetlab.io.Place;
 import lnetlab.io.Units;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnd.OpEvent;
+import lnetlab.net.Links;
 import lnetlab.plan.Hops;
 import lnetlab.plan.NodeTable;
 import lnetlab.plan.OpTable;
 import lnetlab.plan.Tables;
 import lnetlab.plan.TimeReader;
+import lnetlab.spec.When;
 
 /**
  * Draws a scenario's chaos as ordinary faults. Each is aimed at an operation, or at the time around
@@ -31,14 +38,26 @@ final class ChaosDraw {
 
   private static final int MOST_TRIES = 50;
 
+  /**
+   * A first message may need a hello, and a ping and a push at each end, before its own packets.
+   */
+  private static final int CROSSINGS = 16;
+
   private final Chaos chaos;
   private final Hops hops;
   private final NodeTable nodes;
   private final OpTable ops;
   private final TimeReader namedTimes;
   private final List<OpTable.Source> sources;
+  private final Links links;
+  private final long diskDelay;
+  private final long seed;
 
-  ChaosDraw(Chaos chaos, Tables tables, TimeReader namedTimes) {
+  ChaosDraw(
+      Chaos chaos, Tables tables, TimeReader namedTimes, Links links, long diskDelay, long seed) {
+    this.links = links;
+    this.diskDelay = diskDelay;
+    this.seed = seed;
     this.chaos = chaos;
     this.namedTimes = namedTimes;
     hops = tables.hops();
@@ -54,7 +73,7 @@ final class ChaosDraw {
   }
 
   /** Warns at the place if it draws none, since the run would pass for one with faults. */
-  List<Fault> faults(long seed, Place place) {
+  List<Fault> faults(Place place) {
     if (chaos.maxFaults() == 0) {
       return List.of();
     }
@@ -91,7 +110,8 @@ final class ChaosDraw {
     if (faults.isEmpty()) {
       place
           .get("kinds")
-          .warn("it draws no fault, since none of these can strike the drivers of its nodes");
+          .warn(
+              "it draws no fault, since none of these can strike its operations on the drivers of its nodes");
     }
     return faults;
   }
@@ -109,32 +129,90 @@ final class ChaosDraw {
     FaultKind kind = dice.pick(chaos.kinds());
     OpTable.Source source = dice.pick(sources);
     int ordinal = 1 + dice.below(source.plan().count());
-    long near = roughStart(source, ordinal) + dice.between(-BRIEF, BRIEF);
-    boolean aimed = chaos.rate() == 0 && near >= chaos.at() - BRIEF && near < end;
-    long at =
-        aimed ? Math.max(near, chaos.at()) : dice.between(Math.min(chaos.at(), end - 1), end - 1);
-    long lasting = duration(dice);
-    String op = ops.name(new OpId(source.plan().number(), ordinal));
+    OpId op = new OpId(source.plan().number(), ordinal);
     List<Hops.Hop> way = hopsOf(source);
-    Hops.Hop hop = way.size() == 1 ? way.get(0) : dice.pick(way);
+    Hops.Hop hop = dice.pick(way);
     boolean sender =
         chaos.nodes().contains(hop.from())
             && (!chaos.nodes().contains(hop.to()) || dice.chance(0.5));
     int node = sender ? hop.from() : hop.to();
     int peer = sender ? hop.to() : hop.from();
-    List<Nid> facing = nodes.nidsFacing(node, peer);
+    List<Nid> facing =
+        nodes.nidsFacing(node, peer).isEmpty() ? nodes.nids(node) : nodes.nidsFacing(node, peer);
+    Aim.Transfer transfer = transferOf(source, op, hop, sender, Drivers.of(facing.get(0).net()));
+    // A plain message has its last packet after one crossing, and a bulk after two.
+    long near =
+        roughStart(source, ordinal)
+            + dice.between(-BRIEF, links.leastLatency() * (transfer.bulk() == null ? 1 : 2));
+    boolean aimed = chaos.rate() == 0 && near >= chaos.at() - BRIEF && near < end;
+    long at =
+        aimed ? Math.max(near, chaos.at()) : dice.between(Math.min(chaos.at(), end - 1), end - 1);
+    boolean due = roughStart(source, ordinal) >= chaos.at() && roughStart(source, ordinal) < end;
     return kind.rules()
         .draw(
             new Aim(
                 dice,
                 at,
-                lasting,
+                duration(dice),
+                passageOf(source),
                 aimed,
-                op,
-                source.plan(),
+                ops.name(op),
+                transfer,
                 nodes.name(node),
                 nodes.name(peer),
-                facing.isEmpty() ? nodes.nids(node) : facing));
+                facing))
+        .filter(fault -> due || !(fault.timing().at() instanceof When.After))
+        .map(
+            fault ->
+                aimed && namedTimes.fixedTime(source.plan().at()) == Time.NEVER
+                    ? following(fault, op, roughStart(source, ordinal))
+                    : fault);
+  }
+
+  /**
+   * An operation that waits for a trigger has no time to aim at, so the fault waits for it in turn.
+   */
+  private Fault following(Fault fault, OpId op, long start) {
+    return fault.rewritten(
+        Rewrite.ofTimes(
+            (key, when) ->
+                when instanceof When.At fixed
+                    ? new When.After(
+                        ops.name(op), OpEvent.STARTED, Math.max(0, fixed.time() - start))
+                    : when));
+  }
+
+  /**
+   * A GET that crosses a router gets its data in a REPLY, and a file server moves the bulk itself.
+   */
+  private Aim.Transfer transferOf(
+      OpTable.Source source, OpId op, Hops.Hop hop, boolean sender, Driver driver) {
+    StreamPlan plan = source.plan();
+    boolean direct = hop.from() == source.initiator() && hop.to() == plan.target();
+    boolean pulls = plan.kind() == OpKind.GET || plan.kind() == OpKind.WRITE;
+    boolean forward = plan.kind().isFileIo() ? pulls && !direct : !pulls || direct;
+    Driver.BulkPackets bulk =
+        driver.isBulk(plan.sizeOf(op, seed)) && (direct || plan.addressing().match())
+            ? driver.bulkPackets(pulls && direct, plan.addressing().match()).orElse(null)
+            : null;
+    return new Aim.Transfer(
+        bulk == null ? sender : sender == forward,
+        !plan.kind().isFileIo() && forward && hop.from() == source.initiator(),
+        bulk);
+  }
+
+  private long passageOf(OpTable.Source source) {
+    long crossings =
+        CROSSINGS
+            * (nodes.nidFacing(source.initiator(), source.plan().target()).isPresent() ? 1L : 3L);
+    long transmission =
+        links.usual().bandwidth() == 0 ? 0 : links.usual().transmission(source.plan().maxSize());
+    return Math.min(
+        chaos.maxDelay(),
+        BRIEF
+            + crossings * links.longestPassage()
+            + transmission
+            + (source.plan().file() == null ? 0 : diskDelay));
   }
 
   /** Half are as long as timeouts are, and the others are spread over all orders of magnitude. */
@@ -145,10 +223,16 @@ final class ChaosDraw {
     return duration > Time.MICROSECOND ? duration - duration % Time.MICROSECOND : duration;
   }
 
+  /**
+   * With several in flight in turn, it is the earliest, at which the stream is still busy for
+   * certain.
+   */
   private long roughStart(OpTable.Source source, int ordinal) {
     StreamPlan stream = source.plan();
     long first = namedTimes.fixedTime(stream.at());
     return (first == Time.NEVER ? 0 : first)
-        + (ordinal - 1) * (stream.every() > 0 ? stream.every() : BRIEF / stream.concurrency());
+        + (stream.every() > 0
+            ? (ordinal - 1) * stream.every()
+            : (ordinal - 1) / stream.concurrency() * 2L * links.leastLatency());
   }
 }

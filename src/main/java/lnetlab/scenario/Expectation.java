@@ -11,6 +11,7 @@ import lnetlab.io.Names;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Release;
 import lnetlab.result.Counter;
+import lnetlab.result.Impact;
 import lnetlab.result.Latency;
 import lnetlab.result.Result;
 import lnetlab.result.Verdict;
@@ -21,11 +22,13 @@ import org.jspecify.annotations.Nullable;
  * What a scenario says its result should be.
  *
  * @param verdict null if the file speaks only of releases
+ * @param impact the worst that is allowed
  * @param violations kinds that must be among those found
  * @param releases what it expects with each of these releases on every node
  */
 public record Expectation(
     @Nullable Verdict verdict,
+    Impact impact,
     List<ViolationKind> violations,
     List<OpExpectation> operations,
     List<CounterRange> counters,
@@ -33,7 +36,8 @@ public record Expectation(
     Map<Release, Expectation> releases) {
   /** What is expected of a scenario that says nothing. */
   public static final Expectation SAFE =
-      new Expectation(Verdict.SAFE, List.of(), List.of(), List.of(), Map.of(), Map.of());
+      new Expectation(
+          Verdict.SAFE, Impact.FAILED, List.of(), List.of(), List.of(), Map.of(), Map.of());
 
   /** The times of a result that can have a limit. */
   public enum Timed {
@@ -79,6 +83,10 @@ public record Expectation(
   /** The least and the most that a counter may be. */
   public record CounterRange(Counter counter, long least, long most) {}
 
+  boolean expectsNoOperations() {
+    return counters.contains(new CounterRange(Counter.OPERATIONS, 0, 0));
+  }
+
   /** How the result differs from this, one sentence each. */
   public List<String> unmetBy(Result result, List<Build> drivers) {
     return differences(result, drivers).stream().map(Unmet::toString).toList();
@@ -92,6 +100,12 @@ public record Expectation(
     } else if (verdict != result.verdict()) {
       unmet.add(
           new Unmet(Names.of(verdict), "it is " + Names.of(result.verdict()), result.isSafe()));
+    }
+    Impact seen = requireNonNull(result.impact());
+    if (seen.isWorseThan(impact)) {
+      unmet.add(
+          new Unmet(
+              "an impact no worse than " + Names.of(impact), "it is " + Names.of(seen), false));
     }
     violations.stream()
         .filter(kind -> !result.kinds().contains(kind))
@@ -111,7 +125,8 @@ public record Expectation(
           Objects.toString(actual.health(), "none"));
     }
     for (CounterRange range : counters) {
-      long actual = result.count(range.counter());
+      long unfinished = range.counter() == Counter.FAILED ? result.totals().unfinished() : 0;
+      long actual = result.count(range.counter()) + unfinished;
       if (actual < range.least() || actual > range.most()) {
         String bound =
             range.least() == range.most() ? "" : actual < range.least() ? "at least " : "at most ";
@@ -119,7 +134,9 @@ public record Expectation(
         unmet.add(
             new Unmet(
                 range.counter().key() + " to be " + bound + (few ? range.least() : range.most()),
-                "it is " + actual,
+                "it is "
+                    + actual
+                    + (unfinished == 0 ? "" : ", with " + unfinished + " that never ended"),
                 few));
       }
     }

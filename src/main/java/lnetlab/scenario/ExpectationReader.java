@@ -10,6 +10,7 @@ import lnetlab.lnd.Release;
 import lnetlab.plan.OpTable;
 import lnetlab.plan.Tables;
 import lnetlab.result.Counter;
+import lnetlab.result.Impact;
 import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Expectation.CounterRange;
@@ -51,6 +52,7 @@ final class ExpectationReader {
     place.get("violations").forEach(spec.violations(), this::checkPossible);
     return new Expectation(
         spec.verdict() == null ? implied : spec.verdict(),
+        requireNonNullElse(spec.impact(), Impact.FAILED),
         spec.violations(),
         spec.operations().entrySet().stream()
             .map(

@@ -16,11 +16,13 @@ import lnetlab.fault.FaultInfo;
 import lnetlab.fault.FaultPlan;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
+import lnetlab.io.BadInput;
 import lnetlab.io.Document;
 import lnetlab.io.Field;
 import lnetlab.io.Names;
 import lnetlab.io.Origin;
 import lnetlab.io.Place;
+import lnetlab.io.UserKeys;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
@@ -65,7 +67,13 @@ public record Scenario(
 
   public static Scenario of(Document document, Overrides overrides) {
     Field top = overrides.assignIn(document).open();
-    return new ScenarioReader(overrides.applyTo(ScenarioFile.read(top)), top.place()).read();
+    ScenarioFile file = ScenarioFile.read(top);
+    UserKeys keys =
+        top.place().isBad()
+            ? UserKeys.NONE
+            : UserKeys.of(top, () -> file.toDocument(Origin.named("")).tree());
+    return new ScenarioReader(overrides.applyTo(file), top.place(), top.place().origin().with(keys))
+        .read();
   }
 
   public static Scenario load(Path file) {
@@ -74,7 +82,7 @@ public record Scenario(
 
   /** Compiles another form of this scenario's file. Its problems and faults keep their lines. */
   public Scenario with(ScenarioFile changed) {
-    return new ScenarioReader(changed, origin.top()).read();
+    return new ScenarioReader(changed, origin.top(), origin).read();
   }
 
   public Scenario edit(Consumer<ScenarioFile.Draft> change) {
@@ -186,6 +194,11 @@ public record Scenario(
     return file.toDocument(origin);
   }
 
+  /** The text of a form of its file. */
+  public String toYaml(ScenarioFile form) {
+    return form.toDocument(origin).toYaml();
+  }
+
   public String name() {
     return Names.printable(
         file.name() != null
@@ -216,10 +229,10 @@ public record Scenario(
 
   /** How long the store takes over a block. */
   public long diskDelay() {
-    return requireNonNullElse(file.files().diskDelay(), 100 * Time.MICROSECOND);
+    return file.files().diskDelayOrUsual();
   }
 
-  /** How long a site has to finish and recover, after the last thing that is planned. */
+  /** How long a run has to finish and recover, after the last thing that is planned. */
   public long settle() {
     return requireNonNullElse(file.settle(), 1800 * Time.SECOND);
   }
@@ -239,14 +252,16 @@ public record Scenario(
     return tables.software().warnings();
   }
 
+  /** What each node boots into, at first or after an upgrade. */
+  public Stream<Software> software() {
+    return Stream.concat(
+        plans.stream().map(NodePlan::software),
+        faults.stream().flatMap(fault -> fault.plan().upgrades().values().stream()));
+  }
+
   /** Every build that some node boots into. */
   public List<Build> builds() {
-    return Stream.concat(
-            plans.stream().map(NodePlan::software),
-            faults.stream().flatMap(fault -> fault.plan().upgrades().values().stream()))
-        .map(Software::build)
-        .distinct()
-        .toList();
+    return software().map(Software::build).distinct().toList();
   }
 
   /** The releases at which all its drivers are modelled, oldest first. */

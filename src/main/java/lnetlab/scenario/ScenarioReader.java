@@ -3,9 +3,11 @@ package lnetlab.scenario;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -13,12 +15,14 @@ import lnetlab.app.files.FileSettings;
 import lnetlab.app.lnetctl.CommandPlan;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
+import lnetlab.core.address.Net;
 import lnetlab.core.time.Time;
 import lnetlab.fault.Fault;
 import lnetlab.fault.FaultInfo;
 import lnetlab.fault.FaultPlan;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
+import lnetlab.io.Origin;
 import lnetlab.io.Place;
 import lnetlab.kernel.HostFault;
 import lnetlab.lnd.Drivers;
@@ -29,6 +33,7 @@ import lnetlab.memory.MemoryPlan;
 import lnetlab.net.FabricPlan;
 import lnetlab.net.Link;
 import lnetlab.net.Links;
+import lnetlab.net.NodeSet;
 import lnetlab.plan.Command;
 import lnetlab.plan.Hops;
 import lnetlab.plan.MemoryReader;
@@ -50,6 +55,7 @@ import org.jspecify.annotations.Nullable;
 final class ScenarioReader {
   private final ScenarioFile file;
   private final Place top;
+  private final Origin origin;
   private final long seed;
   private final TimeReader namedTimes = new TimeReader();
   private final NodeTable nodes;
@@ -58,18 +64,20 @@ final class ScenarioReader {
   private final Tables tables;
   private final List<FaultInfo> faults = new ArrayList<>();
 
-  ScenarioReader(ScenarioFile file, Place top) {
+  ScenarioReader(ScenarioFile file, Place top, Origin origin) {
     this.file = file;
+    this.origin = origin;
     this.top = top;
     seed = requireNonNullElse(file.seed(), 1L);
     nodes = new NodeTable(file.nodes(), top.get("nodes"));
-    sites = SiteReader.read(nodes, file.lnet(), top.get("lnet"));
+    SoftwareReader software = new SoftwareReader(nodes, file.driver(), top.get("driver"));
+    sites = SiteReader.read(nodes, software, file.lnet(), top.get("lnet"));
     tables =
         new Tables(
             nodes,
             new OpTable(nodes),
             new Hops(nodes, sites),
-            new SoftwareReader(nodes, file.driver(), top.get("driver")),
+            software,
             file.until() instanceof When.At);
     workload = new WorkloadReader(nodes, tables.ops(), namedTimes);
   }
@@ -93,12 +101,12 @@ final class ScenarioReader {
             .timeoutSeconds();
     Chaos chaos =
         file.chaos() == null ? null : Chaos.read(file.chaos(), top.get("chaos"), nodes, timeout);
+    Links links = readLinks();
     if (chaos != null) {
-      new ChaosDraw(chaos, tables, namedTimes)
-          .faults(seed, top.get("chaos"))
+      new ChaosDraw(chaos, tables, namedTimes, links, file.files().diskDelayOrUsual(), seed)
+          .faults(top.get("chaos"))
           .forEach(fault -> add(fault, top.get("chaos"), true));
     }
-    Links links = readLinks();
     Expectation expectation =
         file.expect() == null
             ? null
@@ -107,7 +115,7 @@ final class ScenarioReader {
     Scenario scenario =
         new Scenario(
             file,
-            top.origin(),
+            origin,
             tables,
             readPlans(links, memories, commands),
             new FabricPlan(
@@ -214,14 +222,20 @@ final class ScenarioReader {
     top.get("fabric")
         .get("links")
         .forEach(
-            file.fabric().links(),
-            (link, place) ->
-                special.add(
-                    new Links.Special(
-                        nodes.set(link.from(), place.get("from")),
-                        nodes.set(link.to(), place.get("to")),
-                        readLink(link.quality(), usual))));
+            file.fabric().links(), (link, place) -> special.add(readSpecial(link, place, usual)));
     return new Links(usual, List.copyOf(special));
+  }
+
+  private Links.Special readSpecial(FabricSpec.LinkSpec spec, Place place, Link usual) {
+    NodeSet from = nodes.set(spec.from(), place.get("from"));
+    NodeSet to = nodes.set(spec.to(), place.get("to"));
+    Set<Net> near = nodes.netsOf(from);
+    Set<Net> far = nodes.netsOf(to);
+    if (!near.isEmpty() && !far.isEmpty() && Collections.disjoint(near, far)) {
+      place.problem(
+          "no packet can take this link, since its ends share no net; give the links to and from the routers between them");
+    }
+    return new Links.Special(from, to, readLink(spec.quality(), usual));
   }
 
   private static Link readLink(FabricSpec.Quality spec, Link outer) {

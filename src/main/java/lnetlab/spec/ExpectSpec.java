@@ -7,6 +7,7 @@ import java.util.Optional;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Release;
 import lnetlab.result.Counter;
+import lnetlab.result.Impact;
 import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
@@ -16,9 +17,17 @@ import org.jspecify.annotations.Nullable;
 public record ExpectSpec(
     @Key(inline = true) OutcomeSpec outcome,
     @Key(keys = Scalar.RELEASE_NAME) Map<String, OutcomeSpec> releases) {
+  /** Says that a run ends before its workload starts, which is otherwise refused. */
+  public static final ExpectSpec NO_OPERATIONS =
+      new ExpectSpec(
+          OutcomeSpec.safe(
+              Map.of(), Map.of(Counter.OPERATIONS, new RangeSpec(0L, 0L)), LatencySpec.ANY, null),
+          Map.of());
+
   /** What is expected of one run. */
   public record OutcomeSpec(
       @Key(shorthand = true) @Nullable Verdict verdict,
+      @Key(help = "The worst that jobs may see.") @Nullable Impact impact,
       @Key(as = Scalar.VIOLATION) List<ViolationKind> violations,
       Map<String, EndingSpec> operations,
       @Key(keys = Scalar.COUNTER) Map<Counter, RangeSpec> counters,
@@ -35,6 +44,9 @@ public record ExpectSpec(
               parts.add(safe(Map.of(), Map.of(counter, range), LatencySpec.ANY, null)));
       parts.add(safe(Map.of(), Map.of(), latency, null));
       parts.add(safe(Map.of(), Map.of(), LatencySpec.ANY, longestStall));
+      parts.add(
+          new OutcomeSpec(
+              Verdict.SAFE, impact, List.of(), Map.of(), Map.of(), LatencySpec.ANY, null));
       return parts;
     }
 
@@ -43,7 +55,7 @@ public record ExpectSpec(
         Map<Counter, RangeSpec> counters,
         LatencySpec latency,
         @Nullable Long stall) {
-      return new OutcomeSpec(Verdict.SAFE, List.of(), operations, counters, latency, stall);
+      return new OutcomeSpec(Verdict.SAFE, null, List.of(), operations, counters, latency, stall);
     }
   }
 
@@ -76,7 +88,8 @@ public record ExpectSpec(
 
   public static ExpectSpec violation(ViolationKind kind) {
     return new ExpectSpec(
-        new OutcomeSpec(Verdict.VIOLATED, List.of(kind), Map.of(), Map.of(), LatencySpec.ANY, null),
+        new OutcomeSpec(
+            Verdict.VIOLATED, null, List.of(kind), Map.of(), Map.of(), LatencySpec.ANY, null),
         Map.of());
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.io.Field;
 import lnetlab.lnet.Parameter;
@@ -12,6 +13,13 @@ import lnetlab.lnet.Parameter;
 @SpeltBy(LnetSpec.Spelling.class)
 public record LnetSpec(List<Parameter.Setting> settings) {
   public static final LnetSpec NONE = new LnetSpec(List.of());
+
+  public Optional<Integer> valueOf(Parameter parameter) {
+    return settings.stream()
+        .filter(setting -> setting.parameter() == parameter)
+        .map(Parameter.Setting::value)
+        .findFirst();
+  }
 
   /** A mapping with a key for each {@link Parameter}. */
   public static final class Spelling implements Form {

@@ -54,12 +54,13 @@ class CommandLineTest {
     assertThat(out)
         .containsSubsequence(
             "VIOLATED (misdelivery, corruption)",
+            "the sink of third holds the data of first",
+            "The longest wait was",
             "first times out",
             "posts tag 0x10001 again",
-            "the sink of third holds the data of first",
             "Prevented by purge-peer (LU-17271, first in 2.15.61).",
             "The first modelled release that is safe is 2.15.61.");
-    assertThat(out.lines().count()).isLessThan(35);
+    assertThat(out.lines().count()).isLessThan(45);
   }
 
   @Test
@@ -211,7 +212,7 @@ class CommandLineTest {
         "--driver",
         "2.16",
         "--for",
-        "1ns",
+        "2s",
         "--out",
         in("out"));
     assertThat(out.lines().findFirst().orElseThrow()).endsWith("NOT complete");
@@ -278,9 +279,11 @@ class CommandLineTest {
   void theMatrixShowsTheFirstSafeReleaseTheFixesAndWhatDidNotFire() {
     assertThat(lnetlab("matrix", TICKET, "../scenarios/lu-17840-peer-delete.yaml")).isZero();
     assertThat(out)
-        .containsPattern("lu-17271 +corruption +corruption +safe +safe +safe +2.15.61")
+        .containsPattern("lu-17271( +corruption, failed){2}( +safe, failed){3} +2.15.61")
         .contains(
-            "Prevented by purge-peer", "safe*", "the preempt at peer-remove of first never fired");
+            "Prevented by purge-peer",
+            "safe, failed*",
+            "the preempt at peer-remove of first never fired");
   }
 
   @Test

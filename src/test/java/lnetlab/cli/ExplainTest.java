@@ -137,7 +137,7 @@ class ExplainTest {
   }
 
   @Test
-  void aFailureThatTheStoryOfAViolationLeavesOutIsListed() throws IOException {
+  void theFailuresOfAViolatedRunAreListedBeforeItsStory() throws IOException {
     String late =
         Lab.PAIR
             + """
@@ -148,9 +148,7 @@ class ExplainTest {
               - {id: second, at: 140s, op: get, from: server, to: client}
             """;
 
-    assertThat(run(late).out())
-        .contains("VIOLATED", "first fails with")
-        .doesNotContain("likely cause");
+    assertThat(run(late).out()).containsSubsequence("VIOLATED", "likely cause", "first fails with");
     assertThat(
             run(late + "  - {id: aside, at: 900s, op: get, from: server, to: client, match: false}")
                 .out())

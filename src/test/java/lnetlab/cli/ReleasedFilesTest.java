@@ -15,6 +15,7 @@ import javax.tools.ToolProvider;
 import lnetlab.api.Lnetlab;
 import lnetlab.io.Json;
 import lnetlab.result.Result;
+import lnetlab.result.SweepResult;
 import lnetlab.result.ViolationKind;
 import lnetlab.testing.Console;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Files that the release f77b4a3 wrote, and a program for its Java API. They are never renewed. */
+/** Files that releases wrote, and a program for their Java API. They are never renewed. */
 class ReleasedFilesTest {
   private static final Path RELEASED = Path.of("test/resources/released/f77b4a3");
 
@@ -62,11 +63,37 @@ class ReleasedFilesTest {
     }
   }
 
+  /** A seed may draw other faults now, so the first is the drawn form of {@code resolved.yaml}. */
   @ParameterizedTest
-  @CsvSource({"resolved.yaml, result.json, 1", "recording.yaml, recording-result.json, 0"})
+  @CsvSource({"../fa152f6/drawn.yaml, result.json, 1", "recording.yaml, recording-result.json, 0"})
   void aScenarioStillGivesItsResult(String scenario, String result, int exit) throws IOException {
     JsonNode now = lnetlab(exit, "run", RELEASED.resolve(scenario), "--engine", "sim");
     assertKeeps(stored(result), now, "", Set.of("digest", "engine", "processes", "warnings"));
+  }
+
+  @Test
+  void aScenarioWithChaosStillRuns() throws IOException {
+    assertThat(
+            lnetlab(1, "run", RELEASED.resolve("resolved.yaml"), "--engine", "sim").get("faults"))
+        .hasSize(7);
+  }
+
+  @Test
+  void shardsOfASweepStillMergeIntoItsFigures() throws IOException {
+    JsonNode old = stored("../fa152f6/sweep.json");
+    JsonNode merged =
+        lnetlab(
+            1,
+            "merge",
+            RELEASED.resolve("../fa152f6/sweep-shard-1.json"),
+            RELEASED.resolve("../fa152f6/sweep-shard-2.json"));
+
+    assertKeeps(old, merged, "", Set.of("scenario", "outcome", "warnings", "assumptions"));
+    assertKeeps(
+        old,
+        Json.MAPPER.readTree(Json.pretty(Json.MAPPER.treeToValue(old, SweepResult.class))),
+        "",
+        Set.of("shard"));
   }
 
   @Test

@@ -186,7 +186,9 @@ class SweepTest {
     assertThat(plain.out()).contains("Warning: 'expect' is off");
     assertThat(strict.exit()).isOne();
     assertThat(strict.out())
-        .contains("2 of 4 runs NOT as expected", "expected failed to be 0, but it is 1");
+        .contains(
+            "2 of 4 operations failed; 2 runs NOT as expected",
+            "expected failed to be 0, but it is 1");
     assertThat(junit)
         .content()
         .contains(
@@ -254,7 +256,7 @@ class SweepTest {
                 "sweep",
                 folder.resolve("out1/scenario.yaml"),
                 "--seeds",
-                "1-10",
+                "11-20",
                 "--json",
                 "--set",
                 "workload.0.every=",

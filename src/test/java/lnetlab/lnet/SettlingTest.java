@@ -39,10 +39,10 @@ class SettlingTest {
   }
 
   @Test
-  void routerChecksAloneDoNotKeepARunGoing() {
+  void aRunEndsAfterOneRoundOfRouterChecks() {
     Lab.Run run = Lab.of(ROUTED).run();
     assertThat(run.ends()).isEqualTo("put=0/right");
-    assertThat(end(run)).isBetween(100.0, 101.0);
+    assertThat(end(run)).isBetween(160.0, 162.0);
   }
 
   @Test

@@ -160,7 +160,7 @@ class MemoryRacesTest {
               return dice.below(options);
             }
           };
-      new World(lab.scenario(), checker, PacketChooser.NONE, anyOrder).runToEnd();
+      new World(lab.scenario(), checker, PacketChooser.NONE, anyOrder).endsWithin(Long.MAX_VALUE);
       // A segfault frees all of a process's memory, perhaps under a transfer.
       assertThat(
               checker.violations().stream()

@@ -171,7 +171,13 @@ class DeterminismTest {
     } else if (value instanceof Answer) {
       return new Answer(99, List.of(), List.of(), false);
     } else if (value instanceof Standing was) {
-      return new Standing(was.usable(), was.up(), !was.routing(), was.hasRules(), was.refusals());
+      return new Standing(
+          was.usable(),
+          was.up(),
+          !was.routing(),
+          was.injecting(),
+          was.otherRoutes(),
+          was.refusals());
     } else if (value instanceof Net) {
       return Net.parse("kfi9");
     } else if (value instanceof Envelope envelope) {

@@ -49,7 +49,7 @@ class FutileKeysTest {
           expect: {counters: {failed: {min: 2, max: 1}}} | expect.counters.failed: no run can meet this, since 'min' is more than 'max'
           chaos: {rate: 1/720h}                          | chaos.rate: it draws no fault in the 60.00003s that chaos lasts; raise the rate, or make chaos and the workload last longer
           chaos: {nodes: spare}                          | chaos: it draws no fault, since no operation's packets pass its nodes
-          chaos: {kinds: preempt}                        | chaos.kinds: it draws no fault, since none of these can strike the drivers of its nodes
+          chaos: {kinds: preempt}                        | chaos.kinds: it draws no fault, since none of these can strike its operations on the drivers of its nodes
           """)
   void theRestRunsWithAWarning(String line, String warning) {
     assertThat(Lab.of(MINUTE_OF_GETS + line).result().warnings())

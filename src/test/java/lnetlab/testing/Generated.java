@@ -12,7 +12,7 @@ public final class Generated {
     return healthy(seed, "1@kfi");
   }
 
-  private static Lab healthy(long seed, String firstNid) {
+  public static Lab healthy(long seed, String firstNid) {
     Dice dice = new Dice(seed);
     int nodes = 2 + dice.below(2);
     StringBuilder yaml =

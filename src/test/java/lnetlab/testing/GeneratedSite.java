@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import lnetlab.core.state.Dice;
+import lnetlab.plan.NodeTable;
 
 /**
  * Draws a site with no faults: one to three nets in a row, with routers between and routes both
@@ -28,6 +29,40 @@ public final class GeneratedSite {
 
   public static String yaml(long seed) {
     return new GeneratedSite(seed).write(seed);
+  }
+
+  /** One to three faults, of which most end, on that site's nodes and links. */
+  public static List<String> faults(long seed, NodeTable nodes) {
+    Dice dice = new Dice(~seed);
+    List<String> faults = new ArrayList<>();
+    for (int left = dice.below(3); left >= 0; left--) {
+      int node = dice.below(nodes.size());
+      String name = nodes.name(node);
+      String other = nodes.name((node + 1 + dice.below(nodes.size() - 1)) % nodes.size());
+      String link = "link-down, nid: " + dice.pick(nodes.nids(node));
+      long at = dice.between(0, 250_000);
+      faults.add(
+          "{kind: %s, at: %dms%s}"
+              .formatted(
+                  dice.pick(
+                      List.of(
+                          link,
+                          link,
+                          link,
+                          "power-off, node: " + name,
+                          "pause, node: " + name,
+                          "partition, between: [[%s], [%s]]".formatted(name, other),
+                          "drop, from: " + name,
+                          "drop, count: 2, to: " + name,
+                          "delay, count: 1, by: 70s, to: " + name,
+                          "connection-reset, from: %s, to: %s".formatted(name, other))),
+                  at,
+                  dice.chance(0.1)
+                      ? ""
+                      : ", until: %dms"
+                          .formatted(at + dice.pick(List.of(1, 2_000, 10_000, 70_000, 400_000)))));
+    }
+    return faults;
   }
 
   private String write(long seed) {

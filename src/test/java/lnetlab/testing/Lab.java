@@ -35,6 +35,15 @@ public record Lab(Scenario scenario) {
   public static final Path CATALOGUE = Path.of("../scenarios");
   public static final String PAIR = "nodes: {server: {nid: 17@kfi}, client: {nid: 1@kfi}}\n";
 
+  /**
+   * After its first hello the server can send nothing, and takes the client's hello over and over.
+   */
+  public static final String LOOP =
+      """
+      workload: [{id: a, op: get, from: server, to: client}]
+      faults: [{kind: fail-loc, node: server, fail_loc: FAIL_SEND_EAGAIN, at: 1ns}]
+      """;
+
   /** A run, with its history. */
   public record Run(Outcome outcome, List<HistoryEntry> history) {
     public Result result() {

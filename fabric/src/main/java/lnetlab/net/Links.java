@@ -24,4 +24,12 @@ public record Links(Link usual, List<Special> specials) implements Constant {
         .mapToLong(special -> special.link().latency())
         .reduce(usual.latency(), Math::min);
   }
+
+  /** The longest that a packet with no data takes on any link. */
+  public long longestPassage() {
+    return specials.stream()
+        .map(Special::link)
+        .mapToLong(link -> link.latency() + link.jitter())
+        .reduce(usual.latency() + usual.jitter(), Math::max);
+  }
 }

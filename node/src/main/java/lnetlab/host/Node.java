@@ -162,7 +162,7 @@ public final class Node implements State {
           .forEach(ni -> out.toInterface(ni, outage));
     } else if (action instanceof Survey) {
       surveyed = true;
-      askDrivers(pauses == null ? Purpose.SURVEY : Purpose.VIEW, out);
+      askDrivers(isResponsive() ? Purpose.SURVEY : Purpose.VIEW, out);
     } else if (action instanceof FaultEdge edge) {
       onFaultEdge(edge, out);
     } else if (pauses != null && pauses.isPaused()) {
@@ -227,12 +227,14 @@ public final class Node implements State {
     } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) {
       audit();
     } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
-      boolean busy =
-          upper.applications().isBusy()
-              || Standing.isBusy(upper.lnet())
-              || transfersOfOperations() > 0;
+      Lnet lnet = upper.lnet();
+      Standing standing = Standing.of(lnet, failLoc);
       kernel.note(
-          new Survey.Answer(busy, upper.applications().lastPlanned(), Standing.of(upper.lnet())));
+          new Survey.Answer(
+              activity(standing),
+              upper.applications().lastPlanned(),
+              lnet.routes().round(),
+              standing));
       rows = null;
     } else if (event instanceof NodeEvent.Halt) {
       halted = true;
@@ -244,6 +246,31 @@ public final class Node implements State {
     } else if (event instanceof LnetWork work) {
       upper.lnet().take(work);
     }
+  }
+
+  /** A pause that has held nothing up makes no difference. */
+  private boolean isResponsive() {
+    return pauses == null || !pauses.holdsAnything();
+  }
+
+  private Survey.Activity activity(Standing standing) {
+    boolean transfers = transfersOfOperations() > 0;
+    if (Stream.of(nics)
+        .anyMatch(
+            nic ->
+                nic.holds(packet -> !packet.op().isNone())
+                    || (transfers && nic.awaitsReceipts()))) {
+      return Survey.Activity.CARRYING;
+    } else if (transfers
+        || upper.unchanged().isBusy()
+        || !standing.refusals().isEmpty()
+        || Standing.isBusy(lnet())) {
+      return Survey.Activity.UNFINISHED;
+    }
+    return Standing.isChecking(lnet())
+            || Stream.of(nics).anyMatch(nic -> nic.awaitsReceipts() || nic.holds(packet -> true))
+        ? Survey.Activity.CHECKING
+        : Survey.Activity.NONE;
   }
 
   private void onPass(int ni, NodeEvent.Pass pass, Effects out) {
@@ -360,7 +387,7 @@ public final class Node implements State {
       kernel.advanceTo(time);
     }
     enter(out);
-    askDrivers(audit && !halted && pauses == null ? Purpose.AUDIT : Purpose.VIEW, out);
+    askDrivers(audit && !halted && isResponsive() ? Purpose.AUDIT : Purpose.VIEW, out);
   }
 
   private void askDrivers(Purpose purpose, Effects out) {

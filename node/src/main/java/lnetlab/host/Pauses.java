@@ -24,6 +24,10 @@ final class Pauses implements State {
     return active > 0;
   }
 
+  boolean holdsAnything() {
+    return !deferred.isEmpty();
+  }
+
   void onEdge(HostFault.Pause pause, boolean begins, Kernel kernel) {
     active += begins ? 1 : -1;
     if (begins) {

@@ -20,4 +20,8 @@ public sealed interface RunFact extends Fact {
   /** Nothing was left to do but wait for this trigger, so what it held was let go. */
   @Id("trigger-abandoned")
   record TriggerAbandoned(int fault) implements RunFact {}
+
+  /** The run was stopped, since it would go on for ever. The loop is in words. */
+  @Id("looping")
+  record Looping(String loop) implements RunFact {}
 }

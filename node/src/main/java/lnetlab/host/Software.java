@@ -8,7 +8,8 @@ import lnetlab.lnd.Tunables;
  * What a node boots with.
  *
  * @param tunables what the scenario sets for every driver of the node
- * @param responseTimeout how long a node with one {@code nid} waits for an ACK or a REPLY
+ * @param responseTimeout how long LNet waits for an ACK or a REPLY, or 0 if the scenario does not
+ *     say
  */
 public record Software(Build build, Tunables tunables, long responseTimeout) {
   public Tunables tunablesOf(Driver driver) {

@@ -60,6 +60,11 @@ public record FailLoc(
     return (word & 0xFFFF) == code;
   }
 
+  /** Whether a command has set it, to fire more than once. */
+  public boolean isLastingCommand() {
+    return fault == NO_FAULT && !isOff() && !has(ONCE);
+  }
+
   public boolean isOff() {
     return word == 0;
   }

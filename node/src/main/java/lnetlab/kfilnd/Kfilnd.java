@@ -10,6 +10,7 @@ import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
+import lnetlab.lnd.OpEvent;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
 import lnetlab.lnd.Tunables;
@@ -74,7 +75,8 @@ public final class Kfilnd implements Driver {
     return Optional.of(
         new BulkPackets(
             get ? KfilndPacket.GET_REQUEST : KfilndPacket.PUT_REQUEST,
-            matched ? data : KfilndPacket.TAGGED_SEND));
+            matched ? data : KfilndPacket.TAGGED_SEND,
+            OpEvent.POSTED));
   }
 
   @Override

@@ -1,7 +1,10 @@
 package lnetlab.kfilnd;
 
+import lnetlab.lnd.Driver;
 import lnetlab.lnd.FailPoint;
 import lnetlab.lnd.Release;
+import lnetlab.net.PacketKind;
+import org.jspecify.annotations.Nullable;
 
 /** Lustre's fault injection points in kfilnd, without their {@code CFS_KFI_} prefix, by number. */
 public enum KfilndFailPoint implements FailPoint {
@@ -48,6 +51,21 @@ public enum KfilndFailPoint implements FailPoint {
   @Override
   public boolean isRoutine() {
     return compareTo(FAIL_RECV_EAGAIN) < 0;
+  }
+
+  @Override
+  public boolean isPassedBy(boolean initiator, Driver.@Nullable BulkPackets bulk) {
+    PacketKind response = bulk == null || initiator ? null : bulk.response();
+    return switch (this) {
+      case FAIL_SEND_EVENT, FAIL_SEND, FAIL_SEND_EAGAIN -> initiator;
+      case FAIL_TAGGED_RECV_EVENT, FAIL_BULK_TIMEOUT, FAIL_TAGGED_RECV, FAIL_TAGGED_RECV_EAGAIN ->
+          initiator && bulk != null;
+      case FAIL_READ_EVENT, FAIL_READ, FAIL_READ_EAGAIN -> response == KfilndPacket.READ;
+      case FAIL_WRITE_EVENT, FAIL_WRITE, FAIL_WRITE_EAGAIN -> response == KfilndPacket.WRITE;
+      case FAIL_TAGGED_SEND_EVENT, FAIL_TAGGED_SEND, FAIL_TAGGED_SEND_EAGAIN ->
+          response == KfilndPacket.TAGGED_SEND;
+      default -> false;
+    };
   }
 
   Release since() {

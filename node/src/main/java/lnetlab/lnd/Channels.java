@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
@@ -329,6 +331,21 @@ final class Channels implements State {
 
   ChannelEvent poll() {
     return completions.remove();
+  }
+
+  /**
+   * Those that are not yet acknowledged, and those that have come and that the driver has not seen.
+   */
+  Stream<Packet> packets() {
+    return Stream.concat(
+        open.values().stream()
+            .flatMap(channel -> Stream.of(channel.lanes))
+            .filter(Objects::nonNull)
+            .flatMap(lane -> Stream.of(lane.flying, lane.stalled, lane.early))
+            .flatMap(packets -> packets.values().stream()),
+        completions.stream()
+            .filter(ChannelEvent.Delivered.class::isInstance)
+            .map(event -> ((ChannelEvent.Delivered) event).packet()));
   }
 
   int regions() {

@@ -11,8 +11,12 @@ import lnetlab.net.PacketKind;
  * class in {@code META-INF/services/lnetlab.lnd.Driver}.
  */
 public interface Driver extends Constant {
-  /** The two packets of a bulk transfer. */
-  record BulkPackets(PacketKind request, PacketKind response) {}
+  /**
+   * The two packets of a bulk transfer.
+   *
+   * @param awaitedFrom the event from which a tagged receive waits for its data
+   */
+  record BulkPackets(PacketKind request, PacketKind response, OpEvent awaitedFrom) {}
 
   /** Such as {@code kfilnd}. */
   String name();
@@ -35,7 +39,7 @@ public interface Driver extends Constant {
     return !release.isAtLeast(Release.V2_17_0);
   }
 
-  /** Whether the real driver tells LNet that its link has failed, as a link-down always does. */
+  /** Whether it tells LNet that its link has failed, or has come back. */
   default boolean reportsLinkState() {
     return true;
   }

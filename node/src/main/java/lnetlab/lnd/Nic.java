@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.history.FaultFired;
@@ -63,6 +64,9 @@ public final class Nic implements State {
 
   private @Nullable Channels channels;
 
+  /** The packets outside any connection whose fate it has yet to hear. */
+  private int unanswered;
+
   public Nic(Plan plan) {
     this.plan = plan;
     buffers = new ReceiveBuffers[plan.endpoints()];
@@ -92,6 +96,7 @@ public final class Nic implements State {
     } else if (buffer != null) {
       packet = given.withData(memory.read(buffer));
     }
+    unanswered++;
     notePosted(packet, kernel);
     send(packet, kernel);
   }
@@ -289,6 +294,7 @@ public final class Nic implements State {
       requireNonNull(channels).onReceipt(receipt.segment(), receipt.status(), this, kernel);
       return;
     }
+    unanswered--;
     if (receipt.kind().isRead()) {
       finishRead(receipt, memory);
     }
@@ -324,6 +330,15 @@ public final class Nic implements State {
     long start = Math.max(now, busyUntil);
     busyUntil = start + link.transmission(bytes);
     return start;
+  }
+
+  public boolean awaitsReceipts() {
+    return unanswered > 0;
+  }
+
+  /** Whether a connection has such a packet on its way, or waiting to be sent again. */
+  public boolean holds(Predicate<Packet> which) {
+    return channels != null && channels.packets().anyMatch(which);
   }
 
   public int postedReceives() {

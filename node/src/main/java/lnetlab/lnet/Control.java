@@ -195,7 +195,9 @@ public record Control(Lnet lnet) {
     return whole || named.size() == nids.size() ? 0 : Errno.ENOENT.status();
   }
 
-  /** Lustre names a server by one NID, which then stays the primary. It returns the primary NID. */
+  /**
+   * Lustre names a server by one NID, which then stays the primary. It returns the NID to send to.
+   */
   public Nid lockPrimary(Nid nid) {
     if (!lnet.isSite()) {
       return nid;
@@ -204,7 +206,10 @@ public record Control(Lnet lnet) {
     if (lnet.settings().isOn(Parameter.LOCK_PRIM_NID)) {
       peer.set(PeerFlag.LOCK_PRIMARY, true);
     }
-    return peer.primary;
+    // A peer that was discovered earlier may have a primary NID to which nothing leads.
+    return lnet.isOn(peer.primary.net()) || lnet.routes().leadsTo(peer.primary.net())
+        ? peer.primary
+        : nid;
   }
 
   public void addPolicy(Udsp policy, int position) {

@@ -15,6 +15,9 @@ public final class Credits implements State {
   @NotHashed("it is only shown")
   private int least;
 
+  /** How many are held by messages that wait for a discovery beyond another router. */
+  int frozen;
+
   private int first = Message.NONE;
   private int last = Message.NONE;
 

@@ -28,11 +28,12 @@ record Discovery(Lnet lnet) {
     }
     peer.round().messages.add(message.number);
     queue(peer);
+    lnet.forwarding().onDiscoveryWait(message, true);
     lnet.kernel().noteOf(message.op, new LnetFact.DiscoveryWait(message.op, peer.primary));
     return true;
   }
 
-  private boolean isUpToDate(Peer peer) {
+  boolean isUpToDate(Peer peer) {
     return peer.is(PeerFlag.DISCOVERED)
         && !peer.is(PeerFlag.DISCOVERING)
         && !peer.is(PeerFlag.REDISCOVER)
@@ -177,6 +178,8 @@ record Discovery(Lnet lnet) {
     peer.set(PeerFlag.FORCE_PUSH, peer.is(PeerFlag.FORCE_PUSH) && peer.is(PeerFlag.MULTI_RAIL));
     new RouterCheck(lnet).onDiscoveryEnded(peer, error == 0);
     Sender sender = new Sender(lnet);
+    round.messages.forEach(
+        number -> lnet.forwarding().onDiscoveryWait(lnet.messages().get(number), false));
     for (int number : round.messages) {
       if (error == 0) {
         sender.send(lnet.messages().get(number));

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
@@ -71,6 +72,10 @@ public final class FaultRule implements State {
 
   public Spec spec() {
     return spec;
+  }
+
+  boolean hasStruck() {
+    return LongStream.of(counts).anyMatch(count -> count > 0);
   }
 
   public long matched() {

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Envelope;
@@ -108,6 +109,30 @@ public record Forwarding(Lnet lnet) {
     }
   }
 
+  /**
+   * A message that holds a buffer begins or ceases to wait for the discovery of its destination. If
+   * that needs another router, the two can block each other once nothing else is left.
+   */
+  void onDiscoveryWait(Message message, boolean waits) {
+    if (!message.isForwarded()
+        || waits == message.frozen
+        || (waits && lnet.isOn(message.destination.net()))) {
+      return;
+    }
+    message.frozen = waits;
+    PeerNi from = requireNonNull(message.previousHop);
+    freeze(requireNonNull(from.bufferCredits), from.nid(), message);
+    freeze(poolFor(message), null, message);
+  }
+
+  private void freeze(Credits credits, @Nullable Nid from, Message message) {
+    boolean wereAll = credits.frozen == credits.capacity();
+    credits.frozen += message.frozen ? 1 : -1;
+    if (wereAll || credits.frozen == credits.capacity()) {
+      lnet.note(new LnetFact.BuffersHeld(from, message.destination, !wereAll));
+    }
+  }
+
   void release(Message message) {
     Message next = poolFor(message).release(lnet.messages());
     if (next != null) {
@@ -122,23 +147,29 @@ public record Forwarding(Lnet lnet) {
 
   /** Whether the router drops this message for the state of its next hop. */
   boolean takesForDead(Message message) {
-    PeerNi hop = message.hop();
+    return takesForDead(message.hop(), message.resends == 0 && !message.isResponse(), true);
+  }
+
+  /** Whether it would drop a new request for this neighbour. */
+  boolean wouldDropFor(PeerNi hop) {
+    return takesForDead(hop, true, false);
+  }
+
+  private boolean takesForDead(PeerNi hop, boolean newRequest, boolean counted) {
     long timeout = lnet.settings().span(Parameter.PEER_TIMEOUT);
     if (timeout == 0) {
       return false;
     }
     boolean dead = !new Liveness(lnet).isAlive(hop);
     boolean silent =
-        lnet.second() >= (hop.wasHeard() ? hop.lastHeard : lnet.bootTime()) + timeout
-            && message.resends == 0
-            && !message.isResponse();
+        lnet.second() >= (hop.wasHeard() ? hop.lastHeard : lnet.bootTime()) + timeout && newRequest;
     boolean sparesQuiet = lnet.has(LnetFix.FORWARD_TO_QUIET_PEER);
     boolean bySilence = silent && (dead || !sparesQuiet);
-    boolean byStatus = lnet.has(LnetFix.NOTIFY_SETS_STATUS, dead != bySilence);
-    lnet.count(LnetFix.FORWARD_TO_QUIET_PEER, !byStatus && silent && !dead);
+    boolean byStatus = lnet.has(LnetFix.NOTIFY_SETS_STATUS, counted && dead != bySilence);
+    lnet.count(LnetFix.FORWARD_TO_QUIET_PEER, counted && !byStatus && silent && !dead);
     lnet.count(
         LnetFix.ROUTE_IGNORES_HEALTH,
-        Liveness.isAiling(hop) && (byStatus || (silent && sparesQuiet)));
+        counted && Liveness.isAiling(hop) && (byStatus || (silent && sparesQuiet)));
     return byStatus ? dead : bySilence;
   }
 

@@ -64,7 +64,7 @@ record Liveness(Lnet lnet) {
 
   /** A link that returns leaves the status DOWN until something else raises it, as in Lustre. */
   void onLinkChanged(LocalNi ni, boolean up) {
-    if (ni.fatal != up) {
+    if (ni.fatal != up || !ni.driver().reportsLinkState()) {
       return;
     }
     ni.fatal = !up;

@@ -86,6 +86,13 @@ public sealed interface LnetFact extends Fact {
   @Id("buffer-wait")
   record BufferWait(OpId op, Nid from) implements OfMessage {}
 
+  /**
+   * Messages that wait for the discovery of a far peer hold all the buffer credits of a neighbour
+   * or, with none, all of a pool. Or they no longer do.
+   */
+  @Id("buffers-held")
+  record BuffersHeld(@Nullable Nid from, Nid peer, boolean held) implements LnetFact {}
+
   /** A message waits for the discovery of this peer. */
   @Id("discovery-wait")
   record DiscoveryWait(OpId op, Nid peer) implements OfMessage {}

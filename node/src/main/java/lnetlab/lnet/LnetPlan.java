@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * All that LNet knows when a node boots.
  *
  * @param asked the drivers' settings as the scenario gives them
- * @param responseTimeout how long a node with one {@code nid} waits for an ACK or a REPLY
+ * @param responseTimeout how long it waits for an ACK or a REPLY, or 0 if the scenario does not say
  * @param site its configuration, or null for a node with one {@code nid}, which has no discovery,
  *     health, deadlines or resends
  */

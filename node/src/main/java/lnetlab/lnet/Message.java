@@ -67,6 +67,9 @@ final class Message implements State {
   boolean hasPeerCredit;
   boolean hasNiCredit;
 
+  /** Whether it counts among the {@link Credits#frozen} of its router buffer. */
+  boolean frozen;
+
   /** The next message in the queue in which this one waits. */
   int next = NONE;
 

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tracks the PUTs and GETs that want an ACK or a REPLY, in the order of their cookies. */
 record Requests(Lnet lnet) {
+  /** That of a node with one {@code nid}, which has no parameters. */
+  private static final long USUAL_WAIT = 150 * Time.SECOND;
+
   /** It ends once it has an outcome, and no driver is using its buffer. */
   static final class Request implements State {
     private final long cookie;
@@ -52,8 +55,11 @@ record Requests(Lnet lnet) {
   void add(Header header, Buffer buffer, long patience) {
     Request request = new Request(header.cookie(), buffer);
     request.patience = patience;
+    long given = lnet.plan().responseTimeout();
     if (!lnet.isSite()) {
-      request.expiry = lnet.now() + lnet.plan().responseTimeout();
+      request.expiry = lnet.now() + (given > 0 ? given : USUAL_WAIT);
+    } else if (isTracked(header) && given > 0) {
+      request.expiry = lnet.now() + given;
     } else if (isTracked(header)) {
       request.expiry =
           new Monitor(lnet)

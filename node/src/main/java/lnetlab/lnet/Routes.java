@@ -71,6 +71,11 @@ public record Routes(Lnet lnet) {
     }
   }
 
+  /** How long it takes until every gateway has been checked, or 0 if none is. */
+  public long round() {
+    return all().isEmpty() ? 0 : lnet.settings().span(Parameter.ALIVE_ROUTER_CHECK_INTERVAL);
+  }
+
   boolean leadsTo(Net net) {
     for (Route route : lnet.site().routes) {
       if (route.plan().net().equals(net)) {

@@ -7,6 +7,7 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.Envelope;
+import lnetlab.lnd.OpEvent;
 import lnetlab.lnd.Transport;
 import lnetlab.lnd.connected.ConnectedDriver;
 import lnetlab.lnd.connected.Neighbour;
@@ -65,10 +66,13 @@ public final class O2iblnd implements ConnectedDriver {
     return Optional.of(
         get
             ? new BulkPackets(
-                O2iblndPacket.GET_REQUEST, matched ? O2iblndPacket.WRITE : O2iblndPacket.GET_DONE)
+                O2iblndPacket.GET_REQUEST,
+                matched ? O2iblndPacket.WRITE : O2iblndPacket.GET_DONE,
+                OpEvent.POSTED)
             : new BulkPackets(
                 O2iblndPacket.PUT_REQUEST,
-                matched ? O2iblndPacket.PUT_ACK : O2iblndPacket.PUT_NAK));
+                matched ? O2iblndPacket.PUT_ACK : O2iblndPacket.PUT_NAK,
+                OpEvent.RECEIVED));
   }
 
   @Override

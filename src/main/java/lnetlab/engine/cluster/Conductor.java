@@ -105,7 +105,7 @@ public final class Conductor implements Engine {
   public Outcome conclude() {
     spreadNews();
     unread.readInto(this);
-    if (scheduler.isSettled(nextEvent())) {
+    if (scheduler.conclude(nextEvent())) {
       instructEveryNode(node -> new NodeMessage.Audit(scheduler.auditTime()));
       exchange(0, 0);
       unread.readInto(this);

@@ -238,7 +238,7 @@ public final class LiveCluster {
   /** Keeps a recording on disk that replays, however this process ends. */
   private void save() {
     lastSaved = System.nanoTime();
-    OutFolder.writeWhole(recordingFile, recording.endingAt(now).toYaml());
+    OutFolder.writeWhole(recordingFile, recording.textUpTo(now));
   }
 
   /** The latest status. It answers at once, even while virtual time waits for a JVM. */

@@ -22,6 +22,7 @@ import lnetlab.plan.Trigger;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.spec.CommandEntry;
+import lnetlab.spec.ExpectSpec;
 import lnetlab.spec.OperationSpec;
 import lnetlab.spec.When;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,7 @@ final class Recording {
   /** The number of the last operation that each stream has started. */
   private final Map<Integer, Integer> started = new HashMap<>();
 
+  private final Origin origin;
   private Scenario scenario;
 
   Recording(Scenario original) {
@@ -47,12 +49,13 @@ final class Recording {
                   draft.expect = null;
                   draft.name = original.name();
                 });
+    origin = Origin.named(FILE).with(original.origin().userKeys());
     scenario = compile(file);
   }
 
   /** It reads what would be written, so that a recording always replays. */
-  private static Scenario compile(ScenarioFile file) {
-    return Scenario.of(file.toDocument(Origin.named(FILE)));
+  private Scenario compile(ScenarioFile file) {
+    return Scenario.of(file.toDocument(origin));
   }
 
   Scenario scenario() {
@@ -96,7 +99,7 @@ final class Recording {
     return scenario;
   }
 
-  private static Scenario withItem(ScenarioFile file) {
+  private Scenario withItem(ScenarioFile file) {
     try {
       return compile(file);
     } catch (BadInput bad) {
@@ -168,5 +171,14 @@ final class Recording {
   /** The scenario that replays everything before this time. */
   ScenarioFile endingAt(long time) {
     return scenario.file().edit(draft -> draft.until = When.at(time));
+  }
+
+  /**
+   * The text of that scenario. If nothing has started yet it expects so, or a run would refuse it.
+   */
+  String textUpTo(long time) {
+    boolean idle = started.isEmpty() && !scenario.file().workload().isEmpty();
+    return scenario.toYaml(
+        endingAt(time).edit(draft -> draft.expect = idle ? ExpectSpec.NO_OPERATIONS : null));
   }
 }

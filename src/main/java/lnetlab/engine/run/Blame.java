@@ -19,10 +19,7 @@ import lnetlab.core.time.Time;
 import lnetlab.fault.Edges;
 import lnetlab.fault.FaultInfo;
 import lnetlab.host.RunFact;
-import lnetlab.kernel.HostFault;
 import lnetlab.lnet.LnetFact;
-import lnetlab.net.PacketFault;
-import lnetlab.net.Strike;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
@@ -131,13 +128,7 @@ public final class Blame {
   }
 
   private long release(FaultInfo fault, long time) {
-    Hold hold = Hold.NONE;
-    for (PacketFault each : fault.plan().packetFaults()) {
-      hold = each.strike() instanceof Strike.Delay delay ? delay.hold() : hold;
-    }
-    for (HostFault each : fault.plan().inside()) {
-      hold = each instanceof HostFault.Preempt preempt ? preempt.hold() : hold;
-    }
+    Hold hold = fault.plan().hold();
     return hold.slot() == NamedTimes.NONE
         ? time + hold.by()
         : Math.max(time + 1, scenario.namedTimes().timeOf(hold.slot()));
@@ -248,7 +239,7 @@ public final class Blame {
     }
     return hops.stream()
         .filter(hop -> episode.overlap(hop.time(), hop.time() + PASSAGE) >= 0)
-        .filter(hop -> Ways.reaches(fault, hop.from(), hop.to()))
+        .filter(hop -> fault.plan().actsBetween(hop.from(), hop.to()))
         .mapToLong(Sent::time)
         .max()
         .orElse(-1);

@@ -55,6 +55,10 @@ public final class FaultScheduler implements State, Summarised {
   /** Present in a site, unless something else ends its run. */
   private @Nullable Settling settling;
 
+  /** Present on one wire, with the same exception. */
+  @NotHashed("a search runs on into it once it has met a loop")
+  private @Nullable Watchdog watchdog;
+
   @NotHashed("it follows from the time")
   private long lastEdge = -1;
 
@@ -74,11 +78,13 @@ public final class FaultScheduler implements State, Summarised {
     triggers = new PendingTriggers(scenario.triggers());
     inForce = new FaultsInForce(engine);
     settling = scenario.hasSites() && end() == Time.NEVER ? new Settling() : null;
+    watchdog = !scenario.hasSites() && end() == Time.NEVER ? new Watchdog(scenario.settle()) : null;
   }
 
   /** A live cluster runs until it is stopped. */
   public void neverSettle() {
     settling = null;
+    watchdog = null;
   }
 
   /** Keeps a site from settling before this time. A search knows a fault's end only later. */
@@ -102,17 +108,26 @@ public final class FaultScheduler implements State, Summarised {
 
   /** When {@link #advance} is next needed. */
   public long nextEdge() {
-    return settling == null ? nextEdge : Math.min(nextEdge, settling.nextEdge());
+    return Math.min(
+        nextEdge,
+        settling != null
+            ? settling.nextEdge()
+            : watchdog != null ? watchdog.nextEdge() : Time.NEVER);
+  }
+
+  /** When the run is cut short although it has more to do, once that is decided. */
+  private long stop() {
+    return settling != null ? settling.stop() : watchdog != null ? watchdog.stop() : Time.NEVER;
   }
 
   /** Before this time, no fault begins or ends, and the run is not cut off. */
   public long undisturbedUntil() {
-    return Math.min(Math.min(nextEdge(), end()), settling == null ? Time.NEVER : settling.stop());
+    return Math.min(Math.min(nextEdge(), end()), stop());
   }
 
   /** When a run that is over is judged. */
   public long auditTime() {
-    return settling == null ? lastFact : settling.stop();
+    return settling == null && stop() == Time.NEVER ? lastFact : stop();
   }
 
   /** The time of the last thing that happened. */
@@ -157,6 +172,8 @@ public final class FaultScheduler implements State, Summarised {
   private void onTimesChanged() {
     if (settling != null) {
       settling.resume();
+    } else if (watchdog != null) {
+      watchdog.resume();
     }
     if (lastEdge >= 0 && !scenario.faults().isEmpty()) {
       nextEdge = timetable().nextEdge();
@@ -182,13 +199,13 @@ public final class FaultScheduler implements State, Summarised {
   /** The time of the next edge or event, given the next event's, or never if the run is over. */
   public long nextTime(long nextEvent) {
     long next = Math.min(nextEvent, nextEdge());
-    if (settling != null) {
-      return next < Math.min(end(), settling.stop()) || lastEdge < 0 ? next : Time.NEVER;
-    }
-    if (nextEvent == Time.NEVER && end() == Time.NEVER && !hasEdgeThatMatters()) {
+    if (settling == null
+        && nextEvent == Time.NEVER
+        && end() == Time.NEVER
+        && !hasEdgeThatMatters()) {
       return Time.NEVER;
     }
-    return next < end() || lastEdge < 0 ? next : Time.NEVER;
+    return next < Math.min(end(), stop()) || lastEdge < 0 ? next : Time.NEVER;
   }
 
   /**
@@ -215,22 +232,34 @@ public final class FaultScheduler implements State, Summarised {
    */
   public boolean abandonTrigger() {
     Trigger trigger = triggers.holding(namedTimes);
-    if (trigger == null || end() != Time.NEVER) {
+    if (trigger == null || end() != Time.NEVER || looping() != null) {
       return false;
     }
-    long now = settling == null ? lastFact : settling.stop();
+    long now = auditTime();
     engine.add(now, History.NO_NODE, new RunFact.TriggerAbandoned(trigger.releases()));
     resolve(trigger.slot(), now + lookahead);
     return true;
   }
 
-  /** Whether a run that is over had nothing left to do, so that what is unfinished is stuck. */
-  public boolean isSettled(long nextEvent) {
+  /**
+   * Ends the history of a run that is over. It gives whether nothing was left to do, so that what
+   * is unfinished is stuck.
+   */
+  public boolean conclude(long nextEvent) {
+    RunFact.Looping looping = looping();
+    if (looping != null) {
+      engine.add(stop(), History.NO_NODE, looping);
+      return false;
+    }
     boolean idle =
         settling == null
             ? nextEvent == Time.NEVER && !hasEdgeThatMatters()
             : settling.stop() != Time.NEVER;
     return idle && triggers.holding(namedTimes) == null;
+  }
+
+  private RunFact.@Nullable Looping looping() {
+    return watchdog == null ? null : watchdog.finding();
   }
 
   /** Carries out the edges of this instant, which come before all its events. */
@@ -257,11 +286,11 @@ public final class FaultScheduler implements State, Summarised {
       }
     }
     nextEdge = timetable().nextEdge();
-    if (settling != null
+    if (watchdog != null && watchdog.nextEdge() <= now) {
+      watchdog.advance(now, lookahead, namedTimes.latest(), scenario);
+    } else if (settling != null
         && settling.nextEdge() <= now
-        && settling.advance(
-            new Settling.Conditions(
-                now, lookahead, namedTimes.latest(), hasEdgeThatMatters(), scenario.settle()))) {
+        && settling.advance(conditionsAt(now))) {
       IntStream.range(0, scenario.nodes().size())
           .filter(this::isOn)
           .forEach(
@@ -270,14 +299,27 @@ public final class FaultScheduler implements State, Summarised {
     }
   }
 
+  /** A port tries a packet again every second, and it may have to cross twice. */
+  private Settling.Conditions conditionsAt(long now) {
+    long passage =
+        Time.SECOND
+            + 2
+                * (scenario.fabric().links().longestPassage()
+                    + scenario.plans().get(0).workDelay());
+    return new Settling.Conditions(
+        now, lookahead, namedTimes.latest(), hasEdgeThatMatters(), scenario.settle(), passage);
+  }
+
   /** Follows the history, for triggers and for the store. */
   public void observe(long time, int node, Fact fact) {
     lastFact = fact instanceof Survey.Answer || fact instanceof FixReached ? lastFact : time;
     if (settling != null) {
       settling.observe(time, fact);
+    } else if (watchdog != null) {
+      watchdog.observe(time, node, fact, scenario);
     }
     if (fact instanceof FaultFired firing) {
-      triggers.onFired(firing.fault());
+      onFired(time, firing);
     } else if (fact instanceof FileFact.BlockStored stored) {
       engine.schedule(store().store(stored, node, diskDone(time)));
     } else if (fact instanceof FileFact.BlockRequested wanted) {
@@ -287,6 +329,15 @@ public final class FaultScheduler implements State, Summarised {
       if (occurrence != null) {
         triggers.forEachMetBy(occurrence, trigger -> onMet(trigger, time));
       }
+    }
+  }
+
+  private void onFired(long time, FaultFired firing) {
+    triggers.onFired(firing.fault());
+    FaultInfo fault = scenario.faults().get(firing.fault());
+    long hold = fault.plan().hold().by();
+    if (settling != null && hold > 0 && (!firing.op().isNone() || fault.holdsOnlySome())) {
+      settling.onHold(time, hold, namedTimes.latest(), scenario.settle());
     }
   }
 

@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
@@ -46,7 +48,7 @@ final class IdleFaults implements History {
     }
   }
 
-  /** The faults of the file that never took effect. Those that chaos drew often miss. */
+  /** The faults of the file that never took effect. One that chaos drew may miss. */
   List<FaultInfo> unfired(FaultScheduler scheduler) {
     return scheduler.scenario().faults().stream()
         .filter(fault -> !fault.drawn() && !fault.fault().tookEffect(new Seen(fault, scheduler)))
@@ -143,8 +145,13 @@ final class IdleFaults implements History {
               + fault.summary()
               + " never came, so it ended when nothing else was left");
     }
+    Set<Integer> drawn =
+        faults.stream()
+            .filter(FaultInfo::drawn)
+            .map(fault -> fault.span().at())
+            .collect(Collectors.toSet());
     scheduler.unresolvedTriggers().stream()
-        .filter(trigger -> trigger.releases() < 0)
+        .filter(trigger -> trigger.releases() < 0 && !drawn.contains(trigger.slot()))
         .forEach(
             trigger ->
                 warnings.add(

@@ -4,9 +4,11 @@ import java.util.List;
 import java.util.Objects;
 import lnetlab.check.Violation;
 import lnetlab.fault.FaultInfo;
+import lnetlab.io.BadInput;
 import lnetlab.result.Result;
 import lnetlab.scenario.Expectation;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,12 @@ public record Outcome(
             troubles,
             setbacks,
             facts);
+  }
+
+  /** This, or {@link BadInput} if its workload never started. */
+  public Outcome ifStarted() {
+    WorkloadStart.checkAfter(scenario, result);
+    return this;
   }
 
   /** How the result differs from the scenario's {@code expect} or, with none, from safe. */

@@ -2,7 +2,10 @@ package lnetlab.engine.run;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +29,8 @@ import lnetlab.lnd.FactClass;
 import lnetlab.lnet.LnetFact;
 import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
+import lnetlab.result.Impact;
+import lnetlab.result.Latency;
 import lnetlab.result.Result;
 import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
@@ -43,6 +48,7 @@ public final class ResultCollector implements History {
   private final Troubles troubles = new Troubles();
   private final FixCounts fixes = new FixCounts();
   private final Setbacks setbacks;
+  private final Map<OpId, Long> waits = new HashMap<>();
   private final boolean site;
   private final long planned;
   private long facts;
@@ -84,6 +90,7 @@ public final class ResultCollector implements History {
       Operations.Entry state = requireNonNull(checker.operations().find(ended.op()));
       load.add(time, time - state.started(), state.size(), ended.status() == 0);
       setbacks.onEnd(time, node, ended, state.started());
+      keepWait(state, time);
     } else if (fact instanceof OpFact.OpStarted started) {
       setbacks.stalls().onStart(time, node, started.op());
     } else if (fact instanceof LnetFact.Dispatched sent) {
@@ -96,11 +103,27 @@ public final class ResultCollector implements History {
       setbacks.blame().onEdge(time, edge);
     } else if (fact instanceof RunFact.PoweredOff) {
       setbacks.stalls().onStop(time, node);
+      setbacks.deadlocks().onPowerOff(time, node);
+      checker.operations().openOn(node).forEach(state -> leaveUnfinished(state, time));
+    } else if (fact instanceof LnetFact.BuffersHeld held) {
+      setbacks.deadlocks().add(time, node, held);
     }
     idle.add(time, node, fact);
     commands.add(time, node, fact);
     if (site) {
       troubles.add(time, node, fact);
+    }
+  }
+
+  private void leaveUnfinished(Operations.Entry state, long time) {
+    load.addWait(time, time - state.started());
+    setbacks.onUnfinished(time, state.initiator(), state.op(), state.started());
+    keepWait(state, time);
+  }
+
+  private void keepWait(Operations.Entry state, long time) {
+    if (checker.isListed(state.op())) {
+      waits.put(state.op(), time - state.started());
     }
   }
 
@@ -141,7 +164,15 @@ public final class ResultCollector implements History {
     warnings.addAll(FixCounts.warnings(reached));
     Map<String, Long> counters = new LinkedHashMap<>();
     Stream.of(Counter.values()).forEach(counter -> counters.put(counter.key(), count(counter)));
-    setbacks.stalls().finish(endOf(scheduler));
+    long end = endOf(scheduler);
+    setbacks.stalls().finish(end);
+    checker
+        .operations()
+        .allOpen()
+        .sorted(Comparator.comparing(Operations.Entry::op))
+        .forEach(state -> leaveUnfinished(state, end));
+    long unfinished = count(Counter.OPERATIONS) - count(Counter.SUCCEEDED) - count(Counter.FAILED);
+    Latency latency = load.latencies().asLatency();
     Result result =
         new Result(
             Result.FORMAT,
@@ -149,6 +180,7 @@ public final class ResultCollector implements History {
             engine,
             scenario.seed(),
             checker.violations().isEmpty() ? Verdict.SAFE : Verdict.VIOLATED,
+            Impact.of(count(Counter.FAILED) + unfinished, latency.max()),
             digest.value(),
             checker.violations().stream().map(violation -> describe(violation, scenario)).toList(),
             singleOperations(scenario),
@@ -156,6 +188,7 @@ public final class ResultCollector implements History {
                 count(Counter.OPERATIONS),
                 count(Counter.SUCCEEDED),
                 count(Counter.FAILED),
+                unfinished,
                 Time.seconds(scheduler.lastFact())),
             counters,
             processes,
@@ -164,14 +197,12 @@ public final class ResultCollector implements History {
             IntStream.range(0, scenario.commands().size())
                 .mapToObj(number -> commands.describe(number, scheduler))
                 .toList(),
-            load.latencies().asLatency(),
+            latency,
             Time.seconds(setbacks.longestStall()),
             setbacks.errors(),
             idle.describe(scheduler),
             setbacks.failures(scenario),
-            setbacks.stalls().spells().stream()
-                .map(spell -> Stalls.describe(spell, scenario))
-                .toList(),
+            setbacks.stalls(scenario),
             List.of(),
             new Result.Coverage(reached));
     return new Outcome(
@@ -223,10 +254,15 @@ public final class ResultCollector implements History {
               OpId op = new OpId(source.plan().number(), 1);
               Operations.Entry state = checker.operations().find(op);
               SinkData data = state == null ? SinkData.UNTOUCHED : state.data();
+              BigDecimal seconds = waits.containsKey(op) ? Time.seconds(waits.get(op)) : null;
               return state == null || state.health() == null
-                  ? new Result.Operation(scenario.ops().name(op), null, data, null)
+                  ? new Result.Operation(scenario.ops().name(op), null, data, null, seconds)
                   : new Result.Operation(
-                      scenario.ops().name(op), state.status(), data, state.health().name());
+                      scenario.ops().name(op),
+                      state.status(),
+                      data,
+                      state.health().name(),
+                      seconds);
             })
         .toList();
   }

@@ -1,6 +1,6 @@
 package lnetlab.engine.run;
 
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -17,10 +17,28 @@ import org.jspecify.annotations.Nullable;
 
 /** A run's failures and stalls, each with the fault behind it. */
 public final class Setbacks {
-  /** An operation that failed or stalled, with when that was over and the fault behind it. */
-  public record Witness(OpId op, long time, Blame.@Nullable Cause cause) {}
+  /** An operation that failed or waited, with its life and the fault behind it. */
+  public record Witness(OpId op, long started, long time, Blame.@Nullable Cause cause) {
+    public long waited() {
+      return time - started;
+    }
+  }
 
-  private record Kind(int status, @Nullable Integer fault, Result.@Nullable Link link) {}
+  /**
+   * What one initiator suffered.
+   *
+   * @param lost how many of its operations failed or never ended
+   * @param slowest the one that waited longest, of those and of any that took a second
+   */
+  public record Suffering(int node, long lost, @Nullable Witness firstLost, Witness slowest) {
+    private static final Comparator<Suffering> WORSE =
+        Comparator.comparingLong(Suffering::lost)
+            .thenComparingLong(each -> each.slowest().waited())
+            .thenComparingInt(each -> -each.node());
+  }
+
+  private record Kind(
+      int status, @Nullable Integer fault, Result.@Nullable Link link, boolean deadlock) {}
 
   private static final class Group {
     final Witness first;
@@ -34,10 +52,12 @@ public final class Setbacks {
   private final Blame blame;
   private final Stalls stalls;
   private final Map<Kind, Group> groups = new LinkedHashMap<>();
-  private final Int2LongOpenHashMap failedByNode = new Int2LongOpenHashMap(2);
+  private final Int2ObjectOpenHashMap<Suffering> byNode = new Int2ObjectOpenHashMap<>(2);
+  private final Deadlocks deadlocks;
 
   Setbacks(Scenario scenario) {
     blame = new Blame(scenario);
+    deadlocks = new Deadlocks(scenario);
     stalls = new Stalls(scenario.nodes().size(), blame);
   }
 
@@ -49,21 +69,61 @@ public final class Setbacks {
     return stalls;
   }
 
+  public Deadlocks deadlocks() {
+    return deadlocks;
+  }
+
   void onEnd(long time, int node, OpFact.OpEnded ended, long started) {
     if (ended.status() == 0) {
+      if (time - started >= Time.SECOND) {
+        suffer(node, ended.op(), started, time, false);
+      }
       stalls.onSuccess(time, node, ended.op());
     } else {
-      Blame.Cause cause = blame.of(ended.op(), started, time);
+      Witness witness = suffer(node, ended.op(), started, time, true);
+      Blame.Cause cause = witness.cause();
       Kind kind =
           cause == null
-              ? new Kind(ended.status(), null, null)
-              : new Kind(ended.status(), cause.episode().fault(), cause.link());
-      groups.computeIfAbsent(kind, unused -> new Group(new Witness(ended.op(), time, cause)))
-          .count++;
-      failedByNode.addTo(node, 1);
+              ? new Kind(
+                  ended.status(),
+                  null,
+                  null,
+                  deadlocks.behind(ended.op(), started, time).isPresent())
+              : new Kind(ended.status(), cause.episode().fault(), cause.link(), false);
+      groups.computeIfAbsent(kind, unused -> new Group(witness)).count++;
       stalls.onFailure(time, node, ended.op());
     }
     blame.forget(ended.op());
+  }
+
+  /** The run has ended first, or the node has lost its power. */
+  void onUnfinished(long time, int node, OpId op, long started) {
+    suffer(node, op, started, time, true);
+    blame.forget(op);
+  }
+
+  private Witness suffer(int node, OpId op, long started, long time, boolean lost) {
+    deadlocks.look(time);
+    Suffering before = byNode.get(node);
+    if (before != null && !lost && time - started <= before.slowest().waited()) {
+      return before.slowest();
+    }
+    Blame.Cause cause = blame.of(op, started, time);
+    // A fault that was over before is weaker evidence than a deadlock at the time.
+    boolean cleared =
+        cause != null
+            && cause.link() == Result.Link.AFTER
+            && deadlocks.behind(op, started, time).isPresent();
+    Witness witness = new Witness(op, started, time, cleared ? null : cause);
+    Suffering old = before == null ? new Suffering(node, 0, null, witness) : before;
+    byNode.put(
+        node,
+        new Suffering(
+            node,
+            old.lost() + (lost ? 1 : 0),
+            lost && old.firstLost() == null ? witness : old.firstLost(),
+            witness.waited() > old.slowest().waited() ? witness : old.slowest()));
+    return witness;
   }
 
   Map<String, Long> errors() {
@@ -85,6 +145,7 @@ public final class Setbacks {
                     group.getValue().count,
                     group.getKey().fault(),
                     group.getKey().link(),
+                    group.getKey().deadlock(),
                     scenario.ops().name(group.getValue().first.op()),
                     Time.seconds(group.getValue().first.time())))
         .toList();
@@ -95,17 +156,38 @@ public final class Setbacks {
         .sorted(Comparator.comparingLong(group -> -group.getValue().count));
   }
 
+  /** The node that lost the most operations or, among those, waited longest. */
+  public Optional<Suffering> worstHit() {
+    return byNode.values().stream().max(Suffering.WORSE);
+  }
+
+  /** The operation that waited longest, if any failed or took a second. */
+  public Optional<Witness> slowest() {
+    return byNode.values().stream()
+        .max(
+            Comparator.<Suffering>comparingLong(each -> each.slowest().waited())
+                .thenComparing(Suffering.WORSE))
+        .map(Suffering::slowest);
+  }
+
   /** The first operation of each group of failures, the largest group first. */
   public List<Witness> firstFailures() {
     return largestFirst().map(group -> group.getValue().first).toList();
   }
 
-  /** An operation that waited in the longest stall, if that lasted a second or had a failure. */
-  public Optional<Witness> longestStalled() {
+  List<Result.Stall> stalls(Scenario scenario) {
     return stalls.spells().stream()
-        .filter(spell -> !spell.op.isNone())
-        .max(Stalls.SHORTER)
-        .map(spell -> new Witness(spell.op, spell.over, spell.cause));
+        .map(
+            spell ->
+                Stalls.describe(
+                    spell,
+                    spell.episode == null
+                        && !spell.op.isNone()
+                        && deadlocks
+                            .behind(spell.op, spell.from, spell.from + spell.longest)
+                            .isPresent(),
+                    scenario))
+        .toList();
   }
 
   public long longestStall() {
@@ -117,8 +199,8 @@ public final class Setbacks {
     return stalls.count();
   }
 
-  public long failedOn(int node) {
-    return failedByNode.get(node);
+  public Optional<Suffering> of(int node) {
+    return Optional.ofNullable(byNode.get(node));
   }
 
   /** When the faults were in force, as far as the first 2,000 times. */

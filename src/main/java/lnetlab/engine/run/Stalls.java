@@ -193,7 +193,7 @@ final class Stalls {
         .toList();
   }
 
-  static Result.Stall describe(Spell spell, Scenario scenario) {
+  static Result.Stall describe(Spell spell, boolean deadlock, Scenario scenario) {
     Episode episode = spell.episode;
     boolean over = episode != null && episode.until() <= spell.over;
     return new Result.Stall(
@@ -202,6 +202,7 @@ final class Stalls {
         Time.seconds(spell.longest),
         spell.failed,
         episode == null ? null : episode.fault(),
+        deadlock,
         spell.recovered ? Time.seconds(spell.over) : null,
         episode == null || !spell.recovered
             ? null

@@ -2,15 +2,8 @@ package lnetlab.engine.run;
 
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.List;
-import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
-import lnetlab.app.workload.StreamPlan;
-import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.fault.FaultInfo;
-import lnetlab.fault.FaultPlan;
-import lnetlab.kernel.HostFault;
-import lnetlab.net.Side;
 import lnetlab.plan.Hops;
 import lnetlab.plan.OpTable;
 import lnetlab.scenario.Scenario;
@@ -29,11 +22,7 @@ public final class Ways {
   }
 
   private List<Hops.Hop> find(OpTable.Source source) {
-    StreamPlan.FileTarget file = source.plan().file();
-    return IntStream.of(file == null ? new int[] {source.plan().target()} : file.servers())
-        .mapToObj(target -> scenario.tables().hops().between(source.initiator(), target))
-        .flatMap(List::stream)
-        .toList();
+    return scenario.tables().hopsOf(source).toList();
   }
 
   boolean passes(OpId op, int node) {
@@ -54,34 +43,6 @@ public final class Ways {
 
   /** Whether a fault with a beginning and an end acts on a node or a link that it could use. */
   public boolean reaches(FaultInfo fault, OpId op) {
-    return of(op).stream()
-        .anyMatch(
-            hop ->
-                actsBetween(
-                    fault,
-                    hop.from(),
-                    hop.to(),
-                    (one, other) -> one.touches(hop.from()) && other.touches(hop.to())));
-  }
-
-  /** The same for the link between two interfaces. */
-  static boolean reaches(FaultInfo fault, InterfaceId from, InterfaceId to) {
-    return actsBetween(
-        fault, from.node(), to.node(), (one, other) -> one.contains(from) && other.contains(to));
-  }
-
-  private static boolean actsBetween(
-      FaultInfo fault, int from, int to, BiPredicate<Side, Side> joins) {
-    FaultPlan plan = fault.plan();
-    BiPredicate<Side, Side> eitherWay = joins.or((one, other) -> joins.test(other, one));
-    if (!plan.partitions().isEmpty()) {
-      return plan.partitions().stream().anyMatch(cut -> eitherWay.test(cut.first(), cut.second()));
-    }
-    for (HostFault inside : plan.inside()) {
-      if (inside instanceof HostFault.ConnectionReset reset) {
-        return eitherWay.test(reset.first(), reset.second());
-      }
-    }
-    return fault.actsOn(from) || fault.actsOn(to);
+    return of(op).stream().anyMatch(hop -> fault.plan().actsBetween(hop.from(), hop.to()));
   }
 }

@@ -57,7 +57,10 @@ final class Baseline {
   private final Scenario changed;
   private final FixCounts fixCounts = new FixCounts();
 
-  Baseline(Scenario scenario, Overrides change) {
+  private final StepBound mostSteps;
+
+  Baseline(Scenario scenario, Overrides change, StepBound mostSteps) {
+    this.mostSteps = mostSteps;
     this.scenario = scenario;
     this.change = change;
     changed = scenario.with(change);
@@ -92,7 +95,8 @@ final class Baseline {
   /** A baseline that differs from the scenario in only this one of the {@link #differences}. */
   Baseline narrowedTo(Fix fix) {
     List<Fix> only = List.of(fix);
-    return new Baseline(scenario, has(fix) ? Overrides.adding(only) : Overrides.removing(only));
+    return new Baseline(
+        scenario, has(fix) ? Overrides.adding(only) : Overrides.removing(only), mostSteps);
   }
 
   boolean has(Fix fix) {
@@ -110,12 +114,12 @@ final class Baseline {
   }
 
   private @Nullable Violation regressionIn(Scenario own, Predicate<Violation> wanted, Proof proof) {
-    Fates ours = Fates.of(own);
+    Fates ours = Fates.of(own, 2 * mostSteps.get());
     if (ours.all().values().stream().allMatch(fate -> fate.succeeded() && fate.arrived)) {
       return null;
     }
     Scenario other = own.with(change);
-    Fates theirs = Fates.of(other);
+    Fates theirs = Fates.of(other, 2 * mostSteps.get());
     count(theirs);
     List<Violation> suspects = new ArrayList<>();
     ours.all()
@@ -132,7 +136,7 @@ final class Baseline {
     return firstThatIsNoLuck(suspects, own, other, theirs, proof);
   }
 
-  private static @Nullable Violation firstThatIsNoLuck(
+  private @Nullable Violation firstThatIsNoLuck(
       List<Violation> suspects, Scenario own, Scenario other, Fates successes, Proof proof) {
     Map<OpId, Integer> failures = new HashMap<>();
     for (int repeat = 1; repeat <= proof.mostRepeats() && !suspects.isEmpty(); repeat++) {
@@ -159,8 +163,7 @@ final class Baseline {
   /**
    * Every other repeat begins each outage up to a millisecond sooner, and ends it that much later.
    */
-  private static Map<OpId, Fates.Fate> repeated(
-      Scenario scenario, int repeat, List<Violation> suspects) {
+  private Map<OpId, Fates.Fate> repeated(Scenario scenario, int repeat, List<Violation> suspects) {
     long margin = repeat % 2 == 0 ? Fates.SAME_TIME >> (repeat - 2) % 8 : 0;
     NamedTimes times = scenario.namedTimes();
     for (FaultInfo fault : scenario.faults()) {
@@ -176,6 +179,7 @@ final class Baseline {
     }
     return Fates.of(
             scenario.with(times),
+            2 * mostSteps.get(),
             new Turns(repeat),
             fates -> suspects.stream().map(Violation::op).allMatch(fates::isDecided))
         .all();

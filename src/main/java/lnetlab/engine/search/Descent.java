@@ -2,6 +2,7 @@ package lnetlab.engine.search;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -76,6 +77,11 @@ final class Descent implements Decider {
   /** Whether the walk is in the middle of a stretch that has no choices. */
   private boolean coasting;
 
+  /** The states of that stretch. One that comes twice is a loop, which must run on to be judged. */
+  private final LongOpenHashSet stretch = new LongOpenHashSet();
+
+  private boolean looping;
+
   private boolean arrived = true;
   private long movesSinceGiving;
 
@@ -127,8 +133,8 @@ final class Descent implements Decider {
     return fingerprint.drifted();
   }
 
-  long steps() {
-    return walk.steps();
+  Walk walk() {
+    return walk;
   }
 
   /** How many moves lead to the first state with choices to spare, or -1 if there is none. */
@@ -192,6 +198,10 @@ final class Descent implements Decider {
     Violation violation = walk.violation();
     boolean wasCoasting = coasting;
     coasting = false;
+    if (!wasCoasting) {
+      stretch.clear();
+      looping = false;
+    }
     if (violation != null || !going) {
       endRun(violation);
     } else if (isWorthSearching(wasCoasting)) {
@@ -211,10 +221,14 @@ final class Descent implements Decider {
     if (walk.beganTooEarly()) {
       return false;
     }
-    if (walk.hasJustBegun() || (wasCoasting && !walk.isAtSilence())) {
+    if (looping || walk.hasJustBegun() || (wasCoasting && !walk.isAtSilence())) {
       return true;
     }
     long key = fingerprint.of(walk, pass.exact());
+    looping = wasCoasting && !stretch.add(key);
+    if (looping) {
+      return true;
+    }
     int left = walk.faultsLeft() + 1;
     if (fresh.get(key) >= left || pass.visited().get(key) >= left) {
       return false;

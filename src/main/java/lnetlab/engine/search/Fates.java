@@ -90,16 +90,16 @@ final class Fates implements History {
     this.scenario = scenario;
   }
 
-  static Fates of(Scenario scenario) {
-    return of(scenario, HostChooser.NONE, fates -> false);
+  static Fates of(Scenario scenario, long steps) {
+    return of(scenario, steps, HostChooser.NONE, fates -> false);
   }
 
-  /** Ends the run early, once enough is known. */
-  static Fates of(Scenario scenario, HostChooser chooser, Predicate<Fates> enough) {
+  /** Ends the run early, once enough is known or it has taken this many steps. */
+  static Fates of(Scenario scenario, long steps, HostChooser chooser, Predicate<Fates> enough) {
     Fates fates = new Fates(scenario);
     World world = new World(scenario, fates, PacketChooser.NONE, chooser);
     boolean going = true;
-    while (going) {
+    for (long left = steps; going && left > 0; left -= STEPS_BETWEEN_LOOKS) {
       going = world.run(STEPS_BETWEEN_LOOKS) && !enough.test(fates);
     }
     fates.namedTimes = world.namedTimes();

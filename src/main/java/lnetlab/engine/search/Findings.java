@@ -295,7 +295,7 @@ public final class Findings {
 
   private Optional<TrialRun> replay(ScenarioFile file) {
     Baseline baseline = space.baseline();
-    Optional<TrialRun> run = TrialRun.of(space.scenario(), file);
+    Optional<TrialRun> run = TrialRun.of(space.scenario(), file, 2 * space.mostSteps().get());
     return baseline == null
         ? run.filter(each -> !each.violations().isEmpty())
         : run.flatMap(
@@ -352,7 +352,8 @@ public final class Findings {
                           ? expectationOfRegression(replay)
                           : ExpectSpec.violation(main.kind());
                 });
-    Outcome outcome = Sim.run(Scenario.of(Document.parse(name + ".yaml", file.toYaml())));
+    Outcome outcome =
+        Sim.run(Scenario.of(Document.parse(name + ".yaml", space.scenario().toYaml(file))));
     if (!outcome.unmet().isEmpty()) {
       throw new IllegalStateException(
           "a shrunk finding does not replay:\n" + outcome.scenario().document().toYaml());
@@ -374,6 +375,7 @@ public final class Findings {
     return new ExpectSpec(
         new ExpectSpec.OutcomeSpec(
             result.verdict(),
+            null,
             List.copyOf(result.kinds()),
             ending,
             Map.of(),

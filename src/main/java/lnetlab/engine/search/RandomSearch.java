@@ -21,6 +21,7 @@ public record RandomSearch(long runs, int shard, int shards, int threads) {
     AtomicLong nextGroup = new AtomicLong(shard % shards);
     AtomicLong done = new AtomicLong();
     AtomicLong steps = new AtomicLong();
+    AtomicLong cutShort = new AtomicLong();
     Supplier<Coverage> worker =
         () -> {
           Coverage coverage = new Coverage();
@@ -37,7 +38,8 @@ public record RandomSearch(long runs, int shard, int shards, int threads) {
                         outOfTime,
                         candidates));
             coverage.addAll(ofGroup);
-            steps.addAndGet(members.steps());
+            steps.addAndGet(members.walk().steps());
+            cutShort.addAndGet(members.walk().cutShort());
             progress.report(
                 "Runs", total, runs == Long.MAX_VALUE ? -1 : Math.max(total, runs / shards));
           }
@@ -52,6 +54,7 @@ public record RandomSearch(long runs, int shard, int shards, int threads) {
         0,
         steps.get(),
         all.operations,
+        cutShort.get(),
         null,
         all.list(space.scenario(), true),
         all.list(space.scenario(), false),

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import lnetlab.engine.sim.Sim;
 import lnetlab.fault.FailLocFault;
 import lnetlab.fault.Fault;
 import lnetlab.fault.FaultInfo;
@@ -91,7 +92,7 @@ record RealMeans(Predicate<TrialRun> wanted, BooleanSupplier outOfTime) {
   }
 
   private Optional<TrialRun> attempt(TrialRun run, ScenarioFile changed) {
-    return TrialRun.of(run.scenario(), changed)
+    return TrialRun.of(run.scenario(), changed, Sim.stepsForVariantOf(run.facts()))
         .filter(each -> each.abandoned() <= run.abandoned())
         .filter(wanted);
   }

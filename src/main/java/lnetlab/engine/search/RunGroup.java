@@ -84,8 +84,8 @@ final class RunGroup implements History {
     }
   }
 
-  long steps() {
-    return walk.steps();
+  Walk walk() {
+    return walk;
   }
 
   @Override

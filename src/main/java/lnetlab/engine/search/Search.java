@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param runs random runs, or the ends of runs that an exhaustive search reached
  * @param transitions moves from one instant to the next, in an exhaustive search
  * @param steps events that the model took
- * @param stopped why an exhaustive search did not cover its bounds, or null
+ * @param cutShort the runs that were given up because they went on too long
+ * @param stopped why it ended before it had done what was asked, or null
  * @param fixes how often each fix that was switched by hand made a difference
  * @param violations each distinct first violation, as its kind and operations
  */
@@ -26,19 +27,43 @@ public record Search(
     long transitions,
     long steps,
     long operations,
+    long cutShort,
     @Nullable String stopped,
     List<String> reached,
     List<String> missed,
     Map<String, Long> fixes,
     List<Candidate> candidates,
     Set<String> violations) {
+  private static final String INTERRUPTED = "it was interrupted";
+
   /** The shards of earlier releases have no counts of fixes. */
   public Search {
     fixes = requireNonNullElse(fixes, Map.of());
   }
 
   public boolean isComplete() {
-    return exhaustive && stopped == null;
+    return exhaustive && stopped == null && cutShort == 0;
+  }
+
+  public boolean wasInterrupted() {
+    return INTERRUPTED.equals(stopped);
+  }
+
+  public Search interrupted() {
+    return new Search(
+        exhaustive,
+        runs,
+        states,
+        transitions,
+        steps,
+        operations,
+        cutShort,
+        INTERRUPTED,
+        reached,
+        missed,
+        fixes,
+        candidates,
+        violations);
   }
 
   /** What this search and another shard of it did together. */
@@ -55,7 +80,8 @@ public record Search(
         0,
         steps + other.steps,
         operations + other.operations,
-        null,
+        cutShort + other.cutShort,
+        stopped != null ? stopped : other.stopped,
         Stream.concat(reached.stream(), missed.stream().filter(other.reached::contains)).toList(),
         neither,
         counts,

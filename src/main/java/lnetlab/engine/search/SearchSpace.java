@@ -43,7 +43,8 @@ record SearchSpace(
     long quietFrom,
     @Nullable Baseline baseline,
     long horizon,
-    long operations) {
+    long operations,
+    StepBound mostSteps) {
   static SearchSpace of(Scenario given) {
     Scenario scenario =
         given.edit(
@@ -89,6 +90,7 @@ record SearchSpace(
         scenario.hasSites() && chaos.until() == Time.NEVER
             ? Math.max(lastPlanned(scenario), chaos.at()) + chaos.maxDelay()
             : Time.NEVER;
+    StepBound mostSteps = new StepBound(scenario);
     return new SearchSpace(
         scenario,
         chaos,
@@ -98,9 +100,10 @@ record SearchSpace(
         onReceives,
         scenario.hasSites() ? chaos.maxDelay() : Time.NEVER,
         quietFrom,
-        chaos.against() == null ? null : new Baseline(scenario, chaos.against()),
+        chaos.against() == null ? null : new Baseline(scenario, chaos.against(), mostSteps),
         horizonOf(scenario, chaos, quietFrom),
-        scenario.ops().total());
+        scenario.ops().total(),
+        mostSteps);
   }
 
   /** The last time that the scenario fixes, or at which a repeated operation starts. */

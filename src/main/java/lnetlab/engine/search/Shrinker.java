@@ -12,6 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.time.NamedTimes;
+import lnetlab.engine.sim.Sim;
 import lnetlab.fault.Fault;
 import lnetlab.fault.TimeKey;
 import lnetlab.plan.TimeSlot;
@@ -32,6 +33,7 @@ final class Shrinker {
 
   private final Predicate<TrialRun> goal;
   private final BooleanSupplier mustStop;
+  private final long mostSteps;
   private TrialRun best;
 
   Shrinker(TrialRun start, Predicate<TrialRun> goal) {
@@ -43,6 +45,7 @@ final class Shrinker {
     this.goal = goal;
     this.mustStop = mustStop;
     best = start;
+    mostSteps = Sim.stepsForVariantOf(start.facts());
   }
 
   static Predicate<TrialRun> having(ViolationKind kind) {
@@ -205,7 +208,7 @@ final class Shrinker {
       return false;
     }
     Optional<TrialRun> replay =
-        TrialRun.of(best.scenario(), changed)
+        TrialRun.of(best.scenario(), changed, mostSteps)
             .filter(run -> run.abandoned() <= best.abandoned() && goal.test(run));
     replay.ifPresent(run -> best = run);
     return replay.isPresent();

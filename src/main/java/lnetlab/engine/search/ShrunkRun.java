@@ -39,7 +39,7 @@ public record ShrunkRun(Scenario scenario, String kept) {
     return violation(outcome)
         .or(() -> expectation(outcome))
         .or(() -> errno(outcome))
-        .map(symptom -> shrink(outcome.scenario(), symptom, progress));
+        .map(symptom -> shrink(outcome, symptom, progress));
   }
 
   private static Optional<Symptom> violation(Outcome outcome) {
@@ -110,13 +110,14 @@ public record ShrunkRun(Scenario scenario, String kept) {
     return requireNonNull(scenario.expectation()).differences(result, scenario.builds()).stream();
   }
 
-  private static ShrunkRun shrink(Scenario scenario, Symptom symptom, Progress progress) {
+  private static ShrunkRun shrink(Outcome outcome, Symptom symptom, Progress progress) {
+    Scenario scenario = outcome.scenario();
     ScenarioFile plain =
         scenario.withChaosWrittenOut().edit(draft -> draft.expect = symptom.expect());
     AtomicLong trials = new AtomicLong();
     Shrinker shrinker =
         new Shrinker(
-            TrialRun.of(scenario, plain).orElseThrow(),
+            TrialRun.of(scenario, plain, Long.MAX_VALUE).orElseThrow(),
             run -> {
               progress.report("Shrinking", trials.incrementAndGet(), -1);
               return symptom.holds().test(run);

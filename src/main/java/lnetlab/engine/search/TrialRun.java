@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import lnetlab.check.Checker;
 import lnetlab.check.Violation;
@@ -29,6 +30,7 @@ import lnetlab.scenario.ScenarioFile;
  *
  * @param onsets when each fault first began or struck, by its number
  * @param abandoned how many of its triggers never came
+ * @param facts the length of its history
  */
 record TrialRun(
     Scenario scenario,
@@ -37,9 +39,12 @@ record TrialRun(
     Map<OpEvent.Occurrence, Long> occurrences,
     List<HistoryEntry> turningPoints,
     Map<Integer, Long> onsets,
-    int abandoned) {
-  /** Runs another form of a scenario. It is empty if that is no longer valid. */
-  static Optional<TrialRun> of(Scenario original, ScenarioFile file) {
+    int abandoned,
+    long facts) {
+  /**
+   * Runs another form of a scenario. It is empty if that is no longer valid, or takes more steps.
+   */
+  static Optional<TrialRun> of(Scenario original, ScenarioFile file, long steps) {
     Scenario scenario;
     try {
       scenario = original.with(file);
@@ -51,10 +56,12 @@ record TrialRun(
     List<HistoryEntry> turningPoints = new ArrayList<>();
     Map<Integer, Long> onsets = new HashMap<>();
     AtomicInteger abandoned = new AtomicInteger();
+    AtomicLong facts = new AtomicLong();
     World world =
         new World(
             scenario,
             (time, node, fact) -> {
+              facts.incrementAndGet();
               if (checker.violations().isEmpty()
                   && (fact instanceof RunFact.PoweredOff
                       || (fact instanceof DriverFact.Transition handling
@@ -73,7 +80,9 @@ record TrialRun(
                 occurrences.putIfAbsent(occurrence, time);
               }
             });
-    world.runToEnd();
+    if (!world.endsWithin(steps)) {
+      return Optional.empty();
+    }
     return Optional.of(
         new TrialRun(
             scenario,
@@ -82,7 +91,8 @@ record TrialRun(
             occurrences,
             turningPoints,
             onsets,
-            abandoned.get() + world.scheduler().unresolvedTriggers().size()));
+            abandoned.get() + world.scheduler().unresolvedTriggers().size(),
+            facts.get()));
   }
 
   ScenarioFile file() {
@@ -96,7 +106,14 @@ record TrialRun(
   /** The same run, with this as its only violation. */
   TrialRun showing(Violation violation) {
     return new TrialRun(
-        scenario, List.of(violation), namedTimes, occurrences, turningPoints, onsets, abandoned);
+        scenario,
+        List.of(violation),
+        namedTimes,
+        occurrences,
+        turningPoints,
+        onsets,
+        abandoned,
+        facts);
   }
 
   Violation main() {

@@ -63,7 +63,8 @@ final class Walk implements History, PacketChooser, HostChooser {
       PostedReceives receives,
       long[] trail,
       @Nullable Passages passes,
-      long now) {}
+      long now,
+      long length) {}
 
   private record Numbered(Fault fault, int number) {}
 
@@ -92,6 +93,11 @@ final class Walk implements History, PacketChooser, HostChooser {
   private long stepTime;
   private int news;
   private long steps;
+  private long cutShort;
+
+  /** The steps of the present run. */
+  private long length;
+
   private boolean uncompared;
   private @Nullable Violation regression;
 
@@ -122,9 +128,14 @@ final class Walk implements History, PacketChooser, HostChooser {
       if (faults.releaseBetween(stepTime, time, decider)) {
         continue;
       }
+      if (space.mostSteps().isPassedBy(length)) {
+        cutShort++;
+        return false;
+      }
       if (time != Time.NEVER) {
         stepTime = time;
         steps++;
+        length++;
         world.step();
       } else if (!faults.releaseAtLast(now, decider) && !world.scheduler().abandonTrigger()) {
         world.finish();
@@ -361,6 +372,11 @@ final class Walk implements History, PacketChooser, HostChooser {
     return now;
   }
 
+  /** How many runs it gave up because they went on too long. */
+  long cutShort() {
+    return cutShort;
+  }
+
   long steps() {
     return steps;
   }
@@ -377,7 +393,8 @@ final class Walk implements History, PacketChooser, HostChooser {
         receives,
         trail.save(),
         passes == null ? null : passes.copy(),
-        now);
+        now,
+        length);
   }
 
   void restore(Saved saved) {
@@ -388,6 +405,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     trail.restore(saved.trail());
     passes = saved.passes() == null ? null : saved.passes().copy();
     now = saved.now();
+    length = saved.length();
     stepTime = Math.max(0, now);
     uncompared = false;
     regression = null;

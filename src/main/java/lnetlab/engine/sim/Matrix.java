@@ -1,20 +1,27 @@
 package lnetlab.engine.sim;
 
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import lnetlab.engine.run.Outcome;
 import lnetlab.fault.FaultInfo;
 import lnetlab.io.Progress;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
+import lnetlab.result.Impact;
 import lnetlab.result.Result;
 import lnetlab.result.Verdict;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Expectation;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,27 +50,34 @@ public record Matrix(
   public record Cell(
       String release,
       Verdict verdict,
+      Impact impact,
+      Result.Totals totals,
+      BigDecimal longestWait,
       String digest,
       List<ViolationKind> violations,
       List<String> unfired,
       boolean expected,
       List<String> unmet) {}
 
-  public static Matrix of(Scenario scenario, Progress progress) {
+  public static Matrix of(Scenario scenario, boolean tryingFixes, Progress progress) {
     Map<Release, Expectation> expected =
         scenario.expectation() == null ? Map.of() : scenario.expectation().releases();
     List<Cell> cells = new ArrayList<>();
     Outcome violated = null;
-    String firstSafe = null;
+    Set<Release> safe = new HashSet<>();
     for (Release release : scenario.releases()) {
       progress.report("Running releases", cells.size(), scenario.releases().size());
       Outcome outcome = Sim.run(scenario.with(Overrides.release(release)));
+      WorkloadStart.checkAfter(scenario, outcome.result());
       Result result = outcome.result();
       Expectation expectation = expected.get(release);
       cells.add(
           new Cell(
               release.toString(),
               result.verdict(),
+              requireNonNull(result.impact()),
+              result.totals(),
+              requireNonNull(result.latency()).max(),
               result.digest(),
               result.kinds(),
               Stream.concat(
@@ -74,13 +88,18 @@ public record Matrix(
               expectation == null
                   ? List.of()
                   : expectation.unmetBy(result, outcome.scenario().builds())));
-      violated = result.isSafe() ? violated : outcome;
-      firstSafe = !result.isSafe() ? null : firstSafe == null ? release.toString() : firstSafe;
+      if (result.isSafe()) {
+        safe.add(release);
+      } else {
+        violated = outcome;
+      }
     }
+    String firstSafe =
+        SafeFrom.among(scenario.releases(), safe::contains).map(Release::toString).orElse(null);
     Outcome own = Sim.run(scenario);
     MemoryMatrix memory = MemoryMatrix.of(own, progress).orElse(null);
     Outcome basis = own.result().isSafe() ? violated : own;
-    if (basis == null || !Remedies.apply(basis)) {
+    if (basis == null || !tryingFixes || !Remedies.apply(basis)) {
       return new Matrix(scenario.name(), cells, firstSafe, null, List.of(), null, memory);
     }
     Remedies remedies = Remedies.find(basis, progress);

@@ -6,7 +6,6 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.app.workload.Payload;
-import lnetlab.engine.run.Outcome;
 import lnetlab.io.Names;
 import lnetlab.memory.MemorySettings;
 import lnetlab.scenario.Scenario;
@@ -49,14 +48,13 @@ record MemoryChoice(List<Enum<?>> values) {
     return new MemoryChoice(Stream.concat(values.stream(), Stream.of(value)).toList());
   }
 
-  Outcome run(Scenario scenario) {
-    return Sim.run(
-        scenario.edit(
-            draft -> {
-              // Real bytes give the same verdicts, far more slowly.
-              draft.payload = Payload.SYMBOLIC;
-              draft.nodes.replaceAll((name, node) -> node.withMemory(over(node.memory())));
-            }));
+  Scenario appliedTo(Scenario scenario) {
+    return scenario.edit(
+        draft -> {
+          // Real bytes give the same verdicts, far more slowly.
+          draft.payload = Payload.SYMBOLIC;
+          draft.nodes.replaceAll((name, node) -> node.withMemory(over(node.memory())));
+        });
   }
 
   private MemorySpec over(MemorySpec old) {

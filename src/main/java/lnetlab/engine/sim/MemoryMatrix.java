@@ -31,14 +31,19 @@ public record MemoryMatrix(List<Cell> cells, List<String> indifferent) {
     for (List<Enum<?>> setting : MemoryChoice.SETTINGS) {
       all = all.stream().flatMap(choice -> setting.stream().map(choice::and)).toList();
     }
+    Variants variants = new Variants(own);
     if (MemoryChoice.settingsOf(own.scenario()).findAny().isEmpty()
-        || SafeSettings.affordableRuns(own) < all.size()) {
+        || !variants.affords(all.size())) {
       return Optional.empty();
     }
     Map<MemoryChoice, Ending> endings = new LinkedHashMap<>();
     for (MemoryChoice choice : all) {
       progress.report("Trying memory settings", endings.size(), all.size());
-      Result result = choice.run(own.scenario()).result();
+      Result result =
+          variants.run(choice.appliedTo(own.scenario())).map(Outcome::result).orElse(null);
+      if (result == null) {
+        return Optional.empty();
+      }
       endings.put(choice, new Ending(result.verdict(), result.kinds(), result.totals().failed()));
     }
     List<String> indifferent = new ArrayList<>();

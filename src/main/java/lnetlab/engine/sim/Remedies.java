@@ -2,6 +2,7 @@ package lnetlab.engine.sim;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,21 +28,20 @@ import org.jspecify.annotations.Nullable;
  * @param evasive those of them under which a fault no longer fires, so that the flaw may remain
  * @param largestTried every set up to this size was tried
  * @param settings the same among the memory settings, if a violation is about memory
- * @param firstSafe the oldest release after the scenario's own on which it is safe
+ * @param firstSafe the oldest release after the scenario's own from which on it is safe
+ * @param reservation what to say of trials that gave no verdict
  */
 public record Remedies(
     List<List<Fix>> minimal,
     List<List<Fix>> evasive,
     int largestTried,
     @Nullable Release firstSafe,
-    @Nullable SafeSettings settings) {
+    @Nullable SafeSettings settings,
+    String reservation) {
   private static final int LARGEST_SET = 3;
 
   /** As {@code largestTried}: no driver has a part in the violations. */
   private static final int NOT_TRIED = -1;
-
-  /** A bound on the work, as facts played in all, so that a long run is not played 500 times. */
-  private static final long BUDGET = 60_000_000;
 
   /** Whether the run has a violation that a fix or a memory setting could prevent. */
   public static boolean apply(Outcome outcome) {
@@ -62,18 +62,16 @@ public record Remedies(
     SafeSettings settings =
         SafeSettings.apply(violated) ? SafeSettings.find(violated, progress) : null;
     if (settings != null && !concernsDriver(violated)) {
-      return new Remedies(List.of(), List.of(), NOT_TRIED, null, settings);
+      return new Remedies(List.of(), List.of(), NOT_TRIED, null, settings, "");
     }
     // Real bytes give the same verdicts, far more slowly.
     Scenario scenario = violated.scenario().edit(draft -> draft.payload = Payload.SYMBOLIC);
-    long runs =
-        BUDGET
-            / (violated.facts() + 100L * scenario.nodes().size() + 200L * scenario.faults().size());
+    Variants variants = new Variants(violated);
     Trials trials =
         new Trials(
             scenario,
             violated.unfired().stream().map(FaultInfo::number).collect(Collectors.toSet()),
-            runs,
+            variants,
             progress);
     List<Fix> missing =
         Fixes.all().stream()
@@ -84,24 +82,24 @@ public record Remedies(
             .toList();
     List<Fix> released = missing.stream().filter(fix -> fix.since().isPresent()).toList();
     List<Fix> candidates = missing.stream().filter(fix -> fix.since().isEmpty()).toList();
+    Release oldest =
+        scenario.builds().stream().map(Build::release).min(Comparator.naturalOrder()).orElseThrow();
+    List<Release> newer =
+        scenario.releases().stream().filter(release -> release.compareTo(oldest) > 0).toList();
+    Release firstSafe =
+        !variants.affords(newer.size())
+            ? null
+            : SafeFrom.among(
+                    newer, release -> variants.isSafe(scenario.with(Overrides.release(release))))
+                .orElse(null);
     int largestTried = trials.trySetsOf(released);
     if (trials.minimal.isEmpty() && !candidates.isEmpty()) {
       largestTried = trials.trySetsOf(missing);
     } else if (trials.minimal.equals(trials.evasive)) {
       trials.trySetsOf(candidates);
     }
-    Release oldest =
-        scenario.builds().stream().map(Build::release).min(Comparator.naturalOrder()).orElseThrow();
-    Release firstSafe =
-        scenario.releases().stream()
-            .filter(
-                release ->
-                    runs >= scenario.releases().size()
-                        && release.compareTo(oldest) > 0
-                        && Sim.run(scenario.with(Overrides.release(release))).result().isSafe())
-            .findFirst()
-            .orElse(null);
-    return new Remedies(trials.minimal, trials.evasive, largestTried, firstSafe, settings);
+    return new Remedies(
+        trials.minimal, trials.evasive, largestTried, firstSafe, settings, variants.reservation());
   }
 
   /** The sets of fixes that have made a scenario safe so far. */
@@ -110,34 +108,35 @@ public record Remedies(
     final List<List<Fix>> evasive = new ArrayList<>();
     private final Scenario scenario;
     private final Set<Integer> unfired;
-    private final long runs;
+    private final Set<List<Fix>> futile = new HashSet<>();
+    private final Variants variants;
     private final Progress progress;
 
-    Trials(Scenario scenario, Set<Integer> unfired, long runs, Progress progress) {
+    Trials(Scenario scenario, Set<Integer> unfired, Variants variants, Progress progress) {
       this.scenario = scenario;
       this.unfired = unfired;
-      this.runs = runs;
+      this.variants = variants;
       this.progress = progress;
     }
 
     /** Gives the size up to which it tried every set. */
     int trySetsOf(List<Fix> fixes) {
       List<List<Fix>> failed = List.of(List.of());
-      long left = runs;
+
       for (int size = 1; size <= LARGEST_SET; size++) {
         List<List<Fix>> sets =
             failed.stream()
                 .flatMap(set -> extensions(set, fixes))
                 .filter(set -> minimal.stream().noneMatch(set::containsAll))
                 .toList();
-        left -= sets.size();
-        if (left < 0) {
+        if (!variants.affords((int) sets.stream().filter(set -> !futile.contains(set)).count())) {
           return size - 1;
         }
         failed = new ArrayList<>();
         for (int i = 0; i < sets.size(); i++) {
           progress.report("Trying fixes", i, sets.size());
-          if (!helps(sets.get(i))) {
+          if (futile.contains(sets.get(i)) || !helps(sets.get(i))) {
+            futile.add(sets.get(i));
             failed.add(sets.get(i));
           }
         }
@@ -146,14 +145,18 @@ public record Remedies(
     }
 
     private boolean helps(List<Fix> set) {
-      Outcome outcome = Sim.run(scenario.with(Overrides.adding(set)));
-      if (outcome.result().isSafe()) {
+      Outcome outcome =
+          variants
+              .run(scenario.with(Overrides.adding(set)))
+              .filter(run -> run.result().isSafe())
+              .orElse(null);
+      if (outcome != null) {
         minimal.add(set);
         if (outcome.unfired().stream().anyMatch(fault -> !unfired.contains(fault.number()))) {
           evasive.add(set);
         }
       }
-      return outcome.result().isSafe();
+      return outcome != null;
     }
   }
 
@@ -196,9 +199,10 @@ public record Remedies(
 
   public String describeFixes() {
     if (settings == null) {
-      return describeDriverFixes();
+      return describeDriverFixes() + reservation;
     }
-    return (largestTried == NOT_TRIED ? "" : describeDriverFixes() + " ") + settings.describe();
+    return (largestTried == NOT_TRIED ? "" : describeDriverFixes() + reservation + " ")
+        + settings.describe();
   }
 
   private String describeDriverFixes() {

@@ -16,18 +16,18 @@ import lnetlab.scenario.Scenario;
 public final class SafeSettings {
   private static final int MOST_CHANGES = 3;
 
-  /** A bound on the work, as facts played in all. */
-  private static final long BUDGET = 10_000_000;
-
   private final List<MemoryChoice> safe = new ArrayList<>();
 
   /** Those under which the NIC refuses a transfer, so that it fails and does no harm. */
   private final List<MemoryChoice> failing = new ArrayList<>();
 
   private final boolean hasThreads;
+  private final Variants variants;
   private int mostTried;
 
-  private SafeSettings(Scenario scenario) {
+  private SafeSettings(Outcome violated) {
+    Scenario scenario = violated.scenario();
+    variants = new Variants(violated);
     hasThreads =
         scenario.plans().stream()
             .flatMap(plan -> Stream.ofNullable(plan.memory()))
@@ -51,27 +51,26 @@ public final class SafeSettings {
                     other -> other.kind().isAboutMemory() && other.op().equals(violation.op())));
   }
 
-  /** How many runs like this one the budget allows. */
-  static long affordableRuns(Outcome outcome) {
-    return BUDGET / (outcome.facts() + 100L * outcome.scenario().nodes().size());
-  }
-
   /** It tries two changes only if no single one helps, and so on. */
   public static SafeSettings find(Outcome violated, Progress progress) {
     Scenario scenario = violated.scenario();
-    SafeSettings found = new SafeSettings(scenario);
+    SafeSettings found = new SafeSettings(violated);
     List<MemoryChoice> choices = List.of(MemoryChoice.NONE);
-    long left = affordableRuns(violated);
+
     while (found.safe.isEmpty() && found.failing.isEmpty() && found.mostTried < MOST_CHANGES) {
       choices = choices.stream().flatMap(choice -> extensions(choice, scenario)).toList();
-      left -= choices.size();
-      if (left < 0) {
+      if (!found.variants.affords(choices.size())) {
         break;
       }
       for (int i = 0; i < choices.size(); i++) {
         progress.report("Trying memory settings", i, choices.size());
-        Result result = choices.get(i).run(scenario).result();
-        if (result.isSafe()) {
+        Result result =
+            found
+                .variants
+                .run(choices.get(i).appliedTo(scenario))
+                .map(Outcome::result)
+                .orElse(null);
+        if (result != null && result.isSafe()) {
           (result.totals().failed() > violated.result().totals().failed()
                   ? found.failing
                   : found.safe)
@@ -107,7 +106,10 @@ public final class SafeSettings {
     if (safe.isEmpty() && failing.isEmpty()) {
       return mostTried == 0
           ? "The run is too long to try the memory settings on it; try --set memory.KEY=VALUE."
-          : "No change of up to " + mostTried + " of the memory settings prevents it.";
+          : "No change of up to "
+              + mostTried
+              + " of the memory settings prevents it."
+              + variants.reservation();
     }
     return Stream.of(
             safe.isEmpty() ? "" : "Prevented by the memory settings " + list(safe) + ".",

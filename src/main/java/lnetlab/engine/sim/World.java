@@ -129,11 +129,14 @@ public final class World implements Environment, Engine {
     return true;
   }
 
-  public void runToEnd() {
-    boolean going = true;
-    while (going) {
-      going = run(Integer.MAX_VALUE);
+  /** Runs for up to this many steps, and gives whether that reached the end. */
+  public boolean endsWithin(long steps) {
+    for (long left = steps; left > 0; left -= Integer.MAX_VALUE) {
+      if (!run((int) Math.min(left, Integer.MAX_VALUE))) {
+        return true;
+      }
     }
+    return false;
   }
 
   public void step() {
@@ -160,7 +163,7 @@ public final class World implements Environment, Engine {
 
   /** Has the nodes account for what they hold, if the run ended for want of things to do. */
   public void finish() {
-    if (scheduler.isSettled(agenda.nextTime())) {
+    if (scheduler.conclude(agenda.nextTime())) {
       long time = scheduler.auditTime();
       for (int node = 0; node < places.length; node++) {
         Host host = ownHost(node);

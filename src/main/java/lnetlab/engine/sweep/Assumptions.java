@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import lnetlab.core.time.Time;
@@ -85,9 +86,9 @@ final class Assumptions {
     return worst(cell).violations() + worst(cell).failed() > 0;
   }
 
-  List<SweepResult.Assumption> find(int threads, Progress progress) {
+  List<SweepResult.Assumption> find(int threads, BooleanSupplier stop, Progress progress) {
     progress.report("Trying assumptions", 0, -1);
-    return Workers.map(List.of(Figure.values()), threads, this::evidence).stream()
+    return Workers.map(List.of(Figure.values()), threads, figure -> evidence(figure, stop)).stream()
         .flatMap(Optional::stream)
         .toList();
   }
@@ -101,7 +102,7 @@ final class Assumptions {
                 .formatted(tried.size(), troubled.size()));
   }
 
-  private Optional<SweepResult.Assumption> evidence(Figure figure) {
+  private Optional<SweepResult.Assumption> evidence(Figure figure, BooleanSupplier stop) {
     // The others are microseconds, which can decide a race but cannot make a stall.
     for (int cell :
         tried.stream().filter(each -> figure == Figure.RETRY_TIMEOUT || wentWrong(each)).toList()) {
@@ -110,7 +111,10 @@ final class Assumptions {
       long value = figure.value.applyAsLong(scenario);
       for (long other : new long[] {value / 2, Math.min(Units.MAX_DURATION, value * 2)}) {
         Overrides change = Overrides.assigning(figure.path() + "=" + Time.format(other));
-        String difference = difference(before, CellTally.Score.of(Sim.run(scenario.with(change))));
+        String difference =
+            Sim.runUnless(stop, scenario.with(change), Sim.stepsForVariantOf(before.facts()))
+                .map(run -> difference(before, CellTally.Score.of(run)))
+                .orElse(null);
         if (difference != null) {
           return Optional.of(
               new SweepResult.Assumption(

@@ -14,6 +14,7 @@ import lnetlab.engine.run.Distribution;
 import lnetlab.engine.run.Outcome;
 import lnetlab.io.Names;
 import lnetlab.result.Counter;
+import lnetlab.result.Impact;
 import lnetlab.result.Result;
 import lnetlab.result.SweepResult;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class CellTally {
       long failed,
       long stall,
       long latency,
+      long facts,
       String outcome) {
     static final Comparator<Score> WORSE =
         Comparator.comparing(Score::failing)
@@ -46,9 +48,10 @@ public final class CellTally {
           result.seed(),
           !unmet.isEmpty(),
           result.count(Counter.VIOLATIONS),
-          result.totals().failed(),
+          result.totals().lost(),
           run.setbacks().longestStall(),
           run.load().latencies().max(),
+          run.facts(),
           run.scenario().expectation() != null && !unmet.isEmpty()
               ? String.join("; ", unmet)
               : result.isSafe() ? "safe" : Names.list(result.kinds()));
@@ -60,6 +63,7 @@ public final class CellTally {
    *
    * @param digests the sum of the runs' digests, which is equal only for equal runs
    * @param warnings how many runs gave each
+   * @param waitByRun null in a shard of a release that did not count unfinished operations
    */
   public record Sum(
       long runs,
@@ -67,6 +71,7 @@ public final class CellTally {
       long failing,
       long operations,
       long failed,
+      long unfinished,
       Map<String, Long> errors,
       Map<String, Long> violations,
       Map<String, Long> warnings,
@@ -76,6 +81,7 @@ public final class CellTally {
       Distribution.Packed failedByRun,
       Distribution.Packed p99ByRun,
       Distribution.Packed stallByRun,
+      Distribution.@Nullable Packed waitByRun,
       @Nullable Score worst) {}
 
   private long runs;
@@ -83,6 +89,7 @@ public final class CellTally {
   private long failing;
   private long operations;
   private long failed;
+  private long unfinished;
   private long digests;
   private final Map<String, Long> errors = new TreeMap<>();
   private final Map<String, Long> violations = new TreeMap<>();
@@ -92,6 +99,7 @@ public final class CellTally {
   private final Distribution failedByRun = new Distribution();
   private final Distribution p99ByRun = new Distribution();
   private final Distribution stallByRun = new Distribution();
+  private @Nullable Distribution waitByRun = new Distribution();
   private @Nullable Score worst;
 
   void add(Outcome run) {
@@ -100,7 +108,8 @@ public final class CellTally {
     runs++;
     violated += result.isSafe() ? 0 : 1;
     operations += result.totals().operations();
-    failed += score.failed();
+    failed += result.totals().failed();
+    unfinished += result.totals().unfinished();
     digests += Long.parseUnsignedLong(result.digest(), 16);
     addAll(errors, result.errors());
     result.kinds().forEach(kind -> violations.merge(Names.of(kind), 1L, Long::sum));
@@ -113,6 +122,7 @@ public final class CellTally {
     failedByRun.add(score.failed());
     p99ByRun.add(Time.ofSeconds(requireNonNull(result.latency()).p99()));
     stallByRun.add(score.stall());
+    requireNonNull(waitByRun).add(score.latency());
     keep(score);
   }
 
@@ -123,6 +133,7 @@ public final class CellTally {
     failing += sum.failing();
     operations += sum.operations();
     failed += sum.failed();
+    unfinished += sum.unfinished();
     digests += Long.parseUnsignedLong(sum.digests(), 16);
     addAll(errors, sum.errors());
     addAll(violations, sum.violations());
@@ -132,6 +143,11 @@ public final class CellTally {
     failedByRun.add(sum.failedByRun());
     p99ByRun.add(sum.p99ByRun());
     stallByRun.add(sum.stallByRun());
+    if (sum.waitByRun() == null) {
+      waitByRun = null;
+    } else if (waitByRun != null) {
+      waitByRun.add(sum.waitByRun());
+    }
     keep(sum.worst());
     return this;
   }
@@ -164,6 +180,7 @@ public final class CellTally {
         failing,
         operations,
         failed,
+        unfinished,
         errors,
         violations,
         warnings,
@@ -173,6 +190,7 @@ public final class CellTally {
         failedByRun.pack(),
         p99ByRun.pack(),
         stallByRun.pack(),
+        waitByRun == null ? null : waitByRun.pack(),
         worst);
   }
 
@@ -182,8 +200,10 @@ public final class CellTally {
         runs,
         violated,
         expecting ? failing : null,
+        Impact.of(failed + unfinished, Time.seconds(latencies.max())),
         operations,
         failed,
+        unfinished,
         errors,
         violations,
         latencies.asLatency(),
@@ -191,7 +211,8 @@ public final class CellTally {
         new SweepResult.Spreads(
             spread(failedByRun, BigDecimal::valueOf),
             spread(p99ByRun, Time::seconds),
-            spread(stallByRun, Time::seconds)),
+            spread(stallByRun, Time::seconds),
+            waitByRun == null ? null : spread(waitByRun, Time::seconds)),
         List.copyOf(failingSeeds),
         worst == null ? null : new SweepResult.Worst(worst.seed(), file, worst.outcome()));
   }

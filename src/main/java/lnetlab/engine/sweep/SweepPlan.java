@@ -15,6 +15,7 @@ import lnetlab.io.Names;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.WorkloadStart;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -134,7 +135,7 @@ public record SweepPlan(
 
   /** Compiles every cell, so that a bad value is refused before any run. It gives the first. */
   public Scenario check() {
-    IntStream.range(1, cells()).forEach(this::scenario);
-    return scenario(0);
+    IntStream.range(1, cells()).mapToObj(this::scenario).forEach(WorkloadStart::checkBefore);
+    return WorkloadStart.checkBefore(scenario(0));
   }
 }

@@ -7,7 +7,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.search.Workers;
 import lnetlab.engine.sim.Sim;
@@ -39,20 +41,25 @@ public final class SweepRunner {
     sums = new ArrayList<>(Collections.nCopies(plan.cells(), new CellTally().sum()));
   }
 
-  /** Gives a sum for each cell. */
-  public List<CellTally.Sum> run(int threads) {
-    Workers.map(Collections.nCopies(threads, this), threads, SweepRunner::work);
+  /**
+   * Gives a sum for each cell. Once it is told to stop, those have only the runs that had ended.
+   */
+  public List<CellTally.Sum> run(int threads, BooleanSupplier stop) {
+    Workers.map(Collections.nCopies(threads, stop), threads, this::work);
+    open.forEach((cell, partial) -> sums.set(cell, partial.tally().sum()));
     return sums;
   }
 
-  private SweepRunner work() {
+  private SweepRunner work(BooleanSupplier stop) {
     long seeds = plan.seeds().size();
     long runs = plan.runs();
     try {
-      for (long run = next.getAndAdd(shards); run < runs; run = next.getAndAdd(shards)) {
+      for (long run = next.getAndAdd(shards);
+          run < runs && !stop.getAsBoolean();
+          run = next.getAndAdd(shards)) {
         int cell = (int) (run / seeds);
         Scenario scenario = scenarioOf(cell).with(Overrides.seed(plan.seeds().get(run % seeds)));
-        add(cell, play(cell, scenario));
+        play(cell, scenario, stop).map(Outcome::ifStarted).ifPresent(outcome -> add(cell, outcome));
       }
       return this;
     } finally {
@@ -61,9 +68,9 @@ public final class SweepRunner {
     }
   }
 
-  private Outcome play(int cell, Scenario scenario) {
+  private Optional<Outcome> play(int cell, Scenario scenario, BooleanSupplier stop) {
     try {
-      return Sim.run(scenario);
+      return Sim.runUnless(stop, scenario, Long.MAX_VALUE);
     } catch (RuntimeException broken) {
       throw new IllegalStateException(
           "at seed " + scenario.seed() + " with " + SweepPlan.nameOf(plan.settings(cell)), broken);

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 import lnetlab.io.Names;
 import lnetlab.io.Progress;
@@ -46,7 +47,8 @@ public record SweepSums(SweepPlan plan, List<CellTally.Sum> sums) {
   }
 
   /** A shard is spared the conclusions that only the whole sweep can bear. */
-  public SweepResult conclude(Keeper keeper, int threads, Progress progress) {
+  public SweepResult conclude(
+      Keeper keeper, int threads, BooleanSupplier interrupted, Progress progress) {
     List<SweepResult.Cell> cells = new ArrayList<>();
     for (CellTally.Sum sum : sums) {
       String file = sum.worst() == null ? null : keeper.keep(cells.size(), sum.worst().seed());
@@ -61,16 +63,20 @@ public record SweepSums(SweepPlan plan, List<CellTally.Sum> sums) {
     }
     warnings.addAll(warningsOfRuns());
     List<SweepResult.Assumption> hungOn = List.of();
-    if (runs() == plan.runs()) {
+    if (sums.stream().anyMatch(sum -> sum.waitByRun() == null)) {
+      warnings.add(
+          "these shards are from an earlier lnetlab, which did not count unfinished operations, and in which a seed may have drawn other faults than it does in the worst runs' files");
+    } else if (runs() == plan.runs()) {
       warnings.addAll(idleSettings());
       Assumptions assumptions = new Assumptions(plan, sums);
-      hungOn = assumptions.find(threads, progress);
+      hungOn = assumptions.find(threads, interrupted, progress);
       assumptions.gap().ifPresent(warnings::add);
     }
     return new SweepResult(
         SweepResult.FORMAT,
         first.scenario().name(),
         plan.seeds().toString(),
+        !interrupted.getAsBoolean(),
         cells,
         hungOn,
         warnings);

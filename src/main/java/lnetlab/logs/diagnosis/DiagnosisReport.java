@@ -33,7 +33,7 @@ public final class DiagnosisReport {
     summary.add(diagnosis.scope());
     return new Report(
         title,
-        diagnosis.isQuiet(),
+        diagnosis.isQuiet() ? Tone.GOOD : Tone.WRONG,
         diagnosis.verdict(),
         summary,
         Stream.of(

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import lnetlab.engine.sim.Sim;
-import lnetlab.io.Progress;
 import lnetlab.logs.Message;
 import lnetlab.logs.MessageReader;
 import lnetlab.logs.incident.Incident;
@@ -47,7 +46,9 @@ final class IncidentReplay {
                 logs.computeIfAbsent(node, unused -> new StringBuilder())
                     .append(text)
                     .append('\n'));
-    Sim.run(scenario, List.of(lines), Progress.NONE);
+    if (Sim.runWithin(Sim.stepsForVariantOf(0), scenario, List.of(lines)).isEmpty()) {
+      return List.of();
+    }
     Sightings sightings = new Sightings(DriverDiagnostics.allSymptoms());
     logs.forEach((node, log) -> read(scenario.nodes().name(node), log.toString(), sightings));
     return sightings.incidents().listed();

@@ -1,7 +1,10 @@
 package lnetlab.logs.kfilnd;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import lnetlab.engine.run.Outcome;
+import lnetlab.engine.sim.SafeFrom;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Origin;
 import lnetlab.kfilnd.KfilndFix;
@@ -29,25 +32,28 @@ final class Trial {
     this.file = file;
     // A log may hold numbers that no file can, so this reads what would be written.
     scenario = Scenario.of(file.toDocument(Origin.named("scenario.yaml")));
-    Result logged = Sim.run(scenario).result();
     reproduces =
-        ofMisdelivery ? logged.kinds().contains(ViolationKind.MISDELIVERY) : !logged.isSafe();
+        play(scenario)
+            .filter(
+                logged ->
+                    ofMisdelivery
+                        ? logged.kinds().contains(ViolationKind.MISDELIVERY)
+                        : !logged.isSafe())
+            .isPresent();
     if (!reproduces) {
       reservation = "Its replay does not reproduce it, so no fix is named.";
       return;
     }
     List<Release> releases = scenario.releases();
-    int safeFrom = releases.size();
-    while (safeFrom > 0 && isSafe(Overrides.release(releases.get(safeFrom - 1)))) {
-      safeFrom--;
-    }
-    if (safeFrom == releases.size()) {
+    Release first =
+        SafeFrom.among(releases, release -> isSafe(Overrides.release(release))).orElse(null);
+    if (first == null) {
       reservation = "Its replay is violated on the newest release too.";
       return;
     }
-    firstSafe = releases.get(safeFrom);
-    if (ofMisdelivery && safeFrom > 0) {
-      findFix(releases.get(safeFrom - 1), firstSafe);
+    firstSafe = first;
+    if (ofMisdelivery && releases.indexOf(first) > 0) {
+      findFix(releases.get(releases.indexOf(first) - 1), first);
     }
   }
 
@@ -82,7 +88,11 @@ final class Trial {
   }
 
   private boolean isSafe(Overrides change) {
-    return Sim.run(scenario.with(change)).result().isSafe();
+    return play(scenario.with(change)).filter(Result::isSafe).isPresent();
+  }
+
+  private static Optional<Result> play(Scenario replay) {
+    return Sim.runWithin(Sim.stepsForVariantOf(0), replay, List.of()).map(Outcome::result);
   }
 
   boolean reproduces() {

@@ -53,26 +53,9 @@ public record LoadChart(
   /** The run's slices, joined into few enough for each to hold several operations. */
   private record Series(List<Load.Slice> slices, long width, List<Shade> shades) {
     static Series of(Outcome outcome) {
-      Load load = outcome.load();
-      List<Load.Slice> fine = load.slices();
-      int each = Math.max(1, (fine.size() + MOST_COLUMNS - 1) / MOST_COLUMNS);
-      List<Load.Slice> slices = new ArrayList<>();
-      for (int i = 0; i < fine.size(); i += each) {
-        slices.add(
-            fine.subList(i, Math.min(fine.size(), i + each)).stream()
-                .reduce(Series::join)
-                .orElseThrow());
-      }
-      long width = load.sliceWidth() * each;
+      List<Load.Slice> slices = outcome.load().slices(MOST_COLUMNS);
+      long width = outcome.load().sliceWidth(MOST_COLUMNS);
       return new Series(slices, width, shadesOf(outcome, Math.max(1, width * slices.size())));
-    }
-
-    private static Load.Slice join(Load.Slice one, Load.Slice other) {
-      return new Load.Slice(
-          one.succeeded() + other.succeeded(),
-          one.failed() + other.failed(),
-          one.bytes() + other.bytes(),
-          Math.max(one.worstLatency(), other.worstLatency()));
     }
   }
 
@@ -90,12 +73,22 @@ public record LoadChart(
             false));
     charts.add(
         chart(
-            "Worst latency, on a logarithmic scale",
+            "Longest wait of the operations under way, on a logarithmic scale",
             Tone.PLAIN,
             series,
             Load.Slice::worstLatency,
             Units::formatTime,
             true));
+    if (series.slices().stream().anyMatch(slice -> slice.waiting() > 0)) {
+      charts.add(
+          chart(
+              "Operations that were waiting, for a second or more",
+              Tone.FAULT,
+              series,
+              Load.Slice::waiting,
+              Names::number,
+              false));
+    }
     if (series.slices().stream().anyMatch(slice -> slice.failed() > 0)) {
       charts.add(
           chart(

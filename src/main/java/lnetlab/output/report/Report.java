@@ -9,14 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that a page shows, in its order.
  *
- * @param safe whether the header is green
- * @param setbacks the tables of failures and stalls, which come first if there are no claims
+ * @param tone that of the header
+ * @param setbacks the tables of failures and stalls
  * @param summary a few sentences under the verdict
  * @param scope what part of the history the charts show, if not all
  */
 public record Report(
     String title,
-    boolean safe,
+    Tone tone,
     String verdict,
     List<String> summary,
     List<Claim> claims,

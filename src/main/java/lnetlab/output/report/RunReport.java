@@ -1,5 +1,7 @@
 package lnetlab.output.report;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,7 +15,9 @@ import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Remedies;
 import lnetlab.engine.sim.World;
 import lnetlab.io.Names;
+import lnetlab.io.Units;
 import lnetlab.output.Explanation;
+import lnetlab.output.Headline;
 import lnetlab.output.RunSummary;
 import lnetlab.output.story.Story;
 import lnetlab.result.Counter;
@@ -53,8 +57,8 @@ public final class RunReport {
     boolean isLoad = result.totals().operations() >= LEAST_FOR_LOAD;
     return new Report(
         result.scenario(),
-        result.isSafe() && outcome.unmet().isEmpty(),
-        RunSummary.verdict(result) + (isUnexpected(outcome) ? ", NOT as expected" : ""),
+        Tone.of(result.isSafe() && outcome.unmet().isEmpty(), requireNonNull(result.impact())),
+        Headline.of(result) + (isUnexpected(outcome) ? "; NOT as expected" : ""),
         summary(outcome, remedies, isLoad),
         violations.stream()
             .map(
@@ -116,22 +120,22 @@ public final class RunReport {
     if (isUnexpected(outcome)) {
       sentences.add("The scenario " + String.join("; it ", outcome.unmet()) + ".");
     }
+    Explanation.waits(outcome).ifPresent(sentences::add);
     if (remedies != null) {
       sentences.add(remedies.describeWithRelease());
     }
     sentences.add(
         String.format(
             Locale.ROOT,
-            "Driver %s, seed %d: %s, %,d failed, %s. Digest %s.",
+            "Driver %s, seed %d: %s, %s. Digest %s.",
             RunSummary.builds(outcome.scenario()),
             result.seed(),
-            Names.count(result.totals().operations(), "operation"),
-            result.totals().failed(),
+            Explanation.counts(result.totals()),
             Names.count(result.count(Counter.VIOLATIONS), "violation"),
             result.digest()));
     RunSummary.traffic(result).ifPresent(sentences::add);
     if (isLoad) {
-      sentences.add(Explanation.times(result));
+      sentences.add(Explanation.latency(result));
     }
     sentences.removeIf(String::isBlank);
     return sentences;
@@ -140,16 +144,17 @@ public final class RunReport {
   private static Report.Grid operations(Outcome outcome) {
     return grid(
         "Single operations",
-        List.of("operation", "status", "data"),
+        List.of("operation", "status", "data", "took"),
         outcome.result().operations().stream()
             .map(
                 op ->
                     List.of(
                         op.id(),
                         op.status() == null
-                            ? RunSummary.whyNoStatus(op, outcome)
+                            ? RunSummary.whyNoStatus(op)
                             : Errno.describe(op.status()),
-                        Names.of(op.data()))));
+                        Names.of(op.data()),
+                        op.seconds() == null ? "" : Units.formatTime(op.seconds()))));
   }
 
   /** The rows begin with the headings. */

@@ -9,12 +9,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.engine.run.Blame;
 import lnetlab.engine.run.Outcome;
+import lnetlab.engine.run.Setbacks;
 import lnetlab.fault.FaultInfo;
 import lnetlab.fault.LinkDown;
 import lnetlab.io.Names;
@@ -129,20 +131,26 @@ public final class SiteMap {
             .anyMatch(cut -> cut.first().touches(node) || cut.second().touches(node));
   }
 
-  /** Those that the most harmful faults struck get boxes of their own, and the rest share one. */
+  /**
+   * The worst-hit node and one for each of the most harmful faults get boxes of their own, and the
+   * rest share one.
+   */
   private Stream<Group> split(List<Integer> alike) {
     if (alike.size() <= MOST_ALIKE) {
       return alike.stream().map(node -> group(List.of(node)));
     }
+    Stream<Integer> oneOfEach =
+        faults.stream()
+            .flatMap(fault -> alike.stream().filter(node -> strikes(fault, node)).limit(1));
+    Stream<Integer> worstHit =
+        outcome
+            .setbacks()
+            .worstHit()
+            .map(Setbacks.Suffering::node)
+            .filter(alike::contains)
+            .stream();
     List<Integer> own =
-        Stream.concat(
-                faults.stream()
-                    .flatMap(fault -> alike.stream().filter(node -> strikes(fault, node)).limit(1)),
-                alike.stream().filter(node -> outcome.setbacks().failedOn(node) > 0))
-            .distinct()
-            .limit(MOST_ALIKE)
-            .sorted()
-            .toList();
+        Stream.concat(worstHit, oneOfEach).distinct().limit(MOST_ALIKE).sorted().toList();
     return Stream.concat(
         own.stream().map(node -> group(List.of(node))),
         Stream.of(group(alike.stream().filter(node -> !own.contains(node)).toList())));
@@ -167,17 +175,52 @@ public final class SiteMap {
             fault ->
                 notes.add(
                     new Note(
-                        Names.of(fault.kind()) + " " + Explanation.label(fault.number()),
+                        Names.of(fault.kind())
+                            + " "
+                            + Explanation.label(fault.number())
+                            + share(nodes, node -> strikes(fault, node)),
                         Tone.FAULT)));
     if (struck.size() > MOST_FAULTS_IN_A_BOX) {
       notes.add(new Note("and more faults", Tone.FAULT));
     }
-    long failed = nodes.stream().mapToLong(outcome.setbacks()::failedOn).sum();
-    if (failed > 0) {
-      notes.add(new Note(Names.count(failed, "operation") + " failed", Tone.WRONG));
-    }
+    notes.addAll(sufferingOf(nodes));
     int[] own = netsOf(table, first).stream().mapToInt(nets::indexOf).sorted().toArray();
     return new Group(nodes, own.length == 1 && own[0] == 0 ? 0 : own[0] + 1, notes);
+  }
+
+  private static String share(List<Integer> nodes, Predicate<Integer> struck) {
+    return nodes.size() == 1
+        ? ""
+        : " on %s of %s"
+            .formatted(
+                Names.number(nodes.stream().filter(struck).count()), Names.number(nodes.size()));
+  }
+
+  private List<Note> sufferingOf(List<Integer> nodes) {
+    List<Setbacks.Suffering> all =
+        nodes.stream().flatMap(node -> outcome.setbacks().of(node).stream()).toList();
+    long lost = all.stream().mapToLong(Setbacks.Suffering::lost).sum();
+    if (lost > 0) {
+      String fate = outcome.result().totals().unfinished() == 0 ? " failed" : " failed or hung";
+      return List.of(
+          new Note(
+              Names.count(lost, "operation")
+                  + fate
+                  + share(
+                      nodes,
+                      node ->
+                          outcome.setbacks().of(node).filter(own -> own.lost() > 0).isPresent()),
+              Tone.WRONG));
+    }
+    return all.stream().map(own -> own.slowest().waited()).max(Comparator.naturalOrder()).stream()
+        .map(
+            wait ->
+                new Note(
+                    "waits of up to "
+                        + Durations.rough(wait)
+                        + share(nodes, node -> outcome.setbacks().of(node).isPresent()),
+                    Tone.PLAIN))
+        .toList();
   }
 
   private int boxX(int gap) {
@@ -197,7 +240,9 @@ public final class SiteMap {
     int last = netsOf(table, node).stream().mapToInt(nets::indexOf).reduce(gap, Math::max);
     int y = Arrays.stream(bottoms, gap, last + 1).max().orElseThrow();
     Arrays.fill(bottoms, gap, last + 1, y + heightOf(group.notes()) + LINE / 2);
-    boolean struck = group.notes().stream().anyMatch(note -> note.tone() == Tone.FAULT);
+    boolean struck =
+        group.nodes().stream()
+            .allMatch(member -> faults.stream().anyMatch(fault -> strikes(fault, member)));
     boxes.add(
         new Box(boxX(gap), y, widths[gap] + LINE, struck ? Tone.FAULT : Tone.PLAIN, group.notes()));
     for (int ni = 0; ni < table.nids(node).size(); ni++) {
@@ -207,13 +252,22 @@ public final class SiteMap {
               net < gap ? boxX(gap) : boxX(gap) + widths[gap] + LINE,
               netXs[net],
               y + LINE * (ni + 1) + LINE * 3 / 4,
-              wasDown(table.nids(node).get(ni))));
+              wasDown(group.nodes(), ni)));
     }
   }
 
-  private boolean wasDown(Nid nid) {
-    return faults.stream()
-        .anyMatch(fault -> fault.fault() instanceof LinkDown link && link.nid().equals(nid));
+  /** Whether all these nodes lost the link of the interface at this position. */
+  private boolean wasDown(List<Integer> nodes, int ni) {
+    return nodes.stream()
+        .map(table::nids)
+        .allMatch(
+            nids ->
+                ni < nids.size()
+                    && faults.stream()
+                        .anyMatch(
+                            fault ->
+                                fault.fault() instanceof LinkDown link
+                                    && link.nid().equals(nids.get(ni))));
   }
 
   public List<Axis.Tick> nets() {

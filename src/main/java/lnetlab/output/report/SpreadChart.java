@@ -1,5 +1,7 @@
 package lnetlab.output.report;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,6 +17,7 @@ import lnetlab.engine.sweep.SweepPlan;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.result.SweepResult;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One figure of a sweep against one setting, with a box for each cell that shows how the figure
@@ -52,9 +55,11 @@ public record SpreadChart(
   public record Box(int x, int min, int q1, int median, int q3, int max, String title) {}
 
   private record Figure(
-      String title, Function<SweepResult.Spreads, SweepResult.Spread> part, boolean time) {
+      String title,
+      Function<SweepResult.Spreads, SweepResult.@Nullable Spread> part,
+      boolean time) {
     long[] in(SweepResult.Cell cell) {
-      SweepResult.Spread all = part.apply(cell.spread());
+      SweepResult.Spread all = requireNonNull(part.apply(cell.spread()));
       return Stream.of(all.min(), all.q1(), all.median(), all.q3(), all.max())
           .mapToLong(value -> time ? Time.ofSeconds(value) : value.longValue())
           .toArray();
@@ -102,10 +107,13 @@ public record SpreadChart(
     List<SpreadChart> charts = new ArrayList<>();
     for (Figure figure :
         List.of(
+            new Figure(
+                "Longest wait of an operation in a run", SweepResult.Spreads::longestWait, true),
             new Figure("Longest stall of a run", SweepResult.Spreads::longestStall, true),
             new Figure("Failed operations in a run", SweepResult.Spreads::failed, false),
             new Figure("Latency of a run, 99th percentile", SweepResult.Spreads::p99, true))) {
-      for (int i = 0; i < all.size(); i += MOST_SERIES) {
+      boolean known = cells.stream().allMatch(cell -> figure.part().apply(cell.spread()) != null);
+      for (int i = 0; known && i < all.size(); i += MOST_SERIES) {
         charts.add(
             chart(figure, across, cells, all.subList(i, Math.min(all.size(), i + MOST_SERIES))));
       }

@@ -1,5 +1,6 @@
 package lnetlab.output.report;
 
+import java.util.Comparator;
 import java.util.List;
 import lnetlab.output.SweepSummary;
 import lnetlab.result.SweepResult;
@@ -8,6 +9,21 @@ import lnetlab.result.SweepResult;
 public record SweepPage(SweepResult sweep) {
   public String verdict() {
     return SweepSummary.verdict(sweep);
+  }
+
+  public Tone tone() {
+    boolean safe = sweep.cells().stream().allMatch(cell -> cell.violated() == 0);
+    return Tone.of(
+        safe && sweep.passed(),
+        sweep.cells().stream()
+            .map(SweepResult.Cell::impact)
+            .max(Comparator.naturalOrder())
+            .orElseThrow());
+  }
+
+  public Tone toneOf(int cell) {
+    SweepResult.Cell own = sweep.cells().get(cell);
+    return Tone.of(own.passed(), own.impact());
   }
 
   public List<String> summary() {

@@ -1,5 +1,7 @@
 package lnetlab.output.story;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -8,19 +10,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.check.Violation;
 import lnetlab.core.address.OpId;
+import lnetlab.core.time.Time;
 import lnetlab.engine.run.Blame;
+import lnetlab.engine.run.Deadlocks;
 import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.run.Setbacks;
 import lnetlab.engine.run.Troubles;
 
 /**
- * What a story is about: the first violations or, in a safe run, the commonest failures, a site's
- * first troubles, or the longest stall. Violations that name no operation are told with the
- * failures that came before them.
+ * What a story is about: the first violations or, in a safe run, what befell the worst-hit node, or
+ * else a site's first troubles. Violations that name no operation are told with what befell that
+ * node before them.
  *
  * @param nodes those that matter even if no operation crosses them
  * @param blamed the faults that the run named for these operations
+ * @param deadlocks those that stood in their way
  * @param aboutNodes whether its violations name no operation, so that any fault may lie behind them
  * @param climax when the last of it had happened
  */
@@ -28,10 +33,10 @@ public record Cast(
     Set<OpId> operations,
     Set<Integer> nodes,
     List<Episode> blamed,
+    List<Deadlocks.Deadlock> deadlocks,
     boolean aboutNodes,
     long climax) {
   private static final int VIOLATIONS_TOLD = 3;
-  private static final int FAILURES_TOLD = 2;
 
   static Cast of(Outcome outcome, List<Violation> violations) {
     List<Violation> told = violations.stream().limit(VIOLATIONS_TOLD).toList();
@@ -39,18 +44,16 @@ public record Cast(
       return ofViolations(outcome, told);
     }
     Troubles troubles = outcome.troubles();
-    List<Setbacks.Witness> witnesses =
-        outcome.setbacks().firstFailures().stream().limit(FAILURES_TOLD).toList();
-    if (witnesses.isEmpty() && troubles.operations().isEmpty()) {
-      witnesses = outcome.setbacks().longestStalled().stream().toList();
-    }
+    List<Setbacks.Witness> witnesses = ofWorstHit(outcome);
     if (witnesses.isEmpty()) {
-      return new Cast(troubles.operations(), troubles.nodes(), List.of(), false, troubles.toldBy());
+      return new Cast(
+          troubles.operations(), troubles.nodes(), List.of(), List.of(), false, troubles.toldBy());
     }
     return new Cast(
         operationsOf(witnesses),
         Set.of(),
         causesOf(witnesses),
+        deadlocksOf(witnesses, outcome),
         false,
         witnesses.stream().mapToLong(Setbacks.Witness::time).max().orElseThrow());
   }
@@ -64,14 +67,41 @@ public record Cast(
             .filter(op -> !op.isNone())
             .collect(Collectors.toCollection(TreeSet::new));
     if (!named.isEmpty()) {
-      return new Cast(named, nodes, List.of(), false, climax);
+      return new Cast(named, nodes, List.of(), List.of(), false, climax);
     }
     List<Setbacks.Witness> failed =
-        outcome.setbacks().firstFailures().stream()
-            .filter(witness -> witness.time() <= climax)
-            .limit(FAILURES_TOLD)
-            .toList();
-    return new Cast(operationsOf(failed), nodes, causesOf(failed), true, climax);
+        ofWorstHit(outcome).stream().filter(witness -> witness.time() <= climax).toList();
+    return new Cast(
+        operationsOf(failed), nodes, causesOf(failed), deadlocksOf(failed, outcome), true, climax);
+  }
+
+  /** Its first loss and its longest wait, or just the first if those are much alike. */
+  private static List<Setbacks.Witness> ofWorstHit(Outcome outcome) {
+    return outcome
+        .setbacks()
+        .worstHit()
+        .map(
+            worst -> {
+              Setbacks.Witness first = requireNonNullElse(worst.firstLost(), worst.slowest());
+              return worst.slowest().waited() > 2 * first.waited() + Time.SECOND
+                  ? List.of(first, worst.slowest())
+                  : List.of(first);
+            })
+        .orElse(List.of());
+  }
+
+  private static List<Deadlocks.Deadlock> deadlocksOf(
+      List<Setbacks.Witness> witnesses, Outcome outcome) {
+    return witnesses.stream()
+        .flatMap(
+            each ->
+                outcome
+                    .setbacks()
+                    .deadlocks()
+                    .behind(each.op(), each.started(), each.time())
+                    .stream())
+        .distinct()
+        .toList();
   }
 
   private static Set<OpId> operationsOf(List<Setbacks.Witness> witnesses) {

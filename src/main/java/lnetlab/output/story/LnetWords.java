@@ -1,13 +1,19 @@
 package lnetlab.output.story;
 
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.History;
+import lnetlab.engine.run.Deadlocks;
 import lnetlab.io.Names;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.LnetFact;
+import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +152,26 @@ public record LnetWords(Scenario scenario) {
       case STARTING -> "forwarding is starting";
       case STOPPING -> "forwarding is stopping";
     };
+  }
+
+  String ofDeadlock(Deadlocks.Deadlock deadlock) {
+    NodeTable nodes = scenario.nodes();
+    Map<Integer, String> byRouter = new LinkedHashMap<>();
+    for (Deadlocks.Hold hold : deadlock.holds()) {
+      String held =
+          hold.from() == History.NO_NODE
+              ? "a whole pool"
+              : "all the buffer credits of " + nodes.name(hold.from());
+      byRouter.putIfAbsent(
+          hold.router(),
+          "%s holds %s until it has discovered %s"
+              .formatted(nodes.name(hold.router()), held, nodes.name(hold.peer())));
+    }
+    boolean pools = deadlock.holds().stream().anyMatch(hold -> hold.from() == History.NO_NODE);
+    return "a deadlock on router buffers begins: %s. Each discovery needs a buffer that another router holds. %s would avoid it"
+        .formatted(
+            Names.some(List.copyOf(byRouter.values())),
+            pools ? "Larger pools" : "A peer_buffer_credits above the messages in flight");
   }
 
   private static String message(Header.Type type, String op) {

@@ -62,6 +62,14 @@ public record Story(
     List<Episode> episodes = culprits.episodes();
     List<Line> faults = new ArrayList<>(culprits.strikes());
     episodes.forEach(episode -> faults.addAll(edges(episode, scenario)));
+    cast.deadlocks()
+        .forEach(
+            deadlock ->
+                faults.add(
+                    new Line(
+                        deadlock.since(),
+                        History.NO_NODE,
+                        new LnetWords(scenario).ofDeadlock(deadlock))));
     int most = (scenario.hasSites() ? MOST_LINES_OF_A_SITE : MOST_LINES) - faults.size();
     List<Line> told = shortened(narrator.lines(), most);
     return new Story(

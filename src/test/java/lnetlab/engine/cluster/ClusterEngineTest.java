@@ -54,6 +54,7 @@ class ClusterEngineTest {
     Files.writeString(
         Files.createDirectories(folder.resolve("out/logs")).resolve("fabric-1.log"),
         "an earlier run");
+    Files.createFile(folder.resolve("out/logs/.lnetlab-logs"));
     try (Launch other = Launch.run(folder.resolve("other"), reboot.scenario(), Map.of())) {
       Result result = assertSameAsSim(Launch.run(folder, ticket.scenario(), Map.of()), ticket);
       assertThat(result.processes())
@@ -113,6 +114,18 @@ class ClusterEngineTest {
                         })));
     assertThat(assertSameAsSim(Launch.run(folder, lab.scenario(), Map.of()), lab).kinds())
         .contains(ViolationKind.CORRUPTION, ViolationKind.STALE_DMA, ViolationKind.STALE_READ);
+  }
+
+  @Test
+  @Tag("slow")
+  void aLoopIsStoppedWhereSimStopsIt() throws Exception {
+    Lab lab =
+        Lab.of(
+            "settle: 1s\ndriver: {timeout: 1s, response_timeout: 1s}\nfiles: {timeout: 1s}\nfabric: {retry_timeout: 1s}\n"
+                + Lab.LOOP);
+
+    assertThat(assertSameAsSim(Launch.run(folder, lab.scenario(), Map.of()), lab).kinds())
+        .contains(ViolationKind.HANG);
   }
 
   /** More seeds run with {@code -Dcluster.seeds=20}. */

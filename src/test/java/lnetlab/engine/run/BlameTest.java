@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** The fault that a run names for a failure is held against runs without each fault. */
 class BlameTest {
-  private static final int SEEDS = Integer.getInteger("blame.seeds", 20);
+  private static final int SEEDS = Integer.getInteger("blame.seeds", 60);
 
   private int judged;
   private int right;
@@ -53,6 +53,7 @@ class BlameTest {
   void takingTheNamedFaultAwayMostlyPreventsTheFailure() {
     LongStream.rangeClosed(1, SEEDS).forEach(seed -> judge(Generated.chaotic(seed).scenario()));
 
+    System.out.printf("%d of %d%n", right, judged);
     assertThat(judged).isGreaterThan(SEEDS / 2);
     assertThat(right).as(right + " of " + judged).isGreaterThan(judged * 3 / 4);
   }

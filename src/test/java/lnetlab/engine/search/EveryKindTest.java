@@ -15,9 +15,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds each registered kind of fault to what chaos and the search need of it. */
 class EveryKindTest {
+  private static final String CONNECTED =
+      "nodes: {server: {nid: 10.0.0.1@tcp}, client: {nid: 10.0.0.2@tcp}}\n";
+
   private static Scenario allowing(FaultKind kind) {
     return Lab.of(
-            "workload: [{id: a, at: 1s, op: get, from: server, to: client}]\nchaos: {max_faults: 1, kinds: "
+            (kind == FaultKind.CONNECTION_RESET ? CONNECTED : Lab.PAIR)
+                + "workload: [{id: a, at: 1s, op: get, from: server, to: client}]\nchaos: {max_faults: 1, kinds: "
                 + Names.of(kind)
                 + "}")
         .scenario();

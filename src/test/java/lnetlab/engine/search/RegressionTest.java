@@ -96,7 +96,8 @@ class RegressionTest {
       Lab own = Lab.of(ONE_RAIL_IS_CUT.formatted(rail)).without(fix);
       if (own.result().count(Counter.FAILED) > own.with(fix).result().count(Counter.FAILED)) {
         lucky++;
-        Baseline baseline = new Baseline(own.scenario(), adding("push-link-state"));
+        Baseline baseline =
+            new Baseline(own.scenario(), adding("push-link-state"), new StepBound(own.scenario()));
         assertThat(baseline.provenIn(own.scenario(), any -> true)).isNull();
       }
     }

@@ -127,6 +127,6 @@ class RunReportTest {
     assertThat(outcome.facts()).isGreaterThan(1_000_000);
     assertThat(html)
         .hasSizeLessThan(300_000)
-        .contains("write for first, lands 31s later", "Throughput", "Worst latency");
+        .contains("write for first, lands 31s later", "Throughput", "Longest wait");
   }
 }

@@ -130,8 +130,8 @@ public final class FileClient implements BufferOwner, State {
             new ClientBuffer(op, Rpc.SIZE, Use.REPLY, number, stream, 0, rpc)));
     lnet.put(
         new Destination(
-            lnet.control().lockPrimary(kernel.directory().primaryOf(server)),
-            null,
+            lnet.control().lockPrimary(file.nidOf(server)),
+            plan.addressing().source(),
             Rpc.REQUEST_PORTAL,
             rpc.xid(),
             plan.addressing().endpoint()),

@@ -1,5 +1,8 @@
 package lnetlab.app.workload;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Draw;
@@ -55,11 +58,23 @@ public record StreamPlan(
     }
   }
 
-  /** The file, the block of the first operation, and the servers to try in turn. */
-  public record FileTarget(int file, int firstBlock, int[] servers) {
+  /**
+   * The file, the block of the first operation, and the servers to try in turn, with the NID of
+   * each.
+   */
+  public record FileTarget(int file, int firstBlock, int[] servers, List<Nid> nids) {
+    public Nid nidOf(int server) {
+      return nids.get(IntArrayList.wrap(servers).indexOf(server));
+    }
+
     public int blockOf(OpId op) {
       return firstBlock + op.ordinal() - 1;
     }
+  }
+
+  /** The target or, for file I/O, every server. */
+  public IntStream targets() {
+    return file == null ? IntStream.of(target) : IntStream.of(file.servers());
   }
 
   public int sizeOf(OpId op, long seed) {
