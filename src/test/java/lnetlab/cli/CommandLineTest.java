@@ -212,7 +212,7 @@ class CommandLineTest {
         "--driver",
         "2.16",
         "--for",
-        "2s",
+        "1ns",
         "--out",
         in("out"));
     assertThat(out.lines().findFirst().orElseThrow()).endsWith("NOT complete");

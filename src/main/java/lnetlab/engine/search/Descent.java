@@ -168,7 +168,10 @@ final class Descent implements Decider {
       arrive();
     }
     for (int made = 0; made < moves && (coasting || backUp()); made++) {
-      if (made % MOVES_BETWEEN_CHECKS == 0 && outOfTime.getAsBoolean()) {
+      // The first run is made however short the time, so that there is something to report.
+      if (made % MOVES_BETWEEN_CHECKS == 0
+          && (number > 0 || runs > 0)
+          && outOfTime.getAsBoolean()) {
         return;
       }
       move();

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 
 /** The fault that a run names for a failure is held against runs without each fault. */
 class BlameTest {
-  private static final int SEEDS = Integer.getInteger("blame.seeds", 60);
+  private static final int SEEDS = Integer.getInteger("blame.seeds", 200);
 
   private int judged;
   private int right;
