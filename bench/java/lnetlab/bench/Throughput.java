@@ -8,7 +8,7 @@ import lnetlab.core.history.History;
 import lnetlab.engine.cluster.LocalCluster;
 import lnetlab.engine.cluster.actor.Logging;
 import lnetlab.io.Progress;
-import lnetlab.lnd.NicFact;
+import lnetlab.nic.NicFact;
 
 /** Packets and acknowledgements a second on the cluster engine, once its JVMs are warm. */
 public final class Throughput implements History {

@@ -1,8 +1,8 @@
 package lnetlab.check;
 
 import lnetlab.core.address.Errno;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Tag;
+import lnetlab.nic.NicFact;
 import lnetlab.result.ViolationKind;
 
 /** A response may match only the receive of its own operation. */

@@ -35,6 +35,7 @@ import lnetlab.core.state.Id;
 import lnetlab.core.state.State;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.PartPort;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -51,6 +52,7 @@ class ArchitectureTest {
           "fabric",
           "kernel",
           "lnd",
+          "nic",
           "driver",
           "lnet",
           "app",
@@ -81,6 +83,7 @@ class ArchitectureTest {
                   "net",
                   "kernel",
                   "lnd",
+                  "nic",
                   "lnet",
                   "app",
                   "memory",
@@ -200,7 +203,10 @@ class ArchitectureTest {
                     .endsWith("<" + actor.getName() + "$Command>"));
   }
 
-  /** It follows each message's fields, into every class that a field could hold. */
+  /**
+   * It follows each message's fields, and what each port takes, into every class that a field could
+   * hold.
+   */
   @Test
   void noMessageHoldsAnythingThatCanChange() {
     Set<JavaClass> seen = new HashSet<>();
@@ -210,6 +216,18 @@ class ArchitectureTest {
             type ->
                 type.getPackageName().endsWith(".actor") && type.getSimpleName().equals("Command"))
         .forEach(waiting::add);
+    CLASSES.stream()
+        .filter(type -> type.isInterface() && type.isAssignableTo(PartPort.class))
+        .flatMap(port -> port.getMethods().stream())
+        .forEach(
+            method -> {
+              assertThat(method.getRawReturnType().getName())
+                  .as(method.getFullName())
+                  .isEqualTo("void");
+              method
+                  .getParameterTypes()
+                  .forEach(type -> waiting.addAll(type.getAllInvolvedRawTypes()));
+            });
     while (!waiting.isEmpty()) {
       JavaClass type = waiting.remove();
       if (!type.getPackageName().startsWith("lnetlab")) {
@@ -229,7 +247,7 @@ class ArchitectureTest {
     }
     assertThat(seen)
         .extracting(JavaClass::getSimpleName)
-        .contains("Step", "Handle", "Peer", "Packet", "NodePlan");
+        .contains("Call", "Opening", "Peer", "Packet", "NodePlan");
   }
 
   @Test

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.Payload;
 import lnetlab.core.address.OpId;
-import lnetlab.lnd.NicFact;
 import lnetlab.net.Content;
+import lnetlab.nic.NicFact;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import lnetlab.io.Json;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.NicFact;
+import lnetlab.nic.NicFact;
 import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;

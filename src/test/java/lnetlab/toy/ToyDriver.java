@@ -13,14 +13,13 @@ import lnetlab.lnd.Completion;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverLog;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NicCommand;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetPort;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Body;
@@ -84,19 +83,21 @@ public final class ToyDriver implements Driver {
 
   static final class Toy implements Lnd {
     private final InterfacePlan plan;
+    private final Ports ports;
     private final Slots<LnetMessage> sends = new Slots<>();
 
-    Toy(InterfacePlan plan) {
+    Toy(InterfacePlan plan, Ports ports) {
+      this.ports = ports;
       this.plan = plan;
     }
 
     @Override
-    public void send(LnetMessage message, Effects out) {
+    public void send(LnetMessage message) {
       int number = sends.nextNumber();
       sends.add(message);
       InterfaceId to = plan.directory().find(message.hop());
       int size = message.envelope().payloadSize();
-      out.note(new Began(plan.ni(), number, to, message.op(), true, "PARCEL", false, false));
+      ports.note(new Began(plan.ni(), number, to, message.op(), true, "PARCEL", false, false));
       Packet packet =
           new Packet(
               ToyPacket.PARCEL,
@@ -106,37 +107,44 @@ public final class ToyDriver implements Driver {
               0,
               plan.boot(),
               number,
-              out.now(),
+              ports.now(),
               size,
               0,
               message.op(),
               new Parcel(message.envelope()),
               null);
-      out.toNode(new NicCommand.Post(packet, size == 0 ? null : message.buffer()));
+      ports.nic().post(packet, size == 0 ? null : message.buffer());
     }
 
     @Override
-    public void receive(int context, LnetMessage message, Effects out) {
-      out.toNode(new NodeEvent.Received(message, 0, Health.OK));
+    public void receive(int context, LnetMessage message) {
+      ports.lnet().received(message, 0, Health.OK);
     }
 
     @Override
-    public void complete(Completion completion, Effects out) {
+    public void complete(Completion completion) {
       if (completion instanceof Completion.Received received) {
         Packet packet = received.packet();
         Nid from = plan.directory().nidOf(packet.from());
-        out.toNode(
-            new NodeEvent.Arrived(
-                0, ((Parcel) packet.message()).envelope(), from, 0, packet.op(), packet.data()));
+        ports
+            .lnet()
+            .arrived(
+                new LnetPort.Incoming(
+                    0,
+                    ((Parcel) packet.message()).envelope(),
+                    from,
+                    0,
+                    packet.op(),
+                    packet.data()));
       } else if (completion instanceof Completion.Done done) {
         LnetMessage message = sends.get(done.context());
         sends.remove(done.context());
         if (done.status() != 0 && !plan.build().has(ToyFix.REPORT_FAILURE)) {
-          out.halt(new Panicked(plan.ni(), done.context(), message.op(), "lbug"));
+          ports.node().halt(new Panicked(plan.ni(), done.context(), message.op(), "lbug"));
         } else {
-          out.toNode(
-              new NodeEvent.Sent(
-                  message, done.status(), done.status() == 0 ? Health.OK : Health.REMOTE_ERROR));
+          ports
+              .lnet()
+              .sent(message, done.status(), done.status() == 0 ? Health.OK : Health.REMOTE_ERROR);
         }
       }
     }
@@ -153,8 +161,8 @@ public final class ToyDriver implements Driver {
   }
 
   @Override
-  public Lnd create(InterfacePlan plan) {
-    return new Toy(plan);
+  public Lnd create(InterfacePlan plan, Ports ports) {
+    return new Toy(plan, ports);
   }
 
   @Override

@@ -71,8 +71,10 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
       requireNonNull(commands).onDue(due);
     } else if (action instanceof StoreAnswer answer) {
       server().onAnswer(answer);
+    } else if (action instanceof HostMemory.Tick tick) {
+      requireNonNull(memory).onTick(tick);
     } else {
-      requireNonNull(memory).onTick((HostMemory.Tick) action);
+      throw new IllegalArgumentException("a node has no event like " + action);
     }
   }
 

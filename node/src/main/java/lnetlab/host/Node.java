@@ -4,65 +4,49 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.state.Cache;
+import lnetlab.core.state.CopyOnWrite;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Action;
 import lnetlab.core.time.Environment;
 import lnetlab.core.time.Event;
-import lnetlab.core.time.Hold;
 import lnetlab.kernel.Alarm;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.FaultEdge;
 import lnetlab.kernel.HostChooser;
-import lnetlab.kernel.HostFact;
 import lnetlab.kernel.HostFault;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.KernelState;
+import lnetlab.lnd.Completion;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.DriverWork;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.Nic;
-import lnetlab.lnd.NicCommand;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Outage;
-import lnetlab.lnd.TaggedReceive;
 import lnetlab.lnet.Lnet;
-import lnetlab.lnet.LnetWork;
-import lnetlab.lnet.Standing;
 import lnetlab.net.Delivery;
+import lnetlab.nic.Nic;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The top part of a node, from a boot until its power goes. It owns LNet, the applications and the
- * NICs. A step is {@link #begin}, every effect that follows, and {@link #end}.
+ * One node, from a boot until its power goes. It owns LNet, the applications, and each interface's
+ * NIC, timers and driver. A {@link Stepper} takes it through its steps.
  */
 public final class Node implements State {
-  /** After the drivers' timers, those of the layers above have their turn. */
-  private record AlarmAbove() implements NodeEvent {}
-
-  /** Each driver has said what it holds, for this purpose. */
-  private enum Purpose {
-    VIEW,
-    SURVEY,
-    AUDIT
-  }
-
-  private record Described(Purpose purpose) implements NodeEvent {}
-
   private final Kernel kernel;
+  private final Stepper stepper;
   private final KernelState kernelState;
   private final UpperLayers upper;
   private final Nic[] nics;
   private final Timers[] timers;
+  private final CopyOnWrite<DriverParts>[] drivers;
   private @Nullable Pauses pauses;
-  private FailLoc failLoc;
   private boolean halted;
 
   /**
@@ -73,13 +57,16 @@ public final class Node implements State {
 
   @Cache private @Nullable List<DriverView.Row> rows;
 
+  @SuppressWarnings("unchecked") // An array cannot be made with its items' type argument.
   public Node(
       NodePlan plan,
       int boot,
       long now,
       Durable durable,
       Environment environment,
-      HostChooser chooser) {
+      HostChooser chooser,
+      Stepper stepper) {
+    this.stepper = stepper;
     kernelState = new KernelState(plan.node(), boot, durable);
     kernel =
         new Kernel(
@@ -102,25 +89,26 @@ public final class Node implements State {
                             plan.links(),
                             plan.cancelDelay(),
                             each.endpoints(),
-                            Drivers.of(each.nid().net()))))
+                            Drivers.of(each.nid().net())),
+                        kernel,
+                        stepper))
             .toArray(Nic[]::new);
     timers = Stream.generate(Timers::new).limit(nics.length).toArray(Timers[]::new);
-    failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
+    drivers =
+        interfaces.stream()
+            .map(each -> new CopyOnWrite<>(new DriverParts(each, stepper.portsOfDriver(each.ni()))))
+            .toArray(CopyOnWrite[]::new);
     Applications applications = new Applications(kernel, plan);
-    applications.start(new Lnet(kernel, plan.lnet(interfaces), applications));
+    applications.start(new Lnet(kernel, plan.lnet(interfaces), applications, stepper));
     upper = new UpperLayers(applications);
     replan(plan);
   }
 
   /** Takes on the streams, commands and faults that were added to the scenario while it runs. */
   public void replan(NodePlan longer) {
-    kernel.serve(kernelState);
+    takeKernel();
     kernel.setFaults(longer.faults());
     upper.plan(longer);
-  }
-
-  List<InterfacePlan> interfaces() {
-    return upper.unchanged().lnet().plan().interfaces();
   }
 
   /** What will outlive this boot. */
@@ -128,176 +116,95 @@ public final class Node implements State {
     return kernelState.durable();
   }
 
-  /** Begins the first step, in which the drivers start. */
-  public void boot(Effects out) {
-    enter(out);
-    toDrivers(new InterfaceEvent.Start(), out);
+  /** Has the kernel, which all copies of the node share, serve this one. */
+  void takeKernel() {
+    kernel.serve(kernelState);
+  }
+
+  void boot() {
+    tellDrivers(Lnd::start);
     upper.lnet().start();
   }
 
-  public void begin(Event event, Effects out) {
-    kernel.serve(kernelState);
+  void begin(Event event) {
     kernel.advanceTo(event.time());
-    enter(out);
     Action action = event.action();
-    if (action instanceof DriverWork work && pauses == null && !halted) {
-      out.toInterface(work.ni(), work.event());
-    } else if (pauses != null && !halted && Nic.needsHost(action, nics)) {
+    if (pauses != null && !halted && Nic.needsHost(action, nics)) {
       pauses.defer(event, kernel);
     } else if (action instanceof Delivery.Arrival arrival) {
       if (halted) {
         Nic.refuse(arrival, false, kernel);
       } else {
-        nics[arrival.packet().to().index()].onArrival(arrival, kernel, upper);
+        nics[arrival.packet().to().index()].onArrival(arrival);
       }
     } else if (halted) {
       return;
     } else if (action instanceof Delivery.Receipt receipt) {
-      nics[receipt.ni()].onReceipt(receipt, kernel, upper);
-    } else if (action instanceof Nic.Due due) {
-      nics[due.ni()].onDue(due, kernel, upper);
-    } else if (action instanceof Outage outage) {
+      nics[receipt.ni()].onReceipt(receipt);
+    } else if (action instanceof DriverWork
+        || action instanceof Nic.Poll
+        || !takeWithoutHost(action)) {
+      if (pauses != null) {
+        defer(event, pauses);
+      } else {
+        takeOnHost(action);
+      }
+    }
+  }
+
+  /** Whether it is one of the rare events that even a paused node takes. */
+  private boolean takeWithoutHost(Action action) {
+    if (action instanceof Outage outage) {
       IntStream.range(0, nics.length)
           .filter(ni -> nics[ni].keepsAlive())
-          .forEach(ni -> out.toInterface(ni, outage));
+          .forEach(ni -> stepper.tell(ni, lnd -> lnd.suspect(outage)));
     } else if (action instanceof Survey) {
       surveyed = true;
-      askDrivers(isResponsive() ? Purpose.SURVEY : Purpose.VIEW, out);
+      askDrivers();
+      if (isResponsive()) {
+        stepper.later(this::answerSurvey);
+      }
     } else if (action instanceof FaultEdge edge) {
-      onFaultEdge(edge, out);
-    } else if (pauses != null && pauses.isPaused()) {
-      defer(event, pauses);
-    } else if (action instanceof DriverWork work) {
-      out.toInterface(work.ni(), work.event());
+      onFaultEdge(edge);
+    } else if (action instanceof Nic.Due due) {
+      nics[due.ni()].onDue(due);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private void takeOnHost(Action action) {
+    if (action instanceof DriverWork queued) {
+      if (queued.work() instanceof Completion completion) {
+        driver(queued.ni()).complete(completion);
+      } else {
+        driver(queued.ni()).resume(queued.work());
+      }
     } else if (action instanceof Nic.Poll poll) {
-      out.toInterface(poll.ni(), nics[poll.ni()].poll());
+      driver(poll.ni()).complete(nics[poll.ni()].poll());
     } else if (action instanceof Alarm) {
-      onAlarm(out);
+      onAlarm();
     } else {
       upper.applications().handle(action);
     }
   }
 
-  private void toDrivers(InterfaceEvent event, Effects out) {
+  private void tellDrivers(Consumer<Lnd> call) {
     for (int ni = 0; ni < nics.length; ni++) {
-      out.toInterface(ni, event);
+      stepper.tell(ni, call);
     }
   }
 
-  private void enter(Effects out) {
-    out.begin(kernel, failLoc);
-    upper.sendThrough(out);
-  }
-
-  /** Takes an effect of one of the parts of the interface at this position. */
-  public void take(int ni, NodeEvent event, Effects out) {
-    if (event instanceof NodeEvent.Note note) {
-      kernel.note(note.fact());
-    } else if (event instanceof NicCommand.Post post) {
-      nics[ni].take(post, kernel, upper);
-    } else if (event instanceof NodeEvent.SetTimer timer) {
-      timers[ni].set(timer.key(), timer.time());
-      kernel.wakeAt(timer.time());
-    } else if (event instanceof TaggedReceive receive) {
-      nics[ni].postReceive(receive, kernel);
-    } else if (event instanceof NodeEvent.Arrived arrived) {
-      upper.lnet().onArrived(ni, arrived);
-    } else if (event instanceof NodeEvent.Sent sent) {
-      upper.lnet().onSent(sent);
-    } else if (event instanceof NodeEvent.Received received) {
-      upper.lnet().onReceived(received);
-    } else if (event instanceof NodeEvent.ReadPayload read) {
-      out.toInterface(ni, new InterfaceEvent.Payload(read.context(), upper.read(read.buffer())));
-    } else if (event instanceof NodeEvent.Pass pass) {
-      onPass(ni, pass, out);
-    } else {
-      takeRare(ni, event, out);
-    }
-  }
-
-  /** The tests for interfaces come last, since they are slow to fail. */
-  private void takeRare(int ni, NodeEvent event, Effects out) {
-    if (event instanceof NodeEvent.Queue queue) {
-      Hold hold = queue.point() == null ? Hold.NONE : kernel.stallAt(queue.point(), queue.op());
-      kernel.queueWork(hold, new DriverWork(ni, queue.work()));
-    } else if (event instanceof NodeEvent.Notify report) {
-      upper.onNotify(ni, report);
-    } else if (event instanceof AlarmAbove) {
-      upper.onAlarm();
-    } else if (event instanceof Described described && described.purpose() == Purpose.AUDIT) {
-      audit();
-    } else if (event instanceof Described described && described.purpose() == Purpose.SURVEY) {
-      Lnet lnet = upper.lnet();
-      Standing standing = Standing.of(lnet, failLoc);
-      kernel.note(
-          new Survey.Answer(
-              activity(standing),
-              upper.applications().lastPlanned(),
-              lnet.routes().round(),
-              standing));
-      rows = null;
-    } else if (event instanceof NodeEvent.Halt) {
-      halted = true;
-      out.clear();
-    } else if (event instanceof DriverView.Row row) {
-      requireNonNull(rows).add(row);
-    } else if (event instanceof NicCommand command) {
-      nics[ni].take(command, kernel, upper);
-    } else if (event instanceof LnetWork work) {
-      upper.lnet().take(work);
-    }
-  }
-
-  /** A pause that has held nothing up makes no difference. */
-  private boolean isResponsive() {
-    return pauses == null || !pauses.holdsAnything();
-  }
-
-  private Survey.Activity activity(Standing standing) {
-    boolean transfers = transfersOfOperations() > 0;
-    if (Stream.of(nics)
-        .anyMatch(
-            nic ->
-                nic.holds(packet -> !packet.op().isNone())
-                    || (transfers && nic.awaitsReceipts()))) {
-      return Survey.Activity.CARRYING;
-    } else if (transfers
-        || upper.unchanged().isBusy()
-        || !standing.refusals().isEmpty()
-        || Standing.isBusy(lnet())) {
-      return Survey.Activity.UNFINISHED;
-    }
-    return Standing.isChecking(lnet())
-            || Stream.of(nics).anyMatch(nic -> nic.awaitsReceipts() || nic.holds(packet -> true))
-        ? Survey.Activity.CHECKING
-        : Survey.Activity.NONE;
-  }
-
-  private void onPass(int ni, NodeEvent.Pass pass, Effects out) {
-    Hold hold = kernel.stallAt(pass.point(), pass.op());
-    if (hold.isNone()) {
-      out.toInterface(ni, pass.work());
-    } else {
-      kernel.after(0, hold, new DriverWork(ni, new InterfaceEvent.Resumed(pass.work())));
-    }
-  }
-
-  @SuppressWarnings("ReferenceEquality") // Most steps leave the very same value.
-  public void end(Effects out) {
-    if (failLoc != out.failLoc()) {
-      failLoc = out.failLoc();
-      kernel.durable().set(Durable.FAIL_LOC, failLoc.word());
-      kernel.durable().set(Durable.FAIL_LOC_HITS, failLoc.hits());
-      kernel.durable().set(Durable.FAIL_LOC_DRAWS, failLoc.draws());
-    }
+  void end() {
     if (!halted && kernel.isAlarmLate()) {
       kernel.setAlarm(nextTimer());
     }
   }
 
   /** When a timer next fires. An alarm can come earlier, for one that was cancelled. */
-  long nextTimer() {
-    kernel.serve(kernelState);
+  public long nextTimer() {
+    takeKernel();
     long next = upper.nextTimer();
     for (Timers each : timers) {
       next = Math.min(next, each.earliest());
@@ -305,17 +212,18 @@ public final class Node implements State {
     return next;
   }
 
-  private void onAlarm(Effects out) {
+  /** After the drivers' timers, those of the layers above have their turn. */
+  private void onAlarm() {
     if (!kernel.takeAlarm()) {
       return;
     }
     for (int ni = 0; ni < timers.length; ni++) {
       int[] due = timers[ni].takeDue(kernel.now());
       if (due.length > 0) {
-        out.toInterface(ni, new InterfaceEvent.Fire(due));
+        stepper.tell(ni, lnd -> lnd.fire(due));
       }
     }
-    out.toNode(new AlarmAbove());
+    stepper.later(upper::onAlarm);
   }
 
   /**
@@ -329,20 +237,20 @@ public final class Node implements State {
     }
   }
 
-  private void onFaultEdge(FaultEdge edge, Effects out) {
+  private void onFaultEdge(FaultEdge edge) {
     HostFault fault = kernel.fault(edge.fault());
-    toDrivers(new InterfaceEvent.Disturb(), out);
+    tellDrivers(Lnd::disturb);
     if (fault instanceof HostFault.SetFailLoc set) {
-      out.setFailLoc(failLocAfter(set, edge));
+      kernel.setFailLoc(failLocAfter(set, edge));
     } else if (fault instanceof HostFault.ReceiveError error && edge.active()) {
-      Stream.of(nics).forEach(nic -> nic.failReceives(error, kernel));
+      Stream.of(nics).forEach(nic -> nic.failReceives(error));
     } else if (fault instanceof HostFault.LinkDown link) {
-      out.toInterface(link.ni(), new InterfaceEvent.LinkChanged(!edge.active()));
+      stepper.tell(link.ni(), lnd -> lnd.linkChanged(!edge.active()));
       upper.lnet().onLinkChanged(link.ni(), !edge.active());
     } else if (fault instanceof HostFault.ConnectionReset reset
         && edge.active()
         && !edge.carriedOver()) {
-      IntStream.range(0, nics.length).forEach(ni -> resetConnections(reset, ni, out));
+      IntStream.range(0, nics.length).forEach(ni -> resetConnections(reset, ni));
     } else if (fault instanceof HostFault.Pause pause) {
       pauses = pauses == null ? new Pauses() : pauses;
       pauses.onEdge(pause, edge.active(), kernel);
@@ -350,19 +258,20 @@ public final class Node implements State {
     }
   }
 
-  private void resetConnections(HostFault.ConnectionReset fault, int ni, Effects out) {
+  private void resetConnections(HostFault.ConnectionReset fault, int ni) {
     InterfaceId own = InterfaceId.of(kernel.node(), ni);
     if (fault.first().contains(own)) {
-      out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.second()));
+      stepper.tell(ni, lnd -> lnd.reset(fault.number(), fault.second()));
     }
     if (fault.second().contains(own)) {
-      out.toInterface(ni, new InterfaceEvent.Reset(fault.number(), fault.first()));
+      stepper.tell(ni, lnd -> lnd.reset(fault.number(), fault.first()));
     }
   }
 
   /** After a boot, a fault goes on from what had become of its value. */
   private FailLoc failLocAfter(HostFault.SetFailLoc fault, FaultEdge edge) {
     Durable durable = kernel.durable();
+    FailLoc failLoc = kernel.failLoc();
     if (!edge.active()) {
       return failLoc.fault() == fault.number() ? failLoc.set(FailLoc.NO_FAULT, 0, 0) : failLoc;
     }
@@ -377,63 +286,73 @@ public final class Node implements State {
         : failLoc.set(fault.number(), fault.failLoc(), fault.failVal());
   }
 
-  /**
-   * Begins a step in which the drivers say what they hold. In an audit, a node that is running then
-   * records that.
-   */
-  public void describe(boolean audit, long time, Effects out) {
-    kernel.serve(kernelState);
-    if (audit) {
-      kernel.advanceTo(time);
-    }
-    enter(out);
-    askDrivers(audit && !halted && isResponsive() ? Purpose.AUDIT : Purpose.VIEW, out);
-  }
-
-  private void askDrivers(Purpose purpose, Effects out) {
+  void askDrivers() {
     rows = new ArrayList<>();
-    toDrivers(new InterfaceEvent.Describe(), out);
-    out.toNode(new Described(purpose));
+    tellDrivers(Lnd::describe);
   }
 
-  /** For those who look at the node between two steps. */
-  public Lnet lnet() {
-    kernel.serve(kernelState);
-    return upper.unchanged().lnet();
+  void show(DriverView.Row row) {
+    requireNonNull(rows).add(row);
   }
 
-  /** What the latest {@link #describe} found. */
+  /** What the drivers said when they were last asked. */
   public DriverView view() {
     return DriverView.of(requireNonNull(rows));
   }
 
-  private int transfersOfOperations() {
-    return (int) view().transactions().stream().filter(each -> !each.op().isNone()).count();
+  /** A pause that has held nothing up makes no difference. */
+  private boolean isResponsive() {
+    return pauses == null || !pauses.holdsAnything();
   }
 
-  private void audit() {
-    if (surveyed) {
-      kernel.note(
-          new HostFact.Audited(
-              transfersOfOperations(), 0, 0, 0, upper.unchanged().blockedThreads()));
-      return;
+  private void answerSurvey() {
+    kernel.note(holdings().answer());
+    rows = null;
+  }
+
+  void audit(long time) {
+    kernel.advanceTo(time);
+    askDrivers();
+    if (!halted && isResponsive()) {
+      stepper.later(() -> kernel.note(holdings().audit(surveyed)));
     }
-    int transactions = 0;
-    int keys = 0;
-    int receives = 0;
-    for (DriverView.Row row : requireNonNull(rows)) {
-      transactions += row instanceof DriverView.TransactionView ? 1 : 0;
-      keys += row instanceof DriverView.KeysView used ? used.keys().length : 0;
-    }
-    for (Nic nic : nics) {
-      receives += nic.postedReceives();
-    }
-    kernel.note(
-        new HostFact.Audited(
-            transactions,
-            keys,
-            receives,
-            upper.unchanged().lnet().creditsTaken(),
-            upper.unchanged().blockedThreads()));
+  }
+
+  private Holdings holdings() {
+    return new Holdings(view(), List.of(nics), upper.unchanged());
+  }
+
+  /** For those who look at the node between two steps. */
+  public Lnet lnet() {
+    takeKernel();
+    return upper.unchanged().lnet();
+  }
+
+  void halt() {
+    halted = true;
+  }
+
+  Kernel kernel() {
+    return kernel;
+  }
+
+  UpperLayers upper() {
+    return upper;
+  }
+
+  Nic nic(int ni) {
+    return nics[ni];
+  }
+
+  Timers timers(int ni) {
+    return timers[ni];
+  }
+
+  DriverParts parts(int ni) {
+    return drivers[ni].own();
+  }
+
+  Lnd driver(int ni) {
+    return parts(ni).lnd;
   }
 }

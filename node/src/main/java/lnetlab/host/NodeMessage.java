@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** What the conductor and a node tell each other, by way of the node's fabric member. */
 public sealed interface NodeMessage extends JvmMessage {
   /** Starts the node, with what it had saved before its last power-off. */
-  record Boot(NodePlan plan, int boot, long now, long[] durable, NamedTimes namedTimes)
+  record Boot(
+      NodePlan plan, int boot, long now, long[] durable, NamedTimes namedTimes, boolean detailed)
       implements NodeMessage {}
 
   /** More named times are known, and with a plan, the scenario has grown. */
@@ -22,7 +23,8 @@ public sealed interface NodeMessage extends JvmMessage {
   /** Asks for a view of the driver with the next report. */
   record Inspect() implements NodeMessage {}
 
-  /** What the node did in a window, and what must outlive it. */
-  record Report(List<HistoryEntry> history, long[] durable, @Nullable DriverView view)
+  /** What the node did in a window, when it last had a detail to tell, and what must outlive it. */
+  record Report(
+      List<HistoryEntry> history, long lastDetail, long[] durable, @Nullable DriverView view)
       implements NodeMessage {}
 }

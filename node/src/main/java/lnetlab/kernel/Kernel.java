@@ -122,6 +122,26 @@ public final class Kernel implements Constant {
     environment.add(state.now, node, fact);
   }
 
+  /** Whether anything listens for the {@link Detail} that is due now. */
+  public boolean wantsDetail() {
+    return environment.wantsDetail(state.now);
+  }
+
+  public FailLoc failLoc() {
+    return state.failLoc;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // What a boot has yet to take over must not be wiped.
+  public void setFailLoc(FailLoc changed) {
+    if (changed == state.failLoc) {
+      return;
+    }
+    state.failLoc = changed;
+    state.durable.set(Durable.FAIL_LOC, changed.word());
+    state.durable.set(Durable.FAIL_LOC_HITS, changed.hits());
+    state.durable.set(Durable.FAIL_LOC_DRAWS, changed.draws());
+  }
+
   public void after(long delay, Hold hold, Action action) {
     environment.schedule(Event.onNode(node, state.now + delay, state.nextOrder++, hold, action));
   }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class KernelState implements State {
   final int boot;
   final Durable durable;
+  FailLoc failLoc;
 
   @NotHashed("a search hashes the faults that it has begun")
   List<HostFault> faults = List.of();
@@ -32,6 +33,7 @@ public final class KernelState implements State {
   public KernelState(int node, int boot, Durable durable) {
     this.boot = boot;
     this.durable = durable;
+    failLoc = FailLoc.UNSET.withHits(durable.get(Durable.FAIL_LOC_HITS));
     nextOrder = Event.orderOf(node, boot, 0);
   }
 

@@ -4,21 +4,19 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import lnetlab.core.address.OpId;
+import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
+import lnetlab.lnd.Completion;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.EndpointPart;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NicCommand;
-import lnetlab.lnd.ReceiveBuffers;
-import lnetlab.lnd.TransactionPart;
+import lnetlab.lnd.Ports;
+import lnetlab.nic.ReceiveBuffers;
 
-/**
- * An endpoint. It owns MR keys, receive buffers and the replay queue, and its transactions' lives.
- */
-final class Endpoint implements EndpointPart {
+/** An endpoint. It owns MR keys, receive buffers and the replay queue. */
+final class Endpoint implements EndpointPort, State {
   private final Setup setup;
   private final int number;
+  private final Ports ports;
   private final BitSet keys = new BitSet();
 
   /** For each receive buffer, the bytes that transactions have let go of. */
@@ -29,131 +27,164 @@ final class Endpoint implements EndpointPart {
   /** It stays 0 unless keys are taken in turn, so that other searches get no more states. */
   private int lastKey;
 
-  Endpoint(Setup setup, int number) {
+  Endpoint(Setup setup, int number, Ports ports) {
     this.setup = setup;
     this.number = number;
+    this.ports = ports;
     queue = new ReplayQueue(setup);
   }
 
   @Override
-  public void take(EndpointPart.Event event, Effects out) {
-    if (event instanceof ToEndpoint.Open open) {
-      ToTransaction.Start start = open.start();
-      boolean needsKey = start.message() != null && start.type().isBulk() && start.mrKey() == 0;
-      out.toTransaction(number, start.number(), needsKey ? start.withKey(takeKey(out)) : start);
-    } else if (event instanceof ToEndpoint.Free free) {
-      keys.clear(free.mrKey());
-      out.toTransaction(number, free.tn(), new TransactionPart.Close());
-    } else if (event instanceof ToEndpoint.ReserveKey reserve) {
-      LnetMessage message = reserve.message();
-      out.pass(
-          KfilndPreemptPoint.ALLOCATE,
-          message.op(),
-          new ToInterface.Allocate(reserve.tn(), message, takeKey(out)));
-    } else if (event == ToEndpoint.Signal.FLUSH) {
-      replay(out);
-    } else if (event == ToEndpoint.Signal.TICK) {
-      tick(out);
-    } else {
-      long due = queue.dueAt();
-      takeForQueue(event, out);
-      if (queue.dueAt() != due) {
-        out.setTimer(number, queue.dueAt());
-      }
-    }
+  public void start() {
+    ports.nic().provideBuffers(number, setup.bufferSize());
+  }
+
+  @Override
+  public void reserveKey(int tn, LnetMessage message) {
+    ports
+        .node()
+        .pass(
+            KfilndPreemptPoint.ALLOCATE,
+            message.op(),
+            new KfilndWork.Allocate(tn, message, takeKey()));
+  }
+
+  @Override
+  public void openWithKey(TransactionPort.Opening opening) {
+    opening.withKey(takeKey()).carryOut(ports);
   }
 
   /** The lowest free key, or the next in turn. The interface has made sure that there is one. */
-  private int takeKey(Effects out) {
+  private int takeKey() {
     int key = keys.nextClearBit(1);
     if (setup.has(KfilndFix.ROTATE_MR_KEYS)) {
       int next = keys.nextClearBit(lastKey + 1);
       lastKey = next <= setup.lastMrKey() ? next : key;
-      setup.count(KfilndFix.ROTATE_MR_KEYS, lastKey != key, out);
+      setup.count(KfilndFix.ROTATE_MR_KEYS, lastKey != key, ports);
       key = lastKey;
     }
     keys.set(key);
     return key;
   }
 
-  private void takeForQueue(EndpointPart.Event event, Effects out) {
-    if (event instanceof ToEndpoint.Release release) {
-      release(release.share(), release.op(), out);
-    } else if (event instanceof ToEndpoint.Replay replay) {
-      queue.add(replay, out.now());
-    } else if (event instanceof ToEndpoint.Forget forget) {
-      queue.forget(forget.tn());
-    } else if (event instanceof ToEndpoint.Repost repost) {
-      IntStream.range(0, ReceiveBuffers.COUNT)
-          .filter(buffer -> (repost.buffers() >> buffer & 1) == 1)
-          .forEach(buffer -> repost(buffer, OpId.NONE, out));
-    } else if (event instanceof ToEndpoint.TickEnded tick) {
-      endTick(tick, out);
-    } else if (event == ToEndpoint.Signal.WAKE) {
-      wake(out);
-    } else if (event == ToEndpoint.Signal.DESCRIBE) {
-      out.toNode(new DriverView.KeysView(number, keys.stream().toArray()));
-    } else {
-      out.toNode(new NicCommand.ProvideBuffers(number, setup.bufferSize()));
-    }
+  @Override
+  public void freeKey(int mrKey) {
+    keys.clear(mrKey);
   }
 
   /** The last message to leave a full buffer posts it again. */
-  private void release(ReceiveBuffers.Share share, OpId op, Effects out) {
+  @Override
+  public void release(Completion.Share share, OpId op) {
     released[share.buffer()] += share.bytes();
     if (released[share.buffer()] == setup.bufferSize()) {
       released[share.buffer()] = 0;
-      repost(share.buffer(), op, out);
+      changeQueue(() -> postAgain(share.buffer(), op));
     }
   }
 
-  private void repost(int buffer, OpId op, Effects out) {
-    if (setup.fires(KfilndFailPoint.FAIL_RECV_EAGAIN, op, out)) {
-      queue.addBuffer(buffer, out.now());
-    } else if (!setup.fires(KfilndFailPoint.FAIL_RECV, op, out)) {
-      out.toNode(new NicCommand.RepostBuffer(number, buffer));
+  @Override
+  public void repost(int buffers) {
+    changeQueue(
+        () ->
+            IntStream.range(0, ReceiveBuffers.COUNT)
+                .filter(buffer -> (buffers >> buffer & 1) == 1)
+                .forEach(buffer -> postAgain(buffer, OpId.NONE)));
+  }
+
+  private void postAgain(int buffer, OpId op) {
+    if (setup.fires(KfilndFailPoint.FAIL_RECV_EAGAIN, op, ports)) {
+      queue.addBuffer(buffer, ports.now());
+    } else if (!setup.fires(KfilndFailPoint.FAIL_RECV, op, ports)) {
+      ports.nic().repostBuffer(number, buffer);
     }
   }
 
-  private void replay(Effects out) {
+  @Override
+  public void replayLater(Replay replay) {
+    changeQueue(() -> queue.add(replay, ports.now()));
+  }
+
+  @Override
+  public void forget(int tn) {
+    changeQueue(() -> queue.forget(tn));
+  }
+
+  /** Keeps the timer, and what the interface knows, in step with the queue. */
+  private void changeQueue(Runnable change) {
+    long due = queue.dueAt();
+    boolean wasEmpty = queue.isEmpty();
+    change.run();
+    if (queue.isEmpty() != wasEmpty) {
+      driver().onQueue(wasEmpty);
+    }
+    if (queue.dueAt() != due) {
+      ports.node().setTimer(number, queue.dueAt());
+    }
+  }
+
+  @Override
+  public void flush() {
     if (queue.isEmpty()) {
       return;
     }
-    out.setTimer(number, Time.NEVER);
-    for (ToEndpoint.Replay replay : queue.replays()) {
-      out.toInterface(new ToInterface.Deliver(replay.tn(), replay.event(), replay.status(), true));
-    }
-    if (queue.buffers() != 0) {
-      out.toEndpoint(number, new ToEndpoint.Repost(queue.buffers()));
-    }
+    List<Replay> replays = List.copyOf(queue.replays());
+    int buffers = queue.buffers();
     queue.clear();
+    driver().onQueue(false);
+    ports.node().setTimer(number, Time.NEVER);
+    for (Replay replay : replays) {
+      driver().deliver(replay.tn(), replay.event(), replay.status(), true);
+    }
+    if (buffers != 0) {
+      self().repost(buffers);
+    }
   }
 
-  private void tick(Effects out) {
-    wake(out);
+  @Override
+  public void tick() {
+    countHitsOfSleep();
     queue.onTick();
-    ToEndpoint.TickEnded before =
-        new ToEndpoint.TickEnded(List.copyOf(queue.replays()), queue.buffers(), out.failLoc());
-    replay(out);
-    out.toEndpoint(number, before);
+    BeforeTick before =
+        new BeforeTick(List.copyOf(queue.replays()), queue.buffers(), ports.failLoc());
+    flush();
+    self().endTick(before);
   }
 
-  private void endTick(ToEndpoint.TickEnded before, Effects out) {
+  @Override
+  public void endTick(BeforeTick before) {
     boolean futile =
         !queue.isEmpty()
             && before.replays().equals(queue.replays())
             && before.buffers() == queue.buffers()
-            && (before.failLoc().isSteady() || before.failLoc().equals(out.failLoc()));
+            && (before.failLoc().isSteady() || before.failLoc().equals(ports.failLoc()));
     if (futile) {
-      queue.sleep(out.failLoc().hits() - before.failLoc().hits());
+      changeQueue(() -> queue.sleep(ports.failLoc().hits() - before.failLoc().hits()));
     }
-    out.toInterface(new ToInterface.Ticked(futile));
+    driver().onTick(futile);
   }
 
-  private void wake(Effects out) {
-    long hits = queue.wake(out.now());
+  @Override
+  public void wake() {
+    changeQueue(this::countHitsOfSleep);
+  }
+
+  private void countHitsOfSleep() {
+    long hits = queue.wake(ports.now());
     if (hits != 0) {
-      out.setFailLoc(out.failLoc().withHits(out.failLoc().hits() + hits));
+      ports.setFailLoc(ports.failLoc().withHits(ports.failLoc().hits() + hits));
     }
+  }
+
+  @Override
+  public void describe() {
+    ports.node().show(new DriverView.KeysView(number, keys.stream().toArray()));
+  }
+
+  private InterfacePort driver() {
+    return ports.driver(InterfacePort.class);
+  }
+
+  private EndpointPort self() {
+    return ports.endpoint(number, EndpointPort.class);
   }
 }

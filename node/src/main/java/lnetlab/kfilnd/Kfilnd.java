@@ -11,6 +11,7 @@ import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.OpEvent;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
 import lnetlab.lnd.Tunables;
@@ -40,8 +41,8 @@ public final class Kfilnd implements Driver {
   }
 
   @Override
-  public Lnd create(InterfacePlan plan) {
-    return new KfilndInterface(new Setup(plan, plan.build().fixesOf(KfilndFix.class)));
+  public Lnd create(InterfacePlan plan, Ports ports) {
+    return new KfilndInterface(new Setup(plan, plan.build().fixesOf(KfilndFix.class)), ports);
   }
 
   @Override

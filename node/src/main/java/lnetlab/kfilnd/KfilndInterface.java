@@ -2,6 +2,7 @@ package lnetlab.kfilnd;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
@@ -12,13 +13,13 @@ import lnetlab.kernel.Health;
 import lnetlab.kernel.Slots;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Tunables;
+import lnetlab.lnd.Work;
+import lnetlab.net.Content;
 import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * around its state machine: allocation, the hello that goes before it, and its end. The driver's
  * races between threads are here, each at a {@link KfilndPreemptPoint}.
  */
-final class KfilndInterface implements Lnd {
+final class KfilndInterface implements Lnd, InterfacePort {
   private static final int NO_PEER = -1;
 
   /**
@@ -47,6 +48,7 @@ final class KfilndInterface implements Lnd {
       boolean keyed,
       boolean open) {}
 
+  private final Ports ports;
   private Setup setup;
   private final PeerCache peers;
   private final Slots<Use> transactions = new Slots<>();
@@ -54,53 +56,59 @@ final class KfilndInterface implements Lnd {
   @NotHashed("it follows from the endpoints")
   private boolean anyAsleep;
 
+  /** How many endpoints have something to replay. Most have none, and are spared the question. */
+  @NotHashed("it follows from the endpoints")
+  private int filledQueues;
+
   /** Whether LNet has removed the interface. */
   private boolean removed;
 
-  KfilndInterface(Setup setup) {
+  KfilndInterface(Setup setup, Ports ports) {
     this.setup = setup;
-    peers = new PeerCache(setup);
+    this.ports = ports;
+    peers = new PeerCache(setup, ports);
   }
 
   @Override
-  public void start(Effects out) {
+  public void start() {
     if (removed) {
       removed = false;
-      peers.restart(out);
+      peers.restart();
       return;
     }
     for (int endpoint = 0; endpoint < setup.plan().endpoints(); endpoint++) {
-      out.toEndpoint(endpoint, new ToEndpoint.Start(setup, endpoint));
+      ports.parts().openEndpoint(endpoint, new EndpointPort.Opening(setup, endpoint));
+      endpoint(endpoint).start();
     }
   }
 
   /** The real removal waits for the transactions that are under way, so they go on. */
   @Override
-  public void shutDown(Effects out) {
+  public void shutDown() {
     removed = true;
   }
 
   @Override
-  public void tune(Tunables tunables, Effects out) {
+  public void tune(Tunables tunables) {
     setup = new Setup(setup.plan().with(tunables), setup.fixes());
     peers.tune(setup);
   }
 
   @Override
-  public void send(LnetMessage message, Effects out) {
-    disturb(out);
+  public void send(LnetMessage message) {
+    disturb();
     if (lacksKeyFor(message)) {
-      out.toNode(new NodeEvent.Sent(message, Errno.ENOSPC.status(), Health.OK));
+      ports.lnet().sent(message, Errno.ENOSPC.status(), Health.OK);
       return;
     }
     int tn = transactions.nextNumber();
-    if (!out.mayStall()) {
-      finishAllocation(tn, message, peers.acquire(message.hop(), out), 0, out);
+    if (!ports.mayStall()) {
+      finishAllocation(tn, message, peers.acquire(message.hop()), 0);
       return;
     }
     MessageType type = MessageType.of(message.envelope());
     boolean keyFirst = setup.has(KfilndFix.KEY_BEFORE_PEER);
-    int peer = keyFirst ? NO_PEER : peers.acquire(message.hop(), out).number();
+    int peer = keyFirst ? NO_PEER : peers.acquire(message.hop()).number();
     transactions.add(
         new Use(
             message.endpoint(),
@@ -112,9 +120,11 @@ final class KfilndInterface implements Lnd {
             type.isBulk(),
             false));
     if (keyFirst && type.isBulk()) {
-      out.toEndpoint(message.endpoint(), new ToEndpoint.ReserveKey(tn, message));
+      endpoint(message.endpoint()).reserveKey(tn, message);
     } else {
-      out.pass(KfilndPreemptPoint.ALLOCATE, message.op(), new ToInterface.Allocate(tn, message, 0));
+      ports
+          .node()
+          .pass(KfilndPreemptPoint.ALLOCATE, message.op(), new KfilndWork.Allocate(tn, message, 0));
     }
   }
 
@@ -128,22 +138,30 @@ final class KfilndInterface implements Lnd {
             >= setup.lastMrKey();
   }
 
-  private void finishAllocation(int tn, LnetMessage message, Peer peer, int mrKey, Effects out) {
+  private void finishAllocation(int tn, LnetMessage message, Peer peer, int mrKey) {
     MessageType type = MessageType.of(message.envelope());
     open(
-        new ToTransaction.Start(
-            tn, message.endpoint(), type, message.op(), peer, mrKey, message, null),
-        out);
-    greet(tn, type.isBulk() ? TnEvent.INIT_BULK : TnEvent.INIT_IMMEDIATE, out);
+        new TransactionPort.Opening(
+            tn,
+            message.endpoint(),
+            type,
+            message.op(),
+            peer,
+            mrKey,
+            ports.seconds(),
+            message,
+            null));
+    greet(tn, type.isBulk() ? TnEvent.INIT_BULK : TnEvent.INIT_IMMEDIATE);
   }
 
-  private void open(ToTransaction.Start start, Effects out) {
+  private void open(TransactionPort.Opening start) {
     LnetMessage message = start.message();
     Buffer payload =
         message == null || start.type().isBulk() || message.header().type() == Header.Type.GET
             ? null
             : message.buffer();
     Peer peer = start.peer();
+    boolean keyed = message != null && start.type().isBulk();
     transactions.put(
         start.number(),
         new Use(
@@ -153,241 +171,302 @@ final class KfilndInterface implements Lnd {
             peer.nid(),
             peer.number(),
             payload,
-            message != null && start.type().isBulk(),
+            keyed,
             true));
-    out.toEndpoint(start.endpoint(), new ToEndpoint.Open(start));
-  }
-
-  /** Starts a hello if the transaction's peer needs one, and then goes on with the event. */
-  private void greet(int tn, TnEvent then, Effects out) {
-    Peer peer = peerOf(tn);
-    if (peer.isHelloOverdue(out.seconds())) {
-      out.pass(
-          KfilndPreemptPoint.HELLO,
-          transactions.get(tn).op(),
-          new ToInterface.ReplaceHello(tn, then));
+    if (keyed && start.mrKey() == 0) {
+      endpoint(start.endpoint()).openWithKey(start);
     } else {
-      goOn(tn, then, peer.needsHello(then.isSend(), out.seconds()), out);
-    }
-  }
-
-  /** Without the fix, a thread acts on what it saw before it stalled. */
-  private void replaceHello(int tn, TnEvent then, Effects out) {
-    Peer peer = peerOf(tn);
-    boolean replaced = peer.hello().inFlight() && !peer.isHelloOverdue(out.seconds());
-    goOn(tn, then, !(replaced && setup.has(KfilndFix.SINGLE_HELLO, true, out)), out);
-  }
-
-  private void goOn(int tn, TnEvent then, boolean helloFirst, Effects out) {
-    Use use = transactions.get(tn);
-    if (helloFirst) {
-      int hello = transactions.nextNumber();
-      Peer peer = peers.beginHello(peerOf(tn), out.seconds());
-      open(
-          new ToTransaction.Start(
-              hello, use.endpoint(), MessageType.HELLO_REQ, use.op(), peer, 0, null, null),
-          out);
-      deliver(hello, TnEvent.TX_HELLO, 0, true, out);
-    }
-    if (use.payload() != null) {
-      out.toNode(new NodeEvent.ReadPayload(tn, use.payload()));
-    } else if (helloFirst) {
-      out.toInterface(new ToInterface.Deliver(tn, then, 0, then.isSend()));
-    } else {
-      deliver(tn, then, 0, then.isSend(), out);
+      start.carryOut(ports);
     }
   }
 
   @Override
-  public void complete(Completion completion, Effects out) {
-    disturb(out);
-    if (completion instanceof Completion.Done done) {
-      Use use = deliver(done.context(), TnEvent.of(done), done.status(), true, out);
-      // An injected error does not come from the completion queue, which is what replays.
-      if (use != null && !done.injected()) {
-        out.toEndpoint(use.endpoint(), ToEndpoint.Signal.FLUSH);
-      }
-    } else if (completion instanceof Completion.Received received) {
-      unpack(received, out);
-      out.toEndpoint(received.packet().endpoint(), ToEndpoint.Signal.FLUSH);
+  public void greet(int tn, TnEvent then) {
+    Peer peer = peerOf(tn);
+    if (peer.isHelloOverdue(ports.seconds())) {
+      ports
+          .node()
+          .pass(
+              KfilndPreemptPoint.HELLO,
+              transactions.get(tn).op(),
+              new KfilndWork.ReplaceHello(tn, then));
+    } else {
+      proceed(tn, then, peer.needsHello(then.isSend(), ports.seconds()));
     }
   }
 
-  private void unpack(Completion.Received received, Effects out) {
+  /** Without the fix, a thread acts on what it saw before it stalled. */
+  private void replaceHello(int tn, TnEvent then) {
+    Peer peer = peerOf(tn);
+    boolean replaced = peer.hello().inFlight() && !peer.isHelloOverdue(ports.seconds());
+    proceed(tn, then, !(replaced && setup.has(KfilndFix.SINGLE_HELLO, true, ports)));
+  }
+
+  private void proceed(int tn, TnEvent then, boolean helloFirst) {
+    Use use = transactions.get(tn);
+    if (helloFirst) {
+      int hello = transactions.nextNumber();
+      Peer peer = peers.beginHello(peerOf(tn), ports.seconds());
+      open(
+          new TransactionPort.Opening(
+              hello,
+              use.endpoint(),
+              MessageType.HELLO_REQ,
+              use.op(),
+              peer,
+              0,
+              ports.seconds(),
+              null,
+              null));
+      deliver(hello, TnEvent.TX_HELLO, 0, true);
+    }
+    if (use.payload() != null) {
+      ports.node().readPayload(tn, use.payload());
+    } else if (helloFirst) {
+      self().deliver(tn, then, 0, then.isSend());
+    } else {
+      deliver(tn, then, 0, then.isSend());
+    }
+  }
+
+  @Override
+  public void complete(Completion completion) {
+    disturb();
+    if (completion instanceof Completion.Done done) {
+      Use use = transactions.find(done.context());
+      deliver(done.context(), TnEvent.of(done), done.status(), true);
+      // An injected error does not come from the completion queue, which is what replays.
+      if (use != null && !done.injected()) {
+        self().flush(use.endpoint());
+      }
+    } else {
+      Completion.Received received = (Completion.Received) completion;
+      unpack(received);
+      self().flush(received.packet().endpoint());
+    }
+  }
+
+  @Override
+  public void flush(int endpoint) {
+    if (filledQueues > 0) {
+      endpoint(endpoint).flush();
+    }
+  }
+
+  @Override
+  public void onQueue(boolean filled) {
+    filledQueues += filled ? 1 : -1;
+  }
+
+  private void unpack(Completion.Received received) {
     Packet packet = received.packet();
     WireMessage message = (WireMessage) requireNonNull(packet.message());
     boolean unreadable = !message.type().isHello() && message.version() > setup.protocolVersion();
     if (unreadable
         || (removed && !message.type().isHello())
-        || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), out)) {
-      out.note(
+        || setup.fires(KfilndFailPoint.FAIL_MSG_UNPACK, packet.op(), ports)) {
+      ports.note(
           new KfilndFact.MessageDropped(setup.ni(), packet.from(), message.type(), packet.op()));
-      out.toEndpoint(
-          packet.endpoint(), new ToEndpoint.Release(requireNonNull(received.share()), packet.op()));
+      endpoint(packet.endpoint()).release(requireNonNull(received.share()), packet.op());
       return;
     }
     int tn = transactions.nextNumber();
-    Peer peer = peers.acquire(setup.plan().directory().nidOf(packet.from()), out);
+    Peer peer = peers.acquire(setup.plan().directory().nidOf(packet.from()));
     open(
-        new ToTransaction.Start(
-            tn, packet.endpoint(), message.type(), packet.op(), peer, 0, null, received),
-        out);
-    deliver(tn, message.type().isHello() ? TnEvent.RX_HELLO : TnEvent.RX_OK, 0, true, out);
+        new TransactionPort.Opening(
+            tn,
+            packet.endpoint(),
+            message.type(),
+            packet.op(),
+            peer,
+            0,
+            ports.seconds(),
+            null,
+            received));
+    deliver(tn, message.type().isHello() ? TnEvent.RX_HELLO : TnEvent.RX_OK, 0, true);
   }
 
   @Override
-  public void receive(int tn, LnetMessage message, Effects out) {
-    tell(tn, new ToTransaction.Matched(message, peerOf(tn)), out);
+  public void receive(int tn, LnetMessage message) {
+    transaction(tn).matched(message, peerOf(tn));
   }
 
   /** An event for a freed transaction is a use after free, which the model takes as an LBUG. */
-  private @Nullable Use deliver(int tn, TnEvent event, int status, boolean fresh, Effects out) {
+  @Override
+  public void deliver(int tn, TnEvent event, int status, boolean fresh) {
     Use use = transactions.find(tn);
     if (use == null || !use.open()) {
-      out.halt(new KfilndFact.Lbug(setup.ni(), tn, null, event, OpId.NONE));
-      return null;
+      ports.node().halt(new KfilndFact.Lbug(setup.ni(), tn, null, event, OpId.NONE));
+    } else {
+      ports
+          .transaction(use.endpoint(), tn, TransactionPort.class)
+          .handle(event, status, fresh, peers.get(use.peer()));
     }
-    out.toTransaction(
-        use.endpoint(), tn, new ToTransaction.Handle(event, status, fresh, peers.get(use.peer())));
-    return use;
   }
 
   @Override
-  public void take(InterfaceEvent event, Effects out) {
-    if (event instanceof ToInterface.End end) {
-      releasePeer(end, out);
-    } else if (event instanceof ToInterface.Deliver next) {
-      deliver(next.tn(), next.event(), next.status(), next.fresh(), out);
-    } else if (event instanceof InterfaceEvent.Payload payload) {
-      tell(
-          payload.context(),
-          new ToTransaction.Submit(payload.content(), peerOf(payload.context())),
-          out);
-    } else if (event instanceof ToInterface.Allocate half) {
+  public void onPayload(int tn, Content content) {
+    transaction(tn).submit(content, peerOf(tn));
+  }
+
+  @Override
+  public void resume(Work work) {
+    disturb();
+    // The order of key and peer matters only to a thread that stalls between the two.
+    setup.count(
+        KfilndFix.KEY_BEFORE_PEER,
+        work instanceof KfilndWork.Allocate half && transactions.get(half.tn()).keyed(),
+        ports);
+    goOn(work);
+  }
+
+  @Override
+  public void goOn(Work work) {
+    if (work instanceof KfilndWork.Allocate half) {
       int held = transactions.get(half.tn()).peer();
-      Peer peer = held == NO_PEER ? peers.acquire(half.message().hop(), out) : peers.get(held);
-      finishAllocation(half.tn(), half.message(), peer, half.mrKey(), out);
-    } else if (event instanceof ToInterface.Greet greet) {
-      greet(greet.tn(), greet.then(), out);
-    } else if (event instanceof ToInterface.ReplaceHello overdue) {
-      replaceHello(overdue.tn(), overdue.then(), out);
-    } else if (event instanceof InterfaceEvent.Resumed resumed) {
-      disturb(out);
-      // The order of key and peer matters only to a thread that stalls between the two.
-      setup.count(
-          KfilndFix.KEY_BEFORE_PEER,
-          resumed.work() instanceof ToInterface.Allocate half
-              && transactions.get(half.tn()).keyed(),
-          out);
-      take(resumed.work(), out);
-    } else if (event instanceof ToInterface.Ticked tick && tick.asleep()) {
+      Peer peer = held == NO_PEER ? peers.acquire(half.message().hop()) : peers.get(held);
+      finishAllocation(half.tn(), half.message(), peer, half.mrKey());
+    } else if (work instanceof KfilndWork.Timeout timeout) {
+      deliver(timeout.tn(), TnEvent.TIMEOUT, 0, true);
+    } else if (work instanceof KfilndWork.ReplaceHello overdue) {
+      replaceHello(overdue.tn(), overdue.then());
+    } else if (work instanceof KfilndWork.RemovePeer removal) {
+      peers.remove(peerOf(removal.end().tn()));
+      free(removal.end());
+    } else {
+      Lnd.super.goOn(work);
+    }
+  }
+
+  @Override
+  public void onTick(boolean asleep) {
+    if (asleep) {
       anyAsleep = true;
-    } else if (event instanceof ToInterface.Ticked) {
-      disturb(out);
     } else {
-      changePeer(event, out);
+      disturb();
     }
   }
 
-  private void changePeer(InterfaceEvent event, Effects out) {
-    if (event instanceof ToInterface.Heard heard) {
-      peers.update(peerOf(heard.tn()).heardAt(out.seconds()));
-    } else if (event instanceof ToInterface.TakeHello hello) {
-      peers.takeHello(peerOf(hello.tn()), hello.hello(), out);
-    } else if (event instanceof ToInterface.HelloOver over) {
-      peers.update(peerOf(over.tn()).helloOver());
-    } else if (event instanceof ToInterface.Blame blame) {
-      peers.blame(peerOf(blame.tn()), blame.status(), blame.purge(), out);
-    } else {
-      ToInterface.End end = ((ToInterface.RemovePeer) event).end();
-      peers.remove(peerOf(end.tn()), out);
-      free(end, out);
-    }
+  @Override
+  public void heard(int tn) {
+    peers.update(peerOf(tn).heardAt(ports.seconds()));
   }
 
-  private void releasePeer(ToInterface.End end, Effects out) {
+  @Override
+  public void takeHello(int tn, WireMessage hello) {
+    peers.takeHello(peerOf(tn), hello);
+  }
+
+  @Override
+  public void helloOver(int tn) {
+    peers.update(peerOf(tn).helloOver());
+  }
+
+  @Override
+  public void blame(int tn, int status, boolean purge) {
+    peers.blame(peerOf(tn), status, purge);
+  }
+
+  @Override
+  public void end(End end) {
     if (peers.claim(peerOf(end.tn()))) {
-      out.pass(
-          KfilndPreemptPoint.PEER_REMOVE,
-          transactions.get(end.tn()).op(),
-          new ToInterface.RemovePeer(end));
+      ports
+          .node()
+          .pass(
+              KfilndPreemptPoint.PEER_REMOVE,
+              transactions.get(end.tn()).op(),
+              new KfilndWork.RemovePeer(end));
     } else {
-      free(end, out);
+      free(end);
     }
   }
 
-  private void free(ToInterface.End end, Effects out) {
+  private void free(End end) {
     Use use = transactions.get(end.tn());
     peers.release(use.peer());
     transactions.remove(end.tn());
-    out.note(new KfilndFact.Freed(setup.ni(), end.tn(), end.status(), end.health()));
-    out.toEndpoint(use.endpoint(), new ToEndpoint.Free(end.tn(), end.mrKey()));
-    if (end.afterwards() != null) {
-      out.toNode(end.afterwards());
+    if (ports.wantsDetail()) {
+      ports.note(new KfilndFact.Freed(setup.ni(), end.tn(), end.status(), end.health()));
+    }
+    ports.parts().closeTransaction(end.tn());
+    if (end.mrKey() != 0) {
+      endpoint(use.endpoint()).freeKey(end.mrKey());
+    }
+    if (end.replied() != null) {
+      ports.lnet().received(end.replied(), end.status(), end.health());
     }
   }
 
   @Override
-  public void fire(int[] timers, Effects out) {
+  public void fire(int[] timers) {
     int first = setup.timerOf(0);
     IntStream.of(timers)
         .filter(key -> key >= first)
-        .forEach(key -> tell(key - first, new ToTransaction.TimerFired(), out));
-    IntStream.of(timers)
-        .filter(key -> key < first)
-        .forEach(key -> out.toEndpoint(key, ToEndpoint.Signal.TICK));
+        .forEach(key -> transaction(key - first).timerFired());
+    IntStream.of(timers).filter(key -> key < first).forEach(key -> endpoint(key).tick());
   }
 
   @Override
-  public void disturb(Effects out) {
+  public void disturb() {
     if (anyAsleep) {
       anyAsleep = false;
-      signalEndpoints(ToEndpoint.Signal.WAKE, out);
+      tellEndpoints(EndpointPort::wake);
     }
   }
 
   @Override
-  public void describe(Effects out) {
+  public void describe() {
     for (Peer peer : peers.all()) {
       Peer.Hello hello = peer.hello();
-      out.toNode(
-          new DriverView.PeerView(
-              peer.nid(),
-              peer.sessionKey(),
-              hello.sessionKey(),
-              hello.version(),
-              peer.state().name(),
-              peer.isDeleted(),
-              hello.inFlight()));
+      ports
+          .node()
+          .show(
+              new DriverView.PeerView(
+                  peer.nid(),
+                  peer.sessionKey(),
+                  hello.sessionKey(),
+                  hello.version(),
+                  peer.state().name(),
+                  peer.isDeleted(),
+                  hello.inFlight()));
     }
-    signalEndpoints(ToEndpoint.Signal.DESCRIBE, out);
+    tellEndpoints(EndpointPort::describe);
     for (int tn = 0; tn < transactions.limit(); tn++) {
       Use use = transactions.find(tn);
       if (use != null && use.open()) {
-        tell(tn, new ToTransaction.Describe(peerOf(tn)), out);
+        transaction(tn).describe(peerOf(tn));
       } else if (use != null) {
-        out.toNode(
-            new DriverView.TransactionView(
-                tn,
-                use.endpoint(),
-                use.nid(),
-                true,
-                use.type().name(),
-                TnState.IDLE.name(),
-                0,
-                0,
-                use.op()));
+        ports
+            .node()
+            .show(
+                new DriverView.TransactionView(
+                    tn,
+                    use.endpoint(),
+                    use.nid(),
+                    true,
+                    use.type().name(),
+                    TnState.IDLE.name(),
+                    0,
+                    0,
+                    use.op()));
       }
     }
   }
 
-  private void signalEndpoints(ToEndpoint.Signal signal, Effects out) {
-    IntStream.range(0, setup.plan().endpoints())
-        .forEach(endpoint -> out.toEndpoint(endpoint, signal));
+  private void tellEndpoints(Consumer<EndpointPort> call) {
+    IntStream.range(0, setup.plan().endpoints()).forEach(number -> call.accept(endpoint(number)));
   }
 
-  private void tell(int tn, ToTransaction event, Effects out) {
-    out.toTransaction(transactions.get(tn).endpoint(), tn, event);
+  private InterfacePort self() {
+    return ports.driver(InterfacePort.class);
+  }
+
+  private EndpointPort endpoint(int number) {
+    return ports.endpoint(number, EndpointPort.class);
+  }
+
+  private TransactionPort transaction(int tn) {
+    return ports.transaction(transactions.get(tn).endpoint(), tn, TransactionPort.class);
   }
 
   private Peer peerOf(int tn) {

@@ -4,8 +4,8 @@ import java.util.Locale;
 import lnetlab.core.history.Fact;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverLog;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Release;
+import lnetlab.nic.NicFact;
 
 /** Spells an interface's facts as {@code lctl dk} would, in the form of its release. */
 final class KfilndLog implements DriverLog {

@@ -8,9 +8,9 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.DriverLog;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
+import lnetlab.nic.NicFact;
 import org.jspecify.annotations.Nullable;
 
 /** What the log of one interface, in one boot, must remember to spell its prefixes. */

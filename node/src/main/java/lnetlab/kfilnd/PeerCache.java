@@ -10,9 +10,8 @@ import lnetlab.core.state.Draw;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.kernel.Slots;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Ports;
 import org.jspecify.annotations.Nullable;
 
 /** An interface's peer entries: one current entry for each NID, and deleted ones still in use. */
@@ -20,6 +19,7 @@ final class PeerCache implements State {
   private static final long SESSION_KEY_DRAW = 14;
   private static final int MOST_SCANNED = 4;
 
+  private final Ports ports;
   private Setup setup;
   private final Slots<Peer> entries = new Slots<>();
 
@@ -29,22 +29,23 @@ final class PeerCache implements State {
   @Cache private @Nullable Map<Nid, Integer> current;
   private int lastSessionKey;
 
-  PeerCache(Setup setup) {
+  PeerCache(Setup setup, Ports ports) {
+    this.ports = ports;
     this.setup = setup;
     resetKeys();
   }
 
   /** The cache and its keys belong to the interface, so one that is added again starts afresh. */
-  void restart(Effects out) {
+  void restart() {
     for (Peer peer : all()) {
       if (peer.deletion() != Peer.Deletion.REMOVED) {
-        remove(peer, out);
+        remove(peer);
       }
       if (references[peer.number()] == 0) {
         entries.remove(peer.number());
       }
     }
-    setup.count(KfilndFix.RANDOM_SESSION_KEY, true, out);
+    setup.count(KfilndFix.RANDOM_SESSION_KEY, true, ports);
     resetKeys();
   }
 
@@ -74,9 +75,9 @@ final class PeerCache implements State {
   }
 
   /** Takes a reference on the entry for a NID, which is made on first use. */
-  Peer acquire(Nid nid, Effects out) {
+  Peer acquire(Nid nid) {
     Peer found = find(nid);
-    Peer peer = found == null ? create(nid, out) : found;
+    Peer peer = found == null ? create(nid) : found;
     references[peer.number()]++;
     return peer;
   }
@@ -106,9 +107,9 @@ final class PeerCache implements State {
     return number == null ? null : entries.get(number);
   }
 
-  private Peer create(Nid nid, Effects out) {
+  private Peer create(Nid nid) {
     // Where the count starts matters only if an earlier one has run.
-    setup.count(KfilndFix.RANDOM_SESSION_KEY, setup.plan().boot() > 0, out);
+    setup.count(KfilndFix.RANDOM_SESSION_KEY, setup.plan().boot() > 0, ports);
     lastSessionKey = setup.sessionKeyAfter(lastSessionKey);
     Peer peer =
         new Peer(
@@ -120,7 +121,7 @@ final class PeerCache implements State {
             PeerState.NEW,
             Peer.Deletion.NONE,
             Peer.Hello.NONE,
-            out.seconds());
+            ports.seconds());
     update(peer);
     if (current != null) {
       current.put(nid, peer.number());
@@ -129,7 +130,7 @@ final class PeerCache implements State {
         references.length < entries.limit()
             ? Arrays.copyOf(references, entries.limit())
             : references;
-    out.note(
+    ports.note(
         new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), PeerState.NEW));
     return peer;
   }
@@ -145,10 +146,10 @@ final class PeerCache implements State {
     return get(peer.number());
   }
 
-  void takeHello(Peer before, WireMessage hello, Effects out) {
+  void takeHello(Peer before, WireMessage hello) {
     Peer peer = before.told(hello);
     update(peer);
-    out.note(
+    ports.note(
         new KfilndFact.HelloTaken(
             setup.ni(),
             peer.remote(),
@@ -157,47 +158,47 @@ final class PeerCache implements State {
             peer.hello().version(),
             peer.hello().endpoint()));
     if (hello.type() == MessageType.HELLO_RSP) {
-      out.toNode(new NodeEvent.Notify(peer.nid(), true, out.seconds()));
+      ports.lnet().report(peer.nid(), true, ports.seconds());
     }
     if (hello.type() == MessageType.HELLO_RSP
-        || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE, peer.state() != PeerState.UPTODATE, out)) {
-      change(peer, PeerState.UPTODATE, out);
+        || !setup.has(KfilndFix.WAIT_HELLO_RESPONSE, peer.state() != PeerState.UPTODATE, ports)) {
+      change(peer, PeerState.UPTODATE);
     } else if (peer.state() == PeerState.NEW) {
-      change(peer, PeerState.WAIT_RSP, out);
+      change(peer, PeerState.WAIT_RSP);
     }
   }
 
-  private void change(Peer peer, PeerState state, Effects out) {
+  private void change(Peer peer, PeerState state) {
     if (peer.state() != state) {
       update(peer.in(state));
-      out.note(new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), state));
+      ports.note(new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), state));
     }
   }
 
   /** Counts a failed transaction against its peer. */
-  void blame(Peer peer, int status, boolean purge, Effects out) {
-    PeerState next = peer.afterFailure(status, out.seconds());
-    boolean matters = !purge && peer.outlasts(status, out.seconds());
-    if (setup.has(KfilndFix.KEEP_STALE_PEERS, matters, out) && next != null) {
-      change(peer, next, out);
+  void blame(Peer peer, int status, boolean purge) {
+    PeerState next = peer.afterFailure(status, ports.seconds());
+    boolean matters = !purge && peer.outlasts(status, ports.seconds());
+    if (setup.has(KfilndFix.KEEP_STALE_PEERS, matters, ports) && next != null) {
+      change(peer, next);
     } else {
-      delete(peer, out);
+      delete(peer);
     }
     if (purge) {
-      delete(get(peer.number()), out);
+      delete(get(peer.number()));
     }
   }
 
-  void delete(Peer peer, Effects out) {
+  void delete(Peer peer) {
     if (peer.isDeleted()) {
       return;
     }
-    out.toNode(new NodeEvent.Notify(peer.nid(), false, peer.heardSecond()));
-    if (setup.has(KfilndFix.ATOMIC_PEER_DELETE, true, out)) {
-      remove(peer, out);
+    ports.lnet().report(peer.nid(), false, peer.heardSecond());
+    if (setup.has(KfilndFix.ATOMIC_PEER_DELETE, true, ports)) {
+      remove(peer);
     } else {
       update(peer.deleted(Peer.Deletion.MARKED));
-      out.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), false));
+      ports.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), false));
     }
   }
 
@@ -210,12 +211,12 @@ final class PeerCache implements State {
     return true;
   }
 
-  void remove(Peer peer, Effects out) {
+  void remove(Peer peer) {
     update(peer.deleted(Peer.Deletion.REMOVED));
     if (current != null) {
       current.remove(peer.nid());
     }
-    out.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), true));
+    ports.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), true));
   }
 
   void release(int number) {

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import lnetlab.core.address.Errno;
 import lnetlab.kernel.Buffer;
 import lnetlab.lnd.Completion;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.NicCommand;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Tag;
 import lnetlab.lnd.TaggedReceive;
 import lnetlab.net.Packet;
@@ -16,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a transaction's posts to the NIC. Each returns 0, -EAGAIN or another error. Only {@code
- * fail_loc} can refuse a post, and the step's view has that, so the result is known at once.
+ * fail_loc} can refuse a post, and every part sees that, so the result is known at once.
  */
-record Poster(Transaction tn, Peer peer, Effects out) {
+record Poster(Transaction tn, Peer peer, Ports ports) {
   static final int EAGAIN = Errno.EAGAIN.status();
   private static final int EIO = Errno.EIO.status();
 
@@ -88,21 +86,21 @@ record Poster(Transaction tn, Peer peer, Effects out) {
 
   private int send(WireMessage message) {
     int type = message.type().number();
-    if (tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE, type, tn.op, out)) {
+    if (tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE, type, tn.op, ports)) {
       failLater(Completion.Kind.SEND);
       return 0;
     }
     int result =
-        tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE_EAGAIN, type, tn.op, out)
+        tn.setup.firesFor(KfilndFailPoint.FAIL_MSG_TYPE_EAGAIN, type, tn.op, ports)
             ? EAGAIN
             : inject(Post.SEND);
     if (result != PROCEED) {
       return result;
     }
     int size = message.size() + (tn.payload == null ? 0 : tn.payload.size());
-    out.toNode(
-        new NicCommand.Post(
-            packet(message.type().packet(), peer.hello().endpoint(), 0, size, 0, message), null));
+    ports
+        .nic()
+        .post(packet(message.type().packet(), peer.hello().endpoint(), 0, size, 0, message), null);
     return 0;
   }
 
@@ -112,9 +110,11 @@ record Poster(Transaction tn, Peer peer, Effects out) {
       return result;
     }
     int tag = Tag.of(peer.sessionKey(), tn.mrKey);
-    out.toNode(
-        new TaggedReceive(
-            tn.number, peer.remote(), tn.endpoint, tag, requireNonNull(tn.message().buffer())));
+    ports
+        .nic()
+        .postReceive(
+            new TaggedReceive(
+                tn.number, peer.remote(), tn.endpoint, tag, requireNonNull(tn.message().buffer())));
     return 0;
   }
 
@@ -122,7 +122,7 @@ record Poster(Transaction tn, Peer peer, Effects out) {
     if (fires(KfilndFailPoint.FAIL_TAGGED_RECV_CANCEL_EAGAIN)) {
       return EAGAIN;
     }
-    out.toNode(new NicCommand.Cancel(tn.number));
+    ports.nic().cancel(tn.number);
     return 0;
   }
 
@@ -140,7 +140,7 @@ record Poster(Transaction tn, Peer peer, Effects out) {
   }
 
   void failLater(Completion.Kind kind) {
-    out.toNode(new NodeEvent.Queue(null, tn.op, new Completion.Done(kind, tn.number, EIO, true)));
+    ports.node().queue(null, tn.op, new Completion.Done(kind, tn.number, EIO, true));
   }
 
   private int respond(Post post, KfilndPacket kind, @Nullable Buffer buffer, int status) {
@@ -148,16 +148,17 @@ record Poster(Transaction tn, Peer peer, Effects out) {
     // A request of version 1 has no key to compare, so any response to one may have the wrong tag.
     boolean keyed =
         tn.setup.has(
-            KfilndFix.SESSION_KEY_IN_REQUEST, differs || tn.setup.protocolVersion() == 1, out);
-    boolean outdated = keyed && differs && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX, true, out);
+            KfilndFix.SESSION_KEY_IN_REQUEST, differs || tn.setup.protocolVersion() == 1, ports);
+    boolean outdated = keyed && differs && !tn.setup.has(KfilndFix.REPLAY_EARLY_RX, true, ports);
     int result = outdated ? Errno.EINVAL.status() : inject(post);
     if (result != PROCEED) {
       return result;
     }
     int tag =
         Tag.of(keyed ? tn.responseSessionKey : peer.hello().sessionKey(), tn.request().mrKey());
-    out.toNode(
-        new NicCommand.Post(
+    ports
+        .nic()
+        .post(
             packet(
                 kind,
                 tn.request().endpoint(),
@@ -165,7 +166,7 @@ record Poster(Transaction tn, Peer peer, Effects out) {
                 buffer == null ? 0 : buffer.size(),
                 status,
                 null),
-            buffer));
+            buffer);
     return 0;
   }
 
@@ -185,7 +186,7 @@ record Poster(Transaction tn, Peer peer, Effects out) {
         tag,
         plan.boot(),
         tn.number,
-        out.now(),
+        ports.now(),
         size,
         status,
         tn.op,
@@ -205,6 +206,6 @@ record Poster(Transaction tn, Peer peer, Effects out) {
   }
 
   private boolean fires(KfilndFailPoint point) {
-    return tn.setup.fires(point, tn.op, out);
+    return tn.setup.fires(point, tn.op, ports);
   }
 }

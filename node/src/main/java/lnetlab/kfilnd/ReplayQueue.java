@@ -16,7 +16,7 @@ import lnetlab.core.time.Time;
  */
 final class ReplayQueue implements State, Summarised {
   private final Setup setup;
-  private final List<ToEndpoint.Replay> replays = new ArrayList<>();
+  private final List<EndpointPort.Replay> replays = new ArrayList<>();
 
   /** The buffers whose repost met -EAGAIN, one bit each. */
   private int buffers;
@@ -35,7 +35,7 @@ final class ReplayQueue implements State, Summarised {
     this.setup = setup;
   }
 
-  void add(ToEndpoint.Replay replay, long now) {
+  void add(EndpointPort.Replay replay, long now) {
     startTimer(now);
     replays.add(replay);
   }
@@ -64,7 +64,7 @@ final class ReplayQueue implements State, Summarised {
     return replays.isEmpty() && buffers == 0;
   }
 
-  List<ToEndpoint.Replay> replays() {
+  List<EndpointPort.Replay> replays() {
     return replays;
   }
 
@@ -78,7 +78,8 @@ final class ReplayQueue implements State, Summarised {
   }
 
   void sleep(long hits) {
-    asleepUntil = replays.stream().mapToLong(ToEndpoint.Replay::changesAt).min().orElse(Time.NEVER);
+    asleepUntil =
+        replays.stream().mapToLong(EndpointPort.Replay::changesAt).min().orElse(Time.NEVER);
     hitsPerTick = hits;
   }
 

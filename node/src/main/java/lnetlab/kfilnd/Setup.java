@@ -4,11 +4,11 @@ import java.util.Set;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FixReached;
 import lnetlab.core.state.Constant;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.ReceiveBuffers;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
+import lnetlab.nic.ReceiveBuffers;
 
 /**
  * What all the parts of one interface know, and none changes. {@code ni} and {@code timeout} repeat
@@ -24,14 +24,14 @@ record Setup(InterfacePlan plan, Set<KfilndFix> fixes, int ni, int timeout) impl
   }
 
   /** Asks at a branch. If the answer matters there, a fix that was switched by hand is counted. */
-  boolean has(KfilndFix fix, boolean matters, Effects out) {
-    count(fix, matters, out);
+  boolean has(KfilndFix fix, boolean matters, Ports ports) {
+    count(fix, matters, ports);
     return has(fix);
   }
 
-  void count(KfilndFix fix, boolean matters, Effects out) {
+  void count(KfilndFix fix, boolean matters, Ports ports) {
     if (matters && plan.build().switched().contains(fix)) {
-      out.note(new FixReached(fix.toString()));
+      ports.note(new FixReached(fix.toString()));
     }
   }
 
@@ -70,15 +70,15 @@ record Setup(InterfacePlan plan, Set<KfilndFix> fixes, int ni, int timeout) impl
   }
 
   /** Passes an injection point, if this release has it. */
-  boolean fires(KfilndFailPoint point, OpId op, Effects out) {
-    return isArmedAt(point, out) && out.fires(point, op);
+  boolean fires(KfilndFailPoint point, OpId op, Ports ports) {
+    return isArmedAt(point, ports) && ports.fires(point, true, op);
   }
 
-  boolean firesFor(KfilndFailPoint point, int number, OpId op, Effects out) {
-    return isArmedAt(point, out) && out.firesFor(point, number, op);
+  boolean firesFor(KfilndFailPoint point, int number, OpId op, Ports ports) {
+    return isArmedAt(point, ports) && ports.fires(point, ports.failLoc().selects(number), op);
   }
 
-  private boolean isArmedAt(KfilndFailPoint point, Effects out) {
-    return out.failLoc().isArmedAt(point.code()) && isAtLeast(point.since());
+  private boolean isArmedAt(KfilndFailPoint point, Ports ports) {
+    return ports.failLoc().isArmedAt(point.code()) && isAtLeast(point.since());
   }
 }

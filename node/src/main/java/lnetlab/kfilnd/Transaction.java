@@ -6,19 +6,15 @@ import lnetlab.core.address.Errno;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.State;
 import lnetlab.core.state.Summarised;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
-import lnetlab.lnd.ReceiveBuffers;
-import lnetlab.lnd.TransactionPart;
+import lnetlab.lnd.Ports;
 import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * One side of one transfer: its record, and the few things that it does besides {@link
  * Transitions}.
  */
-final class Transaction implements TransactionPart, Summarised {
+final class Transaction implements TransactionPort, State, Summarised {
+  final Ports ports;
   final Setup setup;
   final int number;
   final int endpoint;
@@ -53,9 +50,10 @@ final class Transaction implements TransactionPart, Summarised {
   long deadlineSecond;
 
   /** Where the request lies in a receive buffer, until the transaction lets go of it. */
-  private ReceiveBuffers.@Nullable Share share;
+  private Completion.@Nullable Share share;
 
-  Transaction(ToTransaction.Start start) {
+  Transaction(Opening start, Ports ports) {
+    this.ports = ports;
     Completion.Received received = start.request();
     setup = start.peer().setup();
     number = start.number();
@@ -67,158 +65,150 @@ final class Transaction implements TransactionPart, Summarised {
     request = received == null ? null : (WireMessage) received.packet().message();
     payload = received == null ? null : received.packet().data();
     share = received == null ? null : received.share();
+    deadlineSecond = start.second() + setup.timeout();
   }
 
   @Override
-  public void take(TransactionPart.Event event, Effects out) {
-    if (event instanceof ToTransaction.Handle next) {
-      handle(next, out);
-    } else if (event instanceof ToTransaction.Start start) {
-      onAllocated(start.peer(), out);
-    } else if (event instanceof ToTransaction.Matched matched) {
-      onMatched(matched.message(), matched.peer(), out);
-    } else if (event instanceof ToTransaction.Submit submit) {
-      payload = submit.payload();
-      handle(new ToTransaction.Handle(TnEvent.INIT_IMMEDIATE, 0, true, submit.peer()), out);
-    } else if (event instanceof ToTransaction.Describe describe) {
-      out.toNode(
-          new DriverView.TransactionView(
-              number,
-              endpoint,
-              describe.peer().nid(),
-              isInitiator(),
-              type.name(),
-              state.name(),
-              status,
-              mrKey,
-              op));
-    } else {
-      timerPending = false;
-      out.note(new KfilndFact.TimerFired(setup.ni(), number));
-      ToInterface timeout = new ToInterface.Deliver(number, TnEvent.TIMEOUT, 0, true);
-      out.toNode(
-          new NodeEvent.Queue(KfilndPreemptPoint.TIMEOUT, op, new InterfaceEvent.Resumed(timeout)));
+  public void handle(TnEvent event, int eventStatus, boolean fresh, Peer peer) {
+    if (fresh) {
+      noteHandling(event, eventStatus);
     }
-  }
-
-  private void onAllocated(Peer peer, Effects out) {
-    deadlineSecond = out.seconds() + setup.timeout();
-    Envelope envelope =
-        message != null ? message.envelope() : request == null ? null : request.envelope();
-    out.note(
-        new KfilndFact.Allocated(
-            setup.ni(),
-            number,
-            endpoint,
-            peer.remote(),
-            isInitiator(),
-            type,
-            peer.sessionKey(),
-            mrKey,
-            envelope == null ? 0 : envelope.header().size(),
-            op));
-  }
-
-  private void handle(ToTransaction.Handle next, Effects out) {
-    if (next.fresh()) {
-      noteHandling(next.event(), next.status(), out);
-    }
-    KfilndFix needed = StateTable.fixThatAllows(state, next.event());
+    KfilndFix needed = StateTable.fixThatAllows(state, event);
     if (needed != null) {
-      setup.count(needed, true, out);
+      setup.count(needed, true, ports);
     }
-    if (StateTable.allows(setup.fixes(), state, next.event())) {
-      new Transitions(this, next, out).take();
+    if (StateTable.allows(setup.fixes(), state, event)) {
+      new Transitions(this, event, eventStatus, fresh, peer).take();
     } else {
-      out.halt(new KfilndFact.Lbug(setup.ni(), number, state, next.event(), op));
+      ports.node().halt(new KfilndFact.Lbug(setup.ni(), number, state, event, op));
     }
   }
 
-  private void onMatched(LnetMessage matched, Peer peer, Effects out) {
+  @Override
+  public void submit(Content content, Peer peer) {
+    payload = content;
+    handle(TnEvent.INIT_IMMEDIATE, 0, true, peer);
+  }
+
+  @Override
+  public void timerFired() {
+    timerPending = false;
+    ports.note(new KfilndFact.TimerFired(setup.ni(), number));
+    ports.node().queue(KfilndPreemptPoint.TIMEOUT, op, new KfilndWork.Timeout(number));
+  }
+
+  @Override
+  public void describe(Peer peer) {
+    ports
+        .node()
+        .show(
+            new DriverView.TransactionView(
+                number,
+                endpoint,
+                peer.nid(),
+                isInitiator(),
+                type.name(),
+                state.name(),
+                status,
+                mrKey,
+                op));
+  }
+
+  @Override
+  public void matched(LnetMessage matched, Peer peer) {
     message = matched;
     if (!type.isBulk()) {
-      handle(new ToTransaction.Handle(TnEvent.RX_OK, 0, true, peer), out);
+      handle(TnEvent.RX_OK, 0, true, peer);
       return;
     }
     WireMessage asked = request();
     boolean found = matched.buffer() != null;
     responseSessionKey = asked.version() == 2 ? asked.sessionKey() : peer.hello().sessionKey();
-    out.note(
-        new KfilndFact.Answering(
-            setup.ni(), number, asked.endpoint(), responseSessionKey, asked.mrKey(), found));
+    if (ports.wantsDetail()) {
+      ports.note(
+          new KfilndFact.Answering(
+              setup.ni(), number, asked.endpoint(), responseSessionKey, asked.mrKey(), found));
+    }
     int outcome = !found && type == MessageType.BULK_GET_REQ ? Errno.ENODATA.status() : 0;
-    handle(
-        new ToTransaction.Handle(
-            found ? TnEvent.INIT_TAG_RMA : TnEvent.SKIP_TAG_RMA, outcome, true, peer),
-        out);
+    handle(found ? TnEvent.INIT_TAG_RMA : TnEvent.SKIP_TAG_RMA, outcome, true, peer);
   }
 
-  void noteHandling(TnEvent event, int eventStatus, Effects out) {
-    out.note(new KfilndFact.Handling(setup.ni(), number, type, state, event, eventStatus, op));
+  void noteHandling(TnEvent event, int eventStatus) {
+    if (ports.wantsDetail()) {
+      ports.note(new KfilndFact.Handling(setup.ni(), number, type, state, event, eventStatus, op));
+    }
   }
 
-  void enter(TnState next, Effects out) {
+  void enter(TnState next) {
     if (!StateTable.leadsTo(state, next)) {
       throw new IllegalStateException("the state table has no way from " + state + " to " + next);
     }
     state = next;
-    out.note(new KfilndFact.Entered(setup.ni(), number, next));
-  }
-
-  void setOutcome(int newStatus, Health newHealth, Effects out) {
-    if (newStatus != status || newHealth != health) {
-      status = newStatus;
-      health = newHealth;
-      out.note(new KfilndFact.StatusChanged(setup.ni(), number, status, health));
+    if (ports.wantsDetail()) {
+      ports.note(new KfilndFact.Entered(setup.ni(), number, next));
     }
   }
 
-  void setTimer(long time, Effects out) {
-    timerPending = time != Time.NEVER;
-    out.setTimer(setup.timerOf(number), time);
+  void setOutcome(int newStatus, Health newHealth) {
+    if (newStatus != status || newHealth != health) {
+      status = newStatus;
+      health = newHealth;
+      ports.note(new KfilndFact.StatusChanged(setup.ni(), number, status, health));
+    }
   }
 
-  void replayLater(ToTransaction.Handle event, boolean forHello, Effects out) {
-    Peer peer = event.peer();
+  void setTimer(long time) {
+    timerPending = time != Time.NEVER;
+    ports.node().setTimer(setup.timerOf(number), time);
+  }
+
+  void replayLater(TnEvent event, int eventStatus, Peer peer, boolean forHello) {
     long[] seconds =
         state == TnState.IDLE
             ? new long[] {replayDeadline(), replayDeadline() + 1, peer.overdueSecond()}
             : new long[] {peer.purgeSecond()};
     long changesAt = Time.NEVER;
     for (long second : seconds) {
-      changesAt = second > out.seconds() ? Math.min(changesAt, second * Time.SECOND) : changesAt;
+      changesAt = second > ports.seconds() ? Math.min(changesAt, second * Time.SECOND) : changesAt;
     }
-    out.note(new KfilndFact.ReplayQueued(setup.ni(), number, forHello));
-    out.toEndpoint(
-        endpoint, new ToEndpoint.Replay(number, state, event.event(), event.status(), changesAt));
+    ports.note(new KfilndFact.ReplayQueued(setup.ni(), number, forHello));
+    endpoint().replayLater(new EndpointPort.Replay(number, state, event, eventStatus, changesAt));
   }
 
   long replayDeadline() {
     return deadlineSecond - setup.timeout() / 2;
   }
 
-  void releaseRequest(Effects out) {
+  void releaseRequest() {
     if (share != null) {
-      out.toEndpoint(endpoint, new ToEndpoint.Release(share, op));
+      endpoint().release(share, op);
       share = null;
     }
   }
 
   /** Tells LNet, releases the peer, and frees the key, in that order. */
-  void end(Effects out) {
-    releaseRequest(out);
-    NodeEvent.Received afterwards = null;
+  void end() {
+    releaseRequest();
+    // LNet lets the driver finish with a small GET before it sends the REPLY.
+    boolean replies =
+        message != null
+            && !isInitiator()
+            && type == MessageType.IMMEDIATE
+            && message.header().type() == Header.Type.GET;
     if (message != null && isInitiator()) {
-      out.toNode(new NodeEvent.Sent(message, status, health));
-    } else if (message != null
-        && type == MessageType.IMMEDIATE
-        && message.header().type() == Header.Type.GET) {
-      // LNet lets the driver finish with a small GET before it sends the REPLY.
-      afterwards = new NodeEvent.Received(message, status, health);
-    } else if (message != null) {
-      out.toNode(new NodeEvent.Received(message, status, health));
+      ports.lnet().sent(message, status, health);
+    } else if (message != null && !replies) {
+      ports.lnet().received(message, status, health);
     }
-    out.toInterface(new ToInterface.End(number, status, health, mrKey, afterwards));
+    driver().end(new InterfacePort.End(number, status, health, mrKey, replies ? message : null));
+  }
+
+  InterfacePort driver() {
+    return ports.driver(InterfacePort.class);
+  }
+
+  EndpointPort endpoint() {
+    return ports.endpoint(endpoint, EndpointPort.class);
   }
 
   boolean isInitiator() {

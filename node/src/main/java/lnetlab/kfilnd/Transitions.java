@@ -6,8 +6,8 @@ import lnetlab.core.address.Errno;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Completion;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetPort;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Release;
 
 /**
@@ -24,19 +24,19 @@ final class Transitions {
   private static final int ETIMEDOUT = Errno.ETIMEDOUT.status();
 
   private final Transaction tn;
-  private final ToTransaction.Handle input;
+  private final boolean fresh;
   private final TnEvent event;
   private final int status;
   private final Peer peer;
-  private final Effects out;
+  private final Ports ports;
 
-  Transitions(Transaction tn, ToTransaction.Handle input, Effects out) {
+  Transitions(Transaction tn, TnEvent event, int status, boolean fresh, Peer peer) {
     this.tn = tn;
-    this.input = input;
-    this.out = out;
-    event = input.event();
-    status = input.status();
-    peer = input.peer();
+    this.event = event;
+    this.status = status;
+    this.fresh = fresh;
+    this.peer = peer;
+    ports = tn.ports;
   }
 
   void take() {
@@ -48,7 +48,7 @@ final class Transitions {
       case WAIT_COMP -> waitComp();
       case WAIT_SEND_COMP -> endSend(Health.NETWORK_TIMEOUT);
       case WAIT_TAG_COMP -> waitTagComp();
-      case WAIT_TIMEOUT_COMP -> tn.end(out);
+      case WAIT_TIMEOUT_COMP -> tn.end();
       case WAIT_TIMEOUT_TAG_COMP -> waitTimeoutTagComp();
       case FAIL -> fail();
       case IMM_RECV -> immRecv();
@@ -57,7 +57,7 @@ final class Transitions {
   }
 
   private void idle() {
-    if (input.fresh() && !mayLeaveIdle()) {
+    if (fresh && !mayLeaveIdle()) {
       return;
     }
     switch (event) {
@@ -65,7 +65,7 @@ final class Transitions {
       case TX_HELLO -> posted(post().hello(MessageType.HELLO_REQ), TnState.IMM_SEND);
       case INIT_BULK -> {
         if (posted(post().taggedReceive(), TnState.TAGGED_RECV_POSTED)) {
-          tn.noteHandling(event, 0, out);
+          tn.noteHandling(event, 0);
           taggedRecvPosted();
         }
       }
@@ -79,10 +79,10 @@ final class Transitions {
   private boolean mayLeaveIdle() {
     if ((event.isSend() || tn.receivedEarly) && !peer.state().isUsable()) {
       waitForHello();
-    } else if (event.isSend() && out.seconds() > tn.replayDeadline()) {
+    } else if (event.isSend() && ports.seconds() > tn.replayDeadline()) {
       endWith(ETIMEDOUT, Health.NETWORK_TIMEOUT);
-    } else if (tn.setup.firesFor(KfilndFailPoint.REPLAY_IDLE_EVENT, event.number(), tn.op, out)) {
-      tn.replayLater(input, false, out);
+    } else if (tn.setup.firesFor(KfilndFailPoint.REPLAY_IDLE_EVENT, event.number(), tn.op, ports)) {
+      tn.replayLater(event, status, peer, false);
     } else {
       return true;
     }
@@ -92,37 +92,39 @@ final class Transitions {
   private void waitForHello() {
     if (peer.isDeleted()) {
       endWith(Errno.ESTALE.status(), Health.NETWORK_TIMEOUT);
-    } else if (!peer.hello().inFlight() || peer.isHelloOverdue(out.seconds())) {
-      out.toInterface(new ToInterface.HelloOver(tn.number));
+    } else if (!peer.hello().inFlight() || peer.isHelloOverdue(ports.seconds())) {
+      tn.driver().helloOver(tn.number);
       endWith(Errno.ECANCELED.status(), Health.NETWORK_TIMEOUT);
-    } else if (out.seconds() >= tn.replayDeadline()) {
+    } else if (ports.seconds() >= tn.replayDeadline()) {
       endWith(ETIMEDOUT, Health.NETWORK_TIMEOUT);
     } else {
-      tn.replayLater(input, true, out);
+      tn.replayLater(event, status, peer, true);
     }
   }
 
   private void receive() {
-    if (input.fresh()
-        && (peer.isHelloOverdue(out.seconds()) || peer.needsHello(false, out.seconds()))) {
-      out.toInterface(new ToInterface.Greet(tn.number, event));
+    if (fresh
+        && (peer.isHelloOverdue(ports.seconds()) || peer.needsHello(false, ports.seconds()))) {
+      tn.driver().greet(tn.number, event);
     } else if (peer.state() != PeerState.NEW) {
       heard();
-      tn.enter(TnState.IMM_RECV, out);
-      out.toNode(
-          new NodeEvent.Arrived(
-              tn.number,
-              requireNonNull(tn.request().envelope()),
-              peer.nid(),
-              tn.endpoint,
-              tn.op,
-              tn.payload));
+      tn.enter(TnState.IMM_RECV);
+      ports
+          .lnet()
+          .arrived(
+              new LnetPort.Incoming(
+                  tn.number,
+                  requireNonNull(tn.request().envelope()),
+                  peer.nid(),
+                  tn.endpoint,
+                  tn.op,
+                  tn.payload));
     } else if ((tn.type == MessageType.IMMEDIATE || tn.request().version() == 2)
         && has(KfilndFix.REPLAY_EARLY_RX, true)) {
       tn.receivedEarly = true;
-      tn.replayLater(input, true, out);
+      tn.replayLater(event, status, peer, true);
     } else {
-      out.note(new KfilndFact.MessageDropped(tn.setup.ni(), peer.remote(), tn.type, tn.op));
+      ports.note(new KfilndFact.MessageDropped(tn.setup.ni(), peer.remote(), tn.type, tn.op));
       endWith(Errno.EPROTO.status(), Health.LOCAL_DROPPED);
     }
   }
@@ -130,19 +132,19 @@ final class Transitions {
   private void receiveHello() {
     heard();
     if (tn.type == MessageType.HELLO_RSP) {
-      out.toInterface(new ToInterface.TakeHello(tn.number, tn.request()));
-      tn.end(out);
-    } else if (input.fresh() && fires(KfilndFailPoint.REPLAY_RX_HELLO_REQ)) {
-      tn.replayLater(input, false, out);
-    } else if (input.fresh()
+      tn.driver().takeHello(tn.number, tn.request());
+      tn.end();
+    } else if (fresh && fires(KfilndFailPoint.REPLAY_RX_HELLO_REQ)) {
+      tn.replayLater(event, status, peer, false);
+    } else if (fresh
         && peer.state() == PeerState.NEW
         && !peer.hello().inFlight()
         && has(KfilndFix.WAIT_HELLO_RESPONSE, true)) {
-      out.toInterface(new ToInterface.Greet(tn.number, event));
+      tn.driver().greet(tn.number, event);
     } else {
-      out.toInterface(new ToInterface.TakeHello(tn.number, tn.request()));
+      tn.driver().takeHello(tn.number, tn.request());
       posted(
-          new Poster(tn, peer.told(tn.request()), out).hello(MessageType.HELLO_RSP),
+          new Poster(tn, peer.told(tn.request()), ports).hello(MessageType.HELLO_RSP),
           TnState.IMM_SEND);
     }
   }
@@ -153,7 +155,7 @@ final class Transitions {
     if (event == TnEvent.TX_FAIL
         && tn.type == MessageType.HELLO_REQ
         && (tn.isInitiator() || tn.setup.isAtLeast(Release.V2_16_0))) {
-      out.toInterface(new ToInterface.HelloOver(tn.number));
+      tn.driver().helloOver(tn.number);
     }
     endSend(status == EIO ? Health.NETWORK_TIMEOUT : healthOfFailedSend());
   }
@@ -168,8 +170,8 @@ final class Transitions {
       posted(result, TnState.WAIT_COMP);
     } else {
       keepFirst(result, Health.LOCAL_ERROR);
-      tn.enter(TnState.SEND_FAILED, out);
-      tn.noteHandling(event, result, out);
+      tn.enter(TnState.SEND_FAILED);
+      tn.noteHandling(event, result);
       cancelThenEnter(TnState.FAIL);
     }
   }
@@ -184,7 +186,7 @@ final class Transitions {
 
   /** The receive is gone and no request went out, so only the queued replay is left to undo. */
   private void endUnsent() {
-    out.toEndpoint(tn.endpoint, new ToEndpoint.Forget(tn.number));
+    tn.endpoint().forget(tn.number);
     endWith(status, Health.LOCAL_ERROR);
   }
 
@@ -200,14 +202,14 @@ final class Transitions {
         if (has(KfilndFix.EARLY_STATUS, status != 0 && tn.status == 0)) {
           keepFirst(status, Health.OK);
         }
-        tn.enter(TnState.WAIT_SEND_COMP, out);
+        tn.enter(TnState.WAIT_SEND_COMP);
         if (tn.type == MessageType.BULK_PUT_REQ && fires(KfilndFailPoint.FAIL_WAIT_SEND_COMP2)) {
           post().failLater(Completion.Kind.SEND);
         }
       }
       case TAG_RX_FAIL -> {
         receiveFailed(KfilndFix.PURGE_PEER);
-        tn.enter(TnState.FAIL, out);
+        tn.enter(TnState.FAIL);
       }
       default -> throw unlisted();
     }
@@ -215,19 +217,19 @@ final class Transitions {
 
   private void requestAcknowledged() {
     if (tn.type == MessageType.BULK_PUT_REQ && fires(KfilndFailPoint.FAIL_WAIT_SEND_COMP1)) {
-      out.setFailLoc(out.failLoc().rearmedOnce(KfilndFailPoint.FAIL_WAIT_SEND_COMP2.code()));
+      ports.setFailLoc(ports.failLoc().rearmedOnce(KfilndFailPoint.FAIL_WAIT_SEND_COMP2.code()));
     } else if (fires(KfilndFailPoint.FAIL_WAIT_SEND_COMP3)) {
       keepFirst(EIO, Health.REMOTE_ERROR);
       blame(EIO, false);
-      tn.enter(TnState.FAIL, out);
+      tn.enter(TnState.FAIL);
     } else {
       heard();
       long secondsLeft =
           fires(KfilndFailPoint.FAIL_BULK_TIMEOUT)
               ? 0
-              : Math.max(0, tn.deadlineSecond - out.seconds());
-      tn.enter(TnState.WAIT_TAG_COMP, out);
-      tn.setTimer(out.now() + secondsLeft * Time.SECOND, out);
+              : Math.max(0, tn.deadlineSecond - ports.seconds());
+      tn.enter(TnState.WAIT_TAG_COMP);
+      tn.setTimer(ports.now() + secondsLeft * Time.SECOND);
     }
   }
 
@@ -250,10 +252,10 @@ final class Transitions {
   /** A timer that has fired has work on its way, which must find the transaction still there. */
   private void endUnlessTimerFired() {
     if (tn.timerPending) {
-      tn.setTimer(Time.NEVER, out);
-      tn.end(out);
+      tn.setTimer(Time.NEVER);
+      tn.end();
     } else {
-      tn.enter(TnState.WAIT_TIMEOUT_COMP, out);
+      tn.enter(TnState.WAIT_TIMEOUT_COMP);
     }
   }
 
@@ -275,7 +277,7 @@ final class Transitions {
       }
       default -> throw unlisted();
     }
-    tn.end(out);
+    tn.end();
   }
 
   private void fail() {
@@ -285,18 +287,18 @@ final class Transitions {
       case TAG_RX_OK -> {
         // The response proves that the request got through, so it overrules the failure.
         heard();
-        tn.setOutcome(status, Health.OK, out);
+        tn.setOutcome(status, Health.OK);
       }
       case TAG_RX_FAIL, TAG_RX_CANCEL -> {}
       default -> throw unlisted();
     }
-    tn.end(out);
+    tn.end();
   }
 
   private void immRecv() {
-    tn.releaseRequest(out);
+    tn.releaseRequest();
     switch (event) {
-      case RX_OK -> tn.end(out);
+      case RX_OK -> tn.end();
       case INIT_TAG_RMA -> posted(post().transfer(), TnState.WAIT_TAG_RMA_COMP);
       case SKIP_TAG_RMA -> {
         keepFirst(status, Health.OK);
@@ -309,12 +311,12 @@ final class Transitions {
   /** Acts on the result of a post. True if it went out and the transaction moved on. */
   private boolean posted(int result, TnState next) {
     if (result == 0) {
-      tn.enter(next, out);
+      tn.enter(next);
     } else if (result == Poster.EAGAIN) {
-      tn.replayLater(input, false, out);
+      tn.replayLater(event, status, peer, false);
     } else {
       if (event == TnEvent.TX_HELLO) {
-        out.toInterface(new ToInterface.HelloOver(tn.number));
+        tn.driver().helloOver(tn.number);
       }
       endWith(result, Health.LOCAL_ERROR);
     }
@@ -333,7 +335,7 @@ final class Transitions {
       keepFirst(status, healthIfFailed);
       blame(status, false);
     }
-    tn.end(out);
+    tn.end();
   }
 
   private void receiveFailed(KfilndFix purge) {
@@ -350,39 +352,39 @@ final class Transitions {
   /** The first non-zero status and the first bad health stick. */
   private void keepFirst(int newStatus, Health health) {
     tn.setOutcome(
-        tn.status == 0 ? newStatus : tn.status, tn.health == Health.OK ? health : tn.health, out);
+        tn.status == 0 ? newStatus : tn.status, tn.health == Health.OK ? health : tn.health);
   }
 
   private void endWith(int newStatus, Health health) {
     keepFirst(newStatus, health);
-    tn.end(out);
+    tn.end();
   }
 
   private void heard() {
-    if (peer.heardSecond() != out.seconds()) {
-      out.toInterface(new ToInterface.Heard(tn.number));
+    if (peer.heardSecond() != ports.seconds()) {
+      tn.driver().heard(tn.number);
     }
   }
 
   private void blame(int error, boolean purge) {
-    out.toInterface(new ToInterface.Blame(tn.number, error, purge));
+    tn.driver().blame(tn.number, error, purge);
   }
 
   private Poster post() {
-    return new Poster(tn, peer, out);
+    return new Poster(tn, peer, ports);
   }
 
   /** Whether the peer's entry stays after this failure, unless it is purged. */
   private boolean outlastsBlame(int error) {
-    return tn.setup.has(KfilndFix.KEEP_STALE_PEERS) && peer.outlasts(error, out.seconds());
+    return tn.setup.has(KfilndFix.KEEP_STALE_PEERS) && peer.outlasts(error, ports.seconds());
   }
 
   private boolean has(KfilndFix fix, boolean matters) {
-    return tn.setup.has(fix, matters, out);
+    return tn.setup.has(fix, matters, ports);
   }
 
   private boolean fires(KfilndFailPoint point) {
-    return tn.setup.fires(point, tn.op, out);
+    return tn.setup.fires(point, tn.op, ports);
   }
 
   private IllegalStateException unlisted() {

@@ -4,7 +4,7 @@ import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
 /** What the NIC tells the host. */
-public sealed interface Completion extends InterfaceEvent
+public sealed interface Completion extends Work
     permits Completion.Done, Completion.Received, ChannelEvent {
   /** How a post ended. */
   enum Kind {
@@ -18,6 +18,9 @@ public sealed interface Completion extends InterfaceEvent
   /** The post that the driver named with this context is done, or {@code fail_loc} pretends so. */
   record Done(Kind kind, int context, int status, boolean injected) implements Completion {}
 
+  /** A message's share of a receive buffer. The last one has all the rest, so the shares add up. */
+  record Share(int buffer, int bytes) {}
+
   /** An untagged packet has come, with its place in a receive buffer if the endpoint has any. */
-  record Received(Packet packet, ReceiveBuffers.@Nullable Share share) implements Completion {}
+  record Received(Packet packet, @Nullable Share share) implements Completion {}
 }

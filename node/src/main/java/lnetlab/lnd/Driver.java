@@ -25,7 +25,7 @@ public interface Driver extends Constant {
   String netType();
 
   /** Makes its part for one interface. */
-  Lnd create(InterfacePlan plan);
+  Lnd create(InterfacePlan plan, Ports ports);
 
   /** The releases at which it is modelled, oldest first. */
   List<Release> releases();

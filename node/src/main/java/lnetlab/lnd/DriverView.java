@@ -10,7 +10,7 @@ import lnetlab.core.address.OpId;
 public record DriverView(
     List<PeerView> peers, List<KeysView> keys, List<TransactionView> transactions) {
   /** A part's answer to {@link Lnd#describe}. */
-  public sealed interface Row extends NodeEvent.OneWay {}
+  public sealed interface Row {}
 
   /** A peer entry, or a connection. */
   public record PeerView(

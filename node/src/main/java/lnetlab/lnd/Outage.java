@@ -10,7 +10,7 @@ import lnetlab.core.time.Action;
  *
  * @param nodes those that it silences, in order, or none if it could be any
  */
-public record Outage(int[] nodes) implements Action, InterfaceEvent {
+public record Outage(int[] nodes) implements Action {
   public boolean touches(InterfaceId remote) {
     return nodes.length == 0 || Arrays.binarySearch(nodes, remote.node()) >= 0;
   }

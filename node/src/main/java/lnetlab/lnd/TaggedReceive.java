@@ -7,22 +7,26 @@ import lnetlab.kernel.Buffer;
 import lnetlab.net.Packet;
 
 /**
- * Posts a buffer that waits for one packet with this source, endpoint and tag.
+ * A buffer that waits for one packet with this source, endpoint and tag.
  *
  * @param cancelAt when a cancel that is under way takes it
  */
 public record TaggedReceive(
-    int context, InterfaceId from, int endpoint, int tag, Buffer buffer, @PointInTime long cancelAt)
-    implements NodeEvent.OneWay {
+    int context,
+    InterfaceId from,
+    int endpoint,
+    int tag,
+    Buffer buffer,
+    @PointInTime long cancelAt) {
   public TaggedReceive(int context, InterfaceId from, int endpoint, int tag, Buffer buffer) {
     this(context, from, endpoint, tag, buffer, Time.NEVER);
   }
 
-  TaggedReceive cancelledAt(long time) {
+  public TaggedReceive cancelledAt(long time) {
     return new TaggedReceive(context, from, endpoint, tag, buffer, Math.min(cancelAt, time));
   }
 
-  boolean matches(Packet packet) {
+  public boolean matches(Packet packet) {
     return tag == packet.tag()
         && from.bits() == packet.from().bits()
         && endpoint == packet.endpoint();

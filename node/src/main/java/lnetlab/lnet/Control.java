@@ -10,7 +10,8 @@ import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.Lnd;
+import lnetlab.lnd.Tunables;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +32,7 @@ public record Control(Lnet lnet) {
   public void discover(Nid target, boolean force, Buffer caller) {
     Peer peer = lnet.peers().obtain(target).peer;
     peer.round().callers.add(caller);
-    new Discovery(lnet).force(peer, force);
+    lnet.discovery().force(peer, force);
   }
 
   public int set(Parameter parameter, int value) {
@@ -48,14 +49,14 @@ public record Control(Lnet lnet) {
       return Errno.EINVAL.status();
     }
     if (parameter == Parameter.LNET_PEER_DISCOVERY_DISABLED && value > 0) {
-      new Discovery(lnet).pushToPeers(true);
+      lnet.discovery().pushToPeers(true);
     }
     new Monitor(lnet).firstScanFrom(lnet.now());
     lnet.change(settings.with(parameter, value));
     lnet.allInterfaces().stream()
         .filter(ni -> ni.derivesTimeout)
         .forEach(ni -> tune(ni, lnet.settings().derivedLndTimeout()));
-    new Forwarding(lnet).resizePools();
+    lnet.forwarding().resizePools();
     lnet.kernel().wakeAt(lnet.now());
     return 0;
   }
@@ -73,15 +74,16 @@ public record Control(Lnet lnet) {
 
   private void tune(LocalNi ni, int seconds) {
     if (ni.tunables.timeoutSeconds() != seconds) {
-      ni.tunables = ni.tunables.withTimeout(seconds);
-      lnet.out().toInterface(ni.index(), new InterfaceEvent.Tune(ni.tunables));
+      Tunables tuned = ni.tunables.withTimeout(seconds);
+      ni.tunables = tuned;
+      lnet.drivers().tell(ni.index(), lnd -> lnd.tune(tuned));
     }
   }
 
   /** Adds one of {@link Lnet#allInterfaces} that was removed. */
   public int addInterface(LocalNi ni) {
     Net net = ni.nid().net();
-    if (ni.isActive() || new Routes(lnet).leadsTo(net)) {
+    if (ni.isActive() || lnet.routes().leadsTo(net)) {
       return Errno.EEXIST.status();
     }
     ni.place = 1 + lnet.allInterfaces().stream().mapToInt(each -> each.place).max().orElse(0);
@@ -91,9 +93,9 @@ public record Control(Lnet lnet) {
     lnet.peerTable().values().stream()
         .filter(each -> each.isOn(net) && each.credits().capacity() == 0)
         .forEach(each -> each.credits().resize(ni.tunables.peerCredits()));
-    lnet.out().toInterface(ni.index(), new InterfaceEvent.Start());
+    lnet.drivers().tell(ni.index(), Lnd::start);
     lnet.note(new LnetFact.InterfaceChanged(ni.nid(), true));
-    new Discovery(lnet).announce();
+    lnet.discovery().announce();
     lnet.kernel().wakeAt(lnet.now());
     return 0;
   }
@@ -105,24 +107,24 @@ public record Control(Lnet lnet) {
     Net net = ni.nid().net();
     ni.place = -1;
     ni.health().pingAt(Time.NEVER);
-    lnet.out().toInterface(ni.index(), new InterfaceEvent.ShutDown());
+    lnet.drivers().tell(ni.index(), Lnd::shutDown);
     lnet.note(new LnetFact.InterfaceChanged(ni.nid(), false));
     if (!lnet.isOn(net)) {
-      Routes routes = new Routes(lnet);
+      Routes routes = lnet.routes();
       routes.all().stream()
           .filter(route -> route.plan().gateway().net().equals(net))
           .toList()
           .forEach(routes::remove);
       lnet.peers().onNetDeleted(net);
     }
-    new Discovery(lnet).announce();
+    lnet.discovery().announce();
     return 0;
   }
 
   /** An interface that is not yet in recovery is pinged at once. */
   public void setHealth(LocalNi ni, int value) {
     boolean recovering = ni.health().isInRecovery();
-    new Recovery(lnet).set(ni, value);
+    lnet.recovery().set(ni, value);
     if (!recovering && ni.health().isInRecovery()) {
       ni.health().pingAt(lnet.now());
       lnet.kernel().wakeAt(lnet.now());
@@ -130,12 +132,12 @@ public record Control(Lnet lnet) {
   }
 
   public void setHealth(PeerNi ni, int value) {
-    new Recovery(lnet).set(ni, value);
+    lnet.recovery().set(ni, value);
   }
 
   public void setStatus(PeerNi ni, boolean up) {
-    new Liveness(lnet).setStatus(ni, up);
-    new Routes(lnet).review(ni.peer);
+    lnet.liveness().setStatus(ni, up);
+    lnet.routes().review(ni.peer);
   }
 
   /**
@@ -246,10 +248,9 @@ public record Control(Lnet lnet) {
 
   /** Writes {@code fail_loc}, {@code fail_val} or both. */
   public void setFailLoc(@Nullable Integer word, @Nullable Integer value) {
-    FailLoc old = lnet.out().failLoc();
-    lnet.allInterfaces()
-        .forEach(ni -> lnet.out().toInterface(ni.index(), new InterfaceEvent.Disturb()));
-    lnet.out()
+    FailLoc old = lnet.kernel().failLoc();
+    lnet.allInterfaces().forEach(ni -> lnet.drivers().tell(ni.index(), Lnd::disturb));
+    lnet.kernel()
         .setFailLoc(
             old.set(
                 word == null ? old.fault() : FailLoc.NO_FAULT,

@@ -82,7 +82,7 @@ record Discovery(Lnet lnet) {
     if (!round.queued) {
       round.queued = true;
       if (lnet.site().toDiscover.isEmpty()) {
-        lnet.out().toNode(new LnetWork.Discover());
+        lnet.drivers().later(this::run);
       }
       lnet.site().toDiscover.add(peer);
     }
@@ -177,7 +177,7 @@ record Discovery(Lnet lnet) {
     peer.set(PeerFlag.DISCOVERED, error == 0 || peer.is(PeerFlag.DISCOVERED));
     peer.set(PeerFlag.FORCE_PUSH, peer.is(PeerFlag.FORCE_PUSH) && peer.is(PeerFlag.MULTI_RAIL));
     new RouterCheck(lnet).onDiscoveryEnded(peer, error == 0);
-    Sender sender = new Sender(lnet);
+    Sender sender = lnet.sender();
     round.messages.forEach(
         number -> lnet.forwarding().onDiscoveryWait(lnet.messages().get(number), false));
     for (int number : round.messages) {

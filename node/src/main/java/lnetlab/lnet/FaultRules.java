@@ -45,7 +45,7 @@ record FaultRules(Lnet lnet) {
   /** Whether a rule now holds the message. */
   boolean delays(Message message) {
     if (!lnet.hasRules()
-        || (message.arrival != null && lnet.out().fires(Point.DELAY_MSG_FORWARD, message.op))) {
+        || (message.arrival != null && lnet.drivers().fires(Point.DELAY_MSG_FORWARD, message.op))) {
       return false;
     }
     FaultRule rule = strike(message.envelope(), FaultRule.Spec::delays);
@@ -82,9 +82,9 @@ record FaultRules(Lnet lnet) {
     while (!rule.held.isEmpty() && rule.held.element().until() <= time) {
       Message message = lnet.messages().get(rule.held.remove().message());
       if (message.arrival == null) {
-        new Sender(lnet).transmit(message);
+        lnet.sender().transmit(message);
       } else {
-        new Receiver(lnet).accept(message);
+        lnet.receiver().accept(message);
       }
     }
   }

@@ -94,7 +94,7 @@ public record Forwarding(Lnet lnet) {
   }
 
   private void receive(Message message) {
-    new Receiver(lnet)
+    lnet.receiver()
         .receiveInto(message, new OwnBuffer.Routed(message.op, message.length(), message.number));
   }
 
@@ -103,9 +103,9 @@ public record Forwarding(Lnet lnet) {
     message.earlierAttempts = message.envelope().attempt();
     message.buffer = message.header.type() == Header.Type.ACK ? null : message.buffer;
     if (status == 0) {
-      new Sender(lnet).send(message);
+      lnet.sender().send(message);
     } else {
-      new Sender(lnet).finish(message, status, Health.OK);
+      lnet.sender().finish(message, status, Health.OK);
     }
   }
 
@@ -160,7 +160,7 @@ public record Forwarding(Lnet lnet) {
     if (timeout == 0) {
       return false;
     }
-    boolean dead = !new Liveness(lnet).isAlive(hop);
+    boolean dead = !lnet.liveness().isAlive(hop);
     boolean silent =
         lnet.second() >= (hop.wasHeard() ? hop.lastHeard : lnet.bootTime()) + timeout && newRequest;
     boolean sparesQuiet = lnet.has(LnetFix.FORWARD_TO_QUIET_PEER);
@@ -181,8 +181,8 @@ public record Forwarding(Lnet lnet) {
         && lnet.routing() == Mode.ENABLED
         && lnet.interfaceOf(envelope.source()) == null) {
       ni.lastPinged = lnet.second();
-      if (new Liveness(lnet).setStatus(ni, true)) {
-        new Discovery(lnet).pushToPeers(true);
+      if (lnet.liveness().setStatus(ni, true)) {
+        lnet.discovery().pushToPeers(true);
         lnet.kernel().wakeAt(lnet.now());
       }
     }
@@ -268,10 +268,10 @@ public record Forwarding(Lnet lnet) {
       push |=
           lnet.routing() == Mode.ENABLED
               && goesDown(ni) <= lnet.now()
-              && new Liveness(lnet).setStatus(ni, false);
+              && lnet.liveness().setStatus(ni, false);
     }
     if (push) {
-      new Discovery(lnet).pushToPeers(true);
+      lnet.discovery().pushToPeers(true);
     }
   }
 }

@@ -54,7 +54,7 @@ record HealthCheck(Lnet lnet) {
   private void judge(Message message, Health health) {
     LocalNi ni = lnet.ni(message.ni);
     PeerNi hop = message.hop();
-    Recovery recovery = new Recovery(lnet);
+    Recovery recovery = lnet.recovery();
     if (health == Health.OK) {
       recovery.reward(ni);
       if (message.wasReceived()) {

@@ -2,7 +2,6 @@ package lnetlab.lnet;
 
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.NodeEvent;
 
 /** The UP and DOWN of interfaces, our own and our peers'. */
 record Liveness(Lnet lnet) {
@@ -51,14 +50,14 @@ record Liveness(Lnet lnet) {
       hop.peer.nis.stream()
           .filter(each -> each.isOn(source.net()))
           .forEach(each -> setStatus(each, true));
-      if (new Discovery(lnet).isOffFor(hop.peer)) {
+      if (lnet.discovery().isOffFor(hop.peer)) {
         gateway.routes.stream()
             .filter(route -> route.plan().net().equals(source.net()))
             .forEach(route -> route.flaggedUp = true);
       }
     }
     if (changed) {
-      new Routes(lnet).review(hop.peer);
+      lnet.routes().review(hop.peer);
     }
   }
 
@@ -74,28 +73,26 @@ record Liveness(Lnet lnet) {
     lnet.note(new LnetFact.LinkChanged(ni.nid(), up));
     if (lnet.has(LnetFix.PUSH_LINK_STATE, true)) {
       setStatus(ni, ni.isUp());
-      new Discovery(lnet).announce();
+      lnet.discovery().announce();
     }
     lnet.kernel().wakeAt(lnet.now());
   }
 
   /** A driver's report, as {@code lnet_notify} takes it. */
-  void onNotify(LocalNi from, NodeEvent.Notify report) {
-    PeerNi ni = lnet.peers().find(report.peer());
-    if (ni == null || (!report.alive() && !lnet.settings().isOn(Parameter.AUTO_DOWN))) {
+  void onReport(LocalNi from, Nid peer, boolean alive, long second) {
+    PeerNi ni = lnet.peers().find(peer);
+    if (ni == null || (!alive && !lnet.settings().isOn(Parameter.AUTO_DOWN))) {
       return;
     }
-    long when =
-        Math.max(
-            report.second() * Time.SECOND, !report.alive() && ni.wasHeard() ? ni.lastHeard : 0);
+    long when = Math.max(second * Time.SECOND, !alive && ni.wasHeard() ? ni.lastHeard : 0);
     if (ni.lastReport != Time.NEVER && ni.lastReport > when) {
       return;
     }
     ni.lastReport = when;
     Gateway gateway = ni.peer.gateway;
     if (gateway != null
-        && new Discovery(lnet).isOffFor(ni.peer)
-        && (report.alive()
+        && lnet.discovery().isOffFor(ni.peer)
+        && (alive
             || !hasBetterSibling(from)
             || !lnet.has(
                 LnetFix.ROUTE_SURVIVES_LOCAL_NI,
@@ -104,12 +101,12 @@ record Liveness(Lnet lnet) {
                         route -> route.flaggedUp && route.plan().gateway().equals(ni.nid()))))) {
       gateway.routes.stream()
           .filter(route -> route.plan().gateway().equals(ni.nid()))
-          .forEach(route -> route.flaggedUp = report.alive());
+          .forEach(route -> route.flaggedUp = alive);
     }
-    if (lnet.has(LnetFix.NOTIFY_SETS_STATUS, ni.up != report.alive())) {
-      setStatus(ni, report.alive());
+    if (lnet.has(LnetFix.NOTIFY_SETS_STATUS, ni.up != alive)) {
+      setStatus(ni, alive);
     }
-    new Routes(lnet).review(ni.peer);
+    lnet.routes().review(ni.peer);
   }
 
   private boolean hasBetterSibling(LocalNi ni) {

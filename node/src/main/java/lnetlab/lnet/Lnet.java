@@ -1,7 +1,5 @@
 package lnetlab.lnet;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,7 +10,6 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FixReached;
-import lnetlab.core.state.Cache;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.Shared;
@@ -22,10 +19,10 @@ import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.Slots;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.LnetPort;
 import lnetlab.lnd.Release;
 import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +37,7 @@ public final class Lnet implements BufferOwner, Shared {
   private final Kernel kernel;
   private final LnetPlan plan;
   private final BufferSource owner;
+  private final LndQueue drivers;
   private final List<LocalNi> interfaces = new ArrayList<>(1);
   private final Map<Nid, PeerNi> peerTable = new LinkedHashMap<>(2);
   private final Slots<Message> messages = new Slots<>();
@@ -55,10 +53,10 @@ public final class Lnet implements BufferOwner, Shared {
   private Settings settings;
   private @Nullable Site site;
   private long lastCookie;
-  @Cache private @Nullable Effects out;
 
-  public Lnet(Kernel kernel, LnetPlan plan, BufferSource owner) {
+  public Lnet(Kernel kernel, LnetPlan plan, BufferSource owner, LndQueue drivers) {
     this.kernel = kernel;
+    this.drivers = drivers;
     this.plan = plan;
     this.owner = owner;
     bootTime = second();
@@ -85,11 +83,6 @@ public final class Lnet implements BufferOwner, Shared {
         forwarding().enter(Forwarding.Mode.ENABLED);
       }
     }
-  }
-
-  /** Takes the buffer for the effects of this step. */
-  public void sendThrough(Effects effects) {
-    out = effects;
   }
 
   public void attach(MatchEntry entry) {
@@ -143,36 +136,26 @@ public final class Lnet implements BufferOwner, Shared {
     return message;
   }
 
-  public void onArrived(int ni, NodeEvent.Arrived arrived) {
-    new Receiver(this).onArrived(ni(ni), arrived);
+  public void onArrived(int ni, LnetPort.Incoming arrived) {
+    receiver().onArrived(ni(ni), arrived);
   }
 
-  public void onSent(NodeEvent.Sent sent) {
-    new Sender(this).finish(messages.get(sent.message().number()), sent.status(), sent.health());
+  public void onSent(LnetMessage message, int status, Health health) {
+    sender().finish(messages.get(message.number()), status, health);
   }
 
-  public void onReceived(NodeEvent.Received received) {
-    if (received.message().buffer() != null) {
-      new Receiver(this)
-          .onReceived(
-              messages.get(received.message().number()), received.status(), received.health());
+  public void onReceived(LnetMessage message, int status, Health health) {
+    if (message.buffer() != null) {
+      receiver().onReceived(messages.get(message.number()), status, health);
     }
   }
 
-  public void onNotify(int ni, NodeEvent.Notify report) {
-    new Liveness(this).onNotify(ni(ni), report);
+  public void onReport(int ni, Nid peer, boolean alive, long second) {
+    liveness().onReport(ni(ni), peer, alive, second);
   }
 
   public void onLinkChanged(int ni, boolean up) {
-    new Liveness(this).onLinkChanged(ni(ni), up);
-  }
-
-  public void take(LnetWork work) {
-    if (work instanceof LnetWork.Fail fail) {
-      new Sender(this).finish(messages.get(fail.message()), fail.status(), fail.health());
-    } else {
-      new Discovery(this).run();
-    }
+    liveness().onLinkChanged(ni(ni), up);
   }
 
   public long nextTimer() {
@@ -250,6 +233,26 @@ public final class Lnet implements BufferOwner, Shared {
 
   public Forwarding forwarding() {
     return new Forwarding(this);
+  }
+
+  Sender sender() {
+    return new Sender(this);
+  }
+
+  Receiver receiver() {
+    return new Receiver(this);
+  }
+
+  Discovery discovery() {
+    return new Discovery(this);
+  }
+
+  Liveness liveness() {
+    return new Liveness(this);
+  }
+
+  Recovery recovery() {
+    return new Recovery(this);
   }
 
   public Forwarding.Mode routing() {
@@ -408,8 +411,8 @@ public final class Lnet implements BufferOwner, Shared {
     return kernel;
   }
 
-  Effects out() {
-    return requireNonNull(out);
+  LndQueue drivers() {
+    return drivers;
   }
 
   BufferSource owner() {

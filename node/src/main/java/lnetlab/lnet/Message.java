@@ -12,7 +12,7 @@ import lnetlab.kernel.Health;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetPort;
 import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,7 @@ final class Message implements State {
   @Nullable Envelope envelope;
 
   /** The driver's handle, until LNet says where the data goes. */
-  NodeEvent.@Nullable Arrived arrival;
+  LnetPort.@Nullable Incoming arrival;
 
   /** The neighbour whose buffer credit a forwarded message holds. */
   @Nullable PeerNi previousHop;

@@ -13,22 +13,21 @@ record Monitor(Lnet lnet) {
     if (lnet.hasSiteState()) {
       next =
           Math.min(
-              next, Math.min(new RouterCheck(lnet).nextTimer(), new Forwarding(lnet).nextTimer()));
+              next, Math.min(new RouterCheck(lnet).nextTimer(), lnet.forwarding().nextTimer()));
       next =
-          Math.min(
-              next, Math.min(new Recovery(lnet).nextTimer(), new FaultRules(lnet).nextTimer()));
+          Math.min(next, Math.min(lnet.recovery().nextTimer(), new FaultRules(lnet).nextTimer()));
     }
     return Math.max(next, lnet.now());
   }
 
   void run() {
     if (lnet.hasSiteState()) {
-      new Forwarding(lnet).onAlarm();
+      lnet.forwarding().onAlarm();
       new RouterCheck(lnet).checkWhatIsDue();
     }
     new Requests(lnet).expire();
     if (lnet.hasSiteState()) {
-      new Recovery(lnet).pingWhatIsDue();
+      lnet.recovery().pingWhatIsDue();
       List.copyOf(lnet.site().rules)
           .forEach(rule -> new FaultRules(lnet).release(rule, lnet.now()));
     }

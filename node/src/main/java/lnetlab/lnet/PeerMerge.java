@@ -13,7 +13,7 @@ record PeerMerge(Lnet lnet, PingInfo info) {
     if (info.entries().isEmpty()) {
       return 0;
     }
-    Discovery discovery = new Discovery(lnet);
+    Discovery discovery = lnet.discovery();
     Nid primary = info.entries().get(0).nid();
     PeerNi known = lnet.peers().find(primary);
     if (peer.primary.equals(primary)
@@ -44,7 +44,7 @@ record PeerMerge(Lnet lnet, PingInfo info) {
 
   private void merge(Peer peer) {
     peer.set(PeerFlag.ROUTER_ENABLED, info.routing());
-    boolean changesNids = !new Discovery(lnet).isOffFor(peer);
+    boolean changesNids = !lnet.discovery().isOffFor(peer);
     for (PingInfo.Entry entry : info.entries()) {
       PeerNi ni = lnet.peers().find(entry.nid());
       boolean listed = ni != null && ni.peer.equals(peer);
@@ -85,15 +85,15 @@ record PeerMerge(Lnet lnet, PingInfo info) {
   }
 
   private void copyStatus(PeerNi ni, boolean up) {
-    boolean changed = new Liveness(lnet).setStatus(ni, up);
+    boolean changed = lnet.liveness().setStatus(ni, up);
     boolean matters = changed ? !up : up && !ni.wasHeard() && !ni.health().isFull();
     if (!lnet.has(LnetFix.PUSH_LINK_STATE, matters)) {
       return;
     }
     if (changed && !up) {
-      new Recovery(lnet).penalise(ni);
+      lnet.recovery().penalise(ni);
     } else if (!changed && up && !ni.wasHeard()) {
-      new Recovery(lnet).set(ni, HealthValue.FULL);
+      lnet.recovery().set(ni, HealthValue.FULL);
     }
   }
 }

@@ -84,8 +84,8 @@ public record Peers(Lnet lnet) {
       into.primary = other.primary;
       into.set(PeerFlag.LOCK_PRIMARY, true);
     }
-    new Routes(lnet).transfer(other, into);
-    new Discovery(lnet).transfer(other, into);
+    lnet.routes().transfer(other, into);
+    lnet.discovery().transfer(other, into);
     delete(other);
   }
 
@@ -105,19 +105,19 @@ public record Peers(Lnet lnet) {
     peer.nis.forEach(this::forget);
     peer.set(PeerFlag.MARK_DELETED, true);
     if (peer.gateway != null) {
-      Routes routes = new Routes(lnet);
+      Routes routes = lnet.routes();
       List<Route> through = List.copyOf(peer.gateway.routes);
       through.forEach(routes::remove);
       through.forEach(route -> routes.add(route.plan()));
     }
     if (peer.round != null) {
-      new Discovery(lnet).queue(peer);
+      lnet.discovery().queue(peer);
     }
   }
 
   private void forget(PeerNi ni) {
     lnet.peerTable().remove(ni.nid());
-    new Recovery(lnet).leave(ni);
+    lnet.recovery().leave(ni);
   }
 
   /** The node has lost its last interface on this net. */

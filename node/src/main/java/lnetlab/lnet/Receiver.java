@@ -6,18 +6,17 @@ import lnetlab.kernel.Buffer;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetPort;
 import lnetlab.net.Content;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a message from a driver, finds its buffer, and answers it. */
 record Receiver(Lnet lnet) {
-  void onArrived(LocalNi ni, NodeEvent.Arrived arrived) {
+  void onArrived(LocalNi ni, LnetPort.Incoming arrived) {
     Envelope envelope = arrived.envelope();
     boolean forMe = envelope.destination().equals(ni.nid());
-    new Forwarding(lnet).notePing(ni, envelope);
+    lnet.forwarding().notePing(ni, envelope);
     LnetFact.Reason refusal = refusal(ni, arrived, forMe);
     if (refusal != null) {
       lnet.note(new LnetFact.Dropped(arrived.op(), envelope, arrived.hop(), refusal));
@@ -39,14 +38,14 @@ record Receiver(Lnet lnet) {
     message.arrival = arrived;
     if (lnet.isSite()) {
       message.deadline = lnet.deadlineOn(ni);
-      new Liveness(lnet).onHeard(hop, ni, envelope.source());
+      lnet.liveness().onHeard(hop, ni, envelope.source());
     }
     if (!new FaultRules(lnet).delays(message)) {
       accept(message);
     }
   }
 
-  private LnetFact.@Nullable Reason refusal(LocalNi ni, NodeEvent.Arrived arrived, boolean forMe) {
+  private LnetFact.@Nullable Reason refusal(LocalNi ni, LnetPort.Incoming arrived, boolean forMe) {
     Envelope envelope = arrived.envelope();
     if (!ni.isActive()
         || (!forMe
@@ -61,33 +60,32 @@ record Receiver(Lnet lnet) {
     return forMe
             && !envelope.source().sharesNetWith(arrived.hop())
             && lnet.settings().isOn(Parameter.LNET_DROP_ASYM_ROUTE)
-            && !new Routes(lnet)
+            && !lnet.routes()
                 .leadsThrough(lnet.peers().obtain(arrived.hop()).peer, envelope.source().net())
         ? LnetFact.Reason.ASYMMETRIC_ROUTE
         : null;
   }
 
-  private void discard(LocalNi ni, NodeEvent.Arrived arrived) {
+  private void discard(LocalNi ni, LnetPort.Incoming arrived) {
     Header header = arrived.envelope().header();
     lnet.countDrop(ni, header.type(), header.type() == Header.Type.GET ? 0 : header.size());
-    lnet.out()
-        .toInterface(
+    lnet.drivers()
+        .receive(
             ni.index(),
-            new InterfaceEvent.Receive(
-                arrived.context(),
-                new LnetMessage(
-                    Message.NONE,
-                    arrived.envelope(),
-                    arrived.hop(),
-                    arrived.endpoint(),
-                    arrived.op(),
-                    null)));
+            arrived.context(),
+            new LnetMessage(
+                Message.NONE,
+                arrived.envelope(),
+                arrived.hop(),
+                arrived.endpoint(),
+                arrived.op(),
+                null));
   }
 
   /** Goes on with a message that no rule holds back any longer. */
   void accept(Message message) {
     if (message.isForwarded()) {
-      new Forwarding(lnet).admit(message);
+      lnet.forwarding().admit(message);
       return;
     }
     Envelope envelope = message.envelope();
@@ -110,20 +108,18 @@ record Receiver(Lnet lnet) {
   }
 
   void receiveInto(Message message, Buffer buffer) {
-    NodeEvent.Arrived arrived = requireNonNull(message.arrival);
+    LnetPort.Incoming arrived = requireNonNull(message.arrival);
     message.arrival = null;
     message.buffer = buffer;
     Content payload = arrived.payload();
     if (payload != null
         && payload.detail() instanceof PingInfo info
         && (buffer instanceof OwnBuffer.Ping || buffer instanceof OwnBuffer.PushTarget)) {
-      new Discovery(lnet).onData(buffer, message.envelope(), info);
+      lnet.discovery().onData(buffer, message.envelope(), info);
     } else if (payload != null) {
       lnet.write(buffer, payload);
     }
-    lnet.out()
-        .toInterface(
-            message.ni, new InterfaceEvent.Receive(arrived.context(), message.forDriver(null)));
+    lnet.drivers().receive(message.ni, arrived.context(), message.forDriver(null));
   }
 
   void onReceived(Message message, int status, Health health) {
@@ -139,7 +135,7 @@ record Receiver(Lnet lnet) {
       count(message);
     }
     if (message.isForwarded()) {
-      new Forwarding(lnet).onReceived(message, status);
+      lnet.forwarding().onReceived(message, status);
       return;
     }
     lnet.messages().remove(message.number);
@@ -179,6 +175,6 @@ record Receiver(Lnet lnet) {
     response.gateway = request.hop().nid();
     response.endpoint = request.endpoint;
     response.buffer = buffer;
-    new Sender(lnet).send(response);
+    lnet.sender().send(response);
   }
 }

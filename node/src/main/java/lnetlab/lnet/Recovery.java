@@ -37,7 +37,7 @@ record Recovery(Lnet lnet) {
     }
     if (lnet.plan().release().isAtLeast(Release.V2_17_0)
         && (health.value() == 0 || health.isFull())) {
-      new Liveness(lnet).setStatus(ni, health.isFull());
+      lnet.liveness().setStatus(ni, health.isFull());
     }
     if (health.isFull()) {
       health.pingAt(Time.NEVER);
@@ -63,7 +63,7 @@ record Recovery(Lnet lnet) {
     HealthValue health = ni.health();
     if (health.set(value)) {
       lnet.note(new LnetFact.HealthChanged(ni.nid(), false, health.value()));
-      new Routes(lnet).review(ni.peer);
+      lnet.routes().review(ni.peer);
     }
     if (health.isFull()) {
       leave(ni);

@@ -139,7 +139,7 @@ record Requests(Lnet lnet) {
         PeerNi hop = request.hop == null ? null : lnet.peers().find(request.hop);
         if (hop != null) {
           lnet.note(new LnetFact.ResponseOverdue(request.buffer.op(), request.cookie, hop.nid()));
-          new Recovery(lnet).penalise(hop);
+          lnet.recovery().penalise(hop);
         }
       }
       if (Math.min(request.expiry, request.patience) <= lnet.now()) {

@@ -42,7 +42,7 @@ record RouterCheck(Lnet lnet) {
         gateway.onCheck(
             net, lnet.second() + lnet.settings().span(Parameter.ALIVE_ROUTER_CHECK_INTERVAL));
         peer.set(PeerFlag.RTR_DISCOVERY, true);
-        new Discovery(lnet).force(peer, true);
+        lnet.discovery().force(peer, true);
       }
     }
   }
@@ -52,7 +52,7 @@ record RouterCheck(Lnet lnet) {
     if (peer.gateway == null) {
       return;
     }
-    Routes routes = new Routes(lnet);
+    Routes routes = lnet.routes();
     for (Route route : peer.gateway.routes) {
       boolean remoteUp = false;
       route.flaggedUp = info.routing() && routes.hasLiveNi(peer, route.plan().gateway().net());
@@ -76,10 +76,10 @@ record RouterCheck(Lnet lnet) {
     peer.set(PeerFlag.RTR_DISCOVERED, true);
     gateway.alive = succeeded;
     if (!succeeded) {
-      peer.nis.forEach(ni -> new Liveness(lnet).setStatus(ni, false));
+      peer.nis.forEach(ni -> lnet.liveness().setStatus(ni, false));
       gateway.routes.forEach(route -> route.flaggedUp = false);
     }
-    new Routes(lnet).review(peer);
+    lnet.routes().review(peer);
     Net net = nextNet(peer);
     if (net != null) {
       // The monitor sees that the check is over at its next tick.

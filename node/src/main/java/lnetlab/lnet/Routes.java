@@ -99,7 +99,7 @@ public record Routes(Lnet lnet) {
     if (!requireNonNull(peer.gateway).alive) {
       return false;
     }
-    if (new Discovery(lnet).isOffFor(peer)) {
+    if (lnet.discovery().isOffFor(peer)) {
       return route.flaggedUp;
     }
     return peer.is(PeerFlag.ROUTER_ENABLED)

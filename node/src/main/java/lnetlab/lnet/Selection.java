@@ -67,7 +67,7 @@ record Selection(Lnet lnet, Message message) {
 
   /** Whether the last router may send to another interface than the origin chose. */
   private boolean mayChooseAgain(PeerNi destination) {
-    boolean dead = !new Liveness(lnet).isAlive(destination);
+    boolean dead = !lnet.liveness().isAlive(destination);
     boolean hasChoice = destination.peer.nis.size() > 1;
     PeerNi origin = lnet.peers().find(requireNonNull(message.source));
     boolean unwell =
@@ -120,10 +120,7 @@ record Selection(Lnet lnet, Message message) {
    */
   private PeerNi onRoutedNet(PeerNi asked) {
     PeerNi net =
-        best(
-            asked.peer.nis,
-            ni -> new Routes(lnet).leadsTo(ni.nid().net()),
-            ranking()::ofRoutedNets);
+        best(asked.peer.nis, ni -> lnet.routes().leadsTo(ni.nid().net()), ranking()::ofRoutedNets);
     return net == null ? asked : requireNonNull(bestPeerNi(asked.peer, net.nid().net(), null));
   }
 
@@ -134,7 +131,7 @@ record Selection(Lnet lnet, Message message) {
     }
     LocalNi ni = from != null || hop == null ? from : bestNi(hop.nid().net());
     return hop == null || ni == null
-        ? noPath(destination, new Routes(lnet).leadsTo(destination.nid().net()))
+        ? noPath(destination, lnet.routes().leadsTo(destination.nid().net()))
         : new Path(ni, hop, destination);
   }
 
@@ -154,7 +151,7 @@ record Selection(Lnet lnet, Message message) {
   /** Health either ranks the routes, or takes them down. */
   private @Nullable Way bestWay(@Nullable LocalNi from, PeerNi destination, boolean healthRanks) {
     List<Way> ways = new ArrayList<>();
-    Routes routes = new Routes(lnet);
+    Routes routes = lnet.routes();
     for (Route route : lnet.site().routes) {
       PeerNi hop =
           destination.isOn(route.plan().net()) && routes.isAlive(route, healthRanks)

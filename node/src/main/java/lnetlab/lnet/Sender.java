@@ -8,7 +8,6 @@ import lnetlab.kernel.Buffer;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a message from selection through the credits to a driver, and sees how it ended. */
@@ -19,7 +18,7 @@ record Sender(Lnet lnet) {
   /** Chooses a path and sends, unless the destination must be discovered first. */
   void send(Message message) {
     PeerNi destination = lnet.peers().obtain(message.destination);
-    Discovery discovery = new Discovery(lnet);
+    Discovery discovery = lnet.discovery();
     if (discovery.holds(destination.peer, message)) {
       return;
     }
@@ -126,7 +125,7 @@ record Sender(Lnet lnet) {
     if (lnet.now() > message.deadline && dropsLate(message)) {
       drop(message, LnetFact.Reason.PAST_DEADLINE);
       fail(message, Errno.ETIMEDOUT, Health.NETWORK_TIMEOUT);
-    } else if (message.isForwarded() && new Forwarding(lnet).takesForDead(message)) {
+    } else if (message.isForwarded() && lnet.forwarding().takesForDead(message)) {
       drop(message, LnetFact.Reason.PEER_NOT_ALIVE);
       fail(message, Errno.EHOSTUNREACH, Health.REMOTE_DROPPED);
     } else if (isTracked(message) && new Requests(lnet).isUnlinked(message.header.cookie())) {
@@ -144,7 +143,7 @@ record Sender(Lnet lnet) {
   }
 
   private void fail(Message message, Errno errno, Health health) {
-    lnet.out().toNode(new LnetWork.Fail(message.number, errno.status(), health));
+    lnet.drivers().later(() -> finish(message, errno.status(), health));
   }
 
   void transmit(Message message) {
@@ -154,7 +153,7 @@ record Sender(Lnet lnet) {
           lnet.hasRules() && ni.driver().simulatesErrors()
               ? new FaultRules(lnet).errorOnSend(message.envelope())
               : null;
-      lnet.out().toInterface(message.ni, new InterfaceEvent.Send(message.forDriver(simulated)));
+      lnet.drivers().send(message.ni, message.forDriver(simulated));
     } else {
       fail(message, Errno.ESHUTDOWN, Health.OK);
     }
@@ -182,7 +181,7 @@ record Sender(Lnet lnet) {
     tellOwner(message, status, health);
     returnCredits(message);
     if (message.isForwarded()) {
-      new Forwarding(lnet).release(message);
+      lnet.forwarding().release(message);
     }
     lnet.messages().remove(message.number);
   }
@@ -199,7 +198,7 @@ record Sender(Lnet lnet) {
       lnet.ended(buffer, status, health);
     } else {
       if (status == 0 && buffer instanceof OwnBuffer.RecoveryPing ping) {
-        new Recovery(lnet).onPingProgress(ping);
+        lnet.recovery().onPingProgress(ping);
       }
       new Requests(lnet)
           .onSent(header.cookie(), status, health, status == 0 && message.envelope().direct());

@@ -6,7 +6,6 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
-import lnetlab.kernel.FailLoc;
 
 /**
  * Where a node's LNet stands, for the judgement at the end of a site's run.
@@ -49,7 +48,7 @@ public record Standing(
     }
   }
 
-  public static Standing of(Lnet lnet, FailLoc failLoc) {
+  public static Standing of(Lnet lnet) {
     List<LocalNi> usable = lnet.interfaces().stream().filter(ni -> !ni.fatal).toList();
     boolean routing = lnet.routing() == Forwarding.Mode.ENABLED;
     return new Standing(
@@ -60,7 +59,7 @@ public record Standing(
             .toList(),
         routing,
         lnet.control().rules().stream().anyMatch(FaultRule::hasStruck)
-            || failLoc.isLastingCommand(),
+            || lnet.kernel().failLoc().isLastingCommand(),
         otherRoutes(lnet),
         refusals(lnet, usable));
   }
@@ -96,7 +95,7 @@ public record Standing(
         continue;
       }
       boolean outranked = isOutranked(ni, lnet);
-      boolean asks = !new Discovery(lnet).isUpToDate(ni.peer);
+      boolean asks = !lnet.discovery().isUpToDate(ni.peer);
       // A second report of UP gives an interface that was never heard from its health back.
       boolean restored = ni.up && !ni.wasHeard() && lnet.has(LnetFix.PUSH_LINK_STATE);
       if (outranked) {
@@ -159,7 +158,7 @@ public record Standing(
 
   /** The last router drops what is for a dead interface, unless it chooses a better one. */
   private static boolean isKeptFromForwarding(PeerNi ni, boolean outranked, Lnet lnet) {
-    boolean dead = !new Liveness(lnet).isAlive(ni);
+    boolean dead = !lnet.liveness().isAlive(ni);
     return lnet.routing() == Forwarding.Mode.ENABLED
         && lnet.isOn(ni.nid().net())
         && ((outranked && (dead || lnet.has(LnetFix.FORWARD_TO_HEALTHIER_NI)))
@@ -183,7 +182,7 @@ public record Standing(
                         || (routes
                             && lnet.isOn(ni.nid().net())
                             && ni.wasHeard()
-                            && !new Liveness(lnet).isAlive(ni))
+                            && !lnet.liveness().isAlive(ni))
                         || (ni.peer.round != null
                             && (!ni.peer.is(PeerFlag.RTR_DISCOVERY)
                                 || !ni.peer.round.callers.isEmpty())));

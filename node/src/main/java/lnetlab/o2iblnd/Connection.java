@@ -14,12 +14,10 @@ import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.connected.Station;
+import lnetlab.lnd.connected.LndContext;
 import lnetlab.lnd.connected.TransferFact;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
@@ -62,118 +60,117 @@ final class Connection implements State {
   }
 
   /** Queues a request, which {@link #flush} then posts. */
-  void enqueue(Tx tx, Station station, Effects out) {
+  void enqueue(Tx tx, LndContext context) {
     tx.queued = true;
-    queue.add(add(tx, station, out));
+    queue.add(add(tx, context));
   }
 
-  private int add(Tx tx, Station station, Effects out) {
-    track(++lastCookie, tx, station, out);
+  private int add(Tx tx, LndContext context) {
+    track(++lastCookie, tx, context);
     return lastCookie;
   }
 
   /** Each step of a transfer has the whole timeout. */
-  private void track(int cookie, Tx tx, Station station, Effects out) {
-    tx.deadline = out.now() + station.tunables().timeoutSeconds() * Time.SECOND;
+  private void track(int cookie, Tx tx, LndContext context) {
+    tx.deadline = context.now() + context.tunables().timeoutSeconds() * Time.SECOND;
     txs.remove(cookie);
     txs.put(cookie, tx);
   }
 
   /** Posts what the credits allow, and gives the error with which a post failed, or 0. */
-  int flush(Station station, Effects out) {
+  int flush(LndContext context) {
     while (credits > 0 && !queue.isEmpty()) {
       int cookie = queue.remove();
       Tx tx = tx(cookie);
       Health simulated = requireNonNull(tx.message).simulated();
       if (simulated != null) {
         txs.remove(cookie);
-        out.note(new O2iblndFact.PostFailed(station.ni(), tx.tn, peer));
-        tx.end(Errno.EINVAL.status(), simulated, station, out);
+        context.note(new O2iblndFact.PostFailed(context.ni(), tx.tn, peer));
+        tx.end(Errno.EINVAL.status(), simulated, context);
         return Errno.EINVAL.status();
       }
       credits--;
       tx.queued = false;
-      post(cookie, tx, station, out);
+      post(cookie, tx, context);
     }
     if (owed >= Math.max(1, depth / 2)) {
-      sendNoop(station, out);
+      sendNoop(context);
     }
     return 0;
   }
 
-  void sendNoop(Station station, Effects out) {
-    answer(new Tx(O2iblndPacket.NOOP, 0, OpId.NONE), 0, station, out);
+  void sendNoop(LndContext context) {
+    answer(new Tx(O2iblndPacket.NOOP, 0, OpId.NONE), 0, context);
   }
 
   /** Posts a message that needs no credit. */
-  private void answer(Tx tx, int answers, Station station, Effects out) {
+  private void answer(Tx tx, int answers, LndContext context) {
     tx.answers = answers;
-    post(add(tx, station, out), tx, station, out);
+    post(add(tx, context), tx, context);
   }
 
-  private void post(int cookie, Tx tx, Station station, Effects out) {
+  private void post(int cookie, Tx tx, LndContext context) {
     LnetMessage message = tx.message;
     Body body =
         new O2iblndPacket.Message(
             owed, cookie, tx.answers, tx.takesCredit() ? requireNonNull(message).envelope() : null);
     owed = 0;
-    lastSend = out.now();
+    lastSend = context.now();
     tx.sending++;
     tx.waiting = tx.offersKey() || tx.kind == O2iblndPacket.PUT_REQUEST;
     if (message == null) {
-      transmit(station.control(tx.kind, remote, tx.status, tx.op, body, out), null, out);
+      transmit(context.control(tx.kind, remote, tx.status, tx.op, body), null, context);
       return;
     }
     int size = message.envelope().payloadSize();
     if (tx.offersKey()) {
-      out.toNode(
-          new ChannelCommand.Register(channel, tx.tn, cookie, requireNonNull(message.buffer())));
+      context.nic().register(channel, tx.tn, cookie, requireNonNull(message.buffer()));
     } else if (tx.kind == O2iblndPacket.PUT_DONE || tx.kind == O2iblndPacket.GET_DONE) {
       transmit(
-          station.packet(O2iblndPacket.WRITE, remote, tx.tn, tx.answers, size, null, out),
+          context.packet(O2iblndPacket.WRITE, remote, tx.tn, tx.answers, size, null),
           message.buffer(),
-          out);
+          context);
     }
     boolean inline =
         tx.kind == O2iblndPacket.IMMEDIATE && message.header().type() != Header.Type.GET;
     transmit(
-        station.packet(tx.kind, remote, tx.tn, 0, inline ? size : 0, body, out),
+        context.packet(tx.kind, remote, tx.tn, 0, inline ? size : 0, body),
         inline ? message.buffer() : null,
-        out);
+        context);
   }
 
-  private void transmit(Packet packet, @Nullable Buffer buffer, Effects out) {
-    out.toNode(new ChannelCommand.Transmit(channel, 0, packet, buffer));
+  private void transmit(Packet packet, @Nullable Buffer buffer, LndContext context) {
+    context.nic().transmit(channel, 0, packet, buffer);
   }
 
   /** A write has no completion of its own, since the message behind it stands for both. */
-  void onAcknowledged(Packet packet, Station station, Effects out) {
+  void onAcknowledged(Packet packet, LndContext context) {
     if (packet.message() instanceof O2iblndPacket.Message message) {
       Tx tx = tx(message.cookie());
       tx.sending--;
       if (message.envelope() != null) {
-        out.note(new TransferFact.Acknowledged(station.ni(), tx.tn, tx.op));
+        context.note(new TransferFact.Acknowledged(context.ni(), tx.tn, tx.op));
       }
-      endIfIdle(message.cookie(), tx, station, out);
+      endIfIdle(message.cookie(), tx, context);
     }
   }
 
-  void onDelivered(ChannelEvent.Delivered event, Station station, Effects out) {
+  void onDelivered(ChannelEvent.Delivered event, LndContext context) {
     Packet packet = event.packet();
     O2iblndPacket kind = (O2iblndPacket) packet.kind();
     O2iblndPacket.Message message = (O2iblndPacket.Message) requireNonNull(packet.message());
     credits += message.credits();
     if (message.envelope() != null) {
       offered.put(
-          station.beginReceive(
-              event, message.envelope(), kind.name(), kind != O2iblndPacket.IMMEDIATE, out),
+          context.beginReceive(
+              event, message.envelope(), kind.name(), kind != O2iblndPacket.IMMEDIATE),
           message.cookie());
     } else if (kind == O2iblndPacket.PUT_ACK) {
       Tx tx = tx(message.answers());
       tx.kind = O2iblndPacket.PUT_DONE;
       tx.answers = message.cookie();
-      track(message.answers(), tx, station, out);
-      post(message.answers(), tx, station, out);
+      track(message.answers(), tx, context);
+      post(message.answers(), tx, context);
     } else if (kind != O2iblndPacket.NOOP) {
       Tx tx = tx(message.answers());
       tx.waiting = false;
@@ -182,18 +179,18 @@ final class Connection implements State {
         // The receive buffer of the PUT_REQ was kept for this message.
         owed++;
       } else if (kind == O2iblndPacket.PUT_NAK) {
-        out.note(new O2iblndFact.PutRefused(station.ni(), tx.tn, peer, tx.op));
+        context.note(new O2iblndFact.PutRefused(context.ni(), tx.tn, peer, tx.op));
       } else if (tx.status != 0) {
-        out.toNode(new ChannelCommand.Withdraw(channel, message.answers()));
+        context.nic().withdraw(channel, message.answers());
       }
-      endIfIdle(message.answers(), tx, station, out);
+      endIfIdle(message.answers(), tx, context);
     }
   }
 
-  private void endIfIdle(int cookie, Tx tx, Station station, Effects out) {
+  private void endIfIdle(int cookie, Tx tx, LndContext context) {
     if (tx.sending == 0 && !tx.waiting) {
       txs.remove(cookie);
-      tx.end(tx.status, tx.status == 0 ? Health.OK : Health.REMOTE_ERROR, station, out);
+      tx.end(tx.status, tx.status == 0 ? Health.OK : Health.REMOTE_ERROR, context);
     }
   }
 
@@ -206,7 +203,7 @@ final class Connection implements State {
    * Goes on with a message that LNet has taken or dropped, and says whether it came by this
    * connection.
    */
-  boolean receive(int tn, LnetMessage message, Station station, Effects out) {
+  boolean receive(int tn, LnetMessage message, LndContext context) {
     if (!offered.containsKey(tn)) {
       return false;
     }
@@ -222,17 +219,15 @@ final class Connection implements State {
                 get ? Errno.ENODATA.status() : 0,
                 message.op()),
             cookie,
-            station,
-            out);
+            context);
       }
-      station.end(tn, message, 0, Health.OK, out);
+      context.end(tn, message, 0, Health.OK);
     } else {
       owed += get ? 1 : 0;
       answer(
           new Tx(get ? O2iblndPacket.GET_DONE : O2iblndPacket.PUT_ACK, tn, message),
           cookie,
-          station,
-          out);
+          context);
     }
     return true;
   }
@@ -248,9 +243,9 @@ final class Connection implements State {
   /**
    * Describes the stall, given that a deadline has passed. The real scan looks at the queues first.
    */
-  O2iblndFact timeout(int silentSeconds, Station station, Effects out) {
+  O2iblndFact timeout(int silentSeconds, LndContext context) {
     Tx tx =
-        !queue.isEmpty() && tx(queue.element()).deadline <= out.now()
+        !queue.isEmpty() && tx(queue.element()).deadline <= context.now()
             ? tx(queue.element())
             : oldest();
     int reserved =
@@ -258,9 +253,10 @@ final class Connection implements State {
             txs.values().stream()
                 .filter(each -> each.isReserved() && (each.queued || each.waiting))
                 .count();
-    int age = station.tunables().timeoutSeconds() + (int) ((out.now() - tx.deadline) / Time.SECOND);
+    int age =
+        context.tunables().timeoutSeconds() + (int) ((context.now() - tx.deadline) / Time.SECOND);
     return new O2iblndFact.TimedOut(
-        station.ni(),
+        context.ni(),
         tx.tn,
         peer,
         tx.queued,
@@ -274,28 +270,23 @@ final class Connection implements State {
         tx.op);
   }
 
-  O2iblndFact closing(int error, Station station) {
+  O2iblndFact closing(int error, LndContext context) {
     return new O2iblndFact.Closed(
-        station.ni(), peer, error, !queue.isEmpty(), txs.size() > queue.size());
+        context.ni(), peer, error, !queue.isEmpty(), txs.size() > queue.size());
   }
 
   /** Fails every transfer. The NIC must have dropped the channel first, and its keys with it. */
-  void abort(boolean timedOut, Station station, Effects out) {
+  void abort(boolean timedOut, LndContext context) {
     for (Tx tx : txs.values()) {
       if (tx.sending > 0) {
-        tx.end(Errno.EIO.status(), Health.REMOTE_DROPPED, station, out);
+        tx.end(Errno.EIO.status(), Health.REMOTE_DROPPED, context);
       } else if (tx.queued) {
         tx.end(
             Errno.ECONNABORTED.status(),
             timedOut ? Health.LOCAL_TIMEOUT : Health.LOCAL_ERROR,
-            station,
-            out);
+            context);
       } else {
-        tx.end(
-            Errno.ECONNABORTED.status(),
-            timedOut ? Health.REMOTE_TIMEOUT : Health.OK,
-            station,
-            out);
+        tx.end(Errno.ECONNABORTED.status(), timedOut ? Health.REMOTE_TIMEOUT : Health.OK, context);
       }
     }
   }

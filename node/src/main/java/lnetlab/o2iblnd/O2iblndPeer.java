@@ -11,14 +11,12 @@ import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.Release;
+import lnetlab.lnd.connected.LndContext;
 import lnetlab.lnd.connected.Neighbour;
-import lnetlab.lnd.connected.Station;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
 import lnetlab.net.Segment;
@@ -41,8 +39,8 @@ final class O2iblndPeer implements Neighbour {
   private final Nid nid;
   private final InterfaceId remote;
   private final ArrayDeque<Tx> waiting = new ArrayDeque<>(0);
-  private long channel = Station.NO_CHANNEL;
-  private long lastAccepted = Station.NO_CHANNEL;
+  private long channel = LndContext.NO_CHANNEL;
+  private long lastAccepted = LndContext.NO_CHANNEL;
   private @Nullable Connection connection;
   private long incarnation;
   private int racesWon;
@@ -70,50 +68,47 @@ final class O2iblndPeer implements Neighbour {
   }
 
   @Override
-  public void send(LnetMessage message, Station station, Effects out) {
+  public void send(LnetMessage message, LndContext context) {
     O2iblndPacket kind = O2iblndPacket.requestFor(message.envelope());
     Tx tx =
         new Tx(
             kind,
-            station.beginSend(message, remote, kind.name(), kind != O2iblndPacket.IMMEDIATE, out),
+            context.beginSend(message, remote, kind.name(), kind != O2iblndPacket.IMMEDIATE),
             message);
     if (connection != null) {
-      connection.enqueue(tx, station, out);
-      flush(station, out);
+      connection.enqueue(tx, context);
+      flush(context);
       return;
     }
-    tx.deadline = out.now() + requestTimeout(station) + TO_RESOLVE;
+    tx.deadline = context.now() + requestTimeout(context) + TO_RESOLVE;
     waiting.add(tx);
-    if (channel == Station.NO_CHANNEL && reconnectDue == Time.NEVER) {
-      connect(station, out);
+    if (channel == LndContext.NO_CHANNEL && reconnectDue == Time.NEVER) {
+      connect(context);
     }
   }
 
-  private static long requestTimeout(Station station) {
-    return Math.max(SHORTEST_REQUEST, station.tunables().timeoutSeconds() * Time.SECOND / 4);
+  private static long requestTimeout(LndContext context) {
+    return Math.max(SHORTEST_REQUEST, context.tunables().timeoutSeconds() * Time.SECOND / 4);
   }
 
-  private void flush(Station station, Effects out) {
-    int error = requireNonNull(connection).flush(station, out);
+  private void flush(LndContext context) {
+    int error = requireNonNull(connection).flush(context);
     if (error != 0) {
-      close(error, true, station, out);
+      close(error, true, context);
     }
   }
 
-  private void connect(Station station, Effects out) {
-    channel = station.open(nid, remote, out);
-    requestDeadline = out.now() + requestTimeout(station);
-    sendHello(channel, O2iblndPacket.HELLO_REQUEST, 0, waiting.element().op, station, out);
+  private void connect(LndContext context) {
+    channel = context.open(nid, remote);
+    requestDeadline = context.now() + requestTimeout(context);
+    sendHello(channel, O2iblndPacket.HELLO_REQUEST, 0, waiting.element().op, context);
   }
 
-  private void sendHello(
-      long on, O2iblndPacket kind, int status, OpId op, Station station, Effects out) {
+  private void sendHello(long on, O2iblndPacket kind, int status, OpId op, LndContext context) {
     Body hello =
         new O2iblndPacket.Hello(
-            station.incarnation(), station.tunables().peerCredits(), lastAccepted);
-    out.toNode(
-        new ChannelCommand.Transmit(
-            on, 0, station.control(kind, remote, status, op, hello, out), null));
+            context.incarnation(), context.tunables().peerCredits(), lastAccepted);
+    context.nic().transmit(on, 0, context.control(kind, remote, status, op, hello), null);
   }
 
   private static O2iblndPacket.Hello helloIn(Packet packet) {
@@ -121,38 +116,34 @@ final class O2iblndPeer implements Neighbour {
   }
 
   @Override
-  public void greeted(long offered, Packet greeting, Station station, Effects out) {
+  public void greeted(long offered, Packet greeting, LndContext context) {
     O2iblndPacket.Hello hello = helloIn(greeting);
     if (connection != null && hello.incarnation() != incarnation) {
-      out.note(new O2iblndFact.Stale(station.ni(), nid, incarnation, hello.incarnation()));
-      close(Errno.ESTALE.status(), true, station, out);
+      context.note(new O2iblndFact.Stale(context.ni(), nid, incarnation, hello.incarnation()));
+      close(Errno.ESTALE.status(), true, context);
       sendHello(
-          offered,
-          O2iblndPacket.HELLO_RESPONSE,
-          Errno.ESTALE.status(),
-          greeting.op(),
-          station,
-          out);
+          offered, O2iblndPacket.HELLO_RESPONSE, Errno.ESTALE.status(), greeting.op(), context);
       return;
     }
-    boolean racing = connection == null && channel != Station.NO_CHANNEL && outranksPeer(station);
+    boolean racing =
+        connection == null && channel != LndContext.NO_CHANNEL && outranksPeer(context);
     if ((racing && racesWon < MOST_RACES) || (connection != null && !supersedes(offered, hello))) {
       racesWon += racing ? 1 : 0;
-      out.note(new O2iblndFact.Raced(station.ni(), nid, false));
+      context.note(new O2iblndFact.Raced(context.ni(), nid, false));
       sendHello(
-          offered, O2iblndPacket.HELLO_RESPONSE, Errno.EBUSY.status(), greeting.op(), station, out);
+          offered, O2iblndPacket.HELLO_RESPONSE, Errno.EBUSY.status(), greeting.op(), context);
       return;
     }
     if (racing) {
-      out.note(new O2iblndFact.Raced(station.ni(), nid, true));
+      context.note(new O2iblndFact.Raced(context.ni(), nid, true));
     } else if (connection != null) {
-      close(0, false, station, out);
+      close(0, false, context);
     }
-    dropChannel(false, station, out);
+    dropChannel(false, context);
     channel = offered;
     lastAccepted = Math.max(lastAccepted, offered);
-    sendHello(offered, O2iblndPacket.HELLO_RESPONSE, 0, greeting.op(), station, out);
-    establish(hello, station, out);
+    sendHello(offered, O2iblndPacket.HELLO_RESPONSE, 0, greeting.op(), context);
+    establish(hello, context);
   }
 
   /**
@@ -165,9 +156,9 @@ final class O2iblndPeer implements Neighbour {
         : hello.lastAccepted() >= Segment.otherEnd(channel);
   }
 
-  private boolean outranksPeer(Station station) {
-    Release release = station.plan().build().release();
-    return rank(station.nid(), release) > rank(nid, release);
+  private boolean outranksPeer(LndContext context) {
+    Release release = context.plan().build().release();
+    return rank(context.nid(), release) > rank(nid, release);
   }
 
   /** The hash takes the address in network order, as a little-endian host reads that. */
@@ -178,23 +169,23 @@ final class O2iblndPeer implements Neighbour {
         : nid.address();
   }
 
-  private void establish(O2iblndPacket.Hello hello, Station station, Effects out) {
+  private void establish(O2iblndPacket.Hello hello, LndContext context) {
     Connection opened =
         new Connection(
             channel,
             nid,
             remote,
-            Math.min(hello.queueDepth(), station.tunables().peerCredits()),
-            out.now());
+            Math.min(hello.queueDepth(), context.tunables().peerCredits()),
+            context.now());
     connection = opened;
     incarnation = hello.incarnation();
-    lastAlive = out.now();
+    lastAlive = context.now();
     stopConnecting();
-    out.note(new O2iblndFact.Connected(station.ni(), nid, !Segment.isAccepting(channel)));
+    context.note(new O2iblndFact.Connected(context.ni(), nid, !Segment.isAccepting(channel)));
     while (!waiting.isEmpty()) {
-      opened.enqueue(waiting.remove(), station, out);
+      opened.enqueue(waiting.remove(), context);
     }
-    flush(station, out);
+    flush(context);
   }
 
   private void stopConnecting() {
@@ -205,124 +196,125 @@ final class O2iblndPeer implements Neighbour {
   }
 
   @Override
-  public void take(ChannelEvent event, Station station, Effects out) {
+  public void take(ChannelEvent event, LndContext context) {
     if (event instanceof ChannelEvent.Broken broken) {
-      onBroken(broken.status(), station, out);
+      onBroken(broken.status(), context);
     } else if (event instanceof ChannelEvent.Acknowledged acknowledged) {
-      lastAlive = out.now();
-      requireNonNull(connection).onAcknowledged(acknowledged.packet(), station, out);
+      lastAlive = context.now();
+      requireNonNull(connection).onAcknowledged(acknowledged.packet(), context);
     } else if (event instanceof ChannelEvent.Delivered delivered) {
       if (connection == null) {
-        onAnswer(delivered.packet(), station, out);
+        onAnswer(delivered.packet(), context);
       } else {
-        lastAlive = out.now();
-        connection.onDelivered(delivered, station, out);
-        flush(station, out);
+        lastAlive = context.now();
+        connection.onDelivered(delivered, context);
+        flush(context);
       }
     }
   }
 
-  private void onAnswer(Packet answer, Station station, Effects out) {
+  private void onAnswer(Packet answer, LndContext context) {
     if (answer.status() == 0) {
-      establish(helloIn(answer), station, out);
+      establish(helloIn(answer), context);
       return;
     }
     if (answer.status() == Errno.ECONNREFUSED.status()) {
-      failConnect(O2iblndFact.Failure.REJECTED, station, out);
+      failConnect(O2iblndFact.Failure.REJECTED, context);
       return;
     }
-    dropChannel(false, station, out);
+    dropChannel(false, context);
     requestDeadline = Time.NEVER;
-    out.note(
+    context.note(
         new O2iblndFact.Refused(
-            station.ni(),
+            context.ni(),
             nid,
             answer.status() == Errno.ESTALE.status(),
             !waiting.isEmpty(),
-            station.tunables().peerCredits()));
+            context.tunables().peerCredits()));
     if (waiting.isEmpty()) {
       stopConnecting();
     } else if (++reconnects <= PROMPT_RECONNECTS) {
-      connect(station, out);
+      connect(context);
     } else {
-      reconnectDue = Station.secondsFromNow(1, out);
+      reconnectDue = context.secondsFromNow(1);
     }
   }
 
-  private void onBroken(int status, Station station, Effects out) {
+  private void onBroken(int status, LndContext context) {
     if (connection == null) {
-      failConnect(O2iblndFact.Failure.of(status), station, out);
+      failConnect(O2iblndFact.Failure.of(status), context);
     } else if (status == Errno.ECONNRESET.status()) {
       // The peer has disconnected, which is no error.
-      close(0, false, station, out);
+      close(0, false, context);
     } else {
-      out.note(new O2iblndFact.QueuePairFailed(station.ni(), nid));
-      close(Errno.EIO.status(), true, station, out);
+      context.note(new O2iblndFact.QueuePairFailed(context.ni(), nid));
+      close(Errno.EIO.status(), true, context);
     }
   }
 
-  private void failConnect(O2iblndFact.Failure failure, Station station, Effects out) {
-    out.note(
+  private void failConnect(O2iblndFact.Failure failure, LndContext context) {
+    context.note(
         new O2iblndFact.ConnectFailed(
-            station.ni(),
+            context.ni(),
             nid,
             failure,
             waiting.size(),
             waiting.isEmpty() ? OpId.NONE : waiting.element().op));
-    dropChannel(failure == O2iblndFact.Failure.UNANSWERED, station, out);
+    dropChannel(failure == O2iblndFact.Failure.UNANSWERED, context);
     stopConnecting();
-    station.reportDown(nid, lastAlive);
-    failWaiting(failure.errno, failure.health, station, out);
+    context.reportDown(nid, lastAlive);
+    failWaiting(failure.errno, failure.health, context);
   }
 
-  private void failWaiting(Errno errno, Health health, Station station, Effects out) {
+  private void failWaiting(Errno errno, Health health, LndContext context) {
     while (!waiting.isEmpty()) {
-      waiting.remove().end(errno.status(), health, station, out);
+      waiting.remove().end(errno.status(), health, context);
     }
   }
 
-  private void close(int error, boolean tellPeer, Station station, Effects out) {
+  private void close(int error, boolean tellPeer, LndContext context) {
     Connection closed = requireNonNull(connection);
     connection = null;
     keepaliveDue = Time.NEVER;
-    out.note(closed.closing(error, station));
-    dropChannel(tellPeer, station, out);
+    context.note(closed.closing(error, context));
+    dropChannel(tellPeer, context);
     // A peer that has restarted is connecting, so it is not reported down.
     if (error != 0 && error != Errno.ESTALE.status()) {
-      station.reportDown(nid, lastAlive);
+      context.reportDown(nid, lastAlive);
     }
-    closed.abort(error == Errno.ETIMEDOUT.status(), station, out);
+    closed.abort(error == Errno.ETIMEDOUT.status(), context);
   }
 
-  private void dropChannel(boolean tellPeer, Station station, Effects out) {
-    if (channel != Station.NO_CHANNEL) {
-      out.toNode(
-          new ChannelCommand.Close(
+  private void dropChannel(boolean tellPeer, LndContext context) {
+    if (channel != LndContext.NO_CHANNEL) {
+      context
+          .nic()
+          .close(
               channel,
               tellPeer
-                  ? station.control(O2iblndPacket.DISCONNECT, remote, 0, OpId.NONE, null, out)
-                  : null));
-      channel = Station.NO_CHANNEL;
+                  ? context.control(O2iblndPacket.DISCONNECT, remote, 0, OpId.NONE, null)
+                  : null);
+      channel = LndContext.NO_CHANNEL;
     }
   }
 
   @Override
-  public void receive(int tn, LnetMessage message, Station station, Effects out) {
-    if (connection != null && connection.receive(tn, message, station, out)) {
-      flush(station, out);
+  public void receive(int tn, LnetMessage message, LndContext context) {
+    if (connection != null && connection.receive(tn, message, context)) {
+      flush(context);
     } else {
       boolean lost = message.buffer() != null && O2iblnd.movesByKey(message.envelope());
-      station.end(tn, message, lost ? Errno.ECONNABORTED.status() : 0, Health.OK, out);
+      context.end(tn, message, lost ? Errno.ECONNABORTED.status() : 0, Health.OK);
     }
   }
 
   @Override
-  public long nextCheck(Station station) {
-    return Math.min(Math.min(reconnectDue, keepaliveDue), nextTimeout(station));
+  public long nextCheck(LndContext context) {
+    return Math.min(Math.min(reconnectDue, keepaliveDue), nextTimeout(context));
   }
 
-  private long nextTimeout(Station station) {
-    return station.scanAfter(
+  private long nextTimeout(LndContext context) {
+    return context.scanAfter(
         connection != null
             ? connection.deadline()
             : Math.min(
@@ -331,74 +323,78 @@ final class O2iblndPeer implements Neighbour {
   }
 
   @Override
-  public void check(Station station, Effects out) {
-    if (nextTimeout(station) <= out.now()) {
-      timeOut(station, out);
+  public void check(LndContext context) {
+    if (nextTimeout(context) <= context.now()) {
+      timeOut(context);
     }
-    if (reconnectDue <= out.now()) {
+    if (reconnectDue <= context.now()) {
       reconnectDue = Time.NEVER;
       if (waiting.isEmpty()) {
         stopConnecting();
       } else {
-        connect(station, out);
+        connect(context);
       }
     }
-    if (connection != null && keepaliveDue <= out.now()) {
-      keepaliveDue = station.scanAfter(connection.lastSend() + KEEPALIVE, nid);
-      if (keepaliveDue <= out.now()) {
+    if (connection != null && keepaliveDue <= context.now()) {
+      keepaliveDue = context.scanAfter(connection.lastSend() + KEEPALIVE, nid);
+      if (keepaliveDue <= context.now()) {
         keepaliveDue = Time.NEVER;
-        connection.sendNoop(station, out);
+        connection.sendNoop(context);
       }
     }
   }
 
-  private void timeOut(Station station, Effects out) {
+  private void timeOut(LndContext context) {
     if (connection != null) {
-      out.note(connection.timeout((int) ((out.now() - lastAlive) / Time.SECOND), station, out));
-      close(Errno.ETIMEDOUT.status(), true, station, out);
+      context.note(connection.timeout((int) ((context.now() - lastAlive) / Time.SECOND), context));
+      close(Errno.ETIMEDOUT.status(), true, context);
       return;
     }
-    while (!waiting.isEmpty() && waiting.element().deadline <= out.now()) {
+    while (!waiting.isEmpty() && waiting.element().deadline <= context.now()) {
       Tx tx = waiting.remove();
-      out.note(
+      context.note(
           new O2iblndFact.WaitedTooLong(
-              station.ni(), tx.tn, nid, (int) ((out.now() - tx.deadline) / Time.SECOND), tx.op));
-      tx.end(Errno.ETIMEDOUT.status(), Health.NETWORK_TIMEOUT, station, out);
-    }
-    if (requestDeadline <= out.now()) {
-      out.note(
-          new O2iblndFact.RequestExpired(
-              station.ni(),
+              context.ni(),
+              tx.tn,
               nid,
-              (int) ((out.now() - requestDeadline + requestTimeout(station)) / Time.SECOND)));
-      failConnect(O2iblndFact.Failure.UNANSWERED, station, out);
+              (int) ((context.now() - tx.deadline) / Time.SECOND),
+              tx.op));
+      tx.end(Errno.ETIMEDOUT.status(), Health.NETWORK_TIMEOUT, context);
+    }
+    if (requestDeadline <= context.now()) {
+      context.note(
+          new O2iblndFact.RequestExpired(
+              context.ni(),
+              nid,
+              (int) ((context.now() - requestDeadline + requestTimeout(context)) / Time.SECOND)));
+      failConnect(O2iblndFact.Failure.UNANSWERED, context);
     }
   }
 
   @Override
-  public void suspect(Station station, Effects out) {
+  public void suspect(LndContext context) {
     if (connection != null && keepaliveDue == Time.NEVER) {
-      keepaliveDue = station.nextKeepalive(connection.lastSend(), KEEPALIVE, nid, out);
+      keepaliveDue = context.nextKeepalive(connection.lastSend(), KEEPALIVE, nid);
     }
   }
 
   @Override
-  public boolean reset(Station station, Effects out) {
+  public boolean reset(LndContext context) {
     boolean connected = connection != null;
     if (connected) {
-      close(Errno.ECONNRESET.status(), false, station, out);
+      close(Errno.ECONNRESET.status(), false, context);
     }
     return connected;
   }
 
   @Override
-  public void shutDown(Station station, Effects out) {
+  public void shutDown(LndContext context) {
     if (connection != null) {
-      close(0, true, station, out);
+      close(0, true, context);
     }
-    dropChannel(true, station, out);
+    dropChannel(true, context);
     stopConnecting();
-    failWaiting(Errno.EIO, Health.LOCAL_ERROR, station, out);
+    failWaiting(Errno.EIO, Health.LOCAL_ERROR, context);
   }
 
   @Override

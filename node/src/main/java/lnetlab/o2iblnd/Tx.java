@@ -5,9 +5,8 @@ import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.connected.Station;
+import lnetlab.lnd.connected.LndContext;
 import lnetlab.net.PacketKind;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +53,9 @@ final class Tx implements State {
     return kind == O2iblndPacket.GET_REQUEST || kind == O2iblndPacket.PUT_REQUEST;
   }
 
-  void end(int result, Health health, Station station, Effects out) {
+  void end(int result, Health health, LndContext context) {
     if (message != null) {
-      station.end(tn, message, result, health, out);
+      context.end(tn, message, result, health);
     }
   }
 }

@@ -11,12 +11,10 @@ import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.connected.Station;
+import lnetlab.lnd.connected.LndContext;
 import lnetlab.lnd.connected.TransferFact;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
@@ -44,80 +42,76 @@ final class Sockets implements State {
     this.remote = remote;
   }
 
-  void send(Outgoing outgoing, Station station, Effects out) {
+  void send(Outgoing outgoing, LndContext context) {
     sockets[outgoing.lane()].unsent.add(outgoing);
-    flush(outgoing.lane(), station, out);
+    flush(outgoing.lane(), context);
   }
 
-  private void flush(int lane, Station station, Effects out) {
+  private void flush(int lane, LndContext context) {
     Socket socket = sockets[lane];
     while (!socket.unsent.isEmpty() && socket.bufferedBytes < SEND_BUFFER) {
       Outgoing next = socket.unsent.remove();
       LnetMessage message = next.message();
       if (message.simulated() != null) {
-        out.note(new SocklndFact.WriteFailed(station.ni(), peer, Errno.EINVAL.status()));
-        station.end(next.tn(), message, Errno.EIO.status(), message.simulated(), out);
+        context.note(new SocklndFact.WriteFailed(context.ni(), peer, Errno.EINVAL.status()));
+        context.end(next.tn(), message, Errno.EIO.status(), message.simulated());
         continue;
       }
       boolean zeroCopy = Outgoing.isZeroCopy(message.envelope());
       Body body = new SocklndPacket.Message(message.envelope(), zeroCopy, zeroCopy ? next.tn() : 0);
       Packet packet =
-          station.packet(SocklndPacket.IMMEDIATE, remote, next.tn(), 0, next.size(), body, out);
+          context.packet(SocklndPacket.IMMEDIATE, remote, next.tn(), 0, next.size(), body);
       boolean hasData =
           message.header().type() == Header.Type.PUT
               || message.header().type() == Header.Type.REPLY;
-      write(lane, packet, hasData ? message.buffer() : null, station, out);
+      write(lane, packet, hasData ? message.buffer() : null, context);
       if (zeroCopy) {
-        lent.add(new Outgoing(next.tn(), message, station.deadline(out)));
+        lent.add(new Outgoing(next.tn(), message, context.deadline()));
       } else {
-        station.end(next.tn(), message, 0, Health.OK, out);
+        context.end(next.tn(), message, 0, Health.OK);
       }
     }
   }
 
-  void write(int lane, Packet packet, @Nullable Buffer buffer, Station station, Effects out) {
+  void write(int lane, Packet packet, @Nullable Buffer buffer, LndContext context) {
     Socket socket = sockets[lane];
     if (socket.bufferedPackets++ == 0) {
-      socket.sendDeadline = station.deadline(out);
+      socket.sendDeadline = context.deadline();
     }
     socket.bufferedBytes += packet.size();
-    out.toNode(new ChannelCommand.Transmit(channel, lane, packet, buffer));
+    context.nic().transmit(channel, lane, packet, buffer);
   }
 
   /** What is already in the buffer tests the connection as well as a keepalive would. */
-  void keepAlive(Station station, Effects out) {
+  void keepAlive(LndContext context) {
     if (sockets[CONTROL].bufferedPackets == 0) {
       write(
-          CONTROL,
-          station.control(SocklndPacket.NOOP, remote, 0, OpId.NONE, null, out),
-          null,
-          station,
-          out);
+          CONTROL, context.control(SocklndPacket.NOOP, remote, 0, OpId.NONE, null), null, context);
     }
   }
 
-  void onAcknowledged(ChannelEvent.Acknowledged event, Station station, Effects out) {
+  void onAcknowledged(ChannelEvent.Acknowledged event, LndContext context) {
     Socket socket = sockets[event.lane()];
     Packet packet = event.packet();
     if (packet.message() instanceof SocklndPacket.Message message
         && message.zeroCopy()
         && find(message.cookie()) != null) {
-      out.note(new TransferFact.Acknowledged(station.ni(), message.cookie(), packet.op()));
+      context.note(new TransferFact.Acknowledged(context.ni(), message.cookie(), packet.op()));
     }
     socket.bufferedBytes -= packet.size();
-    socket.sendDeadline = --socket.bufferedPackets == 0 ? Time.NEVER : station.deadline(out);
-    flush(event.lane(), station, out);
+    socket.sendDeadline = --socket.bufferedPackets == 0 ? Time.NEVER : context.deadline();
+    flush(event.lane(), context);
   }
 
-  void onDelivered(ChannelEvent.Delivered event, Station station, Effects out) {
+  void onDelivered(ChannelEvent.Delivered event, LndContext context) {
     Body body = event.packet().message();
     if (body instanceof SocklndPacket.Message) {
       sockets[event.lane()].unread.add(event);
-      readOn(sockets[event.lane()], station, out);
+      readOn(sockets[event.lane()], context);
     } else if (body instanceof SocklndPacket.Taken taken) {
       Outgoing done = requireNonNull(find(taken.cookie()));
       lent.removeIf(each -> each.tn() == done.tn());
-      station.end(done.tn(), done.message(), 0, Health.OK, out);
+      context.end(done.tn(), done.message(), 0, Health.OK);
     }
   }
 
@@ -130,17 +124,16 @@ final class Sockets implements State {
     return null;
   }
 
-  private static void readOn(Socket socket, Station station, Effects out) {
+  private static void readOn(Socket socket, LndContext context) {
     if (socket.reading == Socket.NOT_READING && !socket.unread.isEmpty()) {
       SocklndPacket.Message message = messageIn(socket.unread.element());
       socket.reading =
-          station.beginReceive(
+          context.beginReceive(
               socket.unread.element(),
               message.envelope(),
               message.envelope().header().type().name(),
-              message.zeroCopy(),
-              out);
-      socket.receiveDeadline = station.deadline(out);
+              message.zeroCopy());
+      socket.receiveDeadline = context.deadline();
     }
   }
 
@@ -149,7 +142,7 @@ final class Sockets implements State {
   }
 
   /** Finishes a receive, and says whether it was one of these sockets'. */
-  boolean receive(int tn, LnetMessage message, Station station, Effects out) {
+  boolean receive(int tn, LnetMessage message, LndContext context) {
     for (Socket socket : sockets) {
       if (socket.reading == tn) {
         ChannelEvent.Delivered event = socket.unread.remove();
@@ -159,13 +152,12 @@ final class Sockets implements State {
           Body taken = new SocklndPacket.Taken(messageIn(event).cookie());
           write(
               CONTROL,
-              station.control(SocklndPacket.ZC_ACK, remote, 0, event.packet().op(), taken, out),
+              context.control(SocklndPacket.ZC_ACK, remote, 0, event.packet().op(), taken),
               null,
-              station,
-              out);
+              context);
         }
-        station.end(tn, message, 0, Health.OK, out);
-        readOn(socket, station, out);
+        context.end(tn, message, 0, Health.OK);
+        readOn(socket, context);
         return true;
       }
     }
@@ -181,22 +173,22 @@ final class Sockets implements State {
   }
 
   /** Says which deadline has passed, given that one has. */
-  SocklndFact timeout(Station station, Effects out) {
+  SocklndFact timeout(LndContext context) {
     OpId op = lent.isEmpty() ? OpId.NONE : lent.element().message().op();
     for (Socket socket : sockets) {
-      if (socket.receiveDeadline <= out.now()) {
+      if (socket.receiveDeadline <= context.now()) {
         Packet packet = socket.unread.element().packet();
         return new SocklndFact.TimedOut(
-            station.ni(), peer, SocklndFact.Stall.RECEIVING, packet.size(), 0, packet.op());
-      } else if (socket.sendDeadline <= out.now()) {
+            context.ni(), peer, SocklndFact.Stall.RECEIVING, packet.size(), 0, packet.op());
+      } else if (socket.sendDeadline <= context.now()) {
         return new SocklndFact.TimedOut(
-            station.ni(), peer, SocklndFact.Stall.SENDING, socket.bufferedBytes, 0, op);
+            context.ni(), peer, SocklndFact.Stall.SENDING, socket.bufferedBytes, 0, op);
       }
     }
-    int stale = (int) lent.stream().filter(each -> each.deadline() <= out.now()).count();
-    int late = (int) ((out.now() - lent.element().deadline()) / Time.SECOND);
+    int stale = (int) lent.stream().filter(each -> each.deadline() <= context.now()).count();
+    int late = (int) ((context.now() - lent.element().deadline()) / Time.SECOND);
     return new SocklndFact.TimedOut(
-        station.ni(), peer, SocklndFact.Stall.ZERO_COPY, stale, late, op);
+        context.ni(), peer, SocklndFact.Stall.ZERO_COPY, stale, late, op);
   }
 
   /**
@@ -204,24 +196,23 @@ final class Sockets implements State {
    *
    * @param error what TCP reported, or 0 if the driver itself closes them
    */
-  void abort(int error, Station station, Effects out) {
+  void abort(int error, LndContext context) {
     for (Socket socket : sockets) {
       // Only the write that was under way sees the error.
       boolean writing = error != 0;
       for (Outgoing each : socket.unsent) {
         if (writing) {
-          out.note(new SocklndFact.WriteFailed(station.ni(), peer, error));
+          context.note(new SocklndFact.WriteFailed(context.ni(), peer, error));
         }
         Health health =
             writing && error == Errno.ETIMEDOUT.status()
                 ? Health.REMOTE_TIMEOUT
                 : Health.LOCAL_ERROR;
-        station.end(each.tn(), each.message(), Errno.EIO.status(), health, out);
+        context.end(each.tn(), each.message(), Errno.EIO.status(), health);
         writing = false;
       }
     }
     lent.forEach(
-        each ->
-            station.end(each.tn(), each.message(), Errno.EIO.status(), Health.LOCAL_ERROR, out));
+        each -> context.end(each.tn(), each.message(), Errno.EIO.status(), Health.LOCAL_ERROR));
   }
 }

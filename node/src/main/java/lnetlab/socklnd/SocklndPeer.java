@@ -12,13 +12,11 @@ import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.connected.LndContext;
 import lnetlab.lnd.connected.Neighbour;
-import lnetlab.lnd.connected.Station;
 import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +30,7 @@ final class SocklndPeer implements Neighbour {
   private final Nid nid;
   private final InterfaceId remote;
   private final ArrayDeque<Outgoing> waiting = new ArrayDeque<>(0);
-  private long channel = Station.NO_CHANNEL;
+  private long channel = LndContext.NO_CHANNEL;
   private @Nullable Sockets sockets;
   private long incarnation;
   private int backOffSeconds;
@@ -67,39 +65,37 @@ final class SocklndPeer implements Neighbour {
   }
 
   @Override
-  public void send(LnetMessage message, Station station, Effects out) {
+  public void send(LnetMessage message, LndContext context) {
     int tn =
-        station.beginSend(
+        context.beginSend(
             message,
             remote,
             message.header().type().name(),
-            Outgoing.isZeroCopy(message.envelope()),
-            out);
-    Outgoing outgoing = new Outgoing(tn, message, station.deadline(out));
+            Outgoing.isZeroCopy(message.envelope()));
+    Outgoing outgoing = new Outgoing(tn, message, context.deadline());
     if (sockets != null) {
-      sockets.send(outgoing, station, out);
+      sockets.send(outgoing, context);
     } else if (connectDue != Time.NEVER) {
       waiting.add(outgoing);
-    } else if (out.now() < backOffUntil) {
-      out.note(new SocklndFact.BackingOff(station.ni(), tn, nid));
-      station.end(tn, message, Errno.EIO.status(), Health.REMOTE_ERROR, out);
+    } else if (context.now() < backOffUntil) {
+      context.note(new SocklndFact.BackingOff(context.ni(), tn, nid));
+      context.end(tn, message, Errno.EIO.status(), Health.REMOTE_ERROR);
     } else {
       waiting.add(outgoing);
-      connect(station, out);
+      connect(context);
     }
   }
 
-  private void connect(Station station, Effects out) {
-    channel = station.open(nid, remote, out);
-    connectDue = out.now() + station.tunables().timeoutSeconds() * Time.SECOND;
-    Packet hello =
-        hello(SocklndPacket.HELLO_REQUEST, 0, waiting.element().message().op(), station, out);
-    out.toNode(new ChannelCommand.Transmit(channel, Sockets.CONTROL, hello, null));
+  private void connect(LndContext context) {
+    channel = context.open(nid, remote);
+    connectDue = context.now() + context.tunables().timeoutSeconds() * Time.SECOND;
+    Packet hello = hello(SocklndPacket.HELLO_REQUEST, 0, waiting.element().message().op(), context);
+    context.nic().transmit(channel, Sockets.CONTROL, hello, null);
   }
 
-  private Packet hello(SocklndPacket kind, int status, OpId op, Station station, Effects out) {
-    return station.control(
-        kind, remote, status, op, new SocklndPacket.Hello(station.incarnation()), out);
+  private Packet hello(SocklndPacket kind, int status, OpId op, LndContext context) {
+    return context.control(
+        kind, remote, status, op, new SocklndPacket.Hello(context.incarnation()));
   }
 
   private static long incarnationIn(Packet hello) {
@@ -107,117 +103,113 @@ final class SocklndPeer implements Neighbour {
   }
 
   @Override
-  public void greeted(long offered, Packet greeting, Station station, Effects out) {
-    SocklndFact.Refusal refusal = refusalOf(greeting, station);
+  public void greeted(long offered, Packet greeting, LndContext context) {
+    SocklndFact.Refusal refusal = refusalOf(greeting, context);
     if (refusal == null) {
       // Its own connect has lost the race, if it had one.
-      dropChannel(false, station, out);
+      dropChannel(false, context);
       channel = offered;
-      establish(
-          greeting,
-          hello(SocklndPacket.HELLO_RESPONSE, 0, greeting.op(), station, out),
-          station,
-          out);
+      establish(greeting, hello(SocklndPacket.HELLO_RESPONSE, 0, greeting.op(), context), context);
       return;
     }
-    out.note(new SocklndFact.Refused(station.ni(), nid, refusal));
+    context.note(new SocklndFact.Refused(context.ni(), nid, refusal));
     Packet answer =
-        hello(SocklndPacket.HELLO_RESPONSE, Errno.EBUSY.status(), greeting.op(), station, out);
-    out.toNode(new ChannelCommand.Transmit(offered, Sockets.CONTROL, answer, null));
+        hello(SocklndPacket.HELLO_RESPONSE, Errno.EBUSY.status(), greeting.op(), context);
+    context.nic().transmit(offered, Sockets.CONTROL, answer, null);
     if (refusal == SocklndFact.Refusal.REBOOTED) {
-      close(0, false, station, out);
+      close(0, false, context);
     } else if (sockets != null) {
       // The peer may have closed its end while no reset could get through.
-      sockets.keepAlive(station, out);
+      sockets.keepAlive(context);
     }
   }
 
-  private SocklndFact.@Nullable Refusal refusalOf(Packet greeting, Station station) {
+  private SocklndFact.@Nullable Refusal refusalOf(Packet greeting, LndContext context) {
     if (sockets != null) {
       return incarnationIn(greeting) == incarnation
           ? SocklndFact.Refusal.DUPLICATE
           : SocklndFact.Refusal.REBOOTED;
     }
-    return channel != Station.NO_CHANNEL && nid.compareTo(station.nid()) < 0
+    return channel != LndContext.NO_CHANNEL && nid.compareTo(context.nid()) < 0
         ? SocklndFact.Refusal.RACE
         : null;
   }
 
-  private void establish(Packet hello, @Nullable Packet answer, Station station, Effects out) {
+  private void establish(Packet hello, @Nullable Packet answer, LndContext context) {
     Sockets opened = new Sockets(channel, nid, remote);
     sockets = opened;
     incarnation = incarnationIn(hello);
     connectDue = Time.NEVER;
     backOffSeconds = 0;
     backOffUntil = 0;
-    lastAlive = out.now();
-    out.note(new SocklndFact.Connected(station.ni(), nid, answer == null, incarnation));
+    lastAlive = context.now();
+    context.note(new SocklndFact.Connected(context.ni(), nid, answer == null, incarnation));
     if (answer != null) {
-      opened.write(Sockets.CONTROL, answer, null, station, out);
+      opened.write(Sockets.CONTROL, answer, null, context);
     }
     while (!waiting.isEmpty()) {
-      opened.send(waiting.remove(), station, out);
+      opened.send(waiting.remove(), context);
     }
   }
 
   @Override
-  public void take(ChannelEvent event, Station station, Effects out) {
+  public void take(ChannelEvent event, LndContext context) {
     if (event instanceof ChannelEvent.Broken broken) {
-      onBroken(broken.status(), station, out);
+      onBroken(broken.status(), context);
     } else if (event instanceof ChannelEvent.Acknowledged acknowledged) {
-      lastAlive = out.now();
-      requireNonNull(sockets).onAcknowledged(acknowledged, station, out);
+      lastAlive = context.now();
+      requireNonNull(sockets).onAcknowledged(acknowledged, context);
     } else if (event instanceof ChannelEvent.Delivered delivered) {
       if (sockets != null) {
-        lastAlive = out.now();
-        sockets.onDelivered(delivered, station, out);
+        lastAlive = context.now();
+        sockets.onDelivered(delivered, context);
       } else if (delivered.packet().status() == 0) {
-        establish(delivered.packet(), null, station, out);
+        establish(delivered.packet(), null, context);
       } else if (delivered.packet().status() == Errno.ECONNREFUSED.status()) {
-        failConnect(delivered.packet().status(), station, out);
+        failConnect(delivered.packet().status(), context);
       } else {
-        dropChannel(false, station, out);
+        dropChannel(false, context);
         backOffSeconds = 1;
-        connectDue = Station.secondsFromNow(backOffSeconds, out);
+        connectDue = context.secondsFromNow(backOffSeconds);
       }
     }
   }
 
-  private void onBroken(int status, Station station, Effects out) {
+  private void onBroken(int status, LndContext context) {
     if (sockets == null) {
-      failConnect(status, station, out);
+      failConnect(status, context);
     } else {
-      close(status, true, station, out);
+      close(status, true, context);
     }
   }
 
-  private void failConnect(int status, Station station, Effects out) {
-    dropChannel(status == Errno.ETIMEDOUT.status(), station, out);
+  private void failConnect(int status, LndContext context) {
+    dropChannel(status == Errno.ETIMEDOUT.status(), context);
     connectDue = Time.NEVER;
     backOffSeconds = Math.max(1, Math.min(LONGEST_BACK_OFF, 2 * backOffSeconds));
-    backOffUntil = Station.secondsFromNow(backOffSeconds, out);
-    out.note(
+    backOffUntil = context.secondsFromNow(backOffSeconds);
+    context.note(
         new SocklndFact.ConnectFailed(
-            station.ni(),
+            context.ni(),
             nid,
             status,
             waiting.isEmpty() ? OpId.NONE : waiting.element().message().op()));
-    station.reportDown(nid, lastAlive);
-    failWaiting(Time.NEVER, status, station, out);
+    context.reportDown(nid, lastAlive);
+    failWaiting(Time.NEVER, status, context);
   }
 
   /** Fails the messages that wait for a connection and are due by this time. */
-  private void failWaiting(long due, int status, Station station, Effects out) {
+  private void failWaiting(long due, int status, LndContext context) {
     while (!waiting.isEmpty() && waiting.element().deadline() <= due) {
       Outgoing each = waiting.remove();
-      out.note(
+      context.note(
           new SocklndFact.Deleted(
-              station.ni(),
+              context.ni(),
               each.tn(),
               each.message().header().type(),
               each.size(),
               each.message().envelope().destination()));
-      station.end(each.tn(), each.message(), status, healthOfConnect(status), out);
+      context.end(each.tn(), each.message(), status, healthOfConnect(status));
     }
   }
 
@@ -236,53 +228,54 @@ final class SocklndPeer implements Neighbour {
         : Health.LOCAL_ERROR;
   }
 
-  private void close(int error, boolean fromTcp, Station station, Effects out) {
+  private void close(int error, boolean fromTcp, LndContext context) {
     Sockets closed = requireNonNull(sockets);
     sockets = null;
     keepaliveDue = Time.NEVER;
-    out.note(new SocklndFact.Closed(station.ni(), nid, error, fromTcp));
-    dropChannel(!fromTcp, station, out);
+    context.note(new SocklndFact.Closed(context.ni(), nid, error, fromTcp));
+    dropChannel(!fromTcp, context);
     if (error != 0) {
-      station.reportDown(nid, lastAlive);
+      context.reportDown(nid, lastAlive);
     }
-    closed.abort(fromTcp ? error : 0, station, out);
+    closed.abort(fromTcp ? error : 0, context);
   }
 
-  private void dropChannel(boolean tellPeer, Station station, Effects out) {
-    if (channel != Station.NO_CHANNEL) {
-      out.toNode(
-          new ChannelCommand.Close(
+  private void dropChannel(boolean tellPeer, LndContext context) {
+    if (channel != LndContext.NO_CHANNEL) {
+      context
+          .nic()
+          .close(
               channel,
               tellPeer
-                  ? station.control(SocklndPacket.DISCONNECT, remote, 0, OpId.NONE, null, out)
-                  : null));
-      channel = Station.NO_CHANNEL;
+                  ? context.control(SocklndPacket.DISCONNECT, remote, 0, OpId.NONE, null)
+                  : null);
+      channel = LndContext.NO_CHANNEL;
     }
   }
 
   @Override
-  public void receive(int tn, LnetMessage message, Station station, Effects out) {
-    if (sockets != null && sockets.receive(tn, message, station, out)) {
+  public void receive(int tn, LnetMessage message, LndContext context) {
+    if (sockets != null && sockets.receive(tn, message, context)) {
       return;
     }
     int size = message.envelope().payloadSize();
     if (size == 0) {
-      station.end(tn, message, 0, Health.OK, out);
+      context.end(tn, message, 0, Health.OK);
     } else {
-      out.note(
+      context.note(
           new SocklndFact.PartlyReceived(
-              station.ni(), tn, nid, size, (int) ((out.now() - lastAlive) / Time.SECOND)));
-      station.end(tn, message, Errno.EIO.status(), Health.REMOTE_ERROR, out);
+              context.ni(), tn, nid, size, (int) ((context.now() - lastAlive) / Time.SECOND)));
+      context.end(tn, message, Errno.EIO.status(), Health.REMOTE_ERROR);
     }
   }
 
   @Override
-  public long nextCheck(Station station) {
-    return Math.min(Math.min(connectDue, keepaliveDue), nextTimeout(station));
+  public long nextCheck(LndContext context) {
+    return Math.min(Math.min(connectDue, keepaliveDue), nextTimeout(context));
   }
 
-  private long nextTimeout(Station station) {
-    return station.scanAfter(
+  private long nextTimeout(LndContext context) {
+    return context.scanAfter(
         sockets != null
             ? sockets.deadline()
             : waiting.isEmpty() ? Time.NEVER : waiting.element().deadline(),
@@ -290,58 +283,58 @@ final class SocklndPeer implements Neighbour {
   }
 
   @Override
-  public void check(Station station, Effects out) {
-    if (nextTimeout(station) <= out.now()) {
+  public void check(LndContext context) {
+    if (nextTimeout(context) <= context.now()) {
       if (sockets == null) {
-        failWaiting(out.now(), Errno.ETIMEDOUT.status(), station, out);
+        failWaiting(context.now(), Errno.ETIMEDOUT.status(), context);
       } else {
-        out.note(sockets.timeout(station, out));
-        close(Errno.ETIMEDOUT.status(), false, station, out);
+        context.note(sockets.timeout(context));
+        close(Errno.ETIMEDOUT.status(), false, context);
       }
     }
-    if (connectDue <= out.now()) {
+    if (connectDue <= context.now()) {
       connectDue = Time.NEVER;
-      if (channel != Station.NO_CHANNEL) {
-        failConnect(Errno.ETIMEDOUT.status(), station, out);
+      if (channel != LndContext.NO_CHANNEL) {
+        failConnect(Errno.ETIMEDOUT.status(), context);
       } else if (!waiting.isEmpty()) {
-        connect(station, out);
+        connect(context);
       }
     }
-    if (sockets != null && keepaliveDue <= out.now()) {
-      keepaliveDue = station.scanAfter(lastAlive + KEEPALIVE, nid);
-      if (keepaliveDue <= out.now()) {
+    if (sockets != null && keepaliveDue <= context.now()) {
+      keepaliveDue = context.scanAfter(lastAlive + KEEPALIVE, nid);
+      if (keepaliveDue <= context.now()) {
         keepaliveDue = Time.NEVER;
-        sockets.keepAlive(station, out);
+        sockets.keepAlive(context);
       }
     }
   }
 
   @Override
-  public void suspect(Station station, Effects out) {
+  public void suspect(LndContext context) {
     if (sockets != null && keepaliveDue == Time.NEVER) {
-      keepaliveDue = station.nextKeepalive(lastAlive, KEEPALIVE, nid, out);
+      keepaliveDue = context.nextKeepalive(lastAlive, KEEPALIVE, nid);
     }
   }
 
   @Override
-  public boolean reset(Station station, Effects out) {
+  public boolean reset(LndContext context) {
     boolean connected = sockets != null;
     if (connected) {
-      close(Errno.ECONNRESET.status(), true, station, out);
+      close(Errno.ECONNRESET.status(), true, context);
     }
     return connected;
   }
 
   @Override
-  public void shutDown(Station station, Effects out) {
+  public void shutDown(LndContext context) {
     if (sockets != null) {
-      close(0, false, station, out);
+      close(0, false, context);
     }
-    dropChannel(true, station, out);
+    dropChannel(true, context);
     connectDue = Time.NEVER;
     backOffSeconds = 0;
     backOffUntil = 0;
-    failWaiting(Time.NEVER, Errno.ENETDOWN.status(), station, out);
+    failWaiting(Time.NEVER, Errno.ENETDOWN.status(), context);
   }
 
   @Override

@@ -1,9 +1,6 @@
 package lnetlab.kfilnd;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import lnetlab.app.workload.Workload;
 import lnetlab.core.address.Directory;
 import lnetlab.core.address.InterfaceId;
@@ -12,45 +9,29 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.Address;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.Completion;
-import lnetlab.lnd.Dispatch;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.EndpointPart;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
-import lnetlab.lnd.ReceiveBuffers;
+import lnetlab.lnd.PartPort;
+import lnetlab.lnd.RecordingPorts;
 import lnetlab.lnd.Release;
-import lnetlab.lnd.TransactionPart;
 import lnetlab.net.Packet;
 
 /** One interface with a peer that is up to date, whose transactions a test drives by hand. */
-final class Bench {
+final class Bench extends RecordingPorts {
   private static final Nid OWN = Nid.parse("17@kfi");
   private static final Nid PEER = Nid.parse("1@kfi");
   private static final Directory DIRECTORY = Directory.of(List.of(List.of(OWN), List.of(PEER)));
   private static final int BULK = 1 << 20;
   private static final OpId OP = new OpId(0, 1);
 
-  /** All that the parts have asked of their node. */
-  final List<NodeEvent> effects = new ArrayList<>();
-
-  boolean freed;
   private final Setup setup;
-  private final Lnd driver;
-  private final Endpoint endpoint;
-  private final Map<Integer, Transaction> transactions = new HashMap<>();
-  private final Effects out = new Effects();
-  private ToTransaction.Handle held;
+  private TnEvent held;
   private boolean holding;
   private Transaction subject;
-  private long now;
 
   Bench(Release release) {
     Build build = Build.of(release);
@@ -58,15 +39,15 @@ final class Bench {
         new InterfacePlan(
             InterfaceId.of(0, 0), DIRECTORY, build, new Kfilnd().defaults(release), 1, 1, 0, 0);
     setup = new Setup(plan, build.fixesOf(KfilndFix.class));
-    driver = new KfilndInterface(setup);
-    endpoint = new Endpoint(setup, 0);
-    run(received(MessageType.HELLO_RSP));
+    driver = new KfilndInterface(setup, this);
+    driver.start();
+    receive(MessageType.HELLO_RSP);
   }
 
   /** A transaction in that state, which got there as the recorded table's setup did. */
   Transaction reach(TnState state, String setup) {
     holding = true;
-    run(firstEvent(setup));
+    begin(setup);
     Transaction tn = subject;
     if (state == TnState.IDLE) {
       return tn;
@@ -76,7 +57,7 @@ final class Bench {
           (setup.startsWith("after") ? KfilndFailPoint.FAIL_SEND : KfilndFailPoint.FAIL_SEND_EAGAIN)
               .code());
     }
-    take(held.event(), 0);
+    take(held, 0);
     arm(0);
     switch (setup) {
       case "bulk_get_send_eio_cancel_eagain" -> {
@@ -99,12 +80,12 @@ final class Bench {
       tn.message = message(tn.request().envelope(), !setup.endsWith("no_match"));
       tn.responseSessionKey = 1;
       if (tn.state != state) {
-        run(new InterfaceEvent.Receive(tn.number, tn.message));
+        driver.receive(tn.number, tn.message);
       }
     } else if (tn.state != state) {
       take(TnEvent.TX_OK, 0);
       if (!setup.endsWith("timer_pending")) {
-        run(new InterfaceEvent.Fire(new int[] {this.setup.timerOf(tn.number)}));
+        driver.fire(new int[] {this.setup.timerOf(tn.number)});
       }
       if (state != TnState.WAIT_TAG_COMP) {
         take(state == TnState.WAIT_TIMEOUT_COMP ? TnEvent.TAG_RX_OK : TnEvent.TIMEOUT, 0);
@@ -112,70 +93,52 @@ final class Bench {
     }
   }
 
-  private InterfaceEvent firstEvent(String setup) {
+  private void begin(String setup) {
     now = setup.equals("hello") ? Time.HOUR : 0;
-    return switch (setup) {
+    switch (setup) {
       case "immediate_put", "hello" -> send(Header.Type.PUT, 256);
       case "bulk_put" -> send(Header.Type.PUT, BULK);
-      case "rx_hello_req" -> received(MessageType.HELLO_REQ);
-      case "rx_hello_rsp" -> received(MessageType.HELLO_RSP);
-      case "rx_immediate", "target_immediate" -> received(MessageType.IMMEDIATE);
+      case "rx_hello_req" -> receive(MessageType.HELLO_REQ);
+      case "rx_hello_rsp" -> receive(MessageType.HELLO_RSP);
+      case "rx_immediate", "target_immediate" -> receive(MessageType.IMMEDIATE);
       case "rx_bulk_get", "target_bulk_get", "target_get_no_match" ->
-          received(MessageType.BULK_GET_REQ);
-      case "target_bulk_put", "target_put_no_match" -> received(MessageType.BULK_PUT_REQ);
+          receive(MessageType.BULK_GET_REQ);
+      case "target_bulk_put", "target_put_no_match" -> receive(MessageType.BULK_PUT_REQ);
       default -> send(Header.Type.GET, BULK);
-    };
+    }
   }
 
   void take(TnEvent event, int status) {
-    run(new ToInterface.Deliver(subject.number, event, status, true));
+    driver(InterfacePort.class).deliver(subject.number, event, status, true);
+  }
+
+  boolean isFreed() {
+    return !transactions.containsValue(subject);
   }
 
   private void arm(int code) {
-    out.setFailLoc(FailLoc.UNSET.set(0, code, 0));
-  }
-
-  private void run(InterfaceEvent first) {
-    out.begin(new Effects.View(now, 1, 0, false, out.failLoc()), 0);
-    out.toInterface(first);
-    while (out.next()) {
-      int number = Address.transaction(out.address());
-      if (out.event() instanceof InterfaceEvent event) {
-        Dispatch.deliver(event, driver, out);
-      } else if (out.event() instanceof EndpointPart.Event event) {
-        endpoint.take(event, out);
-      } else if (out.event() instanceof TransactionPart.Event event) {
-        toTransaction(number, event);
-      } else {
-        effects.add((NodeEvent) out.event());
-      }
-    }
+    setFailLoc(FailLoc.UNSET.set(0, code, 0));
   }
 
   /**
    * While it is holding, the first event of the state machine names the subject, and is kept back.
    */
-  private void toTransaction(int number, TransactionPart.Event event) {
-    if (event instanceof ToTransaction.Start start) {
-      transactions.put(number, (Transaction) start.open());
-    } else if (event instanceof TransactionPart.Close) {
-      freed = transactions.remove(number) == subject;
-      return;
-    } else if (holding && event instanceof ToTransaction.Handle first) {
-      holding = false;
-      held = first;
-      subject = transactions.get(number);
-      return;
+  @Override
+  public <P extends PartPort> P transaction(int endpoint, int number, Class<P> port) {
+    if (!holding) {
+      return super.transaction(endpoint, number, port);
     }
-    transactions.get(number).take(event, out);
+    holding = false;
+    subject = (Transaction) transactions.get(number);
+    return answering(port, first -> held = (TnEvent) first.first());
   }
 
   /** An immediate message has no buffer here, so that it needs no payload from a node. */
-  private static InterfaceEvent send(Header.Type type, int size) {
-    return new InterfaceEvent.Send(message(envelope(type, size), size == BULK));
+  private void send(Header.Type type, int size) {
+    driver.send(message(envelope(type, size), size == BULK));
   }
 
-  private InterfaceEvent received(MessageType type) {
+  private void receive(MessageType type) {
     Envelope envelope =
         type.isHello()
             ? null
@@ -198,7 +161,7 @@ final class Bench {
             OP,
             message,
             null);
-    return new Completion.Received(packet, new ReceiveBuffers.Share(0, 1));
+    driver.complete(new Completion.Received(packet, new Completion.Share(0, 1)));
   }
 
   private static Envelope envelope(Header.Type type, int size) {

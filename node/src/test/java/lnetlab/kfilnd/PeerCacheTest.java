@@ -9,14 +9,13 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Copier;
 import lnetlab.lnd.Build;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.InterfacePlan;
+import lnetlab.lnd.RecordingPorts;
 import lnetlab.lnd.Release;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PeerCacheTest {
-  private final Effects out = new Effects();
 
   /** The sizes lie on both sides of the one at which the cache begins to keep a table. */
   @ParameterizedTest
@@ -24,15 +23,15 @@ class PeerCacheTest {
   void onlyTheRemovedEntryIsMadeAgain(int size) {
     List<Nid> nids = IntStream.rangeClosed(1, size).mapToObj(n -> Nid.parse(n + "@kfi")).toList();
     PeerCache cache = emptyCache();
-    List<Peer> first = nids.stream().map(nid -> cache.acquire(nid, out)).toList();
-    cache.remove(first.get(0), out);
+    List<Peer> first = nids.stream().map(nid -> cache.acquire(nid)).toList();
+    cache.remove(first.get(0));
 
     for (PeerCache each : List.of(new Copier().copy(cache), cache)) {
-      Peer again = each.acquire(nids.get(0), out);
+      Peer again = each.acquire(nids.get(0));
       assertThat(again.sessionKey()).isEqualTo(size + 1);
-      assertThat(each.acquire(nids.get(0), out)).isSameAs(again);
+      assertThat(each.acquire(nids.get(0))).isSameAs(again);
       for (int other = 1; other < size; other++) {
-        assertThat(each.acquire(nids.get(other), out)).isSameAs(first.get(other));
+        assertThat(each.acquire(nids.get(other))).isSameAs(first.get(other));
       }
       assertThat(each.all()).hasSize(size + 1);
     }
@@ -51,6 +50,6 @@ class PeerCacheTest {
             1,
             0,
             0);
-    return new PeerCache(new Setup(plan, build.fixesOf(KfilndFix.class)));
+    return new PeerCache(new Setup(plan, build.fixesOf(KfilndFix.class)), new RecordingPorts());
   }
 }

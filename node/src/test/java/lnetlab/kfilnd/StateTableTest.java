@@ -1,6 +1,7 @@
 package lnetlab.kfilnd;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,10 +11,11 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import lnetlab.core.history.Fact;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.NicCommand;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetMessage;
+import lnetlab.lnd.RecordingPorts;
+import lnetlab.lnd.RecordingPorts.Asked;
 import lnetlab.lnd.Release;
-import lnetlab.lnd.TaggedReceive;
+import lnetlab.net.Packet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -36,13 +38,13 @@ class StateTableTest {
           .as(what)
           .isEqualTo(row[0] + " " + row[10] + " " + row[11]);
       List<Fact> earlier = facts(bench);
-      bench.effects.clear();
+      bench.asked.clear();
       bench.take(TnEvent.valueOf(row[1]), Integer.parseInt(row[2]));
       List<Fact> all = Stream.concat(earlier.stream(), facts(bench).stream()).toList();
 
       assertThat(
               List.of(
-                  bench.freed ? "FREED" : tn.state.name(),
+                  bench.isFreed() ? "FREED" : tn.state.name(),
                   "" + tn.status,
                   tn.health.name(),
                   peerState(all),
@@ -50,7 +52,7 @@ class StateTableTest {
           .as(what)
           .isEqualTo(List.of(row).subList(3, 8));
       // The model tells LNet once of a GET and its reply.
-      assertThat(bench.effects.stream().map(StateTableTest::spell).filter(Objects::nonNull))
+      assertThat(bench.asked.stream().map(StateTableTest::spell).filter(Objects::nonNull))
           .as(what)
           .isEqualTo(
               Stream.of(row[8].split(","))
@@ -70,21 +72,20 @@ class StateTableTest {
         if (allowed.stream().noneMatch(row -> row[1].equals(event.name()))) {
           Bench bench = new Bench(release);
           Transaction tn = bench.reach(state, allowed.get(0)[9]);
-          bench.take(event, 0);
-          assertThat(bench.effects)
+          assertThatThrownBy(() -> bench.take(event, 0)).isInstanceOf(RecordingPorts.Halted.class);
+          assertThat(bench.asked)
               .endsWith(
-                  new NodeEvent.Note(new KfilndFact.Lbug(0, tn.number, state, event, tn.op)),
-                  new NodeEvent.Halt());
+                  new Asked(
+                      "halt", List.of(new KfilndFact.Lbug(0, tn.number, state, event, tn.op))));
         }
       }
     }
   }
 
   private static List<Fact> facts(Bench bench) {
-    return bench.effects.stream()
-        .flatMap(
-            effect ->
-                effect instanceof NodeEvent.Note note ? Stream.of(note.fact()) : Stream.empty())
+    return bench.asked.stream()
+        .filter(call -> call.method().equals("note"))
+        .map(call -> (Fact) call.first())
         .toList();
   }
 
@@ -103,32 +104,38 @@ class StateTableTest {
     return facts.stream().anyMatch(KfilndFact.PeerDeleted.class::isInstance);
   }
 
-  /** An effect as the tables name it, or null if they leave it out. */
-  private static String spell(NodeEvent effect) {
-    if (effect instanceof NicCommand.Post post) {
-      return switch ((KfilndPacket) post.packet().kind()) {
-        case WRITE -> "write";
-        case READ -> "read";
-        case TAGGED_SEND -> "tagged_send(" + post.packet().status() + ")";
-        default -> "send:" + ((WireMessage) post.packet().message()).type();
-      };
-    } else if (effect instanceof NodeEvent.SetTimer timer && timer.key() > 0) {
-      return timer.time() == Time.NEVER ? "timer_cancelled" : "arm_timeout";
-    } else if (effect instanceof NodeEvent.Note note
-        && note.fact() instanceof KfilndFact.Entered entered) {
-      return entered.state() == TnState.WAIT_TIMEOUT_COMP ? "timer_not_pending" : null;
-    } else if (effect instanceof NodeEvent.Sent sent) {
-      return "lnet_finalize(" + sent.status() + ")";
-    } else if (effect instanceof NodeEvent.Received received) {
-      return received.message().buffer() == null
-          ? null
-          : "lnet_finalize(" + received.status() + ")";
-    } else if (effect instanceof NodeEvent.Arrived) {
-      return "lnet_parse";
-    }
-    return effect instanceof TaggedReceive
-        ? "tagged_recv"
-        : effect instanceof NicCommand.Cancel ? "cancel_tagged_recv" : null;
+  /** A call as the tables name it, or null if they leave it out. */
+  private static String spell(Asked call) {
+    return switch (call.method()) {
+      case "post" -> spell((Packet) call.first());
+      case "setTimer" ->
+          call.first().equals(0)
+              ? null
+              : call.arguments().get(1).equals(Time.NEVER) ? "timer_cancelled" : "arm_timeout";
+      case "note" ->
+          call.first() instanceof KfilndFact.Entered entered
+                  && entered.state() == TnState.WAIT_TIMEOUT_COMP
+              ? "timer_not_pending"
+              : null;
+      case "sent" -> "lnet_finalize(" + call.arguments().get(1) + ")";
+      case "received" ->
+          ((LnetMessage) call.first()).buffer() == null
+              ? null
+              : "lnet_finalize(" + call.arguments().get(1) + ")";
+      case "arrived" -> "lnet_parse";
+      case "postReceive" -> "tagged_recv";
+      case "cancel" -> "cancel_tagged_recv";
+      default -> null;
+    };
+  }
+
+  private static String spell(Packet packet) {
+    return switch ((KfilndPacket) packet.kind()) {
+      case WRITE -> "write";
+      case READ -> "read";
+      case TAGGED_SEND -> "tagged_send(" + packet.status() + ")";
+      default -> "send:" + ((WireMessage) packet.message()).type();
+    };
   }
 
   private static List<String[]> rows(Release release) throws IOException {

@@ -8,7 +8,7 @@ import lnetlab.core.time.Hold;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.Lnd;
 import lnetlab.lnd.connected.Rig;
 import lnetlab.net.Side;
 import lnetlab.net.Stage;
@@ -47,7 +47,7 @@ class O2iblndTest {
 
   @Test
   void noAddressAndNoListenerAreTheNetworksFault() {
-    b.take(new InterfaceEvent.ShutDown());
+    b.take(Lnd::shutDown);
     a.put(b, 1);
     a.send(Header.Type.PUT, rig.nid(9), 1, null);
     rig.run(4);
@@ -60,7 +60,7 @@ class O2iblndTest {
   void anInterfaceThatShutsDownUnderARequestRejectsIt() {
     a.put(b, 1);
     rig.runFor(10 * Time.MICROSECOND);
-    b.take(new InterfaceEvent.ShutDown());
+    b.take(Lnd::shutDown);
     rig.run(1);
     assertThat(a.sent).containsExactly("1=-111/REMOTE_DROPPED");
   }
@@ -150,7 +150,7 @@ class O2iblndTest {
   @Test
   void anyOtherCloseBlamesNobodyForAMissingAnswer() {
     stall();
-    a.take(new InterfaceEvent.Reset(0, Side.EVERYWHERE));
+    a.take(lnd -> lnd.reset(0, Side.EVERYWHERE));
     assertThat(a.sent)
         .hasSize(8)
         .filteredOn(each -> !each.endsWith("=-5/REMOTE_DROPPED"))

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.Lnd;
 import lnetlab.lnd.connected.Rig;
 import org.junit.jupiter.api.Test;
 
@@ -46,10 +46,10 @@ class SocklndTest {
 
   @Test
   void anInterfaceThatIsShutDownRefusesAndComesBackAsANewIncarnation() {
-    b.take(new InterfaceEvent.ShutDown());
+    b.take(Lnd::shutDown);
     a.put(b, 1);
     rig.run(2);
-    b.take(new InterfaceEvent.Start());
+    b.take(Lnd::start);
     a.put(b, 1);
     rig.run(1);
     assertThat(a.sent).containsExactly("1=-111/REMOTE_DROPPED", "2=0/OK");

@@ -286,7 +286,7 @@ public final class Conductor implements Engine {
     boots.put(
         plan.node(),
         new NodeMessage.Boot(
-            plan, boot, now, unread.durableOf(plan.node()), scheduler.namedTimes()));
+            plan, boot, now, unread.durableOf(plan.node()), scheduler.namedTimes(), true));
   }
 
   @Override

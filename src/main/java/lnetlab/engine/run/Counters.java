@@ -7,10 +7,10 @@ import lnetlab.core.history.Fact;
 import lnetlab.host.RunFact;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.FactClass;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnet.LnetFact;
 import lnetlab.net.PacketFact;
 import lnetlab.net.PacketKind;
+import lnetlab.nic.NicFact;
 import lnetlab.result.Counter;
 import org.jspecify.annotations.Nullable;
 

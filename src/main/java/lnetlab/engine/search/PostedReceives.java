@@ -5,7 +5,7 @@ import java.util.List;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.host.RunFact;
-import lnetlab.lnd.NicFact;
+import lnetlab.nic.NicFact;
 
 /** The tagged receives of operations that are posted, which a fault could strike. */
 record PostedReceives(List<Receive> all) {

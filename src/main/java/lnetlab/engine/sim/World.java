@@ -19,12 +19,13 @@ import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Engine;
 import lnetlab.engine.run.FaultScheduler;
-import lnetlab.host.Host;
+import lnetlab.host.Node;
 import lnetlab.host.NodePlan;
+import lnetlab.host.Stepper;
 import lnetlab.kernel.Alarm;
 import lnetlab.kernel.Durable;
 import lnetlab.kernel.HostChooser;
-import lnetlab.lnd.Effects;
+import lnetlab.lnd.DriverView;
 import lnetlab.net.Delivery;
 import lnetlab.net.PacketChooser;
 import lnetlab.net.Port;
@@ -54,7 +55,7 @@ public final class World implements Environment, Engine {
    * @param durable what the next boot starts from, or null while the host has it
    */
   private record Place(
-      @Nullable CopyOnWrite<Host> host, @Nullable Durable durable, CopyOnWrite<Port> port) {
+      @Nullable CopyOnWrite<Node> host, @Nullable Durable durable, CopyOnWrite<Port> port) {
     Place share(Copier copier) {
       return new Place(host == null ? null : host.share(copier), durable, port.share(copier));
     }
@@ -64,7 +65,7 @@ public final class World implements Environment, Engine {
   private final Place[] places;
   private final History history;
   private final Agenda agenda = new Agenda();
-  private final Effects effects = new Effects();
+  private final Stepper stepper = new Stepper();
   private final Copier copier = new Copier();
   private FaultScheduler scheduler;
 
@@ -97,8 +98,14 @@ public final class World implements Environment, Engine {
   }
 
   /** A node to look at between two steps, or null while it is off. */
-  public @Nullable Host host(int node) {
+  public @Nullable Node host(int node) {
     return ownHost(node);
+  }
+
+  /** What the drivers of a node that is on hold now. */
+  public DriverView view(Node host) {
+    stepper.describe(host);
+    return host.view();
   }
 
   /** The time of the next step, or never if there is none. */
@@ -112,7 +119,7 @@ public final class World implements Environment, Engine {
     if (next == null || next.time() != time || !(next.action() instanceof Alarm)) {
       return History.NO_NODE;
     }
-    CopyOnWrite<Host> host = places[next.node()].host();
+    CopyOnWrite<Node> host = places[next.node()].host();
     return host != null && host.read().nextTimer() <= time ? next.node() : History.NO_NODE;
   }
 
@@ -150,9 +157,9 @@ public final class World implements Environment, Engine {
       ownPort(node).step(event);
       return;
     }
-    Host host = ownHost(node);
+    Node host = ownHost(node);
     if (host != null) {
-      host.step(event, effects);
+      stepper.step(host, event);
       return;
     }
     Event bounced = Port.bounce(event);
@@ -166,9 +173,9 @@ public final class World implements Environment, Engine {
     if (scheduler.conclude(agenda.nextTime())) {
       long time = scheduler.auditTime();
       for (int node = 0; node < places.length; node++) {
-        Host host = ownHost(node);
+        Node host = ownHost(node);
         if (host != null) {
-          host.audit(time, effects);
+          stepper.audit(host, time);
         }
       }
     }
@@ -178,7 +185,7 @@ public final class World implements Environment, Engine {
   public void replan(Scenario longer) {
     for (int node = 0; node < places.length; node++) {
       ownPort(node).replan(longer.fabric());
-      Host host = ownHost(node);
+      Node host = ownHost(node);
       if (host != null) {
         host.replan(longer.plans().get(node));
       }
@@ -227,8 +234,8 @@ public final class World implements Environment, Engine {
     hasher.addWhole(scheduler);
   }
 
-  private @Nullable Host ownHost(int node) {
-    CopyOnWrite<Host> host = places[node].host();
+  private @Nullable Node ownHost(int node) {
+    CopyOnWrite<Node> host = places[node].host();
     return host == null ? null : host.own();
   }
 
@@ -261,7 +268,8 @@ public final class World implements Environment, Engine {
   public void powerOn(NodePlan plan, int boot, long now) {
     Place off = places[plan.node()];
     Durable durable = copier.copy(requireNonNull(off.durable()));
-    Host host = new Host(plan, boot, now, durable, this, chooser, effects);
+    Node host = new Node(plan, boot, now, durable, this, chooser, stepper);
+    stepper.boot(host);
     places[plan.node()] = new Place(new CopyOnWrite<>(host), null, off.port());
   }
 

@@ -90,9 +90,7 @@ public record Inspection(
         Time.seconds(now),
         !going,
         watch.active.stream().mapToObj(fault -> scenario.faults().get(fault).summary()).toList(),
-        IntStream.of(nodes)
-            .mapToObj(node -> NodeState.of(scenario, node, now, world.host(node)))
-            .toList());
+        IntStream.of(nodes).mapToObj(node -> NodeState.of(scenario, node, now, world)).toList());
   }
 
   private static long timeOf(String moment) {

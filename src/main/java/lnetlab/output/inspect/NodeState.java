@@ -8,13 +8,12 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.engine.live.NodeReport;
 import lnetlab.engine.live.StatusText;
-import lnetlab.host.Host;
+import lnetlab.engine.sim.World;
+import lnetlab.host.Node;
 import lnetlab.io.Table;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
 import lnetlab.lnet.Lnet;
 import lnetlab.scenario.Scenario;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a node holds. One that is off holds nothing.
@@ -38,7 +37,8 @@ public record NodeState(
   /** A route, and whether selection would take it. */
   public record RouteEntry(String net, String gateway, String node, int priority, boolean up) {}
 
-  static NodeState of(Scenario scenario, int node, long now, @Nullable Host host) {
+  static NodeState of(Scenario scenario, int node, long now, World world) {
+    Node host = world.host(node);
     if (host == null) {
       NodeReport nothing = NodeReport.of(scenario, node, now, DriverView.of(List.of()));
       return new NodeState(nothing, false, List.of(), List.of(), List.of());
@@ -50,7 +50,7 @@ public record NodeState(
         };
     Lnet lnet = host.lnet();
     return new NodeState(
-        NodeReport.of(scenario, node, now, host.view(new Effects())),
+        NodeReport.of(scenario, node, now, world.view(host)),
         true,
         lnet.interfaces().stream()
             .map(

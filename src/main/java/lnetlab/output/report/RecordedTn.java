@@ -7,8 +7,8 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.time.Time;
 import lnetlab.io.Units;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnd.OpEvent;
+import lnetlab.nic.NicFact;
 import org.jspecify.annotations.Nullable;
 
 /** What a replay showed of one transaction. */

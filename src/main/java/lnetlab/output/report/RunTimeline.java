@@ -18,8 +18,8 @@ import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Episode;
 import lnetlab.io.Names;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Tag;
+import lnetlab.nic.NicFact;
 import lnetlab.output.story.Story;
 import lnetlab.scenario.Scenario;
 

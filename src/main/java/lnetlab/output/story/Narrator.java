@@ -22,11 +22,11 @@ import lnetlab.engine.sim.SafeSettings;
 import lnetlab.io.Units;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.NicFact;
 import lnetlab.lnd.Tag;
 import lnetlab.lnet.LnetFact;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.PacketFact;
+import lnetlab.nic.NicFact;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 

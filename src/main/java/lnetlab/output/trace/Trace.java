@@ -23,7 +23,7 @@ import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.World;
-import lnetlab.host.Host;
+import lnetlab.host.Node;
 import lnetlab.host.RunFact;
 import lnetlab.io.Document;
 import lnetlab.io.EmulatorFailure;
@@ -191,7 +191,7 @@ public final class Trace implements History {
     underWay.values().removeIf(nodes::test);
   }
 
-  private void read(int node, Set<InterfaceId> peers, @Nullable Host host) {
+  private void read(int node, Set<InterfaceId> peers, @Nullable Node host) {
     if (host == null) {
       return;
     }

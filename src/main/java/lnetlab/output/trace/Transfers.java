@@ -14,8 +14,8 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.io.Document;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.NicFact;
 import lnetlab.net.PacketKind;
+import lnetlab.nic.NicFact;
 import lnetlab.scenario.Scenario;
 
 /** Traces the drivers: a slice for each transaction, and a flow for each packet. */

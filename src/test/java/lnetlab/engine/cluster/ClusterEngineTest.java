@@ -204,8 +204,7 @@ class ClusterEngineTest {
       await().atMost(Duration.ofMinutes(1)).until(() -> launch.process().children().count() == 3);
       List<ProcessHandle> children = launch.process().children().toList();
       assertThat(launch.exitCode()).isEqualTo(3);
-      assertThat(launch.errors())
-          .contains("stopped while the transaction was live", "There is no verdict");
+      assertThat(launch.errors()).contains("the actor of transaction", "There is no verdict");
       assertThat(children).noneMatch(ProcessHandle::isAlive);
     }
   }

@@ -22,8 +22,7 @@ public final class TransactionStopper extends AbstractExtensionId<TransactionSto
 
   @Override
   public Started createExtension(ExtendedActorSystem system) {
-    ActorSelection transactions =
-        system.actorSelection("/user/node/interface-*/endpoint-*/transaction-*");
+    ActorSelection transactions = system.actorSelection("/user/node/endpoint-*/transaction-*");
     Duration often = Duration.ofMillis(50);
     system
         .scheduler()

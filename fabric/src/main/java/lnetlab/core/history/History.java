@@ -7,4 +7,9 @@ public interface History {
   int NO_NODE = -1;
 
   void add(long time, int node, Fact fact);
+
+  /** Whether it wants each {@link Detail} too. It must put up with them all the same. */
+  default boolean wantsDetail() {
+    return true;
+  }
 }

@@ -5,7 +5,6 @@ import java.util.TreeMap;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.Effects;
 
 /** When each neighbour next wants a look at its deadlines. One timer stands for the earliest. */
 final class Checks implements State {
@@ -24,7 +23,7 @@ final class Checks implements State {
   @NotHashed("it follows from the neighbours' deadlines")
   private final Long2ObjectOpenHashMap<Due> byNeighbour = new Long2ObjectOpenHashMap<>(2);
 
-  void set(long neighbour, long time, Effects out) {
+  void set(long neighbour, long time, LndContext context) {
     Due old = byNeighbour.get(neighbour);
     if (time == (old == null ? Time.NEVER : old.time())) {
       return;
@@ -40,12 +39,12 @@ final class Checks implements State {
       byNeighbour.put(neighbour, due);
     }
     if (earliest() != before) {
-      arm(out);
+      arm(context);
     }
   }
 
-  void arm(Effects out) {
-    out.setTimer(0, Math.max(out.now(), earliest()));
+  void arm(LndContext context) {
+    context.node().setTimer(0, Math.max(context.now(), earliest()));
   }
 
   long[] due(long now) {

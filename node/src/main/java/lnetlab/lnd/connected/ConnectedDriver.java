@@ -6,6 +6,7 @@ import lnetlab.core.address.Nid;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Transport;
 import lnetlab.lnd.Tunables;
@@ -21,8 +22,8 @@ public interface ConnectedDriver extends Driver {
   Neighbour neighbour(Nid nid, InterfaceId remote);
 
   @Override
-  default Lnd create(InterfacePlan plan) {
-    return new ConnectedLnd(this, plan);
+  default Lnd create(InterfacePlan plan, Ports ports) {
+    return new ConnectedLnd(this, plan, ports);
   }
 
   @Override

@@ -9,17 +9,13 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.NotHashed;
-import lnetlab.kernel.Health;
-import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.Completion;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
 import lnetlab.lnd.Outage;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
@@ -29,7 +25,7 @@ import lnetlab.net.Side;
 /** A driver on one interface that hands each event to the neighbour that it concerns. */
 public final class ConnectedLnd implements Lnd {
   private final ConnectedDriver driver;
-  private final Station station;
+  private final LndContext context;
   private final Long2ObjectOpenHashMap<Neighbour> neighbours = new Long2ObjectOpenHashMap<>(2);
 
   @NotHashed("it follows from the neighbours' deadlines")
@@ -37,75 +33,70 @@ public final class ConnectedLnd implements Lnd {
 
   private boolean running;
 
-  ConnectedLnd(ConnectedDriver driver, InterfacePlan plan) {
+  ConnectedLnd(ConnectedDriver driver, InterfacePlan plan, Ports ports) {
     this.driver = driver;
-    station = new Station(plan);
+    context = new LndContext(plan, ports);
   }
 
   @Override
-  public void start(Effects out) {
+  public void start() {
     if (!running) {
       running = true;
-      station.restart();
-      out.toNode(new ChannelCommand.Listen(driver.transport(), true));
+      context.restart();
+      context.nic().listen(driver.transport(), true);
     }
   }
 
   @Override
-  public void shutDown(Effects out) {
+  public void shutDown() {
     running = false;
-    out.toNode(new ChannelCommand.Listen(driver.transport(), false));
-    forEach(neighbour -> neighbour.shutDown(station, out), out);
+    context.nic().listen(driver.transport(), false);
+    forEach(neighbour -> neighbour.shutDown(context));
   }
 
   @Override
-  public void send(LnetMessage message, Effects out) {
+  public void send(LnetMessage message) {
     if (!running) {
-      out.toNode(new NodeEvent.Sent(message, Errno.ESHUTDOWN.status(), Health.LOCAL_ERROR));
+      context.refuse(message);
       return;
     }
-    long key = station.keyOf(message.hop(), Station.NO_CHANNEL);
+    long key = context.keyOf(message.hop(), LndContext.NO_CHANNEL);
     Neighbour neighbour = neighbour(key, message.hop());
-    neighbour.send(message, station, out);
-    checks.set(key, neighbour.nextCheck(station), out);
-    station.tellLnet(out);
+    neighbour.send(message, context);
+    checks.set(key, neighbour.nextCheck(context), context);
+    context.tellLnet();
   }
 
   @Override
-  public void receive(int context, LnetMessage message, Effects out) {
-    long key = station.neighbourOf(context);
+  public void receive(int tn, LnetMessage message) {
+    long key = context.neighbourOf(tn);
     Neighbour neighbour = neighbours.get(key);
-    neighbour.receive(context, message, station, out);
-    checks.set(key, neighbour.nextCheck(station), out);
-    station.tellLnet(out);
+    neighbour.receive(tn, message, context);
+    checks.set(key, neighbour.nextCheck(context), context);
+    context.tellLnet();
   }
 
   @Override
-  public void complete(Completion completion, Effects out) {
+  public void complete(Completion completion) {
     ChannelEvent event = (ChannelEvent) completion;
-    long key = station.keyOf(event.peer(), event.channel());
+    long key = context.keyOf(event.peer(), event.channel());
     Neighbour neighbour = neighbour(key, event.peer());
     if (event instanceof ChannelEvent.Delivered delivered
         && delivered.packet().kind().purpose() == PacketKind.Purpose.GREETING) {
       if (running) {
-        neighbour.greeted(event.channel(), delivered.packet(), station, out);
+        neighbour.greeted(event.channel(), delivered.packet(), context);
       } else {
         Packet greeting = delivered.packet();
         Packet refusal =
-            station.control(
-                driver.answer(),
-                greeting.from(),
-                Errno.ECONNREFUSED.status(),
-                greeting.op(),
-                null,
-                out);
-        out.toNode(new ChannelCommand.Transmit(event.channel(), 0, refusal, null));
+            context.control(
+                driver.answer(), greeting.from(), Errno.ECONNREFUSED.status(), greeting.op(), null);
+        context.nic().transmit(event.channel(), 0, refusal, null);
       }
     } else if (event.channel() == neighbour.channel()) {
-      neighbour.take(event, station, out);
+      neighbour.take(event, context);
     }
-    checks.set(key, neighbour.nextCheck(station), out);
-    station.tellLnet(out);
+    checks.set(key, neighbour.nextCheck(context), context);
+    context.tellLnet();
   }
 
   private Neighbour neighbour(long key, Nid nid) {
@@ -114,8 +105,8 @@ public final class ConnectedLnd implements Lnd {
       neighbour =
           driver.neighbour(
               nid,
-              nid.sharesNetWith(station.nid())
-                  ? station.plan().directory().find(nid)
+              nid.sharesNetWith(context.nid())
+                  ? context.plan().directory().find(nid)
                   : InterfaceId.NOWHERE);
       neighbours.put(key, neighbour);
     }
@@ -123,79 +114,76 @@ public final class ConnectedLnd implements Lnd {
   }
 
   @Override
-  public void fire(int[] timers, Effects out) {
-    for (long key : checks.due(out.now())) {
+  public void fire(int[] timers) {
+    for (long key : checks.due(context.now())) {
       Neighbour neighbour = neighbours.get(key);
-      neighbour.check(station, out);
-      checks.set(key, neighbour.nextCheck(station), out);
+      neighbour.check(context);
+      checks.set(key, neighbour.nextCheck(context), context);
     }
-    checks.arm(out);
-    station.tellLnet(out);
+    checks.arm(context);
+    context.tellLnet();
   }
 
   @Override
-  public void linkChanged(boolean up, Effects out) {
+  public void linkChanged(boolean up) {
     if (!up) {
-      forEach(neighbour -> neighbour.suspect(station, out), out);
+      forEach(neighbour -> neighbour.suspect(context));
     }
   }
 
   @Override
-  public void take(InterfaceEvent event, Effects out) {
-    Outage outage = (Outage) event;
+  public void suspect(Outage outage) {
     forEach(
         neighbour -> {
           if (outage.touches(neighbour.remote())) {
-            neighbour.suspect(station, out);
+            neighbour.suspect(context);
           }
-        },
-        out);
+        });
   }
 
   @Override
-  public void reset(int fault, Side peers, Effects out) {
+  public void reset(int fault, Side peers) {
     forEach(
         neighbour -> {
           if (neighbour.remote().exists()
               && peers.contains(neighbour.remote())
-              && neighbour.reset(station, out)) {
-            out.note(new FaultFired(fault, OpId.NONE));
+              && neighbour.reset(context)) {
+            context.note(new FaultFired(fault, OpId.NONE));
           }
-        },
-        out);
+        });
   }
 
   @Override
-  public void tune(Tunables tunables, Effects out) {
-    station.tune(tunables);
-    forEach(neighbour -> {}, out);
+  public void tune(Tunables tunables) {
+    context.tune(tunables);
+    forEach(neighbour -> {});
   }
 
   @Override
-  public void describe(Effects out) {
+  public void describe() {
     LongStream.of(keys())
         .mapToObj(neighbours::get)
-        .filter(each -> each.channel() != Station.NO_CHANNEL && !isSecondEnd(each.channel()))
-        .forEach(each -> out.toNode(each.view()));
-    station.describe(out);
+        .filter(each -> each.channel() != LndContext.NO_CHANNEL && !isSecondEnd(each.channel()))
+        .forEach(each -> context.node().show(each.view()));
+    context.describe();
   }
 
   /** A connection to oneself has both its ends here, and is still one connection. */
   private boolean isSecondEnd(long channel) {
-    Neighbour first = neighbours.get(station.keyOf(station.nid(), Station.NO_CHANNEL));
+    Neighbour first = neighbours.get(context.keyOf(context.nid(), LndContext.NO_CHANNEL));
     return Segment.isAccepting(channel)
         && first != null
         && first.channel() == Segment.otherEnd(channel);
   }
 
   /** Does something to every neighbour, and then sets its timer afresh. */
-  private void forEach(Consumer<Neighbour> action, Effects out) {
+  private void forEach(Consumer<Neighbour> action) {
     for (long key : keys()) {
       Neighbour neighbour = neighbours.get(key);
       action.accept(neighbour);
-      checks.set(key, neighbour.nextCheck(station), out);
+      checks.set(key, neighbour.nextCheck(context), context);
     }
-    station.tellLnet(out);
+    context.tellLnet();
   }
 
   private long[] keys() {

@@ -1,69 +1,52 @@
 package lnetlab.node.actor;
 
+import static java.util.Objects.requireNonNull;
+
+import akka.actor.typed.ActorRef;
 import akka.actor.typed.Behavior;
 import akka.actor.typed.ExtensibleBehavior;
-import akka.actor.typed.PostStop;
 import akka.actor.typed.Signal;
 import akka.actor.typed.TypedActorContext;
 import akka.actor.typed.javadsl.Behaviors;
-import lnetlab.lnd.Address;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.TransactionPart;
+import lnetlab.core.state.State;
+import lnetlab.host.WindowedNode;
+import lnetlab.lnd.PartsPort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds one transaction's record, and takes each of its transitions. If it stops before it is
- * closed it tells its endpoint, which spares a death watch for every transaction.
+ * Holds the record of the transaction with one number, and takes each of its transitions. Numbers
+ * are used again, and so are their actors, since to start one costs as much as a whole transfer.
  */
 final class TransactionActor extends ExtensibleBehavior<TransactionActor.Command> {
   sealed interface Command {}
 
-  /** An event for the transaction, and what is left of the step after it. */
-  record Take(TransactionPart.Event event, Step rest) implements Command {}
+  /** A call for the transaction. Its first one says how to make it. */
+  record Take(PartsPort.@Nullable Maker maker, Call call, WindowedNode.Moment moment)
+      implements Command {}
 
-  /** The transaction has been freed. */
-  enum Close implements Command {
-    INSTANCE
+  private final ActorRef<NodeActor.Command> node;
+  private final ActorPorts ports;
+  private @Nullable State transaction;
+
+  private TransactionActor(int ni, ActorRef<NodeActor.Command> node) {
+    this.node = node;
+    ports = new ActorPorts(ni);
   }
 
-  private final int number;
-  private final Route route;
-  private final Turns turns;
-  private @Nullable TransactionPart transaction;
-  private boolean closed;
-
-  static Behavior<Command> create(int number, Route route) {
-    return new TransactionActor(number, route);
-  }
-
-  private TransactionActor(int number, Route route) {
-    this.number = number;
-    this.route = route;
-    turns = new Turns(Address.of(Address.Level.TRANSACTION, route.ni(), route.number(), number));
+  static Behavior<Command> create(int ni, ActorRef<NodeActor.Command> node) {
+    return new TransactionActor(ni, node);
   }
 
   @Override
   public Behavior<Command> receive(TypedActorContext<Command> context, Command command) {
-    if (command instanceof Take take) {
-      route.passUp(turns.take(take.event(), take.rest(), TransactionPart.Event.class, this::take));
-      return Behaviors.same();
-    }
-    closed = true;
-    return Behaviors.stopped();
-  }
-
-  private void take(TransactionPart.Event event, Effects out) {
-    if (transaction == null) {
-      transaction = ((TransactionPart.Opening) event).open();
-    }
-    transaction.take(event, out);
+    Take take = (Take) command;
+    transaction = take.maker() == null ? requireNonNull(transaction) : take.maker().make(ports);
+    node.tell(ports.takeTurn(take.call(), take.moment(), transaction));
+    return Behaviors.same();
   }
 
   @Override
   public Behavior<Command> receiveSignal(TypedActorContext<Command> context, Signal signal) {
-    if (signal instanceof PostStop && !closed) {
-      route.endpoint().tell(new EndpointActor.TransactionLost(number));
-    }
-    return Behaviors.same();
+    return Behaviors.unhandled();
   }
 }

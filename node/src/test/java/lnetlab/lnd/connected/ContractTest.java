@@ -15,7 +15,7 @@ import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
+import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Outage;
 import lnetlab.net.PacketFact;
 import lnetlab.net.PacketKind;
@@ -93,7 +93,7 @@ class ContractTest {
       for (Rig.End end : List.of(rig.a, rig.b)) {
         end.matching = true;
         end.followUps = 0;
-        end.take(new InterfaceEvent.Start());
+        end.take(Lnd::start);
         end.release();
       }
       rig.run(1_000);
@@ -137,10 +137,10 @@ class ContractTest {
                       dice, stage, 0.2, dice.pick(List.of(Time.MILLISECOND, 100 * Time.SECOND)));
       case 5 -> end.holding = true;
       case 6 -> end.release();
-      case 7 -> end.take(new InterfaceEvent.ShutDown());
-      case 8, 9, 10 -> end.take(new InterfaceEvent.Start());
-      case 11 -> end.take(new InterfaceEvent.Reset(0, Side.EVERYWHERE));
-      case 12 -> end.take(new Outage(new int[0]));
+      case 7 -> end.take(Lnd::shutDown);
+      case 8, 9, 10 -> end.take(Lnd::start);
+      case 11 -> end.take(lnd -> lnd.reset(0, Side.EVERYWHERE));
+      case 12 -> end.take(lnd -> lnd.suspect(new Outage(new int[0])));
       case 13 -> end.matching = !end.matching;
       case 14 -> end.setTimeout(1 + dice.below(60));
       case 15 ->
@@ -212,7 +212,7 @@ class ContractTest {
       rig.connect();
       Rig.End closer = connectorCloses ? rig.a : rig.b;
       Rig.End other = connectorCloses ? rig.b : rig.a;
-      closer.take(new InterfaceEvent.Reset(7, Side.EVERYWHERE));
+      closer.take(lnd -> lnd.reset(7, Side.EVERYWHERE));
       closer.put(other, 100);
       rig.run(3);
       assertThat(rig.facts).containsOnlyOnce(new FaultFired(7, OpId.NONE));
@@ -237,7 +237,7 @@ class ContractTest {
     rig.run(5);
     assertThat(rig.facts)
         .anyMatch(fact -> fact instanceof PacketFact.PacketStruck struck && !struck.dropped());
-    rig.b.take(new InterfaceEvent.Reset(0, Side.EVERYWHERE));
+    rig.b.take(lnd -> lnd.reset(0, Side.EVERYWHERE));
     rig.run(200);
     assertThat(rig.b.arrived).isEmpty();
   }
@@ -249,12 +249,12 @@ class ContractTest {
     rig.connect();
     rig.run(100);
     assertThat(rig.isIdle()).isTrue();
-    rig.a.take(new Outage(new int[] {1}));
+    rig.a.take(lnd -> lnd.suspect(new Outage(new int[] {1})));
     rig.run(300);
     assertThat(rig.isIdle()).isTrue();
     assertThat(rig.a.reportedDown).isEmpty();
     rig.cut();
-    rig.a.take(new Outage(new int[] {1}));
+    rig.a.take(lnd -> lnd.suspect(new Outage(new int[] {1})));
     rig.run(300);
     assertThat(rig.a.reportedDown).containsExactly(rig.b.nid);
   }

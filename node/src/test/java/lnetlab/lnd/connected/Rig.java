@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import lnetlab.core.address.Directory;
 import lnetlab.core.address.Errno;
@@ -20,30 +21,24 @@ import lnetlab.core.time.Hold;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
-import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Durable;
-import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.KernelState;
 import lnetlab.lnd.Build;
-import lnetlab.lnd.Dispatch;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.InterfaceEvent;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.Nic;
-import lnetlab.lnd.NicCommand;
-import lnetlab.lnd.NicFact;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetPort;
+import lnetlab.lnd.NicPort;
+import lnetlab.lnd.RecordingPorts;
 import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Content;
@@ -56,6 +51,8 @@ import lnetlab.net.PacketKind;
 import lnetlab.net.Port;
 import lnetlab.net.Stage;
 import lnetlab.net.Strike;
+import lnetlab.nic.Nic;
+import lnetlab.nic.NicFact;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,12 +60,12 @@ import org.jspecify.annotations.Nullable;
  * what becomes of each packet.
  */
 public final class Rig implements Environment {
-  private record Memory(OpId op, int size) implements Buffer {}
+  private record Plain(OpId op, int size) implements Buffer {}
 
   private record Wake() implements Action {}
 
   /** One interface. It lists how its messages ended as {@code number=status/health}. */
-  public final class End implements BufferOwner {
+  public final class End extends RecordingPorts implements Nic.Memory, LnetPort {
     public final List<String> sent = new ArrayList<>();
     public final List<String> received = new ArrayList<>();
     public final List<Integer> arrived = new ArrayList<>();
@@ -91,7 +88,7 @@ public final class Rig implements Environment {
 
     private final int node;
     private final Port port;
-    private final List<NodeEvent.Arrived> held = new ArrayList<>();
+    private final List<Incoming> held = new ArrayList<>();
     private final DriverLog lines;
     private Kernel kernel;
     private Nic nic;
@@ -107,7 +104,8 @@ public final class Rig implements Environment {
               new FabricPlan(1, links, List.of(), List.of()),
               Rig.this,
               (packet, stage, free) -> faults.apply(packet, stage));
-      lines = driver.log(new DriverLog.Source(InterfaceId.of(node, 0), directory, 0, release));
+      lines =
+          Rig.this.driver.log(new DriverLog.Source(InterfaceId.of(node, 0), directory, 0, release));
       boot(0);
     }
 
@@ -122,20 +120,21 @@ public final class Rig implements Environment {
               Time.MICROSECOND,
               Rig.this,
               HostChooser.NONE);
-      nic = new Nic(new Nic.Plan(id, links, 0, 1, driver));
+      nic = new Nic(new Nic.Plan(id, links, 0, 1, Rig.this.driver), kernel, this);
       lnd =
-          driver.create(
+          Rig.this.driver.create(
               new InterfacePlan(
                   id,
                   directory,
                   Build.of(release),
-                  driver.defaults(release),
+                  Rig.this.driver.defaults(release),
                   1,
                   1,
                   boot,
-                  Time.MICROSECOND));
+                  Time.MICROSECOND),
+              this);
       timer = Time.NEVER;
-      take(new InterfaceEvent.Start());
+      take(Lnd::start);
     }
 
     public void reboot() {
@@ -154,10 +153,7 @@ public final class Rig implements Environment {
 
     /** Messages are numbered from 1, across both ends. */
     public void send(Header.Type type, Nid to, int size, @Nullable Health simulated) {
-      take(sending(type, to, size, simulated));
-    }
 
-    private InterfaceEvent sending(Header.Type type, Nid to, int size, @Nullable Health simulated) {
       OpId op = new OpId(0, ++messages);
       Envelope envelope =
           new Envelope(
@@ -165,99 +161,121 @@ public final class Rig implements Environment {
               nid,
               to,
               0,
-              type == Header.Type.GET && driver.isBulk(size));
-      return new InterfaceEvent.Send(
-          new LnetMessage(messages, envelope, to, 0, op, new Memory(op, size), simulated));
+              type == Header.Type.GET && Rig.this.driver.isBulk(size));
+      LnetMessage message =
+          new LnetMessage(messages, envelope, to, 0, op, new Plain(op, size), simulated);
+      take(own -> own.send(message));
     }
 
     public void release() {
       holding = false;
-      List<NodeEvent.Arrived> all = List.copyOf(held);
+      List<Incoming> all = List.copyOf(held);
       held.clear();
-      all.forEach(each -> take(answerTo(each)));
+      all.forEach(this::answer);
     }
 
-    private InterfaceEvent answerTo(NodeEvent.Arrived each) {
-      Buffer buffer = matching ? new Memory(each.op(), each.envelope().header().size()) : null;
-      return new InterfaceEvent.Receive(
-          each.context(),
-          new LnetMessage(each.op().ordinal(), each.envelope(), each.hop(), 0, each.op(), buffer));
+    private void answer(Incoming each) {
+      Buffer buffer = matching ? new Plain(each.op(), each.envelope().header().size()) : null;
+      take(
+          own ->
+              own.receive(
+                  each.context(),
+                  new LnetMessage(
+                      each.op().ordinal(), each.envelope(), each.hop(), 0, each.op(), buffer)));
     }
 
     public void setTimeout(int seconds) {
-      take(new InterfaceEvent.Tune(new Tunables(seconds, 256, 8)));
+      take(own -> own.tune(new Tunables(seconds, 256, 8)));
     }
 
     /** The transfers and keys that it still holds. */
     public long leftovers() {
       rows.clear();
-      take(new InterfaceEvent.Describe());
+      take(Lnd::describe);
       return nic.postedReceives()
           + rows.stream().filter(DriverView.TransactionView.class::isInstance).count();
     }
 
-    public void take(InterfaceEvent first) {
-      kernel.advanceTo(now);
-      Effects out = new Effects();
-      out.begin(kernel, FailLoc.UNSET);
-      out.toInterface(0, first);
-      while (out.next()) {
-        if (out.event() instanceof InterfaceEvent event) {
-          Dispatch.deliver(event, lnd, out);
-        } else {
-          carryOut(out.event(), out);
+    public void take(Consumer<Lnd> call) {
+      kernel.advanceTo(now());
+      call.accept(lnd);
+    }
+
+    @Override
+    public long now() {
+      return Rig.this.now;
+    }
+
+    @Override
+    public NicPort nic() {
+      return nic;
+    }
+
+    @Override
+    public LnetPort lnet() {
+      return this;
+    }
+
+    @Override
+    protected void onAsked(Asked call) {
+      switch (call.method()) {
+        case "note" -> kernel.note((Fact) call.first());
+        case "show" -> rows.add((DriverView.Row) call.first());
+        case "setTimer" -> {
+          timer = (Long) call.arguments().get(1);
+          if (timer != Time.NEVER) {
+            kernel.after(timer - now(), Hold.NONE, new Wake());
+          }
         }
+        default -> throw new AssertionError(call);
       }
     }
 
-    private void carryOut(Object effect, Effects out) {
-      if (effect instanceof NicCommand command) {
-        nic.take(command, kernel, this);
-      } else if (effect instanceof NodeEvent.Note note) {
-        kernel.note(note.fact());
-      } else if (effect instanceof NodeEvent.SetTimer set) {
-        timer = set.time();
-        if (timer != Time.NEVER) {
-          kernel.after(timer - now, Hold.NONE, new Wake());
-        }
-      } else if (effect instanceof NodeEvent.Sent done) {
-        sent.add(done.message().number() + "=" + done.status() + "/" + done.health());
-        sentAt = now;
-        if (followUps > 0) {
-          followUps--;
-          out.toInterface(0, sending(Header.Type.PUT, done.message().hop(), 100, null));
-        }
-      } else if (effect instanceof NodeEvent.Received done) {
-        received.add(done.message().number() + "=" + done.status() + "/" + done.health());
-      } else if (effect instanceof NodeEvent.Notify notify) {
-        reportedDown.add(notify.peer());
-      } else if (effect instanceof NodeEvent.Arrived each) {
-        arrived.add(each.op().ordinal());
-        if (holding) {
-          held.add(each);
-        } else {
-          out.toInterface(0, answerTo(each));
-        }
+    @Override
+    public void sent(LnetMessage message, int status, Health health) {
+      sent.add(message.number() + "=" + status + "/" + health);
+      sentAt = now();
+      if (followUps > 0) {
+        followUps--;
+        send(Header.Type.PUT, message.hop(), 100, null);
+      }
+    }
+
+    @Override
+    public void received(LnetMessage message, int status, Health health) {
+      received.add(message.number() + "=" + status + "/" + health);
+    }
+
+    @Override
+    public void report(Nid peer, boolean alive, long second) {
+      reportedDown.add(peer);
+    }
+
+    @Override
+    public void arrived(Incoming message) {
+      arrived.add(message.op().ordinal());
+      if (holding) {
+        held.add(message);
       } else {
-        rows.add((DriverView.Row) effect);
+        answer(message);
       }
     }
 
     private void step(Event event) {
-      kernel.advanceTo(now);
+      kernel.advanceTo(now());
       if (event.isOnPort()) {
         port.step(event);
       } else if (event.action() instanceof Delivery.Arrival arrival) {
-        nic.onArrival(arrival, kernel, this);
+        nic.onArrival(arrival);
       } else if (event.action() instanceof Delivery.Receipt receipt) {
-        nic.onReceipt(receipt, kernel, this);
+        nic.onReceipt(receipt);
       } else if (event.action() instanceof Nic.Due due) {
-        nic.onDue(due, kernel, this);
+        nic.onDue(due);
       } else if (event.action() instanceof Nic.Poll) {
-        take(nic.poll());
-      } else if (timer <= now) {
+        lnd.complete(nic.poll());
+      } else if (timer <= now()) {
         timer = Time.NEVER;
-        take(new InterfaceEvent.Fire(new int[] {0}));
+        lnd.fire(new int[] {0});
       }
     }
 
@@ -274,9 +292,6 @@ public final class Rig implements Environment {
           .noneMatch(each -> each.startsWith(buffer.op().ordinal() + "="));
       landed.add(buffer.op().ordinal());
     }
-
-    @Override
-    public void ended(Buffer buffer, int status, Health health) {}
   }
 
   public static final Strike LOSS = new Strike.Drop(Errno.EHOSTUNREACH.status(), NamedTimes.NONE);

@@ -1,14 +1,13 @@
 package lnetlab.node.actor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import akka.actor.testkit.typed.Effect;
 import akka.actor.testkit.typed.javadsl.ActorTestKit;
 import akka.actor.testkit.typed.javadsl.BehaviorTestKit;
 import akka.actor.testkit.typed.javadsl.TestInbox;
 import akka.actor.testkit.typed.javadsl.TestProbe;
 import akka.actor.typed.ActorRef;
-import akka.actor.typed.PostStop;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -18,6 +17,10 @@ import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.Directory;
 import lnetlab.core.address.Nid;
+import lnetlab.core.state.State;
+import lnetlab.core.time.Action;
+import lnetlab.core.time.Event;
+import lnetlab.core.time.Hold;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.fabric.wire.RecordCodec;
@@ -25,45 +28,54 @@ import lnetlab.fabric.wire.Window;
 import lnetlab.host.NodeMessage;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
+import lnetlab.host.WindowedNode;
 import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.Build;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
-import lnetlab.lnd.EndpointPart;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.PartPort;
+import lnetlab.lnd.Ports;
+import lnetlab.lnd.RecordingPorts;
 import lnetlab.lnd.Release;
-import lnetlab.lnd.TransactionPart;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Link;
 import lnetlab.net.Links;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
-/** Each actor holds its own part, and passes the step to whoever has its next effect. */
+/** Each actor holds its own part, and answers each call with the calls that the part made. */
 class NodeActorsTest {
   private static final ActorTestKit KIT = ActorTestKit.create();
   private static final Directory DIRECTORY =
       Directory.of(List.of(List.of(Nid.parse("1@kfi")), List.of(Nid.parse("2@kfi"))));
-  private static final Step EMPTY =
-      new Step(new Effects.View(0, 1, 0, false, FailLoc.UNSET), null, null);
+  private static final WindowedNode.Moment MOMENT =
+      new WindowedNode.Moment(0, 1, 0, false, true, FailLoc.UNSET);
 
   private final TestInbox<NodeActor.Command> node = TestInbox.create();
-  private final TestInbox<InterfaceActor.Command> driver = TestInbox.create();
 
-  /** A transaction that counts its events, and reports each count as a timer. */
-  private record Count() implements TransactionPart.Opening {
-    @Override
-    public TransactionPart open() {
-      int[] seen = {0};
-      return (event, out) -> out.setTimer(0, ++seen[0]);
-    }
+  interface Counting extends PartPort {
+    void count();
+
+    @OneWay
+    void countQuietly();
   }
 
-  /** An endpoint that hands an event to its transaction 7. */
-  private record Hand(TransactionPart.Event event) implements EndpointPart.Opening {
+  /** A part that counts its calls, and reports a count as a timer. */
+  private static final class Counter implements Counting, State {
+    private final Ports ports;
+    private long seen;
+
+    Counter(Ports ports) {
+      this.ports = ports;
+    }
+
     @Override
-    public EndpointPart open() {
-      return (hand, out) -> out.toTransaction(0, 7, ((Hand) hand).event());
+    public void count() {
+      ports.node().setTimer(0, ++seen);
+    }
+
+    @Override
+    public void countQuietly() {
+      seen++;
     }
   }
 
@@ -72,40 +84,68 @@ class NodeActorsTest {
     KIT.shutdownTestKit();
   }
 
-  @Test
-  void aTransactionsActorKeepsItsRecordBetweenEvents() {
-    TestInbox<EndpointActor.Command> endpoint = TestInbox.create();
-    BehaviorTestKit<TransactionActor.Command> actor =
-        BehaviorTestKit.create(
-            TransactionActor.create(
-                7, new Route(0, 0, node.getRef(), driver.getRef(), endpoint.getRef())));
-    actor.run(new TransactionActor.Take(new Count(), EMPTY));
-    actor.run(new TransactionActor.Take(new Count(), EMPTY));
-    assertThat(node.getAllReceived())
-        .extracting(command -> ((NodeActor.Continue) command).step().forNode().event())
-        .containsExactly(new NodeEvent.SetTimer(0, 1), new NodeEvent.SetTimer(0, 2));
+  private static Call call(String method) throws NoSuchMethodException {
+    return new Call(
+        new Call.Callee(Call.Kind.TRANSACTION, 0, 0, 7), Counting.class.getMethod(method), null);
+  }
 
-    actor.signal(PostStop.instance());
-    endpoint.expectMessage(new EndpointActor.TransactionLost(7));
+  private List<Object> counts() {
+    return node.getAllReceived().stream()
+        .map(answer -> ((NodeActor.Answer) answer).calls().get(0).arguments()[1])
+        .toList();
   }
 
   @Test
-  void anEndpointStartsAndEndsItsTransactionsAndFailsTheNodeIfOneIsLost() {
+  void aTransactionsActorKeepsItsRecordUntilItsNumberIsUsedAgain() throws Exception {
+    BehaviorTestKit<TransactionActor.Command> actor =
+        BehaviorTestKit.create(TransactionActor.create(0, node.getRef()));
+
+    actor.run(new TransactionActor.Take(Counter::new, call("count"), MOMENT));
+    actor.run(new TransactionActor.Take(null, call("count"), MOMENT));
+    actor.run(new TransactionActor.Take(Counter::new, call("count"), MOMENT));
+
+    assertThat(counts()).containsExactly(1L, 2L, 1L);
+  }
+
+  @Test
+  void anEndpointAnswersAllButOneWayCalls() throws Exception {
     BehaviorTestKit<EndpointActor.Command> actor =
-        BehaviorTestKit.create(EndpointActor.create(0, 0, node.getRef(), driver.getRef()));
-    actor.run(new EndpointActor.Take(new Hand(new Count()), EMPTY));
-    String child = actor.expectEffectClass(Effect.Spawned.class).childName();
-    assertThat(node.hasMessages()).isFalse();
+        BehaviorTestKit.create(EndpointActor.create(0, Counter::new, node.getRef()));
 
-    actor.run(new EndpointActor.Take(new Hand(new TransactionPart.Close()), EMPTY));
-    assertThat(actor.<TransactionActor.Command>childInbox(child).getAllReceived())
-        .containsExactly(
-            new TransactionActor.Take(new Count(), EMPTY), TransactionActor.Close.INSTANCE);
-    node.expectMessage(new NodeActor.Continue(EMPTY));
+    actor.run(new EndpointActor.Take(call("countQuietly"), MOMENT));
+    actor.run(new EndpointActor.Take(call("count"), MOMENT));
 
-    actor.run(new EndpointActor.TransactionLost(3));
-    node.expectMessage(
-        new NodeActor.Broken("the actor of transaction 3 stopped while the transaction was live"));
+    assertThat(counts()).containsExactly(2L);
+  }
+
+  @Test
+  void anEndpointStartsItsTransactionsActorsAndFailsTheNodeIfOneIsLost() throws Exception {
+    BehaviorTestKit<EndpointActor.Command> actor =
+        BehaviorTestKit.create(EndpointActor.create(0, Counter::new, node.getRef()));
+
+    actor.run(new EndpointActor.Spawn(call("count").callee()));
+    assertThat(((NodeActor.Spawned) node.receiveMessage()).actor().path().name())
+        .isEqualTo("transaction-7");
+
+    actor.run(new EndpointActor.TransactionLost(7));
+    node.expectMessage(new NodeActor.Broken("the actor of transaction 7 stopped"));
+  }
+
+  @Test
+  void anUnknownEventIsAnError() {
+    WindowedNode window = new WindowedNode(ni -> new RecordingPorts());
+    Event strange = Event.onNode(0, 0, 0, Hold.NONE, new Action() {});
+
+    assertThatThrownBy(
+            () ->
+                window.run(
+                    new Window.Work(
+                        1,
+                        List.of(
+                            new NodeMessage.Boot(
+                                planOfOneGet(), 0, 0, new long[0], NamedTimes.EMPTY, true)),
+                        List.of(strange))))
+        .hasMessageContaining("no event like");
   }
 
   /** With no fabric, the hello is never answered, and the GET's futile replays go to sleep. */
@@ -121,7 +161,8 @@ class NodeActorsTest {
         };
     Window.Worked first =
         window.apply(
-            Time.SECOND, new NodeMessage.Boot(planOfOneGet(), 0, 0, new long[0], NamedTimes.of(0)));
+            Time.SECOND,
+            new NodeMessage.Boot(planOfOneGet(), 0, 0, new long[0], NamedTimes.of(0), true));
     Window.Worked second = window.apply(0L, new NodeMessage.Inspect());
 
     assertThat(first.transits()).hasSize(1);

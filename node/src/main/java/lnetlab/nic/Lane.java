@@ -1,4 +1,4 @@
-package lnetlab.lnd;
+package lnetlab.nic;
 
 import java.util.TreeMap;
 import lnetlab.core.state.PointInTime;

@@ -1,4 +1,4 @@
-package lnetlab.lnd;
+package lnetlab.nic;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,26 +9,32 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
+import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Hold;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
-import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.HostFault;
 import lnetlab.kernel.Kernel;
+import lnetlab.lnd.ChannelEvent;
+import lnetlab.lnd.Transport;
 import lnetlab.net.Delivery;
 import lnetlab.net.Packet;
 import lnetlab.net.PacketFact;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Segment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The connections of one NIC, which it keeps ordered and reliable over a fabric that is neither.
  */
 final class Channels implements State {
   private final Nic.Plan plan;
+  private final Kernel kernel;
+  private final Nic.Memory memory;
   private final Long2ObjectOpenHashMap<Channel> open = new Long2ObjectOpenHashMap<>(2);
 
   /** A queue, since a pause can change the order of the events that poll it. */
@@ -37,94 +43,85 @@ final class Channels implements State {
   private final Transport transport;
   private boolean listening;
 
-  Channels(Nic.Plan plan, Transport transport) {
+  Channels(Nic.Plan plan, Transport transport, Kernel kernel, Nic.Memory memory) {
+    this.kernel = kernel;
+    this.memory = memory;
     this.plan = plan;
     this.transport = transport;
   }
 
-  void take(ChannelCommand command, Nic nic, Kernel kernel, BufferOwner memory) {
-    if (command instanceof ChannelCommand.Transmit transmit) {
-      transmit(transmit, nic, kernel, memory);
-    } else if (command instanceof ChannelCommand.Register register) {
-      Channel channel = open.get(register.channel());
-      if (channel != null) {
-        channel.regions.add(
-            new Channel.Region(register.context(), register.key(), register.buffer()));
-        kernel.note(
-            new NicFact.ReceivePosted(
-                ni(),
-                register.context(),
-                channel.remote,
-                0,
-                register.key(),
-                register.buffer().op()));
-      }
-    } else if (command instanceof ChannelCommand.Withdraw withdraw) {
-      Channel channel = open.get(withdraw.channel());
-      Channel.Region region = channel == null ? null : channel.takeRegion(withdraw.key());
-      if (region != null) {
-        noteWithdrawn(region, Errno.ECANCELED.status(), kernel);
-      }
-    } else if (command instanceof ChannelCommand.Open opening) {
-      open.put(opening.channel(), new Channel(opening.channel(), opening.peer(), opening.remote()));
-    } else if (command instanceof ChannelCommand.Close close) {
-      close(close, nic, kernel);
-    } else if (command instanceof ChannelCommand.Listen listen) {
-      listening = listen.on();
+  void listen(boolean on) {
+    listening = on;
+  }
+
+  void open(long id, Nid peer, InterfaceId remote) {
+    open.put(id, new Channel(id, peer, remote));
+  }
+
+  void register(long id, Channel.Region region) {
+    Channel channel = open.get(id);
+    if (channel != null) {
+      channel.regions.add(region);
+      kernel.note(
+          new NicFact.ReceivePosted(
+              ni(), region.context(), channel.remote, 0, region.key(), region.buffer().op()));
     }
   }
 
-  private void transmit(
-      ChannelCommand.Transmit command, Nic nic, Kernel kernel, BufferOwner memory) {
-    Channel channel = open.get(command.channel());
+  void withdraw(long id, int key) {
+    Channel channel = open.get(id);
+    Channel.Region region = channel == null ? null : channel.takeRegion(key);
+    if (region != null) {
+      noteWithdrawn(region, Errno.ECANCELED.status());
+    }
+  }
+
+  void transmit(long id, int number, Packet given, @Nullable Buffer buffer, Nic nic) {
+    Channel channel = open.get(id);
     if (channel == null) {
       return;
     }
-    Lane lane = channel.lane(command.lane());
+    Lane lane = channel.lane(number);
     int sequence = lane.nextOut++;
-    Buffer buffer = command.buffer();
     Packet packet =
-        command
-            .packet()
-            .in(
-                new Segment(Segment.otherEnd(channel.id), command.lane(), sequence),
-                buffer == null ? null : memory.read(buffer));
-    nic.notePosted(packet, kernel);
+        given.in(
+            new Segment(Segment.otherEnd(id), number, sequence),
+            buffer == null ? null : memory.read(buffer));
+    nic.notePosted(packet);
     if (lane.stalled.isEmpty()) {
       lane.flying.put(sequence, packet);
-      nic.send(packet, kernel);
+      nic.send(packet);
     } else {
       lane.stalled.put(sequence, packet);
     }
   }
 
-  private void close(ChannelCommand.Close command, Nic nic, Kernel kernel) {
-    Channel channel = open.get(command.channel());
+  void close(long id, @Nullable Packet farewell, Nic nic) {
+    Channel channel = open.get(id);
     if (channel == null) {
       return;
     }
-    remove(channel, Errno.ECANCELED.status(), kernel);
-    if (command.farewell() != null) {
+    remove(channel, Errno.ECANCELED.status());
+    if (farewell != null) {
       Packet packet =
-          command.farewell().in(new Segment(Segment.otherEnd(channel.id), 0, Segment.RESET), null);
-      nic.notePosted(packet, kernel);
-      nic.send(packet, kernel);
+          farewell.in(new Segment(Segment.otherEnd(channel.id), 0, Segment.RESET), null);
+      nic.notePosted(packet);
+      nic.send(packet);
     }
   }
 
-  void onArrival(
-      Delivery.Arrival arrival, Segment segment, Nic nic, Kernel kernel, BufferOwner memory) {
+  void onArrival(Delivery.Arrival arrival, Segment segment, Nic nic) {
     if (segment.sequence() != Segment.RESET) {
-      answer(arrival, segment, nic, kernel);
+      answer(arrival, segment, nic);
     }
     if (arrival.completion().isNone()) {
-      admit(arrival.packet(), nic, kernel, memory);
+      admit(arrival.packet(), nic);
     } else {
       kernel.after(0, arrival.completion(), new Nic.Held(ni(), arrival.packet()));
     }
   }
 
-  private void answer(Delivery.Arrival arrival, Segment segment, Nic nic, Kernel kernel) {
+  private void answer(Delivery.Arrival arrival, Segment segment, Nic nic) {
     Packet packet = arrival.packet();
     PacketKind.Purpose purpose = packet.kind().purpose();
     if (purpose == PacketKind.Purpose.GREETING) {
@@ -134,18 +131,18 @@ final class Channels implements State {
             segment.channel(),
             new Channel(segment.channel(), kernel.directory().nidOf(packet.from()), packet.from()));
       } else {
-        nic.acknowledge(packet, Errno.ECONNREFUSED.status(), null, kernel);
+        nic.acknowledge(packet, Errno.ECONNREFUSED.status(), null);
       }
     } else if (open.containsKey(segment.channel())) {
-      nic.acknowledge(packet, 0, null, kernel);
+      nic.acknowledge(packet, 0, null);
     } else if (transport.resetsStrangers() || purpose == PacketKind.Purpose.GREETING_ANSWER) {
-      nic.acknowledge(packet, Errno.ECONNRESET.status(), null, kernel);
+      nic.acknowledge(packet, Errno.ECONNRESET.status(), null);
     } else {
       Nic.refuse(arrival, false, kernel);
     }
   }
 
-  void admit(Packet packet, Nic nic, Kernel kernel, BufferOwner memory) {
+  void admit(Packet packet, Nic nic) {
     Segment segment = requireNonNull(packet.segment());
     Channel channel = open.get(segment.channel());
     if (channel == null) {
@@ -155,7 +152,7 @@ final class Channels implements State {
       kernel.note(
           new NicFact.PacketArrived(
               ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
-      breakOff(channel, Errno.ECONNRESET.status(), kernel);
+      breakOff(channel, Errno.ECONNRESET.status());
       return;
     }
     Lane lane = channel.lane(segment.lane());
@@ -165,7 +162,7 @@ final class Channels implements State {
     if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER && !channel.isAnswered()) {
       lane.flying.remove(0);
       lane.nextAcknowledged = 1;
-      resume(lane, nic, kernel);
+      resume(lane, nic);
     }
     // No lane may overtake the handshake, which is in the first.
     for (int number = 0;
@@ -173,18 +170,17 @@ final class Channels implements State {
         number++) {
       Lane each = channel.lanes[number];
       while (each != null && each.early.containsKey(each.nextIn)) {
-        deliver(channel, number, requireNonNull(each.early.remove(each.nextIn++)), kernel, memory);
+        deliver(channel, number, requireNonNull(each.early.remove(each.nextIn++)));
       }
     }
   }
 
-  private void deliver(
-      Channel channel, int lane, Packet packet, Kernel kernel, BufferOwner memory) {
+  private void deliver(Channel channel, int lane, Packet packet) {
     if (!packet.kind().isTagged()) {
       kernel.note(
           new NicFact.PacketArrived(
               ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
-      raise(new ChannelEvent.Delivered(channel.id, channel.peer, lane, packet), kernel);
+      raise(new ChannelEvent.Delivered(channel.id, channel.peer, lane, packet));
       return;
     }
     Channel.Region region =
@@ -204,7 +200,7 @@ final class Channels implements State {
     memory.write(region.buffer(), requireNonNull(packet.data()));
   }
 
-  void onReceipt(Segment segment, int status, Nic nic, Kernel kernel) {
+  void onReceipt(Segment segment, int status, Nic nic) {
     Channel channel = open.get(Segment.otherEnd(segment.channel()));
     if (channel == null) {
       return;
@@ -214,37 +210,36 @@ final class Channels implements State {
     if (status == Segment.LOST) {
       lane.stalled.put(segment.sequence(), packet);
       lane.stalledSince = Math.min(lane.stalledSince, kernel.now());
-      retryLater(channel, segment.lane(), kernel);
+      retryLater(channel, segment.lane());
     } else if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER
         && packet.status() != 0) {
       open.remove(channel.id);
     } else if (status != 0) {
-      breakOff(channel, status, kernel);
+      breakOff(channel, status);
     } else {
       lane.acknowledged.put(segment.sequence(), packet);
       while (lane.acknowledged.containsKey(lane.nextAcknowledged)) {
         Packet next = requireNonNull(lane.acknowledged.remove(lane.nextAcknowledged++));
-        raise(
-            new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), next), kernel);
+        raise(new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), next));
       }
-      resume(lane, nic, kernel);
+      resume(lane, nic);
     }
   }
 
-  private static void resume(Lane lane, Nic nic, Kernel kernel) {
+  private static void resume(Lane lane, Nic nic) {
     lane.stalledSince = Time.NEVER;
     while (!lane.stalled.isEmpty()) {
-      sendFirstStalled(lane, nic, kernel);
+      sendFirstStalled(lane, nic);
     }
   }
 
-  private static void sendFirstStalled(Lane lane, Nic nic, Kernel kernel) {
+  private static void sendFirstStalled(Lane lane, Nic nic) {
     Map.Entry<Integer, Packet> first = lane.stalled.pollFirstEntry();
     lane.flying.put(first.getKey(), first.getValue());
-    nic.send(first.getValue(), kernel);
+    nic.send(first.getValue());
   }
 
-  private void retryLater(Channel channel, int number, Kernel kernel) {
+  private void retryLater(Channel channel, int number) {
     Lane lane = channel.lane(number);
     if (!lane.retrying) {
       lane.retrying = true;
@@ -270,7 +265,7 @@ final class Channels implements State {
     return !Segment.isAccepting(channel.id) && !channel.isAnswered();
   }
 
-  void onRetryDue(Nic.RetryDue due, Nic nic, Kernel kernel) {
+  void onRetryDue(Nic.RetryDue due, Nic nic) {
     Channel channel = open.get(due.channel());
     if (channel == null) {
       return;
@@ -281,19 +276,19 @@ final class Channels implements State {
       return;
     }
     if (kernel.now() - lane.stalledSince < patience(channel)) {
-      sendFirstStalled(lane, nic, kernel);
+      sendFirstStalled(lane, nic);
     } else {
       Packet packet = lane.stalled.firstEntry().getValue();
       int status = (isGreeting(channel) ? Errno.EHOSTUNREACH : Errno.ETIMEDOUT).status();
       kernel.note(
           new PacketFact.PacketAbandoned(
               packet.kind(), packet.from(), packet.to(), packet.op(), status));
-      breakOff(channel, status, kernel);
+      breakOff(channel, status);
     }
   }
 
   /** An error on a registered buffer takes its whole connection down. */
-  void failRegions(HostFault.ReceiveError fault, Kernel kernel) {
+  void failRegions(HostFault.ReceiveError fault) {
     for (long id : open.keySet().longStream().sorted().toArray()) {
       Channel channel = open.get(id);
       Optional<OpId> struck =
@@ -303,28 +298,28 @@ final class Channels implements State {
               .findFirst();
       if (struck.isPresent()) {
         kernel.note(new FaultFired(fault.number(), struck.get()));
-        breakOff(channel, fault.status(), kernel);
+        breakOff(channel, fault.status());
       }
     }
   }
 
-  private void breakOff(Channel channel, int status, Kernel kernel) {
-    remove(channel, status, kernel);
-    raise(new ChannelEvent.Broken(channel.id, channel.peer, status), kernel);
+  private void breakOff(Channel channel, int status) {
+    remove(channel, status);
+    raise(new ChannelEvent.Broken(channel.id, channel.peer, status));
   }
 
-  private void remove(Channel channel, int status, Kernel kernel) {
+  private void remove(Channel channel, int status) {
     open.remove(channel.id);
-    channel.regions.forEach(region -> noteWithdrawn(region, status, kernel));
+    channel.regions.forEach(region -> noteWithdrawn(region, status));
   }
 
-  private void noteWithdrawn(Channel.Region region, int status, Kernel kernel) {
+  private void noteWithdrawn(Channel.Region region, int status) {
     kernel.note(
         new NicFact.ReceiveWithdrawn(
             ni(), region.context(), region.key(), status, region.buffer().op()));
   }
 
-  private void raise(ChannelEvent event, Kernel kernel) {
+  private void raise(ChannelEvent event) {
     completions.add(event);
     kernel.queueWork(Hold.NONE, new Nic.Poll(ni()));
   }

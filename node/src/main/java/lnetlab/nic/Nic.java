@@ -1,4 +1,4 @@
-package lnetlab.lnd;
+package lnetlab.nic;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
+import lnetlab.core.address.Nid;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.Constant;
 import lnetlab.core.state.PointInTime;
@@ -14,9 +15,14 @@ import lnetlab.core.state.State;
 import lnetlab.core.time.Action;
 import lnetlab.core.time.Hold;
 import lnetlab.kernel.Buffer;
-import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.HostFault;
 import lnetlab.kernel.Kernel;
+import lnetlab.lnd.Completion;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.DriverWork;
+import lnetlab.lnd.NicPort;
+import lnetlab.lnd.TaggedReceive;
+import lnetlab.lnd.Transport;
 import lnetlab.net.Content;
 import lnetlab.net.Delivery;
 import lnetlab.net.Link;
@@ -28,7 +34,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The NIC of one interface. If its driver offloads, it goes on working while the host is paused.
  */
-public final class Nic implements State {
+public final class Nic implements State, NicPort {
+  /** The host's buffers, as the NIC reads and writes them. */
+  public interface Memory extends Constant {
+    Content read(Buffer buffer);
+
+    void write(Buffer buffer, Content content);
+  }
+
   /** Something that the NIC at this position has put off. */
   public sealed interface Due extends Action {
     int ni();
@@ -53,6 +66,8 @@ public final class Nic implements State {
   private record Read(int context, Buffer sink) {}
 
   private final Plan plan;
+  private final Kernel kernel;
+  private final Memory memory;
 
   // Responses come roughly in the order of their posts, so a scan ends near the front.
   private final List<TaggedReceive> receives = new ArrayList<>();
@@ -67,29 +82,60 @@ public final class Nic implements State {
   /** The packets outside any connection whose fate it has yet to hear. */
   private int unanswered;
 
-  public Nic(Plan plan) {
+  public Nic(Plan plan, Kernel kernel, Memory memory) {
     this.plan = plan;
+    this.kernel = kernel;
+    this.memory = memory;
     buffers = new ReceiveBuffers[plan.endpoints()];
   }
 
-  public void take(NicCommand command, Kernel kernel, BufferOwner memory) {
-    if (command instanceof NicCommand.Post post) {
-      post(post.packet(), post.buffer(), kernel, memory);
-    } else if (command instanceof ChannelCommand connected) {
-      if (channels == null) {
-        channels = new Channels(plan, ((ChannelCommand.Listen) connected).transport());
-      }
-      channels.take(connected, this, kernel, memory);
-    } else if (command instanceof NicCommand.Cancel cancel) {
-      cancel(cancel.context(), kernel);
-    } else if (command instanceof NicCommand.RepostBuffer repost) {
-      requireNonNull(buffers[repost.endpoint()]).post(repost.buffer());
-    } else if (command instanceof NicCommand.ProvideBuffers provided) {
-      buffers[provided.endpoint()] = new ReceiveBuffers(provided.size());
-    }
+  @Override
+  public void provideBuffers(int endpoint, int size) {
+    buffers[endpoint] = new ReceiveBuffers(size);
   }
 
-  private void post(Packet given, @Nullable Buffer buffer, Kernel kernel, BufferOwner memory) {
+  @Override
+  public void repostBuffer(int endpoint, int buffer) {
+    requireNonNull(buffers[endpoint]).post(buffer);
+  }
+
+  @Override
+  public void listen(Transport transport, boolean on) {
+    channels = channels == null ? new Channels(plan, transport, kernel, memory) : channels;
+    channels.listen(on);
+  }
+
+  @Override
+  public void open(long channel, Nid peer, InterfaceId remote) {
+    channels().open(channel, peer, remote);
+  }
+
+  @Override
+  public void transmit(long channel, int lane, Packet packet, @Nullable Buffer buffer) {
+    channels().transmit(channel, lane, packet, buffer, this);
+  }
+
+  @Override
+  public void register(long channel, int context, int key, Buffer buffer) {
+    channels().register(channel, new Channel.Region(context, key, buffer));
+  }
+
+  @Override
+  public void withdraw(long channel, int key) {
+    channels().withdraw(channel, key);
+  }
+
+  @Override
+  public void close(long channel, @Nullable Packet farewell) {
+    channels().close(channel, farewell, this);
+  }
+
+  private Channels channels() {
+    return requireNonNull(channels);
+  }
+
+  @Override
+  public void post(Packet given, @Nullable Buffer buffer) {
     Packet packet = given;
     if (buffer != null && given.kind().isRead()) {
       reads.add(new Read(given.context(), buffer));
@@ -97,11 +143,11 @@ public final class Nic implements State {
       packet = given.withData(memory.read(buffer));
     }
     unanswered++;
-    notePosted(packet, kernel);
-    send(packet, kernel);
+    notePosted(packet);
+    send(packet);
   }
 
-  void notePosted(Packet packet, Kernel kernel) {
+  void notePosted(Packet packet) {
     kernel.note(
         new NicFact.PacketPosted(
             ni(),
@@ -114,7 +160,7 @@ public final class Nic implements State {
             packet.op()));
   }
 
-  void send(Packet packet, Kernel kernel) {
+  void send(Packet packet) {
     // The sender's own port gives up on a packet for a NID that nobody has.
     kernel.toPort(
         packet.to().exists() ? packet.to().node() : kernel.node(),
@@ -122,7 +168,8 @@ public final class Nic implements State {
         new Transit.Send(packet));
   }
 
-  public void postReceive(TaggedReceive receive, Kernel kernel) {
+  @Override
+  public void postReceive(TaggedReceive receive) {
     receives.add(receive);
     kernel.note(
         new NicFact.ReceivePosted(
@@ -134,7 +181,8 @@ public final class Nic implements State {
             receive.buffer().op()));
   }
 
-  private void cancel(int context, Kernel kernel) {
+  @Override
+  public void cancel(int context) {
     kernel.note(new NicFact.CancelRequested(ni(), context));
     for (int i = 0; i < receives.size(); i++) {
       if (receives.get(i).context() == context) {
@@ -156,13 +204,13 @@ public final class Nic implements State {
     return ni >= 0 && !nics[ni].plan.driver().offloads();
   }
 
-  public void onDue(Due due, Kernel kernel, BufferOwner memory) {
+  public void onDue(Due due) {
     if (due instanceof CancelDue cancel) {
-      onCancelDue(cancel, kernel);
+      onCancelDue(cancel);
     } else if (due instanceof RetryDue retry) {
-      requireNonNull(channels).onRetryDue(retry, this, kernel);
+      channels().onRetryDue(retry, this);
     } else if (due instanceof Held held) {
-      requireNonNull(channels).admit(held.packet(), this, kernel, memory);
+      channels().admit(held.packet(), this);
     }
   }
 
@@ -171,87 +219,83 @@ public final class Nic implements State {
   }
 
   public Completion poll() {
-    return requireNonNull(channels).poll();
+    return channels().poll();
   }
 
   /**
    * If a packet beat the cancel, a new receive may have the same context, but not the same mark.
    */
-  private void onCancelDue(CancelDue cancel, Kernel kernel) {
+  private void onCancelDue(CancelDue cancel) {
     for (int i = 0; i < receives.size(); i++) {
       if (receives.get(i).context() == cancel.context()
           && receives.get(i).cancelAt() == kernel.now()) {
-        withdraw(receives.remove(i), Errno.ECANCELED.status(), kernel);
+        takeBack(receives.remove(i), Errno.ECANCELED.status());
         return;
       }
     }
   }
 
-  public void failReceives(HostFault.ReceiveError fault, Kernel kernel) {
+  public void failReceives(HostFault.ReceiveError fault) {
     if (channels != null) {
-      channels.failRegions(fault, kernel);
+      channels.failRegions(fault);
     }
     for (TaggedReceive receive : List.copyOf(receives)) {
       if (fault.op().selects(receive.buffer().op())) {
         receives.remove(receive);
         kernel.note(new FaultFired(fault.number(), receive.buffer().op()));
-        withdraw(receive, fault.status(), kernel);
+        takeBack(receive, fault.status());
       }
     }
   }
 
-  private void withdraw(TaggedReceive receive, int status, Kernel kernel) {
+  private void takeBack(TaggedReceive receive, int status) {
     kernel.note(
         new NicFact.ReceiveWithdrawn(
             ni(), receive.context(), receive.tag(), status, receive.buffer().op()));
     boolean cancelled = status == Errno.ECANCELED.status();
     Completion.Kind kind =
         cancelled ? Completion.Kind.RECEIVE_CANCELLED : Completion.Kind.RECEIVE_FAILED;
-    raise(
-        new Completion.Done(kind, receive.context(), cancelled ? 0 : status, false),
-        Hold.NONE,
-        kernel);
+    raise(new Completion.Done(kind, receive.context(), cancelled ? 0 : status, false), Hold.NONE);
   }
 
-  public void onArrival(Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+  public void onArrival(Delivery.Arrival arrival) {
     Packet packet = arrival.packet();
     if (packet.segment() != null) {
       if (channels == null) {
         refuse(arrival, false, kernel);
       } else {
-        channels.onArrival(arrival, packet.segment(), this, kernel, memory);
+        channels.onArrival(arrival, packet.segment(), this);
       }
       return;
     }
     if (packet.kind().isTagged()) {
-      match(arrival, kernel, memory);
+      match(arrival);
       return;
     }
     ReceiveBuffers posted = buffers[packet.endpoint()];
-    ReceiveBuffers.Share share = posted == null ? null : posted.take(packet.size());
+    Completion.Share share = posted == null ? null : posted.take(packet.size());
     if (posted != null && share == null) {
       refuse(arrival, false, kernel);
     } else {
       kernel.note(
           new NicFact.PacketArrived(
               ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
-      raise(new Completion.Received(packet, share), arrival.completion(), kernel);
-      acknowledge(packet, 0, null, kernel);
+      raise(new Completion.Received(packet, share), arrival.completion());
+      acknowledge(packet, 0, null);
     }
   }
 
-  private void match(Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+  private void match(Delivery.Arrival arrival) {
     for (int i = 0; i < receives.size(); i++) {
       if (receives.get(i).matches(arrival.packet())) {
-        serve(receives.remove(i), arrival, kernel, memory);
+        serve(receives.remove(i), arrival);
         return;
       }
     }
     refuse(arrival, true, kernel);
   }
 
-  private void serve(
-      TaggedReceive receive, Delivery.Arrival arrival, Kernel kernel, BufferOwner memory) {
+  private void serve(TaggedReceive receive, Delivery.Arrival arrival) {
     Packet packet = arrival.packet();
     Buffer buffer = receive.buffer();
     kernel.note(
@@ -271,42 +315,40 @@ public final class Nic implements State {
     raise(
         new Completion.Done(
             Completion.Kind.TAGGED_RECEIVE, receive.context(), packet.status(), false),
-        arrival.completion(),
-        kernel);
-    acknowledge(packet, 0, packet.kind().isRead() ? memory.read(buffer) : null, kernel);
+        arrival.completion());
+    acknowledge(packet, 0, packet.kind().isRead() ? memory.read(buffer) : null);
   }
 
   public static void refuse(Delivery.Arrival arrival, boolean unmatched, Kernel kernel) {
     kernel.toPort(kernel.node(), kernel.now(), new Transit.Refusal(arrival, unmatched));
   }
 
-  void acknowledge(Packet packet, int status, @Nullable Content data, Kernel kernel) {
+  void acknowledge(Packet packet, int status, @Nullable Content data) {
     long departure = departure(packet.from(), data == null ? 0 : data.size(), kernel.now());
     kernel.toPort(
         packet.from().node(), departure, new Transit.Ack(packet.withData(null), status, data));
   }
 
-  public void onReceipt(Delivery.Receipt receipt, Kernel kernel, BufferOwner memory) {
+  public void onReceipt(Delivery.Receipt receipt) {
     if (receipt.boot() != kernel.boot()) {
       return;
     }
     if (receipt.segment() != null) {
-      requireNonNull(channels).onReceipt(receipt.segment(), receipt.status(), this, kernel);
+      channels().onReceipt(receipt.segment(), receipt.status(), this);
       return;
     }
     unanswered--;
     if (receipt.kind().isRead()) {
-      finishRead(receipt, memory);
+      finishRead(receipt);
     }
     Completion.Kind kind =
         receipt.kind().isTagged() ? Completion.Kind.TAGGED_SEND : Completion.Kind.SEND;
     raise(
         new Completion.Done(kind, receipt.context(), receipt.status(), false),
-        receipt.completion(),
-        kernel);
+        receipt.completion());
   }
 
-  private void finishRead(Delivery.Receipt receipt, BufferOwner memory) {
+  private void finishRead(Delivery.Receipt receipt) {
     int index = 0;
     while (reads.get(index).context() != receipt.context()) {
       index++;
@@ -317,7 +359,7 @@ public final class Nic implements State {
     }
   }
 
-  private void raise(Completion completion, Hold hold, Kernel kernel) {
+  private void raise(Completion completion, Hold hold) {
     kernel.queueWork(hold, new DriverWork(ni(), completion));
   }
 

@@ -1,4 +1,4 @@
-package lnetlab.lnd;
+package lnetlab.nic;
 
 import java.util.ArrayList;
 import java.util.List;

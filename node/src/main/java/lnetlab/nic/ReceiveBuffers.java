@@ -1,6 +1,7 @@
-package lnetlab.lnd;
+package lnetlab.nic;
 
 import lnetlab.core.state.State;
+import lnetlab.lnd.Completion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class ReceiveBuffers implements State {
   public static final int COUNT = 8;
   private static final int LARGEST_MESSAGE = 4096;
-
-  /** A message's share of a buffer. The last one has all the rest, so the shares add up. */
-  public record Share(int buffer, int bytes) {}
 
   private final int size;
   private int posted = (1 << COUNT) - 1;
@@ -33,16 +31,16 @@ public final class ReceiveBuffers implements State {
   }
 
   /** Finds room for a message, or gives null if no buffer is posted. */
-  @Nullable Share take(int bytes) {
+  Completion.@Nullable Share take(int bytes) {
     if (posted == 0) {
       return null;
     }
     current = used == 0 ? Integer.numberOfTrailingZeros(posted) : current;
     if (size - used - bytes >= LARGEST_MESSAGE) {
       used += bytes;
-      return new Share(current, bytes);
+      return new Completion.Share(current, bytes);
     }
-    Share rest = new Share(current, size - used);
+    Completion.Share rest = new Completion.Share(current, size - used);
     posted &= ~(1 << current);
     used = 0;
     return rest;

@@ -1,9 +1,11 @@
-package lnetlab.lnd;
+package lnetlab.nic;
 
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.SkipsZero;
+import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.OpEvent;
 import lnetlab.net.PacketKind;
 import org.jspecify.annotations.Nullable;
 

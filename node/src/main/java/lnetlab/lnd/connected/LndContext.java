@@ -2,22 +2,27 @@ package lnetlab.lnd.connected;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
+import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Fact;
+import lnetlab.core.state.Cache;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Slots;
-import lnetlab.lnd.ChannelCommand;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.DriverView;
-import lnetlab.lnd.Effects;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.NodeEvent;
+import lnetlab.lnd.LnetPort;
+import lnetlab.lnd.NicPort;
+import lnetlab.lnd.NodePort;
+import lnetlab.lnd.Ports;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
@@ -26,7 +31,7 @@ import lnetlab.net.Segment;
 import org.jspecify.annotations.Nullable;
 
 /** What the neighbours of one interface share, and their way to its NIC and to LNet. */
-public final class Station implements State {
+public final class LndContext implements State {
   public static final long NO_CHANNEL = -1;
 
   private static final int SCANS_IN_A_TIMEOUT = 4;
@@ -37,16 +42,20 @@ public final class Station implements State {
   private final InterfacePlan plan;
   private final Slots<Transfer> transfers = new Slots<>();
 
+  private final Ports ports;
+
   /**
-   * What LNet is to hear. It can answer at once, so it hears only after the step's other effects.
+   * What LNet is to hear. It can answer at once, so it hears only when the driver has done the
+   * rest.
    */
-  private final List<NodeEvent> news = new ArrayList<>(0);
+  @Cache private @Nullable List<Consumer<LnetPort>> news;
 
   private Tunables tunables;
   private int starts;
   private int connects;
 
-  Station(InterfacePlan plan) {
+  LndContext(InterfacePlan plan, Ports ports) {
+    this.ports = ports;
     this.plan = plan;
     tunables = plan.tunables();
   }
@@ -63,6 +72,26 @@ public final class Station implements State {
 
   void tune(Tunables changed) {
     tunables = changed;
+  }
+
+  public long now() {
+    return ports.now();
+  }
+
+  public void note(Fact fact) {
+    ports.note(fact);
+  }
+
+  public boolean wantsDetail() {
+    return ports.wantsDetail();
+  }
+
+  public NicPort nic() {
+    return ports.nic();
+  }
+
+  NodePort node() {
+    return ports.node();
   }
 
   public InterfacePlan plan() {
@@ -87,12 +116,12 @@ public final class Station implements State {
   }
 
   /** The real drivers count from the whole second. */
-  public static long secondsFromNow(long seconds, Effects out) {
-    return (out.seconds() + seconds) * Time.SECOND;
+  public long secondsFromNow(long seconds) {
+    return (ports.seconds() + seconds) * Time.SECOND;
   }
 
-  public long deadline(Effects out) {
-    return secondsFromNow(tunables.timeoutSeconds(), out);
+  public long deadline() {
+    return secondsFromNow(tunables.timeoutSeconds());
   }
 
   public long scanInterval() {
@@ -112,24 +141,23 @@ public final class Station implements State {
   /**
    * When the first keepalive from now on is due, if each one since the last traffic was answered.
    */
-  public long nextKeepalive(long lastTraffic, long silence, Nid peer, Effects out) {
+  public long nextKeepalive(long lastTraffic, long silence, Nid peer) {
     long first = scanAfter(lastTraffic + silence, peer);
     long period = silence + Math.floorMod(-silence, scanInterval());
-    return first >= out.now() ? first : out.now() + Math.floorMod(first - out.now(), period);
+    return first >= ports.now() ? first : ports.now() + Math.floorMod(first - ports.now(), period);
   }
 
   /** Opens a channel that no interface has had before. */
-  public long open(Nid peer, InterfaceId remote, Effects out) {
+  public long open(Nid peer, InterfaceId remote) {
     long channel =
         ((long) plan.id().bits() << 40 | (plan.boot() & 0xFFFFL) << 24 | (connects++ & 0xFF_FFFF))
             << 1;
-    out.toNode(new ChannelCommand.Open(channel, peer, remote));
+    ports.nic().open(channel, peer, remote);
     return channel;
   }
 
   /** A packet that belongs to no transfer and carries no data. */
-  public Packet control(
-      PacketKind kind, InterfaceId to, int status, OpId op, @Nullable Body body, Effects out) {
+  public Packet control(PacketKind kind, InterfaceId to, int status, OpId op, @Nullable Body body) {
     return new Packet(
         kind,
         plan.id(),
@@ -138,7 +166,7 @@ public final class Station implements State {
         0,
         plan.boot(),
         DriverFact.NO_TRANSACTION,
-        out.now(),
+        ports.now(),
         0,
         status,
         op,
@@ -148,13 +176,7 @@ public final class Station implements State {
 
   /** A packet of a transfer, with this many bytes of data. */
   public Packet packet(
-      PacketKind kind,
-      InterfaceId to,
-      int tn,
-      int key,
-      int size,
-      @Nullable Body body,
-      Effects out) {
+      PacketKind kind, InterfaceId to, int tn, int key, int size, @Nullable Body body) {
     return new Packet(
         kind,
         plan.id(),
@@ -163,7 +185,7 @@ public final class Station implements State {
         key,
         plan.boot(),
         tn,
-        out.now(),
+        ports.now(),
         size,
         0,
         transfers.get(tn).op(),
@@ -172,29 +194,29 @@ public final class Station implements State {
   }
 
   /** Gives a number to a message that LNet wants sent. */
-  public int beginSend(
-      LnetMessage message, InterfaceId remote, String title, boolean bulk, Effects out) {
+  public int beginSend(LnetMessage message, InterfaceId remote, String title, boolean bulk) {
     Transfer transfer =
         new Transfer(keyOf(message.hop(), NO_CHANNEL), message.hop(), true, title, message.op());
-    return begin(transfer, remote, message.envelope(), bulk, out);
+    return begin(transfer, remote, message.envelope(), bulk);
   }
 
   /** Gives a number to a message that has come, and hands it to LNet. */
   public int beginReceive(
-      ChannelEvent.Delivered from, Envelope envelope, String title, boolean bulk, Effects out) {
+      ChannelEvent.Delivered from, Envelope envelope, String title, boolean bulk) {
     Packet packet = from.packet();
     Transfer transfer =
         new Transfer(keyOf(from.peer(), from.channel()), from.peer(), false, title, packet.op());
-    int tn = begin(transfer, packet.from(), envelope, bulk, out);
-    news.add(new NodeEvent.Arrived(tn, envelope, from.peer(), 0, packet.op(), packet.data()));
+    int tn = begin(transfer, packet.from(), envelope, bulk);
+    LnetPort.Incoming message =
+        new LnetPort.Incoming(tn, envelope, from.peer(), 0, packet.op(), packet.data());
+    later(lnet -> lnet.arrived(message));
     return tn;
   }
 
-  private int begin(
-      Transfer transfer, InterfaceId remote, Envelope envelope, boolean bulk, Effects out) {
+  private int begin(Transfer transfer, InterfaceId remote, Envelope envelope, boolean bulk) {
     int tn = transfers.nextNumber();
     transfers.add(transfer);
-    out.note(
+    ports.note(
         new TransferFact.Began(
             ni(),
             tn,
@@ -209,38 +231,54 @@ public final class Station implements State {
   }
 
   /** Gives a message back to LNet, whichever way it was going. */
-  public void end(int tn, LnetMessage message, int status, Health health, Effects out) {
+  public void end(int tn, LnetMessage message, int status, Health health) {
     Transfer transfer = transfers.get(tn);
     transfers.remove(tn);
-    out.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
-    news.add(
+    ports.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
+    later(
         transfer.initiator()
-            ? new NodeEvent.Sent(message, status, health)
-            : new NodeEvent.Received(message, status, health));
+            ? lnet -> lnet.sent(message, status, health)
+            : lnet -> lnet.received(message, status, health));
+  }
+
+  /** Gives back at once a message that came after the interface was removed. */
+  void refuse(LnetMessage message) {
+    ports.lnet().sent(message, Errno.ESHUTDOWN.status(), Health.LOCAL_ERROR);
   }
 
   /** Tells LNet that a peer is down, as {@code lnet_notify} does. */
   public void reportDown(Nid peer, long lastAlive) {
-    news.add(new NodeEvent.Notify(peer, false, lastAlive / Time.SECOND));
+    later(lnet -> lnet.report(peer, false, lastAlive / Time.SECOND));
   }
 
-  void tellLnet(Effects out) {
-    news.forEach(out::toNode);
-    news.clear();
+  private void later(Consumer<LnetPort> telling) {
+    news = news == null ? new ArrayList<>(2) : news;
+    news.add(telling);
+  }
+
+  void tellLnet() {
+    List<Consumer<LnetPort>> due = news;
+    if (due != null) {
+      news = null;
+      for (int i = 0; i < due.size(); i++) {
+        due.get(i).accept(ports.lnet());
+      }
+    }
   }
 
   long neighbourOf(int tn) {
     return transfers.get(tn).neighbour();
   }
 
-  void describe(Effects out) {
+  void describe() {
     for (int tn = 0; tn < transfers.limit(); tn++) {
       Transfer each = transfers.find(tn);
       if (each != null) {
         String state = each.initiator() ? "SENDING" : "RECEIVING";
-        out.toNode(
-            new DriverView.TransactionView(
-                tn, 0, each.peer(), each.initiator(), each.title(), state, 0, 0, each.op()));
+        node()
+            .show(
+                new DriverView.TransactionView(
+                    tn, 0, each.peer(), each.initiator(), each.title(), state, 0, 0, each.op()));
       }
     }
   }
