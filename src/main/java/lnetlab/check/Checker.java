@@ -48,6 +48,11 @@ public final class Checker implements History, State {
     log.scenario = longer;
   }
 
+  @Override
+  public boolean wantsDetail() {
+    return false;
+  }
+
   /** False for the commonest facts, which no check reads, and so need not be added. */
   public static boolean reads(Fact fact, FactClass type) {
     return type.ofDriver()

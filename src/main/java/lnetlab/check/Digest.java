@@ -8,7 +8,10 @@ import lnetlab.core.state.Draw;
 import lnetlab.core.state.Hasher;
 import lnetlab.lnd.FactClass;
 
-/** A hash of a whole history: a chain over each node's facts, and then one over the nodes. */
+/**
+ * A hash of a history without its details: a chain over each node's facts, and then one over the
+ * nodes.
+ */
 public final class Digest implements History {
   private final long[] chains;
   private final Hasher hasher = new Hasher();
@@ -18,12 +21,20 @@ public final class Digest implements History {
   }
 
   @Override
+  public boolean wantsDetail() {
+    return false;
+  }
+
+  @Override
   public void add(long time, int node, Fact fact) {
     add(time, node, fact, FactClass.of(fact));
   }
 
   /** For a caller that has looked the class up already. */
   public void add(long time, int node, Fact fact, FactClass type) {
+    if (type.detail()) {
+      return;
+    }
     type.hash().add(hasher.resume(chains[node + 1]).add(time), fact);
     chains[node + 1] = hasher.value();
   }

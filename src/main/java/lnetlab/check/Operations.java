@@ -146,9 +146,11 @@ public final class Operations implements State {
   }
 
   public List<Entry> openOn(int node) {
-    return allOpen()
-        .filter(state -> state.initiator() == node)
-        .sorted(Comparator.comparing(Entry::op))
-        .toList();
+    return open.isEmpty()
+        ? List.of()
+        : allOpen()
+            .filter(state -> state.initiator() == node)
+            .sorted(Comparator.comparing(Entry::op))
+            .toList();
   }
 }

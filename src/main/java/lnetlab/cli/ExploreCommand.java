@@ -90,6 +90,13 @@ final class ExploreCommand implements Callable<Integer> {
     Scenario scenario = new Against(against).applyTo(overrides.load(file));
     junit.check(output, List.of(file));
     List<String> warnings = Preflight.check(scenario);
+    if (exhaustive
+        && OptimisingJvm.couldHelpWith(file)
+        && (unreduced
+            || !against.isEmpty()
+            || ExhaustiveSearch.isLargerThan(OptimisingJvm.LEAST_TRANSITIONS, scenario))) {
+      return OptimisingJvm.run(spec.root().commandLine().getParseResult().originalArgs());
+    }
     warnings.forEach(warning -> spec.commandLine().getErr().println("Warning: " + warning));
     long started = System.nanoTime();
     try (OutFolder folder = output.claim(scenario.name() + "-explore", List.of(file));

@@ -17,6 +17,7 @@ import lnetlab.io.Units;
 import lnetlab.lnd.Fix;
 import lnetlab.lnd.Release;
 import lnetlab.spec.Terms;
+import org.jspecify.annotations.Nullable;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -61,6 +62,8 @@ public final class Main {
 
   private static final AtomicBoolean VERDICT_GIVEN = new AtomicBoolean();
 
+  private static volatile @Nullable Process successor;
+
   private Main() {}
 
   static final class Version implements CommandLine.IVersionProvider {
@@ -81,7 +84,11 @@ public final class Main {
         .addShutdownHook(
             new Thread(
                 () -> {
-                  if (!ENDING.getAndSet(true) && !Interruption.awaitResults(err)) {
+                  Process child = successor;
+                  if (child != null) {
+                    child.toHandle().destroy();
+                    child.onExit().join();
+                  } else if (!ENDING.getAndSet(true) && !Interruption.awaitResults(err)) {
                     err.println(
                         "\nlnetlab: interrupted, so "
                             + (VERDICT_GIVEN.get()
@@ -89,6 +96,7 @@ public final class Main {
                                 : "there is no verdict"));
                   }
                 }));
+    OptimisingJvm.endWithParent();
     int code = execute(out, err, args);
     if (!ENDING.getAndSet(true)) {
       System.exit(code);
@@ -98,6 +106,11 @@ public final class Main {
   /** For a command to which a signal is the usual end, and no interruption. */
   static void endQuietly() {
     ENDING.set(true);
+  }
+
+  /** Another JVM has taken the command over, and so must answer an interruption too. */
+  static void leaveSignalsTo(Process child) {
+    successor = child;
   }
 
   static void noteVerdict() {

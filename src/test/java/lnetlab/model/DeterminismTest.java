@@ -16,6 +16,7 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Detail;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.engine.sim.Sim;
@@ -111,8 +112,12 @@ class DeterminismTest {
   }
 
   @Test
-  void changingOrLosingAnyOneEventChangesTheDigest() {
-    List<HistoryEntry> history = Lab.file("lu-17271").run().history();
+  void changingOrLosingAnyOneEventButADetailChangesTheDigest() {
+    List<HistoryEntry> detailed = Lab.file("lu-17271").run().history();
+    List<HistoryEntry> history =
+        detailed.stream().filter(entry -> !(entry.fact() instanceof Detail)).toList();
+    assertThat(history).hasSizeLessThan(detailed.size());
+    assertThat(digestOf(history)).isEqualTo(digestOf(detailed));
     Set<String> digests = new HashSet<>(Set.of(digestOf(history)));
     for (int i = 0; i < history.size(); i++) {
       List<HistoryEntry> changed = new ArrayList<>(history);
@@ -125,7 +130,7 @@ class DeterminismTest {
   }
 
   @Test
-  void theDigestCoversEveryFieldOfEveryFact() throws ReflectiveOperationException {
+  void theDigestCoversEveryFieldOfEveryFactThatIsNoDetail() throws ReflectiveOperationException {
     Map<Class<?>, Fact> samples = new HashMap<>();
     Lab.catalogue()
         .forEach(
@@ -134,6 +139,7 @@ class DeterminismTest {
                     Scenario.load(file),
                     List.of((time, node, fact) -> samples.putIfAbsent(fact.getClass(), fact)),
                     Progress.NONE));
+    samples.values().removeIf(Detail.class::isInstance);
     assertThat(samples).hasSizeGreaterThan(35);
     for (Fact fact : samples.values()) {
       RecordComponent[] components = fact.getClass().getRecordComponents();

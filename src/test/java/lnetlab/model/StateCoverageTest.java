@@ -33,6 +33,7 @@ import lnetlab.core.state.Fields;
 import lnetlab.core.state.Hasher;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.OnlyShown;
 import lnetlab.core.state.Shared;
 import lnetlab.core.state.State;
 import lnetlab.engine.sim.World;
@@ -180,7 +181,9 @@ class StateCoverageTest {
             .flatMap(type -> type.getFields().stream())
             .filter(
                 field ->
-                    field.isAnnotatedWith(NotHashed.class) || field.isAnnotatedWith(Cache.class))
+                    field.isAnnotatedWith(NotHashed.class)
+                        || field.isAnnotatedWith(OnlyShown.class)
+                        || field.isAnnotatedWith(Cache.class))
             .map(
                 field ->
                     field.getOwner().getName().replaceFirst(".*\\.", "") + "." + field.getName())
@@ -254,7 +257,10 @@ class StateCoverageTest {
         waiting.add(holder.read());
       } else if (next instanceof State) {
         for (Field field : Fields.of(next.getClass())) {
-          if (onlyHashed ? Fields.isHashed(field) : !field.isAnnotationPresent(Cache.class)) {
+          if (onlyHashed
+              ? Fields.isHashed(field)
+              : !field.isAnnotationPresent(Cache.class)
+                  && !field.isAnnotationPresent(OnlyShown.class)) {
             waiting.add(field.get(next));
           }
         }

@@ -6,4 +6,9 @@ import lnetlab.core.state.Constant;
 /** All that the fabric needs to know of a scenario. */
 public record FabricPlan(
     long seed, Links links, List<PacketFault> packetFaults, List<Partition> partitions)
-    implements Constant {}
+    implements Constant {
+  /** Whether all links are alike, and no fault lies on any. */
+  public boolean isPlain() {
+    return packetFaults.isEmpty() && partitions.isEmpty() && links.specials().isEmpty();
+  }
+}

@@ -61,6 +61,26 @@ public final class Port implements State, Summarised {
     faults.replan(replacement);
   }
 
+  /**
+   * Whether to take this event ahead of its turn would give the same, since no fault, queue or draw
+   * has a part in it.
+   */
+  public static boolean passesFreely(Event event, FabricPlan plan) {
+    Packet packet;
+    int bytes;
+    if (event.action() instanceof Transit.Ack ack) {
+      packet = ack.packet();
+      bytes = ack.data() == null ? 0 : ack.data().size();
+    } else if (event.action() instanceof Transit.Send send) {
+      packet = send.packet();
+      bytes = packet.bytesOut();
+    } else {
+      return false;
+    }
+    Link link = plan.links().usual();
+    return packet.to().exists() && link.jitter() == 0 && (bytes == 0 || link.bandwidth() == 0);
+  }
+
   public void step(Event event) {
     Action action = event.action();
     if (action instanceof Transit.Send send) {

@@ -42,13 +42,22 @@ record Holdings(DriverView drivers, List<Nic> nics, Applications applications) {
 
   /** At a site, LNet's own messages may be in flight at the end, so only operations count. */
   HostFact.Audited audit(boolean atSite) {
-    return atSite
-        ? new HostFact.Audited(transfersOfOperations(), 0, 0, 0, applications.blockedThreads())
-        : new HostFact.Audited(
-            drivers.transactions().size(),
-            drivers.keys().stream().mapToInt(used -> used.keys().length).sum(),
-            nics.stream().mapToInt(Nic::postedReceives).sum(),
-            applications.lnet().creditsTaken(),
-            applications.blockedThreads());
+    if (atSite) {
+      return new HostFact.Audited(transfersOfOperations(), 0, 0, 0, applications.blockedThreads());
+    }
+    int keys = 0;
+    for (DriverView.KeysView used : drivers.keys()) {
+      keys += used.keys().length;
+    }
+    int receives = 0;
+    for (Nic nic : nics) {
+      receives += nic.postedReceives();
+    }
+    return new HostFact.Audited(
+        drivers.transactions().size(),
+        keys,
+        receives,
+        applications.lnet().creditsTaken(),
+        applications.blockedThreads());
   }
 }

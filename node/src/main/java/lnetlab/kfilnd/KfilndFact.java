@@ -4,6 +4,7 @@ import java.util.function.Function;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Detail;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.SkipsZero;
 import lnetlab.kernel.Health;
@@ -30,7 +31,7 @@ public sealed interface KfilndFact extends DriverFact {
       int mrKey,
       int size,
       OpId op)
-      implements KfilndFact, Begun {
+      implements KfilndFact, Begun, Detail {
     @Override
     public String title() {
       return type.name();
@@ -57,7 +58,7 @@ public sealed interface KfilndFact extends DriverFact {
       TnEvent event,
       int status,
       OpId op)
-      implements KfilndFact, Transition {
+      implements KfilndFact, Transition, Detail {
     @Override
     public boolean isUnusual() {
       return switch (event) {
@@ -99,10 +100,14 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A transaction moved to this state. */
   @Id("entered")
-  record Entered(@SkipsZero int ni, int tn, TnState state) implements KfilndFact, Countable {
+  record Entered(@SkipsZero int ni, int tn, TnState state) implements KfilndFact, Detail {}
+
+  /** A bulk transfer has timed out, and the cancel of its receive is under way. */
+  @Id("bulk-timed-out")
+  record TimedOut(@SkipsZero int ni, int tn) implements KfilndFact, Countable {
     @Override
-    public @Nullable Counted counted() {
-      return state == TnState.WAIT_TIMEOUT_TAG_COMP ? Counted.TIMEOUT : null;
+    public Counted counted() {
+      return Counted.TIMEOUT;
     }
   }
 
@@ -115,17 +120,12 @@ public sealed interface KfilndFact extends DriverFact {
   @Id("answering")
   record Answering(
       @SkipsZero int ni, int tn, int endpoint, int sessionKey, int mrKey, boolean matched)
-      implements KfilndFact, Answered {}
+      implements KfilndFact, Answered, Detail {}
 
   /** The event waits in the endpoint's replay queue, for a hello or after -EAGAIN. */
   @Id("replay-queued")
-  record ReplayQueued(@SkipsZero int ni, int tn, boolean forHello)
-      implements KfilndFact, Countable {
-    @Override
-    public Counted counted() {
-      return Counted.REPLAY;
-    }
-  }
+  record ReplayQueued(@SkipsZero int ni, int tn, TnState state, TnEvent event, boolean forHello)
+      implements KfilndFact, Retried {}
 
   /** A transaction's timer fired, and queued the work that delivers TIMEOUT. */
   @Id("timer-fired")
@@ -133,7 +133,8 @@ public sealed interface KfilndFact extends DriverFact {
 
   /** A transaction ended. */
   @Id("freed")
-  record Freed(@SkipsZero int ni, int tn, int status, Health health) implements KfilndFact, Ended {}
+  record Freed(@SkipsZero int ni, int tn, int status, Health health)
+      implements KfilndFact, Ended, Detail {}
 
   /** The state does not allow the event, so the node halts. A null state is a freed transaction. */
   @Id("lbug")

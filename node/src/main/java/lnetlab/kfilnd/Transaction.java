@@ -147,6 +147,9 @@ final class Transaction implements TransactionPort, State, Summarised {
     if (ports.wantsDetail()) {
       ports.note(new KfilndFact.Entered(setup.ni(), number, next));
     }
+    if (next == TnState.WAIT_TIMEOUT_TAG_COMP) {
+      ports.note(new KfilndFact.TimedOut(setup.ni(), number));
+    }
   }
 
   void setOutcome(int newStatus, Health newHealth) {
@@ -171,7 +174,7 @@ final class Transaction implements TransactionPort, State, Summarised {
     for (long second : seconds) {
       changesAt = second > ports.seconds() ? Math.min(changesAt, second * Time.SECOND) : changesAt;
     }
-    ports.note(new KfilndFact.ReplayQueued(setup.ni(), number, forHello));
+    ports.note(new KfilndFact.ReplayQueued(setup.ni(), number, state, event, forHello));
     endpoint().replayLater(new EndpointPort.Replay(number, state, event, eventStatus, changesAt));
   }
 

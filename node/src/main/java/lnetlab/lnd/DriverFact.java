@@ -59,6 +59,18 @@ public interface DriverFact extends Fact {
     @Nullable Counted counted();
   }
 
+  /** An event of a state machine went back into a queue. */
+  interface Retried extends Countable {
+    Enum<?> state();
+
+    Enum<?> event();
+
+    @Override
+    default Counted counted() {
+      return Counted.REPLAY;
+    }
+  }
+
   /** A transfer began. */
   interface Begun extends DriverFact {
     InterfaceId remote();

@@ -1,5 +1,6 @@
 package lnetlab.lnd;
 
+import java.util.ArrayList;
 import java.util.List;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
@@ -45,8 +46,13 @@ public record DriverView(
   }
 
   private static <T> List<T> only(Class<T> type, List<Row> rows) {
-    return rows.isEmpty()
-        ? List.of()
-        : rows.stream().filter(type::isInstance).map(type::cast).toList();
+    // A search asks at the end of every run, and a stream would be a good part of that.
+    List<T> found = new ArrayList<>(0);
+    for (Row row : rows) {
+      if (type.isInstance(row)) {
+        found.add(type.cast(row));
+      }
+    }
+    return found;
   }
 }

@@ -1,5 +1,6 @@
 package lnetlab.lnd;
 
+import lnetlab.core.history.Detail;
 import lnetlab.core.history.Fact;
 import lnetlab.core.state.ByClass;
 import lnetlab.core.state.ClassHash;
@@ -13,12 +14,18 @@ import org.jspecify.annotations.Nullable;
  * @param mayCount whether it is {@link DriverFact.Countable}
  */
 public record FactClass(
-    ClassHash hash, boolean ofDriver, boolean transition, boolean broken, boolean mayCount) {
+    ClassHash hash,
+    boolean detail,
+    boolean ofDriver,
+    boolean transition,
+    boolean broken,
+    boolean mayCount) {
   private static final ByClass<FactClass> ALL =
       new ByClass<>(
           type ->
               new FactClass(
                   ClassHash.of(type),
+                  Detail.class.isAssignableFrom(type),
                   DriverFact.class.isAssignableFrom(type),
                   DriverFact.Transition.class.isAssignableFrom(type),
                   DriverFact.Broken.class.isAssignableFrom(type),

@@ -38,4 +38,12 @@ final class Gateway implements State {
     checks.removeIf(check -> check.net().equals(net));
     checks.add(new Check(net, next));
   }
+
+  void putOffUntil(long time) {
+    for (int i = 0; i < checks.size(); i++) {
+      if (checks.get(i).due() < time) {
+        checks.set(i, new Check(checks.get(i).net(), time));
+      }
+    }
+  }
 }

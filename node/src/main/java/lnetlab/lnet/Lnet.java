@@ -10,8 +10,10 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FixReached;
+import lnetlab.core.state.Cache;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.OnlyShown;
 import lnetlab.core.state.Shared;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
@@ -44,8 +46,7 @@ public final class Lnet implements BufferOwner, Shared {
   private final List<MatchEntry> entries = new ArrayList<>();
   private final List<Requests.Request> requests = new ArrayList<>();
 
-  @NotHashed("they are only shown")
-  private final long[] counts = Statistics.empty();
+  @OnlyShown private final long[] counts = Statistics.empty();
 
   @NotHashed("a site's next scan and last pings say as much")
   private final long bootTime;
@@ -53,6 +54,8 @@ public final class Lnet implements BufferOwner, Shared {
   private Settings settings;
   private @Nullable Site site;
   private long lastCookie;
+
+  @Cache private @Nullable PingInfo lastInfo;
 
   public Lnet(Kernel kernel, LnetPlan plan, BufferSource owner, LndQueue drivers) {
     this.kernel = kernel;
@@ -315,14 +318,34 @@ public final class Lnet implements BufferOwner, Shared {
 
   /** What this node would answer to a ping. */
   public PingInfo pingInfo() {
-    List<PingInfo.Entry> listed = new ArrayList<>();
-    interfaces().forEach(ni -> listed.add(new PingInfo.Entry(ni.nid(), ni.up)));
-    return new PingInfo(
-        site == null ? 1 : site.sequence,
-        isSite(),
-        !new Discovery(this).isOff(),
-        routing() == Forwarding.Mode.ENABLED,
-        List.copyOf(listed));
+    int sequence = site == null ? 1 : site.sequence;
+    boolean discovers = !discovery().isOff();
+    boolean routes = routing() == Forwarding.Mode.ENABLED;
+    if (lastInfo == null
+        || lastInfo.sequence() != sequence
+        || lastInfo.discovery() != discovers
+        || lastInfo.routing() != routes
+        || !hasStatusesOf(lastInfo)) {
+      lastInfo =
+          new PingInfo(
+              sequence,
+              isSite(),
+              discovers,
+              routes,
+              interfaces().stream().map(ni -> new PingInfo.Entry(ni.nid(), ni.up)).toList());
+    }
+    return lastInfo;
+  }
+
+  /** The list of interfaces changes only with the sequence number, but a status at any time. */
+  private boolean hasStatusesOf(PingInfo info) {
+    for (LocalNi ni : interfaces) {
+      PingInfo.Entry entry = info.find(ni.nid());
+      if (ni.isActive() != (entry != null) || (entry != null && entry.up() != ni.up)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   public int creditsTaken() {

@@ -4,6 +4,7 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Constant;
 import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.OnlyShown;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
@@ -21,8 +22,7 @@ public final class LocalNi implements State {
   private final Credits credits;
   private final HealthValue health = new HealthValue();
 
-  @NotHashed("they are only shown")
-  private final long[] counts = Tally.empty();
+  @OnlyShown private final long[] counts = Tally.empty();
 
   @NotHashed("it follows from the plan and the changed settings")
   Tunables tunables;

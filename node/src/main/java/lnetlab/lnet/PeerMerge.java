@@ -56,7 +56,7 @@ record PeerMerge(Lnet lnet, PingInfo info) {
         copyStatus(ni, entry.up());
       }
     }
-    if (changesNids) {
+    if (changesNids && !isInLine(peer)) {
       List.copyOf(peer.nis).stream()
           .filter(ni -> info.find(ni.nid()) == null)
           .forEach(this::remove);
@@ -64,6 +64,18 @@ record PeerMerge(Lnet lnet, PingInfo info) {
       peer.nis.sort(Comparator.comparing(ni -> !ni.nid().equals(first)));
     }
     new RouterCheck(lnet).onPingInfo(peer, info);
+  }
+
+  /**
+   * Whether it has only NIDs that are listed, with the primary one first, as it nearly always does.
+   */
+  private boolean isInLine(Peer peer) {
+    for (PeerNi ni : peer.nis) {
+      if (info.find(ni.nid()) == null) {
+        return false;
+      }
+    }
+    return peer.nis.get(0).nid().equals(info.entries().get(0).nid());
   }
 
   private void remove(PeerNi ni) {

@@ -2,7 +2,7 @@ package lnetlab.lnet;
 
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
-import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.OnlyShown;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.Shared;
 import lnetlab.core.time.Time;
@@ -14,8 +14,7 @@ public final class PeerNi implements Shared {
   private final Credits credits;
   private final HealthValue health = new HealthValue();
 
-  @NotHashed("they are only shown")
-  private long @Nullable [] counts;
+  @OnlyShown private long @Nullable [] counts;
 
   Peer peer;
   boolean up;

@@ -2,7 +2,6 @@ package lnetlab.lnet;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collections;
 import java.util.List;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
@@ -163,7 +162,21 @@ record Requests(Lnet lnet) {
   }
 
   private int indexOf(long cookie) {
-    return Collections.binarySearch(
-        lnet.requests(), null, (request, unused) -> Long.compare(request.cookie, cookie));
+    List<Request> requests = lnet.requests();
+    int low = 0;
+    int high = requests.size() - 1;
+    // The library's search would cost a comparator for each of several lookups of a message.
+    while (low <= high) {
+      int middle = (low + high) >>> 1;
+      long found = requests.get(middle).cookie;
+      if (found == cookie) {
+        return middle;
+      } else if (found < cookie) {
+        low = middle + 1;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return -1;
   }
 }

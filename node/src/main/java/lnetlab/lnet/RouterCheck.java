@@ -84,8 +84,7 @@ record RouterCheck(Lnet lnet) {
     if (net != null) {
       // The monitor sees that the check is over at its next tick.
       long due = Math.max(gateway.due(net), lnet.nextTick());
-      gateway.checks.replaceAll(
-          check -> new Gateway.Check(check.net(), Math.max(check.due(), due)));
+      gateway.putOffUntil(due);
       lnet.kernel().wakeAt(gateway.due(net));
     }
   }

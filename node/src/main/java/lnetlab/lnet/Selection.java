@@ -2,7 +2,6 @@ package lnetlab.lnet;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -150,18 +149,20 @@ record Selection(Lnet lnet, Message message) {
 
   /** Health either ranks the routes, or takes them down. */
   private @Nullable Way bestWay(@Nullable LocalNi from, PeerNi destination, boolean healthRanks) {
-    List<Way> ways = new ArrayList<>();
+    Way best = null;
     Routes routes = lnet.routes();
     for (Route route : lnet.site().routes) {
       PeerNi hop =
           destination.isOn(route.plan().net()) && routes.isAlive(route, healthRanks)
               ? gatewayNi(route.gateway, from)
               : null;
-      if (hop != null) {
-        ways.add(new Way(route, hop));
+      Way way = hop == null ? null : new Way(route, hop);
+      if (way != null
+          && (best == null || ranking().ofWays(way, best, destination, healthRanks) < 0)) {
+        best = way;
       }
     }
-    return best(ways, way -> true, (a, b) -> ranking().ofWays(a, b, destination, healthRanks));
+    return best;
   }
 
   /** With no source given, any net that we share with the gateway will do. */

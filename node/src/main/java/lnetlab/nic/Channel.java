@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A NIC's end of one connection. */
 final class Channel implements State {
-  static final int LANES = 2;
 
   /** A buffer that waits for a write. */
   record Region(int context, int key, Buffer buffer) {}
@@ -19,7 +18,11 @@ final class Channel implements State {
   final Nid peer;
   final InterfaceId remote;
   final List<Region> regions = new ArrayList<>();
-  final @Nullable Lane[] lanes = new Lane[LANES];
+
+  /** The handshake is in the first lane. Only some drivers use the second. */
+  final Lane first = new Lane();
+
+  @Nullable Lane second;
 
   Channel(long id, Nid peer, InterfaceId remote) {
     this.id = id;
@@ -28,17 +31,16 @@ final class Channel implements State {
   }
 
   Lane lane(int number) {
-    Lane lane = lanes[number];
-    if (lane == null) {
-      lane = new Lane();
-      lanes[number] = lane;
+    if (number == 0) {
+      return first;
     }
-    return lane;
+    second = second == null ? new Lane() : second;
+    return second;
   }
 
   /** Whether the other end has been heard from. */
   boolean isAnswered() {
-    return lane(0).nextIn > 0;
+    return first.nextIn > 0;
   }
 
   @Nullable Region takeRegion(int key) {

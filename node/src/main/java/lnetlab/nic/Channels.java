@@ -41,6 +41,7 @@ final class Channels implements State {
   private final ArrayDeque<ChannelEvent> completions = new ArrayDeque<>(2);
 
   private final Transport transport;
+  private final Nic.Poll poll;
   private boolean listening;
 
   Channels(Nic.Plan plan, Transport transport, Kernel kernel, Nic.Memory memory) {
@@ -48,6 +49,7 @@ final class Channels implements State {
     this.memory = memory;
     this.plan = plan;
     this.transport = transport;
+    poll = new Nic.Poll(ni());
   }
 
   void listen(boolean on) {
@@ -62,9 +64,11 @@ final class Channels implements State {
     Channel channel = open.get(id);
     if (channel != null) {
       channel.regions.add(region);
-      kernel.note(
-          new NicFact.ReceivePosted(
-              ni(), region.context(), channel.remote, 0, region.key(), region.buffer().op()));
+      if (kernel.wantsDetail()) {
+        kernel.note(
+            new NicFact.ReceivePosted(
+                ni(), region.context(), channel.remote, 0, region.key(), region.buffer().op()));
+      }
     }
   }
 
@@ -88,11 +92,11 @@ final class Channels implements State {
             new Segment(Segment.otherEnd(id), number, sequence),
             buffer == null ? null : memory.read(buffer));
     nic.notePosted(packet);
-    if (lane.stalled.isEmpty()) {
-      lane.flying.put(sequence, packet);
+    if (lane.isInOrder() || lane.disorder().stalled.isEmpty()) {
+      lane.flying.add(packet);
       nic.send(packet);
     } else {
-      lane.stalled.put(sequence, packet);
+      lane.disorder().stalled.put(sequence, packet);
     }
   }
 
@@ -149,37 +153,43 @@ final class Channels implements State {
       return;
     }
     if (segment.sequence() == Segment.RESET) {
-      kernel.note(
-          new NicFact.PacketArrived(
-              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      nic.noteArrived(packet);
       breakOff(channel, Errno.ECONNRESET.status());
       return;
     }
     Lane lane = channel.lane(segment.lane());
+    if (segment.sequence() == lane.nextIn && lane.isInOrder() && channel.isAnswered()) {
+      lane.nextIn++;
+      deliver(channel, segment.lane(), packet, nic);
+      return;
+    }
     if (segment.sequence() >= lane.nextIn) {
-      lane.early.put(segment.sequence(), packet);
+      lane.disorder().early.put(segment.sequence(), packet);
     }
     if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER && !channel.isAnswered()) {
-      lane.flying.remove(0);
+      lane.takeFlying(0);
       lane.nextAcknowledged = 1;
       resume(lane, nic);
     }
-    // No lane may overtake the handshake, which is in the first.
-    for (int number = 0;
-        number < Channel.LANES && (number == 0 || channel.isAnswered());
-        number++) {
-      Lane each = channel.lanes[number];
-      while (each != null && each.early.containsKey(each.nextIn)) {
-        deliver(channel, number, requireNonNull(each.early.remove(each.nextIn++)));
-      }
+    deliverWhatIsDue(channel, 0, nic);
+    // No lane may overtake the handshake.
+    if (channel.second != null && channel.isAnswered()) {
+      deliverWhatIsDue(channel, 1, nic);
     }
   }
 
-  private void deliver(Channel channel, int lane, Packet packet) {
+  private void deliverWhatIsDue(Channel channel, int number, Nic nic) {
+    Lane lane = channel.lane(number);
+    Map<Integer, Packet> early = lane.disorder().early;
+    while (early.containsKey(lane.nextIn)) {
+      deliver(channel, number, requireNonNull(early.remove(lane.nextIn++)), nic);
+    }
+    lane.tidy();
+  }
+
+  private void deliver(Channel channel, int lane, Packet packet, Nic nic) {
     if (!packet.kind().isTagged()) {
-      kernel.note(
-          new NicFact.PacketArrived(
-              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      nic.noteArrived(packet);
       raise(new ChannelEvent.Delivered(channel.id, channel.peer, lane, packet));
       return;
     }
@@ -206,20 +216,25 @@ final class Channels implements State {
       return;
     }
     Lane lane = channel.lane(segment.lane());
-    Packet packet = requireNonNull(lane.flying.remove(segment.sequence()));
+    Packet packet = requireNonNull(lane.takeFlying(segment.sequence()));
     if (status == Segment.LOST) {
-      lane.stalled.put(segment.sequence(), packet);
-      lane.stalledSince = Math.min(lane.stalledSince, kernel.now());
+      Lane.Disorder disorder = lane.disorder();
+      disorder.stalled.put(segment.sequence(), packet);
+      disorder.stalledSince = Math.min(disorder.stalledSince, kernel.now());
       retryLater(channel, segment.lane());
     } else if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER
         && packet.status() != 0) {
       open.remove(channel.id);
     } else if (status != 0) {
       breakOff(channel, status);
+    } else if (lane.isInOrder() && segment.sequence() == lane.nextAcknowledged) {
+      lane.nextAcknowledged++;
+      raise(new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), packet));
     } else {
-      lane.acknowledged.put(segment.sequence(), packet);
-      while (lane.acknowledged.containsKey(lane.nextAcknowledged)) {
-        Packet next = requireNonNull(lane.acknowledged.remove(lane.nextAcknowledged++));
+      Map<Integer, Packet> acknowledged = lane.disorder().acknowledged;
+      acknowledged.put(segment.sequence(), packet);
+      while (acknowledged.containsKey(lane.nextAcknowledged)) {
+        Packet next = requireNonNull(acknowledged.remove(lane.nextAcknowledged++));
         raise(new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), next));
       }
       resume(lane, nic);
@@ -227,23 +242,24 @@ final class Channels implements State {
   }
 
   private static void resume(Lane lane, Nic nic) {
-    lane.stalledSince = Time.NEVER;
-    while (!lane.stalled.isEmpty()) {
+    lane.disorder().stalledSince = Time.NEVER;
+    while (!lane.disorder().stalled.isEmpty()) {
       sendFirstStalled(lane, nic);
     }
+    lane.tidy();
   }
 
   private static void sendFirstStalled(Lane lane, Nic nic) {
-    Map.Entry<Integer, Packet> first = lane.stalled.pollFirstEntry();
-    lane.flying.put(first.getKey(), first.getValue());
-    nic.send(first.getValue());
+    Packet first = lane.disorder().stalled.pollFirstEntry().getValue();
+    lane.flying.add(first);
+    nic.send(first);
   }
 
   private void retryLater(Channel channel, int number) {
-    Lane lane = channel.lane(number);
-    if (!lane.retrying) {
-      lane.retrying = true;
-      long age = kernel.now() - lane.stalledSince;
+    Lane.Disorder disorder = channel.lane(number).disorder();
+    if (!disorder.retrying) {
+      disorder.retrying = true;
+      long age = kernel.now() - disorder.stalledSince;
       long wait = Math.min(transport.longestRetry(), age + transport.firstRetry());
       kernel.after(
           Math.max(0, Math.min(wait, patience(channel) - age)),
@@ -271,14 +287,14 @@ final class Channels implements State {
       return;
     }
     Lane lane = channel.lane(due.lane());
-    lane.retrying = false;
-    if (lane.stalled.isEmpty()) {
-      return;
-    }
-    if (kernel.now() - lane.stalledSince < patience(channel)) {
+    Lane.Disorder disorder = lane.disorder();
+    disorder.retrying = false;
+    if (disorder.stalled.isEmpty()) {
+      lane.tidy();
+    } else if (kernel.now() - disorder.stalledSince < patience(channel)) {
       sendFirstStalled(lane, nic);
     } else {
-      Packet packet = lane.stalled.firstEntry().getValue();
+      Packet packet = disorder.stalled.firstEntry().getValue();
       int status = (isGreeting(channel) ? Errno.EHOSTUNREACH : Errno.ETIMEDOUT).status();
       kernel.note(
           new PacketFact.PacketAbandoned(
@@ -321,7 +337,7 @@ final class Channels implements State {
 
   private void raise(ChannelEvent event) {
     completions.add(event);
-    kernel.queueWork(Hold.NONE, new Nic.Poll(ni()));
+    kernel.queueWork(Hold.NONE, poll);
   }
 
   ChannelEvent poll() {
@@ -334,10 +350,9 @@ final class Channels implements State {
   Stream<Packet> packets() {
     return Stream.concat(
         open.values().stream()
-            .flatMap(channel -> Stream.of(channel.lanes))
+            .flatMap(channel -> Stream.of(channel.first, channel.second))
             .filter(Objects::nonNull)
-            .flatMap(lane -> Stream.of(lane.flying, lane.stalled, lane.early))
-            .flatMap(packets -> packets.values().stream()),
+            .flatMap(Lane::packets),
         completions.stream()
             .filter(ChannelEvent.Delivered.class::isInstance)
             .map(event -> ((ChannelEvent.Delivered) event).packet()));

@@ -160,6 +160,14 @@ public final class Nic implements State, NicPort {
             packet.op()));
   }
 
+  void noteArrived(Packet packet) {
+    if (kernel.wantsDetail()) {
+      kernel.note(
+          new NicFact.PacketArrived(
+              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+    }
+  }
+
   void send(Packet packet) {
     // The sender's own port gives up on a packet for a NID that nobody has.
     kernel.toPort(
@@ -171,14 +179,16 @@ public final class Nic implements State, NicPort {
   @Override
   public void postReceive(TaggedReceive receive) {
     receives.add(receive);
-    kernel.note(
-        new NicFact.ReceivePosted(
-            ni(),
-            receive.context(),
-            receive.from(),
-            receive.endpoint(),
-            receive.tag(),
-            receive.buffer().op()));
+    if (kernel.wantsDetail()) {
+      kernel.note(
+          new NicFact.ReceivePosted(
+              ni(),
+              receive.context(),
+              receive.from(),
+              receive.endpoint(),
+              receive.tag(),
+              receive.buffer().op()));
+    }
   }
 
   @Override
@@ -277,9 +287,7 @@ public final class Nic implements State, NicPort {
     if (posted != null && share == null) {
       refuse(arrival, false, kernel);
     } else {
-      kernel.note(
-          new NicFact.PacketArrived(
-              ni(), packet.kind(), packet.from(), packet.posted(), packet.op()));
+      noteArrived(packet);
       raise(new Completion.Received(packet, share), arrival.completion());
       acknowledge(packet, 0, null);
     }

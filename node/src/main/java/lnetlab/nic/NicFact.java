@@ -2,6 +2,7 @@ package lnetlab.nic;
 
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Detail;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.SkipsZero;
 import lnetlab.lnd.DriverFact;
@@ -37,12 +38,12 @@ public sealed interface NicFact extends DriverFact {
   /** An untagged packet, posted at that time, went into a receive buffer. */
   @Id("packet-arrived")
   record PacketArrived(@SkipsZero int ni, PacketKind packet, InterfaceId from, long posted, OpId op)
-      implements NicFact {}
+      implements NicFact, Detail {}
 
   /** A tagged receive now waits for a response. */
   @Id("receive-posted")
   record ReceivePosted(@SkipsZero int ni, int tn, InterfaceId from, int endpoint, int tag, OpId op)
-      implements NicFact {}
+      implements NicFact, Detail {}
 
   /** The response that {@code cause} asked for used up the tagged receive of {@code op}. */
   @Id("receive-matched")

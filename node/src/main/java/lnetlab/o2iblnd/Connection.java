@@ -2,9 +2,8 @@ package lnetlab.o2iblnd;
 
 import static java.util.Objects.requireNonNull;
 
-import it.unimi.dsi.fastutil.ints.Int2IntOpenHashMap;
-import java.util.ArrayDeque;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.List;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
@@ -18,7 +17,6 @@ import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.connected.LndContext;
-import lnetlab.lnd.connected.TransferFact;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +28,11 @@ final class Connection implements State {
   private final InterfaceId remote;
   private final int depth;
 
-  /** By cookie, and in the order of their deadlines. */
-  private final LinkedHashMap<Integer, Tx> txs = new LinkedHashMap<>(2);
+  /** In the order of their deadlines, and so mostly of their ends. */
+  private final List<Tx> txs = new ArrayList<>(2);
 
-  /** The cookies of those that wait for a credit. */
-  private final ArrayDeque<Integer> queue = new ArrayDeque<>(0);
-
-  /** The sender's cookie of each message that LNet has yet to take, by its number here. */
-  private final Int2IntOpenHashMap offered = new Int2IntOpenHashMap(2);
+  /** How many of them wait for a credit. */
+  private int queued;
 
   private int lastCookie;
   private int credits;
@@ -62,36 +57,44 @@ final class Connection implements State {
   /** Queues a request, which {@link #flush} then posts. */
   void enqueue(Tx tx, LndContext context) {
     tx.queued = true;
-    queue.add(add(tx, context));
+    queued++;
+    add(tx, context);
   }
 
-  private int add(Tx tx, LndContext context) {
-    track(++lastCookie, tx, context);
-    return lastCookie;
+  private void add(Tx tx, LndContext context) {
+    tx.cookie = ++lastCookie;
+    track(tx, context);
   }
 
   /** Each step of a transfer has the whole timeout. */
-  private void track(int cookie, Tx tx, LndContext context) {
+  private void track(Tx tx, LndContext context) {
     tx.deadline = context.now() + context.tunables().timeoutSeconds() * Time.SECOND;
-    txs.remove(cookie);
-    txs.put(cookie, tx);
+    txs.add(tx);
+  }
+
+  private Tx firstQueued() {
+    int index = txs.size();
+    for (int left = queued; left > 0; ) {
+      left -= txs.get(--index).queued ? 1 : 0;
+    }
+    return txs.get(index);
   }
 
   /** Posts what the credits allow, and gives the error with which a post failed, or 0. */
   int flush(LndContext context) {
-    while (credits > 0 && !queue.isEmpty()) {
-      int cookie = queue.remove();
-      Tx tx = tx(cookie);
+    while (credits > 0 && queued > 0) {
+      Tx tx = firstQueued();
+      queued--;
       Health simulated = requireNonNull(tx.message).simulated();
       if (simulated != null) {
-        txs.remove(cookie);
+        txs.remove(tx);
         context.note(new O2iblndFact.PostFailed(context.ni(), tx.tn, peer));
         tx.end(Errno.EINVAL.status(), simulated, context);
         return Errno.EINVAL.status();
       }
       credits--;
       tx.queued = false;
-      post(cookie, tx, context);
+      post(tx, context);
     }
     if (owed >= Math.max(1, depth / 2)) {
       sendNoop(context);
@@ -106,14 +109,18 @@ final class Connection implements State {
   /** Posts a message that needs no credit. */
   private void answer(Tx tx, int answers, LndContext context) {
     tx.answers = answers;
-    post(add(tx, context), tx, context);
+    add(tx, context);
+    post(tx, context);
   }
 
-  private void post(int cookie, Tx tx, LndContext context) {
+  private void post(Tx tx, LndContext context) {
     LnetMessage message = tx.message;
     Body body =
         new O2iblndPacket.Message(
-            owed, cookie, tx.answers, tx.takesCredit() ? requireNonNull(message).envelope() : null);
+            owed,
+            tx.cookie,
+            tx.answers,
+            tx.takesCredit() ? requireNonNull(message).envelope() : null);
     owed = 0;
     lastSend = context.now();
     tx.sending++;
@@ -124,7 +131,7 @@ final class Connection implements State {
     }
     int size = message.envelope().payloadSize();
     if (tx.offersKey()) {
-      context.nic().register(channel, tx.tn, cookie, requireNonNull(message.buffer()));
+      context.nic().register(channel, tx.tn, tx.cookie, requireNonNull(message.buffer()));
     } else if (tx.kind == O2iblndPacket.PUT_DONE || tx.kind == O2iblndPacket.GET_DONE) {
       transmit(
           context.packet(O2iblndPacket.WRITE, remote, tx.tn, tx.answers, size, null),
@@ -149,9 +156,9 @@ final class Connection implements State {
       Tx tx = tx(message.cookie());
       tx.sending--;
       if (message.envelope() != null) {
-        context.note(new TransferFact.Acknowledged(context.ni(), tx.tn, tx.op));
+        context.noteAcknowledged(tx.tn, tx.op);
       }
-      endIfIdle(message.cookie(), tx, context);
+      endIfIdle(tx, context);
     }
   }
 
@@ -161,16 +168,19 @@ final class Connection implements State {
     O2iblndPacket.Message message = (O2iblndPacket.Message) requireNonNull(packet.message());
     credits += message.credits();
     if (message.envelope() != null) {
-      offered.put(
-          context.beginReceive(
-              event, message.envelope(), kind.name(), kind != O2iblndPacket.IMMEDIATE),
-          message.cookie());
+      context.beginReceive(
+          event,
+          message.envelope(),
+          message.cookie(),
+          kind.name(),
+          kind != O2iblndPacket.IMMEDIATE);
     } else if (kind == O2iblndPacket.PUT_ACK) {
       Tx tx = tx(message.answers());
       tx.kind = O2iblndPacket.PUT_DONE;
       tx.answers = message.cookie();
-      track(message.answers(), tx, context);
-      post(message.answers(), tx, context);
+      txs.remove(tx);
+      track(tx, context);
+      post(tx, context);
     } else if (kind != O2iblndPacket.NOOP) {
       Tx tx = tx(message.answers());
       tx.waiting = false;
@@ -183,20 +193,24 @@ final class Connection implements State {
       } else if (tx.status != 0) {
         context.nic().withdraw(channel, message.answers());
       }
-      endIfIdle(message.answers(), tx, context);
+      endIfIdle(tx, context);
     }
   }
 
-  private void endIfIdle(int cookie, Tx tx, LndContext context) {
+  private void endIfIdle(Tx tx, LndContext context) {
     if (tx.sending == 0 && !tx.waiting) {
-      txs.remove(cookie);
+      txs.remove(tx);
       tx.end(tx.status, tx.status == 0 ? Health.OK : Health.REMOTE_ERROR, context);
     }
   }
 
   private Tx tx(int cookie) {
-    return requireNonNull(
-        txs.get(cookie), "a reliable connection has named a cookie that is not in use");
+    for (int i = 0; i < txs.size(); i++) {
+      if (txs.get(i).cookie == cookie) {
+        return txs.get(i);
+      }
+    }
+    throw new IllegalStateException("a reliable connection has named a cookie that is not in use");
   }
 
   /**
@@ -204,10 +218,10 @@ final class Connection implements State {
    * connection.
    */
   boolean receive(int tn, LnetMessage message, LndContext context) {
-    if (!offered.containsKey(tn)) {
+    if (!context.cameBy(tn, channel)) {
       return false;
     }
-    int cookie = offered.remove(tn);
+    int cookie = context.cookieOf(tn);
     O2iblndPacket kind = O2iblndPacket.requestFor(message.envelope());
     boolean get = kind == O2iblndPacket.GET_REQUEST;
     if (kind == O2iblndPacket.IMMEDIATE || message.buffer() == null) {
@@ -237,22 +251,17 @@ final class Connection implements State {
   }
 
   private Tx oldest() {
-    return txs.values().iterator().next();
+    return txs.get(0);
   }
 
   /**
    * Describes the stall, given that a deadline has passed. The real scan looks at the queues first.
    */
   O2iblndFact timeout(int silentSeconds, LndContext context) {
-    Tx tx =
-        !queue.isEmpty() && tx(queue.element()).deadline <= context.now()
-            ? tx(queue.element())
-            : oldest();
+    Tx tx = queued > 0 && firstQueued().deadline <= context.now() ? firstQueued() : oldest();
     int reserved =
         (int)
-            txs.values().stream()
-                .filter(each -> each.isReserved() && (each.queued || each.waiting))
-                .count();
+            txs.stream().filter(each -> each.isReserved() && (each.queued || each.waiting)).count();
     int age =
         context.tunables().timeoutSeconds() + (int) ((context.now() - tx.deadline) / Time.SECOND);
     return new O2iblndFact.TimedOut(
@@ -271,13 +280,12 @@ final class Connection implements State {
   }
 
   O2iblndFact closing(int error, LndContext context) {
-    return new O2iblndFact.Closed(
-        context.ni(), peer, error, !queue.isEmpty(), txs.size() > queue.size());
+    return new O2iblndFact.Closed(context.ni(), peer, error, queued > 0, txs.size() > queued);
   }
 
   /** Fails every transfer. The NIC must have dropped the channel first, and its keys with it. */
   void abort(boolean timedOut, LndContext context) {
-    for (Tx tx : txs.values()) {
+    for (Tx tx : txs) {
       if (tx.sending > 0) {
         tx.end(Errno.EIO.status(), Health.REMOTE_DROPPED, context);
       } else if (tx.queued) {

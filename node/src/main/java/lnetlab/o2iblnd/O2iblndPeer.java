@@ -52,6 +52,9 @@ final class O2iblndPeer implements Neighbour {
   @NotHashed("it only dates reports")
   private long lastAlive;
 
+  @NotHashed("it follows from the deadlines")
+  private long plannedCheck = Time.NEVER;
+
   O2iblndPeer(Nid nid, InterfaceId remote) {
     this.nid = nid;
     this.remote = remote;
@@ -309,8 +312,14 @@ final class O2iblndPeer implements Neighbour {
   }
 
   @Override
-  public long nextCheck(LndContext context) {
-    return Math.min(Math.min(reconnectDue, keepaliveDue), nextTimeout(context));
+  public long planCheck(LndContext context) {
+    plannedCheck = Math.min(Math.min(reconnectDue, keepaliveDue), nextTimeout(context));
+    return plannedCheck;
+  }
+
+  @Override
+  public long plannedCheck() {
+    return plannedCheck;
   }
 
   private long nextTimeout(LndContext context) {

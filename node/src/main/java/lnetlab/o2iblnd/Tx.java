@@ -19,6 +19,10 @@ final class Tx implements State {
 
   final OpId op;
   O2iblndPacket kind;
+
+  /** The connection's name for it. */
+  int cookie;
+
   int answers;
   boolean queued;
   int sending;

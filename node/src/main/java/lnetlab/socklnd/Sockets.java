@@ -15,7 +15,6 @@ import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.connected.LndContext;
-import lnetlab.lnd.connected.TransferFact;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +95,7 @@ final class Sockets implements State {
     if (packet.message() instanceof SocklndPacket.Message message
         && message.zeroCopy()
         && find(message.cookie()) != null) {
-      context.note(new TransferFact.Acknowledged(context.ni(), message.cookie(), packet.op()));
+      context.noteAcknowledged(message.cookie(), packet.op());
     }
     socket.bufferedBytes -= packet.size();
     socket.sendDeadline = --socket.bufferedPackets == 0 ? Time.NEVER : context.deadline();
@@ -131,6 +130,7 @@ final class Sockets implements State {
           context.beginReceive(
               socket.unread.element(),
               message.envelope(),
+              message.cookie(),
               message.envelope().header().type().name(),
               message.zeroCopy());
       socket.receiveDeadline = context.deadline();

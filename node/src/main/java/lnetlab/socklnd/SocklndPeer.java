@@ -49,6 +49,9 @@ final class SocklndPeer implements Neighbour {
   @NotHashed("it only dates reports and keepalives")
   private long lastAlive;
 
+  @NotHashed("it follows from the deadlines")
+  private long plannedCheck = Time.NEVER;
+
   SocklndPeer(Nid nid, InterfaceId remote) {
     this.nid = nid;
     this.remote = remote;
@@ -270,8 +273,14 @@ final class SocklndPeer implements Neighbour {
   }
 
   @Override
-  public long nextCheck(LndContext context) {
-    return Math.min(Math.min(connectDue, keepaliveDue), nextTimeout(context));
+  public long planCheck(LndContext context) {
+    plannedCheck = Math.min(Math.min(connectDue, keepaliveDue), nextTimeout(context));
+    return plannedCheck;
+  }
+
+  @Override
+  public long plannedCheck() {
+    return plannedCheck;
   }
 
   private long nextTimeout(LndContext context) {

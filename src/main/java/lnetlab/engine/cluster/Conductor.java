@@ -50,6 +50,7 @@ public final class Conductor implements Engine {
 
   private final UnreadReports unread = new UnreadReports();
   private final boolean hasFileIo;
+  private final boolean detailed;
 
   // What the next grant must say.
   private final Map<Integer, NodeMessage.Boot> boots = new TreeMap<>();
@@ -64,6 +65,7 @@ public final class Conductor implements Engine {
     this.jvms = jvms;
     this.collector = collector;
     scheduler = new FaultScheduler(scenario, this);
+    detailed = collector.wantsDetail() || scheduler.awaitsTriggers();
     hasFileIo =
         scenario.ops().sources().stream().anyMatch(source -> source.plan().kind().isFileIo());
   }
@@ -104,11 +106,11 @@ public final class Conductor implements Engine {
   /** Ends the run where it stands. */
   public Outcome conclude() {
     spreadNews();
-    unread.readInto(this);
+    readReports();
     if (scheduler.conclude(nextEvent())) {
       instructEveryNode(node -> new NodeMessage.Audit(scheduler.auditTime()));
       exchange(0, 0);
-      unread.readInto(this);
+      readReports();
       if (!jvms.lostNodes().isEmpty()) {
         throw new EmulatorFailure("a node's JVM was lost while the run was ending");
       }
@@ -173,7 +175,7 @@ public final class Conductor implements Engine {
   /** Runs one window, which ends no later than the limit, and gives its end. */
   public long runWindow(long start, long limit) {
     if (scheduler.nextEdge() == start) {
-      unread.readInto(this);
+      readReports();
       scheduler.advance(start);
     }
     boots.forEach(
@@ -199,7 +201,7 @@ public final class Conductor implements Engine {
    */
   private void exchange(long start, long end) {
     grant(end);
-    unread.readInto(this);
+    readReports();
     List<Integer> lost = new ArrayList<>();
     fabricNext = Time.NEVER;
     for (int left = members.size(); left > 0; left--) {
@@ -215,7 +217,7 @@ public final class Conductor implements Engine {
       scheduler.advance(start);
     }
     if (historySteers()) {
-      unread.readInto(this);
+      readReports();
     }
   }
 
@@ -225,6 +227,11 @@ public final class Conductor implements Engine {
    */
   private boolean historySteers() {
     return losses != null || hasFileIo || scheduler.awaitsTriggers();
+  }
+
+  private void readReports() {
+    unread.readInto(this);
+    scheduler.onActivity(unread.lastDetail());
   }
 
   private Window.Closed awaitClosed() {
@@ -286,7 +293,7 @@ public final class Conductor implements Engine {
     boots.put(
         plan.node(),
         new NodeMessage.Boot(
-            plan, boot, now, unread.durableOf(plan.node()), scheduler.namedTimes(), true));
+            plan, boot, now, unread.durableOf(plan.node()), scheduler.namedTimes(), detailed));
   }
 
   @Override

@@ -19,6 +19,7 @@ final class UnreadReports {
   private final List<HistoryEntry> ofPorts = new ArrayList<>();
   private final Map<Integer, long[]> durables = new HashMap<>();
   private @Nullable DriverView view;
+  private long lastDetail;
 
   void add(Window.Closed closed) {
     reports.addAll(closed.reports());
@@ -34,6 +35,7 @@ final class UnreadReports {
       NodeMessage.Report report = (NodeMessage.Report) RecordCodec.decode(encoded.bytes());
       durables.put(encoded.node(), report.durable());
       entries.addAll(report.history());
+      lastDetail = Math.max(lastDetail, report.lastDetail());
       if (report.view() != null) {
         view = report.view();
       }
@@ -54,5 +56,10 @@ final class UnreadReports {
   /** The driver that was inspected in the last window that was read, if any was. */
   @Nullable DriverView view() {
     return view;
+  }
+
+  /** When any node last had a detail to tell, whether or not it did. */
+  long lastDetail() {
+    return lastDetail;
   }
 }

@@ -312,7 +312,9 @@ public final class FaultScheduler implements State, Summarised {
 
   /** Follows the history, for triggers and for the store. */
   public void observe(long time, int node, Fact fact) {
-    lastFact = fact instanceof Survey.Answer || fact instanceof FixReached ? lastFact : time;
+    if (!(fact instanceof Survey.Answer || fact instanceof FixReached)) {
+      onActivity(time);
+    }
     if (settling != null) {
       settling.observe(time, fact);
     } else if (watchdog != null) {
@@ -330,6 +332,11 @@ public final class FaultScheduler implements State, Summarised {
         triggers.forEachMetBy(occurrence, trigger -> onMet(trigger, time));
       }
     }
+  }
+
+  /** Something has happened, even if nothing listened for the detail that would have told it. */
+  public void onActivity(long time) {
+    lastFact = Math.max(lastFact, time);
   }
 
   private void onFired(long time, FaultFired firing) {

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param unfired the faults of the file that never took effect
  * @param untriggered the single operations that never started, where some trigger never came
  * @param troubles what first went badly, in a scenario with {@code nids}
- * @param facts the length of the history
+ * @param facts the length of the history, without its details
  */
 public record Outcome(
     Scenario scenario,

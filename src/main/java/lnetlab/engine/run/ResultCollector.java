@@ -68,8 +68,8 @@ public final class ResultCollector implements History {
       fixes.add(reached);
       return;
     }
-    facts++;
     FactClass type = FactClass.of(fact);
+    facts += type.detail() ? 0 : 1;
     digest.add(time, node, fact, type);
     if (type.ofDriver()) {
       tally.addOfDriver(fact, type);
@@ -82,6 +82,11 @@ public final class ResultCollector implements History {
     for (History listener : listeners) {
       listener.add(time, node, fact);
     }
+  }
+
+  @Override
+  public boolean wantsDetail() {
+    return Stream.of(listeners).anyMatch(History::wantsDetail);
   }
 
   private void addAboveDrivers(long time, int node, Fact fact) {

@@ -14,6 +14,7 @@ import lnetlab.core.time.Time;
 import lnetlab.host.RunFact;
 import lnetlab.io.Units;
 import lnetlab.lnd.DriverFact;
+import lnetlab.lnd.FactClass;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.Links;
 import lnetlab.nic.NicFact;
@@ -68,6 +69,9 @@ final class Watchdog implements State {
   }
 
   void observe(long time, int node, Fact fact, Scenario scenario) {
+    if (FactClass.of(fact).detail()) {
+      return;
+    }
     factsSince++;
     if (fact instanceof OpFact.OpStarted started) {
       operations++;
@@ -81,7 +85,7 @@ final class Watchdog implements State {
       watch(loop, wordsOf(node, fact, scenario));
       ofOperation |=
           (fact instanceof NicFact.PacketPosted posted && !posted.op().isNone())
-              || fact instanceof DriverFact.Transition;
+              || fact instanceof DriverFact.Retried;
     }
   }
 
@@ -102,8 +106,8 @@ final class Watchdog implements State {
     if (fact instanceof NicFact.PacketPosted posted) {
       return "%s sends a %s to %s"
           .formatted(nodes.name(node), posted.packet(), nodes.name(posted.to()));
-    } else if (fact instanceof DriverFact.Transition taken) {
-      return "%s handles %s in %s".formatted(nodes.name(node), taken.event(), taken.state());
+    } else if (fact instanceof DriverFact.Retried taken) {
+      return "%s retries %s in %s".formatted(nodes.name(node), taken.event(), taken.state());
     }
     return fact instanceof FaultFired fired
         ? "the %s fires".formatted(scenario.faults().get(fired.fault()).summary())

@@ -10,14 +10,13 @@ import java.util.stream.Stream;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FixReached;
-import lnetlab.core.history.History;
 import lnetlab.engine.run.FixCounts;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.FactClass;
 import lnetlab.scenario.Scenario;
 
 /** The pairs of state and event that a search reached, the fixes, and its operations. */
-final class Coverage implements History {
+final class Coverage implements Walk.Listener {
   /** One example of each pair. Drivers can have the same numbers, so each number has a list. */
   private final List<List<DriverFact.Transition>> pairs =
       Stream.<List<DriverFact.Transition>>generate(List::of)
@@ -29,10 +28,10 @@ final class Coverage implements History {
   long operations;
 
   @Override
-  public void add(long time, int node, Fact fact) {
+  public void add(long time, int node, Fact fact, FactClass type) {
     if (fact instanceof OpFact.OpStarted) {
       operations++;
-    } else if (FactClass.of(fact).transition()) {
+    } else if (type.transition()) {
       add((DriverFact.Transition) fact);
     } else if (fact instanceof FixReached reached) {
       fixes.add(reached);

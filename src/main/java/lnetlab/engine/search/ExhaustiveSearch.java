@@ -31,6 +31,7 @@ public final class ExhaustiveSearch {
   static final int DESCENTS = 64;
 
   private static final int MOVES_IN_A_ROUND = 512;
+  private static final int PART_FOR_AN_ESTIMATE = 100;
 
   /** What a state costs at worst, while its table doubles. */
   private static final long BYTES_PER_STATE = 48;
@@ -95,6 +96,32 @@ public final class ExhaustiveSearch {
         coverage.fixes(space),
         candidates.toList(),
         violations);
+  }
+
+  /**
+   * Whether it is likely to take more than so many transitions. The search with one fault tells how
+   * many ways there are to place one, and further faults combine in any order.
+   */
+  public static boolean isLargerThan(long most, Scenario scenario) {
+    SearchSpace space = SearchSpace.of(scenario);
+    double none = transitionsUpTo(most / PART_FOR_AN_ESTIMATE, space, 0);
+    double one =
+        space.chaos().maxFaults() == 0
+            ? none
+            : transitionsUpTo(most / PART_FOR_AN_ESTIMATE, space, 1);
+    double estimate = one;
+    for (int faults = 2; faults <= space.chaos().maxFaults() && estimate <= most; faults++) {
+      estimate *= Math.max(1, one / none / faults);
+    }
+    return one >= most / PART_FOR_AN_ESTIMATE || estimate > most;
+  }
+
+  private static long transitionsUpTo(long most, SearchSpace space, int faults) {
+    Descent.Pass pass = new Descent.Pass(faults, true, false, new Long2IntOpenHashMap());
+    Descent descent = new Descent(0, space, pass, new Candidates());
+    descent.begin(pass, Descent.Branch.root());
+    descent.search((int) most, () -> false);
+    return descent.transitions;
   }
 
   private void deepen(boolean exact, Workers workers) {

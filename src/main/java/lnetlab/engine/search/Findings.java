@@ -99,7 +99,7 @@ public final class Findings {
                   new Walk(
                       space,
                       Decider.replaying(candidate.answers()),
-                      (time, node, fact) -> {},
+                      (time, node, fact, type) -> {},
                       false);
               walk.limitFaults(candidate.budget());
               boolean going = true;

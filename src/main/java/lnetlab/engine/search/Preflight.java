@@ -76,7 +76,7 @@ public final class Preflight {
           asked.set(true);
           return 0;
         };
-    Walk walk = new Walk(space, declining, (time, node, fact) -> {}, false);
+    Walk walk = new Walk(space, declining, (time, node, fact, type) -> {}, false);
     boolean going = true;
     while (going && !asked.get()) {
       going = walk.move();

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.history.Fact;
-import lnetlab.core.history.History;
 import lnetlab.core.state.Dice;
 import lnetlab.core.state.Draw;
 import lnetlab.lnd.DriverFact;
@@ -16,7 +15,7 @@ import lnetlab.lnd.FactClass;
  * A fixed group of random runs, which learn only from each other. A run that reaches a new pair of
  * state and event, for the number of faults that it has, becomes the start of later ones.
  */
-final class RunGroup implements History {
+final class RunGroup implements Walk.Listener {
   static final int SIZE = 250;
 
   private static final int CONTEXTS = 8;
@@ -89,8 +88,8 @@ final class RunGroup implements History {
   }
 
   @Override
-  public void add(long time, int node, Fact fact) {
-    coverage.add(time, node, fact);
+  public void add(long time, int node, Fact fact, FactClass type) {
+    coverage.add(time, node, fact, type);
     if (FactClass.of(fact).transition()
         && fact instanceof DriverFact.Transition handling
         && handling.isUnusual()) {

@@ -20,7 +20,7 @@ final class ScheduleWriter {
         new Walk(
             space,
             Decider.replaying(candidate.answers()),
-            (time, node, fact) -> {
+            (time, node, fact, type) -> {
               if (fact instanceof MemoryFact.Stepped step) {
                 order.add(
                     scenario.memoryOf(node).spell(new MemoryPlan.Turn(step.actor(), step.step())));

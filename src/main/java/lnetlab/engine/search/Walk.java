@@ -66,6 +66,12 @@ final class Walk implements History, PacketChooser, HostChooser {
       long now,
       long length) {}
 
+  /** Sees each fact, with the class that the walk has looked up anyway. */
+  @FunctionalInterface
+  interface Listener {
+    void add(long time, int node, Fact fact, FactClass type);
+  }
+
   private record Numbered(Fault fault, int number) {}
 
   private final SearchSpace space;
@@ -74,7 +80,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   private final Copier copier = new Copier();
   private final TransitionMarks trail = new TransitionMarks();
   private final Map<Numbered, FaultInfo> planned = new HashMap<>();
-  private final History listener;
+  private final Listener listener;
   private final boolean followsReceives;
 
   /** How often each place has been passed. Only a walk that is being written down counts. */
@@ -101,7 +107,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   private boolean uncompared;
   private @Nullable Violation regression;
 
-  Walk(SearchSpace space, Decider decider, History listener, boolean writtenDown) {
+  Walk(SearchSpace space, Decider decider, Listener listener, boolean writtenDown) {
     this.space = space;
     this.decider = decider;
     this.listener = listener;
@@ -270,12 +276,12 @@ final class Walk implements History, PacketChooser, HostChooser {
 
   @Override
   public void add(long time, int node, Fact fact) {
-    listener.add(time, node, fact);
+    FactClass type = FactClass.of(fact);
+    listener.add(time, node, fact, type);
     if (fact instanceof FixReached) {
       return;
     }
     // An event that only goes back into the replay queue is no news, so idle replays collapse.
-    FactClass type = FactClass.of(fact);
     news +=
         type.counted(fact) == DriverFact.Counted.REPLAY
             ? -1

@@ -9,8 +9,8 @@ import lnetlab.scenario.Scenario;
 /** Plays variants of a finished run, for a total cost that is bounded by that run's own. */
 final class Variants {
   // In facts. Small runs get the least, which takes seconds, and very large ones get none.
-  private static final long LEAST_BUDGET = 4_000_000;
-  private static final long MOST_BUDGET = 60_000_000;
+  private static final long LEAST_BUDGET = 2_000_000;
+  private static final long MOST_BUDGET = 20_000_000;
   private static final int RUNS_OF_A_LARGE_ONE = 4;
 
   private final long cost;

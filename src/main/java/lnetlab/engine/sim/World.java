@@ -27,6 +27,7 @@ import lnetlab.kernel.Durable;
 import lnetlab.kernel.HostChooser;
 import lnetlab.lnd.DriverView;
 import lnetlab.net.Delivery;
+import lnetlab.net.FabricPlan;
 import lnetlab.net.PacketChooser;
 import lnetlab.net.Port;
 import lnetlab.scenario.Scenario;
@@ -67,6 +68,13 @@ public final class World implements Environment, Engine {
   private final Agenda agenda = new Agenda();
   private final Stepper stepper = new Stepper();
   private final Copier copier = new Copier();
+  private final boolean detailed;
+
+  /**
+   * Present if nothing can ever strike a packet, so that most need not wait for their port's turn.
+   */
+  private final @Nullable FabricPlan plainFabric;
+
   private FaultScheduler scheduler;
 
   public World(Scenario scenario, History history) {
@@ -78,8 +86,13 @@ public final class World implements Environment, Engine {
     int nodes = scenario.nodes().size();
     this.history = history;
     chooser = hostChooser;
+    plainFabric =
+        packetChooser.equals(PacketChooser.NONE) && scenario.fabric().isPlain()
+            ? scenario.fabric()
+            : null;
     places = new Place[nodes];
     scheduler = new FaultScheduler(scenario, this);
+    detailed = history.wantsDetail() || scheduler.awaitsTriggers();
     Arrays.setAll(
         places,
         node ->
@@ -250,8 +263,18 @@ public final class World implements Environment, Engine {
   }
 
   @Override
+  public boolean wantsDetail(long time) {
+    scheduler.onActivity(time);
+    return detailed;
+  }
+
+  @Override
   public void schedule(Event event) {
-    agenda.add(event, scheduler.namedTimes());
+    if (event.isOnPort() && plainFabric != null && Port.passesFreely(event, plainFabric)) {
+      ownPort(event.node()).step(event);
+    } else {
+      agenda.add(event, scheduler.namedTimes());
+    }
   }
 
   @Override

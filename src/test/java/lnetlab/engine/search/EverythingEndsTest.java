@@ -76,6 +76,6 @@ class EverythingEndsTest {
     assertThat(Lab.of(Lab.LOOP.replace("1ns", "1ns, until: 1s")).set(end).result().violations())
         .singleElement()
         .satisfies(hang -> assertThat(hang.kind()).isEqualTo(ViolationKind.HANG))
-        .satisfies(hang -> assertThat(hang.message()).contains("server handles RX_HELLO in IDLE"));
+        .satisfies(hang -> assertThat(hang.message()).contains("server retries RX_HELLO in IDLE"));
   }
 }

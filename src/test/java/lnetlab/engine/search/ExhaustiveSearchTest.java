@@ -12,6 +12,7 @@ import lnetlab.core.state.Dice;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Progress;
+import lnetlab.lnd.FactClass;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +100,12 @@ class ExhaustiveSearchTest {
                     + "faults: [{kind: delay, packet: %s, nth: 1, by: %dns}]"
                         .formatted(packet, by));
         List<Violation> found =
-            Sim.run(timed.scenario(), List.of(coverage), Progress.NONE).violations();
+            Sim.run(
+                    timed.scenario(),
+                    List.of(
+                        (time, node, fact) -> coverage.add(time, node, fact, FactClass.of(fact))),
+                    Progress.NONE)
+                .violations();
         found.stream().limit(1).forEach(first -> violations.add(first.kind().toString()));
       }
     }

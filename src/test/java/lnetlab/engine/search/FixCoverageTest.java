@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import lnetlab.core.history.Detail;
 import lnetlab.core.history.FixReached;
 import lnetlab.host.Fixes;
 import lnetlab.lnd.Fix;
@@ -85,6 +86,8 @@ class FixCoverageTest {
         .containsExactly(Map.entry("status-after-timeout", 1L));
     assertThat(run.result().warnings()).isEmpty();
     assertThat(run.facts(FixReached.class)).isEmpty();
-    assertThat(run.outcome().facts()).isEqualTo(run.history().size());
+    assertThat(run.history())
+        .filteredOn(entry -> !(entry.fact() instanceof Detail))
+        .hasSize((int) run.outcome().facts());
   }
 }

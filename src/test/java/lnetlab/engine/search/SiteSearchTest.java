@@ -68,7 +68,9 @@ class SiteSearchTest {
       List<String> walked = new ArrayList<>();
       Decider decider = new RandomDecider(new Dice(seed), new int[0], places, space);
       places.startRun();
-      Walk walk = new Walk(space, decider, endsInto(walked), true);
+      History ends = endsInto(walked);
+      Walk walk =
+          new Walk(space, decider, (time, node, fact, type) -> ends.add(time, node, fact), true);
       boolean going = true;
       while (going) {
         going = walk.move();

@@ -115,7 +115,7 @@ class RunReportTest {
                     driver: {release: 2.15.60, timeout: 20s}
                     nodes: {server: {nid: 17@kfi}, client: {nid: 1@kfi}}
                     workload:
-                      - {id: load, op: get, from: server, to: client, size: 1MiB, count: 50000, every: 1ms}
+                      - {id: load, op: get, from: server, to: client, size: 1MiB, count: 170000, every: 300us}
                       - {id: first, at: 60s, op: get, from: server, to: client, size: 1MiB}
                       - {id: second, at: 90s, op: get, from: server, to: client, size: 1MiB}
                     faults:

@@ -72,7 +72,8 @@ final class DerivedCopy {
       copy.callInherited("void remember(" + COPIER + ", Object)");
     }
     for (Field field : Fields.of(type)) {
-      if (field.isAnnotationPresent(Cache.class) || !isValue(field.getType())) {
+      if (field.isAnnotationPresent(Cache.class)
+          || !(isValue(field.getType()) || field.isAnnotationPresent(OnlyShown.class))) {
         replace(field, lookup, copy);
       }
     }

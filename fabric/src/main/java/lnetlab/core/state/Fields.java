@@ -34,6 +34,7 @@ public final class Fields {
   public static boolean isHashed(Field field) {
     return !field.isAnnotationPresent(NotHashed.class)
         && !field.isAnnotationPresent(Cache.class)
+        && !field.isAnnotationPresent(OnlyShown.class)
         && !Constant.class.isAssignableFrom(field.getType());
   }
 

@@ -2,8 +2,10 @@ package lnetlab.core.time;
 
 import static java.util.Objects.requireNonNull;
 
+import it.unimi.dsi.fastutil.longs.Long2ObjectAVLTreeMap;
+import it.unimi.dsi.fastutil.longs.LongComparator;
 import java.util.Arrays;
-import java.util.PriorityQueue;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Nearly every event is due one of a few fixed delays from now, so those with the same delay
  * arrive already sorted. They go to the end of one of a few sorted runs, which takes a couple of
- * comparisons where a heap takes a dozen. Only the events that fit no run go to a heap.
+ * comparisons where a heap takes a dozen. Those that fit no run, as when every node of a site sends
+ * at once, go to a {@link Burst} for their time.
  */
 final class EventQueue {
   private static final int MOST_RUNS = 6;
@@ -20,10 +23,15 @@ final class EventQueue {
   private final Run[] runs = new Run[MOST_RUNS];
 
   private int used;
-  private @Nullable PriorityQueue<Event> others;
+
+  /** By {@link #instantOf}. */
+  private final Long2ObjectAVLTreeMap<Burst> bursts =
+      new Long2ObjectAVLTreeMap<>((LongComparator) Long::compareUnsigned);
+
+  private @Nullable Burst firstBurst;
   private @Nullable Event first;
 
-  /** Which run has the first event, or -1 for the heap. */
+  /** Which run has the first event, or -1 for the first burst. */
   private int firstRun;
 
   /** A ring buffer. Its ends are kept at hand, and mean nothing while it is empty. */
@@ -77,8 +85,7 @@ final class EventQueue {
       run++;
     }
     if (run == MOST_RUNS) {
-      others = others == null ? new PriorityQueue<>() : others;
-      others.add(event);
+      addToBurst(event);
       run = -1;
     } else {
       if (run == used) {
@@ -93,6 +100,21 @@ final class EventQueue {
     }
   }
 
+  /** All of a time's nodes come before its ports, and give them their events in no order. */
+  private static long instantOf(Event event) {
+    return event.time() << 1 | (event.isOnPort() ? 1 : 0);
+  }
+
+  private void addToBurst(Event event) {
+    Burst burst = bursts.get(instantOf(event));
+    if (burst != null) {
+      burst.add(event);
+    } else {
+      bursts.put(instantOf(event), new Burst(event));
+      firstBurst = bursts.get(bursts.firstLongKey());
+    }
+  }
+
   @Nullable Event peek() {
     return first;
   }
@@ -100,7 +122,10 @@ final class EventQueue {
   Event take() {
     Event taken = requireNonNull(first);
     if (firstRun < 0) {
-      requireNonNull(others).remove();
+      if (!requireNonNull(firstBurst).dropFirst()) {
+        bursts.remove(instantOf(taken));
+        firstBurst = bursts.isEmpty() ? null : bursts.get(bursts.firstLongKey());
+      }
     } else {
       runs[firstRun].dropFirst();
       // The run that ends earliest is the last one, so only that one can have run out.
@@ -111,7 +136,7 @@ final class EventQueue {
   }
 
   private void findFirst() {
-    Event least = others == null ? null : others.peek();
+    Event least = firstBurst == null ? null : firstBurst.first();
     int leastRun = -1;
     for (int run = used - 1; run >= 0; run--) {
       Event head = runs[run].head;
@@ -126,11 +151,15 @@ final class EventQueue {
 
   /** All the events, in order. */
   Event[] sorted() {
-    int size = others == null ? 0 : others.size();
+    List<Event> others =
+        firstBurst == null
+            ? List.of()
+            : bursts.values().stream().flatMap(burst -> burst.events().stream()).toList();
+    int size = others.size();
     for (int run = 0; run < used; run++) {
       size += runs[run].size;
     }
-    Event[] events = others == null ? new Event[size] : others.toArray(new Event[size]);
+    Event[] events = others.toArray(new Event[size]);
     for (int run = 0; run < used; run++) {
       for (int index = runs[run].size - 1; index >= 0; index--) {
         events[--size] = runs[run].get(index);
@@ -147,7 +176,8 @@ final class EventQueue {
         runs[used - 1].dropFirst();
       }
     }
-    others = null;
+    bursts.clear();
+    firstBurst = null;
     first = null;
     for (Event event : events) {
       add(event);

@@ -1,59 +1,69 @@
 package lnetlab.lnd.connected;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.TreeMap;
-import lnetlab.core.state.NotHashed;
+import java.util.Arrays;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
 
-/** When each neighbour next wants a look at its deadlines. One timer stands for the earliest. */
+/**
+ * The times at which neighbours want a look at their deadlines. One timer stands for the earliest.
+ * Nearly every message moves one, but most fall on the few seconds at which the scan comes round,
+ * so this only counts how many have each time.
+ */
 final class Checks implements State {
-  private record Due(long time, long neighbour) implements Comparable<Due> {
-    @Override
-    public int compareTo(Due other) {
-      return time != other.time
-          ? Long.compare(time, other.time)
-          : Long.compare(neighbour, other.neighbour);
+  /** In rising order. */
+  private long[] times = new long[2];
+
+  private int[] counts = new int[2];
+  private int size;
+
+  /** Takes note of when the neighbour next wants one. */
+  void update(Neighbour neighbour, LndContext context) {
+    long old = neighbour.plannedCheck();
+    long time = neighbour.planCheck(context);
+    if (time != old) {
+      long before = earliest();
+      count(old, -1);
+      count(time, 1);
+      if (earliest() != before) {
+        arm(context);
+      }
     }
   }
 
-  @NotHashed("it follows from the neighbours' deadlines")
-  private final TreeMap<Due, Due> byTime = new TreeMap<>();
-
-  @NotHashed("it follows from the neighbours' deadlines")
-  private final Long2ObjectOpenHashMap<Due> byNeighbour = new Long2ObjectOpenHashMap<>(2);
-
-  void set(long neighbour, long time, LndContext context) {
-    Due old = byNeighbour.get(neighbour);
-    if (time == (old == null ? Time.NEVER : old.time())) {
+  private void count(long time, int more) {
+    if (time == Time.NEVER) {
       return;
     }
-    long before = earliest();
-    if (old != null) {
-      byTime.remove(old);
-      byNeighbour.remove(neighbour);
+    int index = Arrays.binarySearch(times, 0, size, time);
+    if (index < 0) {
+      index = -index - 1;
+      if (size == times.length) {
+        times = Arrays.copyOf(times, 2 * size);
+        counts = Arrays.copyOf(counts, 2 * size);
+      }
+      move(index, index + 1);
+      times[index] = time;
+      counts[index] = 0;
     }
-    if (time != Time.NEVER) {
-      Due due = new Due(time, neighbour);
-      byTime.put(due, due);
-      byNeighbour.put(neighbour, due);
+    counts[index] += more;
+    if (counts[index] == 0) {
+      move(index + 1, index);
     }
-    if (earliest() != before) {
-      arm(context);
+  }
+
+  private void move(int from, int to) {
+    if (from < size) {
+      System.arraycopy(times, from, times, to, size - from);
+      System.arraycopy(counts, from, counts, to, size - from);
     }
+    size += to - from;
   }
 
   void arm(LndContext context) {
     context.node().setTimer(0, Math.max(context.now(), earliest()));
   }
 
-  long[] due(long now) {
-    return byTime.headMap(new Due(now, Long.MAX_VALUE)).keySet().stream()
-        .mapToLong(Due::neighbour)
-        .toArray();
-  }
-
   private long earliest() {
-    return byTime.isEmpty() ? Time.NEVER : byTime.firstKey().time();
+    return size == 0 ? Time.NEVER : times[0];
   }
 }

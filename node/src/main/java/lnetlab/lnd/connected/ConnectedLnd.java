@@ -1,6 +1,8 @@
 package lnetlab.lnd.connected;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import lnetlab.core.address.Errno;
@@ -63,16 +65,15 @@ public final class ConnectedLnd implements Lnd {
     long key = context.keyOf(message.hop(), LndContext.NO_CHANNEL);
     Neighbour neighbour = neighbour(key, message.hop());
     neighbour.send(message, context);
-    checks.set(key, neighbour.nextCheck(context), context);
+    checks.update(neighbour, context);
     context.tellLnet();
   }
 
   @Override
   public void receive(int tn, LnetMessage message) {
-    long key = context.neighbourOf(tn);
-    Neighbour neighbour = neighbours.get(key);
+    Neighbour neighbour = neighbours.get(context.neighbourOf(tn));
     neighbour.receive(tn, message, context);
-    checks.set(key, neighbour.nextCheck(context), context);
+    checks.update(neighbour, context);
     context.tellLnet();
   }
 
@@ -95,7 +96,7 @@ public final class ConnectedLnd implements Lnd {
     } else if (event.channel() == neighbour.channel()) {
       neighbour.take(event, context);
     }
-    checks.set(key, neighbour.nextCheck(context), context);
+    checks.update(neighbour, context);
     context.tellLnet();
   }
 
@@ -115,10 +116,15 @@ public final class ConnectedLnd implements Lnd {
 
   @Override
   public void fire(int[] timers) {
-    for (long key : checks.due(context.now())) {
-      Neighbour neighbour = neighbours.get(key);
+    List<Neighbour> due =
+        LongStream.of(keys())
+            .mapToObj(neighbours::get)
+            .filter(each -> each.plannedCheck() <= context.now())
+            .sorted(Comparator.comparingLong(Neighbour::plannedCheck))
+            .toList();
+    for (Neighbour neighbour : due) {
       neighbour.check(context);
-      checks.set(key, neighbour.nextCheck(context), context);
+      checks.update(neighbour, context);
     }
     checks.arm(context);
     context.tellLnet();
@@ -181,7 +187,7 @@ public final class ConnectedLnd implements Lnd {
     for (long key : keys()) {
       Neighbour neighbour = neighbours.get(key);
       action.accept(neighbour);
-      checks.set(key, neighbour.nextCheck(context), context);
+      checks.update(neighbour, context);
     }
     context.tellLnet();
   }

@@ -36,10 +36,22 @@ public final class LndContext implements State {
 
   private static final int SCANS_IN_A_TIMEOUT = 4;
 
-  /** A message that is not over, and the key of the neighbour that has it. */
-  private record Transfer(long neighbour, Nid peer, boolean initiator, String title, OpId op) {}
+  /**
+   * A message that is not over.
+   *
+   * @param neighbour the key of the neighbour that has it
+   * @param channel the one that brought it, or {@link #NO_CHANNEL} if it is being sent
+   * @param cookie its sender's name for one that was brought
+   */
+  private record Transfer(
+      long neighbour, Nid peer, long channel, int cookie, String title, OpId op) {
+    boolean initiator() {
+      return channel == NO_CHANNEL;
+    }
+  }
 
   private final InterfacePlan plan;
+  private final Nid nid;
   private final Slots<Transfer> transfers = new Slots<>();
 
   private final Ports ports;
@@ -57,6 +69,7 @@ public final class LndContext implements State {
   LndContext(InterfacePlan plan, Ports ports) {
     this.ports = ports;
     this.plan = plan;
+    nid = plan.nid();
     tunables = plan.tunables();
   }
 
@@ -82,8 +95,11 @@ public final class LndContext implements State {
     ports.note(fact);
   }
 
-  public boolean wantsDetail() {
-    return ports.wantsDetail();
+  /** The other NIC has the request of this transfer. */
+  public void noteAcknowledged(int tn, OpId op) {
+    if (ports.wantsDetail()) {
+      ports.note(new TransferFact.Acknowledged(ni(), tn, op));
+    }
   }
 
   public NicPort nic() {
@@ -99,7 +115,7 @@ public final class LndContext implements State {
   }
 
   public Nid nid() {
-    return plan.nid();
+    return nid;
   }
 
   public int ni() {
@@ -133,9 +149,10 @@ public final class LndContext implements State {
     if (time == Time.NEVER) {
       return time;
     }
-    long interval = scanInterval();
-    long phase = (peer.address() + nid().address()) % (interval / Time.SECOND) * Time.SECOND;
-    return time + Math.floorMod(phase - time, interval);
+    long interval = scanInterval() / Time.SECOND;
+    long second = (time + Time.SECOND - 1) / Time.SECOND;
+    return (second + Math.floorMod(peer.address() + nid.address() - second, interval))
+        * Time.SECOND;
   }
 
   /**
@@ -196,16 +213,23 @@ public final class LndContext implements State {
   /** Gives a number to a message that LNet wants sent. */
   public int beginSend(LnetMessage message, InterfaceId remote, String title, boolean bulk) {
     Transfer transfer =
-        new Transfer(keyOf(message.hop(), NO_CHANNEL), message.hop(), true, title, message.op());
+        new Transfer(
+            keyOf(message.hop(), NO_CHANNEL), message.hop(), NO_CHANNEL, 0, title, message.op());
     return begin(transfer, remote, message.envelope(), bulk);
   }
 
   /** Gives a number to a message that has come, and hands it to LNet. */
   public int beginReceive(
-      ChannelEvent.Delivered from, Envelope envelope, String title, boolean bulk) {
+      ChannelEvent.Delivered from, Envelope envelope, int cookie, String title, boolean bulk) {
     Packet packet = from.packet();
     Transfer transfer =
-        new Transfer(keyOf(from.peer(), from.channel()), from.peer(), false, title, packet.op());
+        new Transfer(
+            keyOf(from.peer(), from.channel()),
+            from.peer(),
+            from.channel(),
+            cookie,
+            title,
+            packet.op());
     int tn = begin(transfer, packet.from(), envelope, bulk);
     LnetPort.Incoming message =
         new LnetPort.Incoming(tn, envelope, from.peer(), 0, packet.op(), packet.data());
@@ -216,17 +240,19 @@ public final class LndContext implements State {
   private int begin(Transfer transfer, InterfaceId remote, Envelope envelope, boolean bulk) {
     int tn = transfers.nextNumber();
     transfers.add(transfer);
-    ports.note(
-        new TransferFact.Began(
-            ni(),
-            tn,
-            transfer.peer(),
-            remote,
-            transfer.initiator(),
-            transfer.title(),
-            envelope.payloadSize(),
-            bulk,
-            transfer.op()));
+    if (ports.wantsDetail()) {
+      ports.note(
+          new TransferFact.Began(
+              ni(),
+              tn,
+              transfer.peer(),
+              remote,
+              transfer.initiator(),
+              transfer.title(),
+              envelope.payloadSize(),
+              bulk,
+              transfer.op()));
+    }
     return tn;
   }
 
@@ -234,7 +260,9 @@ public final class LndContext implements State {
   public void end(int tn, LnetMessage message, int status, Health health) {
     Transfer transfer = transfers.get(tn);
     transfers.remove(tn);
-    ports.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
+    if (ports.wantsDetail()) {
+      ports.note(new TransferFact.Finished(ni(), tn, status, health, transfer.op()));
+    }
     later(
         transfer.initiator()
             ? lnet -> lnet.sent(message, status, health)
@@ -264,6 +292,16 @@ public final class LndContext implements State {
         due.get(i).accept(ports.lnet());
       }
     }
+  }
+
+  /** Whether this message came by that channel, and not by an earlier one. */
+  public boolean cameBy(int tn, long channel) {
+    return transfers.get(tn).channel() == channel;
+  }
+
+  /** Its sender's name for a message that has come. */
+  public int cookieOf(int tn) {
+    return transfers.get(tn).cookie();
   }
 
   long neighbourOf(int tn) {

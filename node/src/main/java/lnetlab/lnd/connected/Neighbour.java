@@ -27,8 +27,11 @@ public interface Neighbour extends State {
   /** Takes an event of its own channel. */
   void take(ChannelEvent event, LndContext context);
 
-  /** When {@link #check} may next find something to do, or {@link Time#NEVER}. */
-  long nextCheck(LndContext context);
+  /** Works out when {@link #check} may next find something to do, or {@link Time#NEVER}. */
+  long planCheck(LndContext context);
+
+  /** What that last gave. */
+  long plannedCheck();
 
   void check(LndContext context);
 

@@ -4,6 +4,7 @@ import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Detail;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.SkipsZero;
 import lnetlab.kernel.Health;
@@ -12,7 +13,7 @@ import lnetlab.lnd.OpEvent;
 import org.jspecify.annotations.Nullable;
 
 /** The beginning and the end of one message in a driver with connections. */
-public sealed interface TransferFact extends DriverFact {
+public sealed interface TransferFact extends DriverFact, Detail {
   /** The driver took a message from LNet, or from a connection. */
   @Id("transfer-began")
   record Began(
