@@ -29,7 +29,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- The launcher builds elsewhere, so that its unchecked classes never pass for checked ones. -->
     <build.folder>target</build.folder>
-    <!-- These tests start many JVMs, and would take the suite past ten minutes. CI runs them after it. -->
+    <!-- These tests start many JVMs or a browser, or search for long. CI runs them after it. -->
     <excludedGroups>slow</excludedGroups>
     <!-- 2.6 is the last Apache-licensed line of Akka. -->
     <akka.version>2.6.21</akka.version>
@@ -118,6 +118,8 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <!-- The tests run much code once, so the optimising compiler would cost more than it saves. -->
+            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</argLine>
           </configuration>
         </plugin>
         <plugin>

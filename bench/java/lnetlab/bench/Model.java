@@ -10,7 +10,7 @@ import lnetlab.engine.search.ExhaustiveSearch;
 import lnetlab.engine.search.RandomSearch;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Progress;
-import lnetlab.lnd.Release;
+import lnetlab.release.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 

@@ -6,18 +6,18 @@ import java.util.function.Supplier;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sweep.SweepPlan;
+import lnetlab.explain.story.Story;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.io.Progress;
 import lnetlab.output.ExplainedRun;
 import lnetlab.output.RunSummary;
-import lnetlab.output.story.Story;
 import lnetlab.result.Result;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
-import lnetlab.spec.Terms;
+import lnetlab.scenario.spec.Terms;
+import lnetlab.scenario.yaml.Document;
 
 /**
  * A scenario, ready to run on the sim engine. It is immutable: each setting gives a new one.

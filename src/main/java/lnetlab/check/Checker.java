@@ -9,8 +9,8 @@ import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
+import lnetlab.host.IdleCheck;
 import lnetlab.host.RunFact;
-import lnetlab.host.Survey;
 import lnetlab.io.Names;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
@@ -98,7 +98,7 @@ public final class Checker implements History, State {
           broken.message(log.nodeName(), log::name));
     } else if (fact instanceof HostFact.Audited audit) {
       Leftovers.check(audit, operations, site, log);
-    } else if (site != null && fact instanceof Survey.Answer answer) {
+    } else if (site != null && fact instanceof IdleCheck.Answer answer) {
       site.note(answer, log);
     } else if (site != null && fact instanceof RunFact.FaultChanged edge) {
       site.note(edge, log);

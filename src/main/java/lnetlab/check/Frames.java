@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.PageValues;
-import lnetlab.plan.OpTable;
+import lnetlab.scenario.plan.OpTable;
 
 /** Words for frames, and for who sees which. */
 public final class Frames {

@@ -6,14 +6,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.State;
-import lnetlab.fault.Edges;
-import lnetlab.fault.Evidence;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.Persistence;
-import lnetlab.fault.Timing;
 import lnetlab.host.RunFact;
 import lnetlab.scenario.Scenario;
-import lnetlab.spec.When;
+import lnetlab.scenario.fault.Edges;
+import lnetlab.scenario.fault.Evidence;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.Persistence;
+import lnetlab.scenario.fault.Timing;
+import lnetlab.scenario.spec.When;
 
 /** Follows the faults, to know which of them still stand in the way when a site's run ends. */
 final class LastingFaults implements State {

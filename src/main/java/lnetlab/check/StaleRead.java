@@ -10,8 +10,8 @@ import lnetlab.core.state.State;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.Spans;
-import lnetlab.plan.OpTable;
 import lnetlab.result.ViolationKind;
+import lnetlab.scenario.plan.OpTable;
 
 /** A thread reads the latest write to that address in its process. */
 final class StaleRead implements State {

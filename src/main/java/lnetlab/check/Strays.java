@@ -6,9 +6,9 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.History;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.LnetFact;
-import lnetlab.plan.OpTable;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
+import lnetlab.scenario.plan.OpTable;
 
 /** A PUT or a GET may reach only a node that takes part in its operation. */
 final class Strays {

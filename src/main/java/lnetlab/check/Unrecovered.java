@@ -11,10 +11,10 @@ import lnetlab.core.state.Cache;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
+import lnetlab.host.IdleCheck;
 import lnetlab.host.RunFact;
-import lnetlab.host.Survey;
 import lnetlab.lnet.HealthValue;
-import lnetlab.lnet.Standing;
+import lnetlab.lnet.PathStatus;
 import lnetlab.result.ViolationKind;
 import org.jspecify.annotations.Nullable;
 
@@ -27,17 +27,17 @@ final class Unrecovered implements State {
   private static final int SIGHTINGS = 3;
 
   /** The answers to the latest surveys since a fault began or ended, by node, the newest last. */
-  private final Map<Integer, List<Standing>> standings = new TreeMap<>();
+  private final Map<Integer, List<PathStatus>> standings = new TreeMap<>();
 
   private final LastingFaults faults = new LastingFaults();
   @PointInTime private long surveyedAt = Time.NEVER;
 
   /** The nodes that answered the latest survey. One that is off, paused or halted did not. */
-  private final Map<Integer, Standing> latest = new TreeMap<>();
+  private final Map<Integer, PathStatus> latest = new TreeMap<>();
 
   @Cache private @Nullable WorkingPaths paths;
 
-  void note(Survey.Answer answer, ViolationLog log) {
+  void note(IdleCheck.Answer answer, ViolationLog log) {
     if (log.time != surveyedAt) {
       latest.clear();
     }
@@ -64,8 +64,8 @@ final class Unrecovered implements State {
   }
 
   void check(ViolationLog log) {
-    List<Standing> own = standings.getOrDefault(log.node, List.of());
-    Standing last = latest.get(log.node);
+    List<PathStatus> own = standings.getOrDefault(log.node, List.of());
+    PathStatus last = latest.get(log.node);
     Stream.ofNullable(last)
         .flatMap(standing -> standing.refusals().stream())
         .filter(
@@ -81,7 +81,7 @@ final class Unrecovered implements State {
                     ViolationKind.UNRECOVERED, OpId.NONE, OpId.NONE, log.nodeName() + words));
   }
 
-  private static String words(Standing.Refusal refusal) {
+  private static String words(PathStatus.Refusal refusal) {
     return switch (refusal.subject()) {
       case INTERFACE ->
           " still passes over its interface %s, which works but has a health of %d"

@@ -17,11 +17,11 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.history.History;
-import lnetlab.fault.FaultInfo;
+import lnetlab.lnet.PathStatus;
 import lnetlab.lnet.SitePlan;
-import lnetlab.lnet.Standing;
-import lnetlab.plan.OpTable;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.plan.OpTable;
 
 /**
  * Where messages could go at the end of a site's run, by its links and its tables of routes,
@@ -30,7 +30,7 @@ import lnetlab.scenario.Scenario;
  */
 final class WorkingPaths {
   private final Scenario scenario;
-  private final Map<Integer, Standing> standings;
+  private final Map<Integer, PathStatus> standings;
   private final List<FaultInfo> faults;
   private final Directory directory;
   private final BitSet hosts = new BitSet();
@@ -39,7 +39,7 @@ final class WorkingPaths {
   private final Map<Net, Map<Integer, BitSet>> carriers = new HashMap<>();
 
   /** A node with no standing is off, paused or halted. The faults are those that go on. */
-  WorkingPaths(Scenario scenario, Map<Integer, Standing> standings, List<FaultInfo> faults) {
+  WorkingPaths(Scenario scenario, Map<Integer, PathStatus> standings, List<FaultInfo> faults) {
     this.scenario = scenario;
     this.standings = standings;
     this.faults = faults;
@@ -52,7 +52,7 @@ final class WorkingPaths {
   }
 
   /** Whether this keeps some traffic from a path that works. */
-  boolean suffersFrom(int node, Standing.Refusal refusal) {
+  boolean suffersFrom(int node, PathStatus.Refusal refusal) {
     Nid nid = refusal.nid();
     int other = directory.find(nid).exists() ? directory.find(nid).node() : History.NO_NODE;
     if (!standings.containsKey(other)
@@ -165,8 +165,8 @@ final class WorkingPaths {
         || (!standing(node)
                 .refusals()
                 .contains(
-                    new Standing.Refusal(
-                        Standing.Subject.ROUTE, route.gateway(), route.net(), 0, false))
+                    new PathStatus.Refusal(
+                        PathStatus.Subject.ROUTE, route.gateway(), route.net(), 0, false))
             && standing(gatewayOf(route)).usable().stream().anyMatch(nid -> joins(node, nid)));
   }
 
@@ -187,7 +187,7 @@ final class WorkingPaths {
   }
 
   private boolean works(InterfaceId id) {
-    Standing standing = id.exists() ? standings.get(id.node()) : null;
+    PathStatus standing = id.exists() ? standings.get(id.node()) : null;
     return standing != null
         && !standing.injecting()
         && standing.usable().contains(directory.nidOf(id));
@@ -231,7 +231,7 @@ final class WorkingPaths {
     return gateway.exists() ? gateway.node() : History.NO_NODE;
   }
 
-  private Standing standing(int node) {
+  private PathStatus standing(int node) {
     return requireNonNull(standings.get(node));
   }
 }

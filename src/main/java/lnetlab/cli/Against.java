@@ -5,11 +5,11 @@ import java.util.Collections;
 import java.util.List;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.spec.Terms;
+import lnetlab.scenario.spec.Terms;
 
 /** The words of {@code --against}: a release, {@code +FIX} or {@code -FIX} each. */
 record Against(List<String> words) {

@@ -15,6 +15,7 @@ import lnetlab.engine.run.ResultCollector;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
+import lnetlab.output.Invocation;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
 import picocli.CommandLine.Command;

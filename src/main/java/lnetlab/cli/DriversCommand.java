@@ -3,14 +3,14 @@ package lnetlab.cli;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import lnetlab.host.Fixes;
+import lnetlab.host.Behaviours;
 import lnetlab.io.Json;
 import lnetlab.io.Table;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -52,7 +52,7 @@ final class DriversCommand implements Callable<Integer> {
     Listing listing =
         new Listing(
             Drivers.releases().stream().map(DriversCommand::rowOf).toList(),
-            Fixes.all().stream().map(DriversCommand::rowOf).toList());
+            Behaviours.fixes().stream().map(DriversCommand::rowOf).toList());
     Table releases =
         new Table().row("RELEASE", "TIMEOUT", "CREDITS", "FIXES", "DRIVER", "NET", "PEER CREDITS");
     for (ReleaseRow row : listing.releases()) {
@@ -107,7 +107,7 @@ final class DriversCommand implements Callable<Integer> {
         release.toString(),
         drivers.get(0).timeoutSeconds(),
         drivers.get(0).credits(),
-        Fixes.all().stream().filter(fix -> fix.isIn(release)).map(Fix::toString).toList(),
+        Behaviours.fixes().stream().filter(fix -> fix.isIn(release)).map(Fix::toString).toList(),
         drivers);
   }
 
@@ -115,7 +115,7 @@ final class DriversCommand implements Callable<Integer> {
     return new FixRow(
         fix.toString(),
         fix.ticket().orElse(null),
-        fix.since().map(Release::toString).orElse(null),
+        Drivers.firstWith(fix).map(Release::toString).orElse(null),
         fix.firstTag().orElse(null),
         fix.summary(),
         Drivers.all().stream()

@@ -1,10 +1,11 @@
 package lnetlab.cli;
 
 import java.nio.file.Path;
-import lnetlab.io.Document;
+import lnetlab.output.Invocation;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.yaml.Document;
 import picocli.CommandLine.Option;
 
 /** The option of the commands that judge a run by its {@code expect}. */

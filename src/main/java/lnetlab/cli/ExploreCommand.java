@@ -8,13 +8,15 @@ import java.util.concurrent.Callable;
 import java.util.function.BooleanSupplier;
 import java.util.function.DoubleSupplier;
 import lnetlab.engine.search.ExhaustiveSearch;
-import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Preflight;
 import lnetlab.engine.search.RandomSearch;
 import lnetlab.engine.search.Search;
 import lnetlab.io.BadInput;
 import lnetlab.io.OutFolder;
+import lnetlab.output.SearchReport;
+import lnetlab.output.SearchText;
 import lnetlab.scenario.Scenario;
+import lnetlab.shrink.Findings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -135,13 +137,8 @@ final class ExploreCommand implements Callable<Integer> {
                   against,
                   search);
       int code =
-          SearchReport.publish(
-              scenario,
-              search,
-              found,
-              warnings,
-              part,
-              new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
+          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit)
+              .publish(SearchReport.write(scenario, search, found, warnings, part, folder));
       if (requireComplete && !search.isComplete()) {
         spec.commandLine()
             .getErr()

@@ -17,7 +17,7 @@ import lnetlab.io.Json;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
 import lnetlab.io.Table;
-import lnetlab.lnd.Release;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -10,19 +10,21 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import lnetlab.engine.search.Findings;
 import lnetlab.engine.search.Preflight;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sweep.CellTally;
 import lnetlab.engine.sweep.SweepSums;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
+import lnetlab.output.SearchReport;
+import lnetlab.output.SweepReport;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.yaml.Document;
+import lnetlab.shrink.Findings;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -84,12 +86,15 @@ final class MergeCommand implements Callable<Integer> {
     }
     try (OutFolder folder = claim(whole.plan().scenario(0).name() + "-sweep");
         ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
-      return SweepReport.publish(
-          whole,
-          null,
-          Runtime.getRuntime().availableProcessors(),
-          () -> false,
-          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
+      return new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit)
+          .publish(
+              SweepReport.write(
+                  whole,
+                  null,
+                  Runtime.getRuntime().availableProcessors(),
+                  () -> false,
+                  folder,
+                  progress));
     }
   }
 
@@ -141,16 +146,19 @@ final class MergeCommand implements Callable<Integer> {
             "none of these shards made a run, so there is no result; allow them more time");
       }
       boolean current = Findings.canReplay(scenario, whole.candidates());
-      return SearchReport.publish(
-          scenario,
-          whole,
-          new Findings(scenario, Runtime.getRuntime().availableProcessors(), () -> 0, progress)
-              .in(
-                  current ? whole.candidates() : List.of(),
-                  current ? List.of() : findingsOf(reports, scenario)),
-          Preflight.warnings(scenario),
-          null,
-          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
+      return new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit)
+          .publish(
+              SearchReport.write(
+                  scenario,
+                  whole,
+                  new Findings(
+                          scenario, Runtime.getRuntime().availableProcessors(), () -> 0, progress)
+                      .in(
+                          current ? whole.candidates() : List.of(),
+                          current ? List.of() : findingsOf(reports, scenario)),
+                  Preflight.warnings(scenario),
+                  null,
+                  folder));
     }
   }
 

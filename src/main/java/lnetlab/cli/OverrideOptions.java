@@ -5,13 +5,13 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

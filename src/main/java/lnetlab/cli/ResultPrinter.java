@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import lnetlab.io.JunitReport;
 import lnetlab.io.OutFolder;
+import lnetlab.output.Publication;
 import picocli.CommandLine;
 
 /** Hands a command's results to its folder, to CI and to the terminal, as the options ask. */
@@ -20,6 +21,15 @@ record ResultPrinter(
     progress.close();
     command.getOut().print(json ? document : text);
     command.getOut().flush();
+  }
+
+  /** Gives the exit code. */
+  int publish(Publication results) {
+    publish(results.suite(), results.tests(), results.document(), results.text());
+    if (json) {
+      results.warnings().forEach(this::warn);
+    }
+    return finish(results.asExpected());
   }
 
   /**

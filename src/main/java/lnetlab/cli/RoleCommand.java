@@ -10,10 +10,10 @@ import java.util.concurrent.CountDownLatch;
 import lnetlab.engine.cluster.Probes;
 import lnetlab.engine.cluster.ResultsArchive;
 import lnetlab.engine.cluster.Supervisor;
-import lnetlab.engine.cluster.actor.Discovery;
 import lnetlab.engine.cluster.actor.HostPort;
 import lnetlab.engine.cluster.actor.Logging;
 import lnetlab.engine.cluster.actor.Network;
+import lnetlab.engine.cluster.actor.PodDiscovery;
 import lnetlab.engine.cluster.actor.Roles;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.wire.Role;
@@ -62,7 +62,7 @@ final class RoleCommand {
     check(number, conductor);
     Network network = hosts.network();
     if (labels != null) {
-      new HostPort(network.bindHost(), Discovery.PORT).checkFree();
+      new HostPort(network.bindHost(), PodDiscovery.PORT).checkFree();
     }
     RoleSettings role =
         new RoleSettings(
@@ -75,7 +75,10 @@ final class RoleCommand {
     try (Probes probes = hosts.openProbes()) {
       Logging.sendTo(System.err);
       Roles.serveMember(
-          role, network, labels == null ? null : new Discovery(labels, members), probes::readyWhen);
+          role,
+          network,
+          labels == null ? null : new PodDiscovery(labels, members),
+          probes::readyWhen);
     }
     throw new EmulatorFailure("the member's actor system ended, for the reason above");
   }

@@ -4,13 +4,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import lnetlab.engine.run.Outcome;
+import lnetlab.explain.story.Story;
 import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.OutFolder;
 import lnetlab.output.ExplainedRun;
+import lnetlab.output.Invocation;
 import lnetlab.output.RunSummary;
 import lnetlab.output.report.RunReport;
-import lnetlab.output.story.Story;
 import lnetlab.scenario.Scenario;
 
 /** What a run on any engine prints and saves. */

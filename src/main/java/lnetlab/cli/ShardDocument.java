@@ -15,6 +15,7 @@ import java.util.List;
 import lnetlab.io.BadInput;
 import lnetlab.io.Json;
 import lnetlab.io.Names;
+import lnetlab.output.SweepReport;
 
 /**
  * The JSON of one shard, of a search or of a sweep.

@@ -10,8 +10,9 @@ import lnetlab.engine.sweep.SweepPlan;
 import lnetlab.engine.sweep.SweepRunner;
 import lnetlab.engine.sweep.SweepSums;
 import lnetlab.engine.sweep.Varied;
-import lnetlab.io.Document;
 import lnetlab.io.OutFolder;
+import lnetlab.output.SweepReport;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -62,15 +63,22 @@ final class SweepCommand implements Callable<Integer> {
       List<CellTally.Sum> sums =
           new SweepRunner(plan, share.index(), share.shards(), progress)
               .run(share.threads(), interruption::hasHappened);
-      return SweepReport.publish(
-          new SweepSums(plan, sums),
-          share.isSharded()
-              ? new SweepReport.Shard(
-                  share.index(), share.shards(), file.toString(), SweepReport.Recipe.of(plan), sums)
-              : null,
-          share.threads(),
-          interruption::hasHappened,
-          new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
+      return new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit)
+          .publish(
+              SweepReport.write(
+                  new SweepSums(plan, sums),
+                  share.isSharded()
+                      ? new SweepReport.Shard(
+                          share.index(),
+                          share.shards(),
+                          file.toString(),
+                          SweepReport.Recipe.of(plan),
+                          sums)
+                      : null,
+                  share.threads(),
+                  interruption::hasHappened,
+                  folder,
+                  progress));
     }
   }
 

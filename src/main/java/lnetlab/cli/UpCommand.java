@@ -24,6 +24,7 @@ import lnetlab.engine.run.Outcome;
 import lnetlab.io.BadInput;
 import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
+import lnetlab.output.Invocation;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

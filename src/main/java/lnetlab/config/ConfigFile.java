@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
-import lnetlab.io.YamlReader;
+import lnetlab.scenario.yaml.YamlReader;
 
 /**
  * A file, sorted into modprobe's commands and lnetctl's YAML. One that was pasted from a terminal

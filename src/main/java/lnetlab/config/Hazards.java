@@ -14,7 +14,7 @@ import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
 
 /** Warns of what in the imported nodes' configuration will hurt. Made-up nodes give no warning. */
-record Hazards(Site site, Tuning tuning, Notes notes) {
+record Hazards(ImportedSite site, Tuning tuning, Notes notes) {
   void warn() {
     for (SiteNode node : site.imported()) {
       checkGateways(node);
@@ -86,7 +86,7 @@ record Hazards(Site site, Tuning tuning, Notes notes) {
   }
 
   private void checkWayBack(SiteNode node, Net far) {
-    for (Net exit : Site.exits(node, far)) {
+    for (Net exit : ImportedSite.exits(node, far)) {
       List<SiteNode> stranded =
           site.on(far).stream()
               .filter(

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Map;
 import lnetlab.core.address.Nid;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.io.Names;
-import lnetlab.lnd.Release;
+import lnetlab.release.Release;
 import lnetlab.scenario.Scenario;
-import lnetlab.spec.Terms;
+import lnetlab.scenario.spec.Terms;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,8 +61,8 @@ public record Import(
       @Nullable Release release,
       Notes notes) {
     AddressBook book = new AddressBook();
-    Site site = ImportedNodes.of(configs, addresses, book, notes);
-    Surroundings.addTo(site, book, notes);
+    ImportedSite site = ImportedNodes.of(configs, addresses, book, notes);
+    ImpliedNodes.addTo(site, book, notes);
     Release modelled = Terms.modelled(release == null ? Release.DEFAULT : release);
     configs.forEach(config -> config.dropRefused(modelled, notes));
     Tuning tuning = new Tuning(site, modelled);

@@ -25,7 +25,7 @@ final class ImportedNodes {
     this.notes = notes;
   }
 
-  static Site of(
+  static ImportedSite of(
       List<NodeConfig> configs,
       Map<String, List<Address>> addresses,
       AddressBook book,
@@ -44,7 +44,7 @@ final class ImportedNodes {
           new Interfaces(config, addresses.getOrDefault(config.name, List.of()), book, notes));
     }
     nodes.takeRoutersForGateways();
-    Site site = new Site();
+    ImportedSite site = new ImportedSite();
     nodes.interfaces.forEach((config, own) -> nodes.add(config, own, site));
     return site;
   }
@@ -86,7 +86,7 @@ final class ImportedNodes {
     return leadsOn && own.adopt(route.gateway());
   }
 
-  private void add(NodeConfig config, Interfaces own, Site site) {
+  private void add(NodeConfig config, Interfaces own, ImportedSite site) {
     SiteNode node = new SiteNode(config.name, config);
     site.add(node);
     node.comments.add("From " + String.join(" and ", config.files) + ".");

@@ -14,10 +14,10 @@ import lnetlab.app.lnetctl.CommandLine;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
-import lnetlab.io.YamlReader;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.PeerFlag;
 import lnetlab.lnet.SitePlan;
+import lnetlab.scenario.yaml.YamlReader;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 

@@ -2,7 +2,7 @@ package lnetlab.config;
 
 import java.util.Locale;
 import lnetlab.lnet.Parameter;
-import lnetlab.spec.DriverSpec;
+import lnetlab.scenario.spec.DriverSpec;
 
 /** What a driver's module sets for all its nets, and lnetctl for one. */
 enum NetSetting {

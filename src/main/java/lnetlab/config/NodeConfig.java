@@ -12,9 +12,9 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Names;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Release;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /** What the files of one node say, before anything is checked against other nodes or made up. */

@@ -1,159 +1,157 @@
 package lnetlab.config;
 
-import static lnetlab.io.Document.map;
-
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
-import lnetlab.io.Document;
-import lnetlab.io.Origin;
+import lnetlab.core.time.Time;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.spec.CommandEntry;
+import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.Forms;
+import lnetlab.scenario.spec.LnetSpec;
+import lnetlab.scenario.spec.NodeSpec;
+import lnetlab.scenario.spec.OperationSpec;
+import lnetlab.scenario.spec.When;
+import lnetlab.scenario.yaml.Document;
+import lnetlab.scenario.yaml.Origin;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a site as a scenario, with a comment on all that is made up. */
 final class ScenarioText {
   private record Way(Net net, int hops, int priority) {}
 
-  private final Site site;
+  private final ImportedSite site;
   private final Tuning tuning;
   private final Notes notes;
-  private final StringBuilder text = new StringBuilder();
 
-  private ScenarioText(Site site, Tuning tuning, Notes notes) {
+  /** By the key that they stand above: one at the top, or {@code nodes.NAME}. */
+  private final Map<String, List<String>> comments = new HashMap<>();
+
+  private ScenarioText(ImportedSite site, Tuning tuning, Notes notes) {
     this.site = site;
     this.tuning = tuning;
     this.notes = notes;
   }
 
-  static String of(Site site, Tuning tuning, boolean releaseGiven, Notes notes) {
+  static String of(ImportedSite site, Tuning tuning, boolean releaseGiven, Notes notes) {
     ScenarioText out = new ScenarioText(site, tuning, notes);
+    return out.commented(ScenarioFile.empty().edit(draft -> out.write(draft, releaseGiven)));
+  }
+
+  private void write(ScenarioFile.Draft draft, boolean releaseGiven) {
     String name = site.imported().size() == 1 ? site.imported().get(0).name : "site";
-    out.comment(
-        "",
+    comment(
+        "version",
         "Written by lnetlab import. The fabric has lnetlab's default latency, and no limit on bandwidth.");
-    out.put(
-        map("version", 1, "name", "imported-" + name.substring(0, Math.min(name.length(), 60))));
+    draft.version = ScenarioFile.FORMAT;
+    draft.name = "imported-" + name.substring(0, Math.min(name.length(), 60));
     if (!releaseGiven) {
-      out.comment(
-          "", "Made up: the release, which no file states. The default timeouts depend on it.");
+      comment(
+          "driver",
+          "Made up: the release, which no file states. The default timeouts depend on it.");
     }
-    out.put(map("driver", tuning.release()));
-    out.putCommonParameters();
-    out.text.append("nodes:\n");
-    site.nodes().forEach(out::putNode);
-    out.putCommands();
-    out.putWorkload();
-    return out.text.toString();
+    draft.driver = DriverSpec.of(tuning.release(), null);
+    // They stand at the top, so that one --set changes them on every node.
+    draft.lnet =
+        parameters(
+            each ->
+                tuning.common(each) != each.defaultIn(tuning.release())
+                    || (tuning.isGiven(each) && each == Parameter.LNET_TRANSACTION_TIMEOUT),
+            tuning::common);
+    site.nodes().forEach(node -> draft.nodes.put(node.name, specOf(node)));
+    comment("commands", "What the files configure beyond the keys above. These run at boot.");
+    site.nodes().forEach(node -> draft.commands.addAll(commandsOf(node)));
+    writeWorkload(draft.workload);
   }
 
-  /** They stand at the top, so that one {@code --set} changes them on every node. */
-  private void putCommonParameters() {
-    Map<String, Object> common = map();
-    for (Parameter parameter : Parameter.values()) {
-      if (tuning.common(parameter) != parameter.defaultIn(tuning.release())
-          || (tuning.isGiven(parameter) && parameter == Parameter.LNET_TRANSACTION_TIMEOUT)) {
-        common.put(parameter.toString(), tuning.common(parameter));
-      }
-    }
-    if (!common.isEmpty()) {
-      put(map("lnet", common));
-    }
-  }
-
-  private void putNode(SiteNode node) {
-    Map<String, Object> parameters = map();
-    for (Parameter parameter : Parameter.values()) {
-      if (tuning.get(node, parameter) != tuning.common(parameter)) {
-        parameters.put(parameter.toString(), tuning.get(node, parameter));
-      }
-    }
-    Map<String, Object> nets = map();
-    node.nets().forEach(net -> nets.put(net.toString(), settingsOn(node, net)));
-    nets.values().removeIf(Map.of()::equals);
-    Map<String, Object> keys =
-        map(
-            "nids",
-            node.nids,
-            "forwarding",
-            node.forwards ? true : null,
-            "lnet",
-            parameters,
-            "nets",
-            nets,
-            "routes",
-            routesOf(node));
-    keys.values().removeIf(value -> value.equals(Map.of()) || value.equals(List.of()));
-    node.comments.forEach(comment -> comment("  ", comment));
-    List<Parameter> own =
+  private static LnetSpec parameters(Predicate<Parameter> which, ToIntFunction<Parameter> value) {
+    return new LnetSpec(
         Stream.of(Parameter.values())
-            .filter(each -> Tuning.isShared(each) && parameters.containsKey(each.toString()))
+            .filter(which)
+            .map(each -> new Parameter.Setting(each, value.applyAsInt(each)))
+            .toList());
+  }
+
+  private NodeSpec specOf(SiteNode node) {
+    LnetSpec parameters =
+        parameters(
+            each -> tuning.get(node, each) != tuning.common(each), each -> tuning.get(node, each));
+    Map<String, NodeSpec.NetSpec> nets = new LinkedHashMap<>();
+    for (Net net : node.nets()) {
+      Integer timeout = unusual(node, net, NetSetting.TIMEOUT);
+      nets.put(
+          net.toString(),
+          new NodeSpec.NetSpec(
+              timeout == null ? null : timeout * Time.SECOND,
+              unusual(node, net, NetSetting.CREDITS),
+              unusual(node, net, NetSetting.PEER_CREDITS)));
+    }
+    nets.values().removeIf(Forms.empty(NodeSpec.NetSpec.class)::equals);
+    String key = "nodes." + node.name;
+    node.comments.forEach(comment -> comment(key, comment));
+    List<Parameter> own =
+        parameters.settings().stream()
+            .map(Parameter.Setting::parameter)
+            .filter(Tuning::isShared)
             .toList();
     if (!own.isEmpty()) {
-      comment("  ", "It has its own " + Notes.list(own) + ", so a change at the top passes it by.");
+      comment(key, "It has its own " + Notes.list(own) + ", so a change at the top passes it by.");
     }
-    String yaml = yaml(map("nodes", map(node.name, keys)));
-    text.append(yaml, yaml.indexOf('\n') + 1, yaml.length());
+    return NodeSpec.of(node.nids, routesOf(node), node.forwards).tuned(parameters, nets);
   }
 
-  private Map<String, Object> settingsOn(SiteNode node, Net net) {
-    Map<String, Object> settings = map();
-    for (NetSetting setting :
-        List.of(NetSetting.TIMEOUT, NetSetting.CREDITS, NetSetting.PEER_CREDITS)) {
-      int value = tuning.given(node, net, setting).orElse(0);
-      if (value != 0 && value != tuning.usual(node, net, setting)) {
-        settings.put(setting.toString(), setting == NetSetting.TIMEOUT ? value + "s" : value);
-      }
-    }
-    return settings;
+  private @Nullable Integer unusual(SiteNode node, Net net, NetSetting setting) {
+    int value = tuning.given(node, net, setting).orElse(0);
+    return value != 0 && value != tuning.usual(node, net, setting) ? value : null;
   }
 
-  private List<Map<String, Object>> routesOf(SiteNode node) {
-    Map<Way, List<Object>> gateways = new LinkedHashMap<>();
+  private static List<NodeSpec.RouteSpec> routesOf(SiteNode node) {
+    Map<Way, List<String>> gateways = new LinkedHashMap<>();
     for (SitePlan.Route route : node.routes) {
       gateways
           .computeIfAbsent(
               new Way(route.net(), route.hops(), route.priority()), unused -> new ArrayList<>())
-          .add(route.gateway());
+          .add(route.gateway().toString());
     }
-    List<Map<String, Object>> routes = new ArrayList<>();
+    List<NodeSpec.RouteSpec> routes = new ArrayList<>();
     gateways.forEach(
         (way, list) ->
             routes.add(
-                map(
-                    "net", way.net(),
-                    "gateway", list.size() == 1 ? list.get(0) : list,
-                    "hops", way.hops() == SitePlan.HOPS_UNSET ? null : way.hops(),
-                    "priority", way.priority() == 0 ? null : way.priority())));
+                new NodeSpec.RouteSpec(
+                    way.net(),
+                    list,
+                    way.hops() == SitePlan.HOPS_UNSET ? null : way.hops(),
+                    way.priority() == 0 ? null : way.priority())));
     return routes;
   }
 
-  private void putCommands() {
-    List<Map<String, Object>> commands = new ArrayList<>();
-    for (SiteNode node : site.nodes()) {
-      List<String> lines = new ArrayList<>();
-      for (Net net : node.nets()) {
-        if (tuning.given(node, net, NetSetting.TIMEOUT).orElse(-1) == 0
-            && !Drivers.of(net).derivesTimeout(tuning.release())) {
-          lines.add("lnetctl net set --net " + net + " --lnd-timeout 0");
-        }
+  private List<CommandEntry> commandsOf(SiteNode node) {
+    List<String> lines = new ArrayList<>();
+    for (Net net : node.nets()) {
+      if (tuning.given(node, net, NetSetting.TIMEOUT).orElse(-1) == 0
+          && !Drivers.of(net).derivesTimeout(tuning.release())) {
+        lines.add("lnetctl net set --net " + net + " --lnd-timeout 0");
       }
-      if (node.config != null) {
-        node.config.peers.forEach(peer -> peerCommand(node, peer).ifPresent(lines::add));
-        lines.addAll(node.config.policies);
-      }
-      lines.forEach(line -> commands.add(map("node", node.name, "run", line)));
     }
-    if (!commands.isEmpty()) {
-      comment("", "What the files configure beyond the keys above. These run at boot.");
-      put(map("commands", commands));
+    if (node.config != null) {
+      node.config.peers.forEach(peer -> peerCommand(node, peer).ifPresent(lines::add));
+      lines.addAll(node.config.policies);
     }
+    return lines.stream()
+        .map(line -> new CommandEntry(null, null, List.of(node.name), line))
+        .toList();
   }
 
   private Optional<String> peerCommand(SiteNode node, NodeConfig.Peer peer) {
@@ -179,36 +177,25 @@ final class ScenarioText {
             + (peer.multiRail() ? "" : " --non_mr"));
   }
 
-  private void putWorkload() {
-    List<Map<String, Object>> workload = new ArrayList<>();
+  private void writeWorkload(List<OperationSpec> workload) {
     List<Traffic.Flow> flows = Traffic.of(site);
     for (Traffic.Flow flow : flows) {
       Nid target = flow.to().nidOn(flow.net());
       workload.add(
-          map(
-              "id",
-              "load-" + (workload.size() + 1),
-              "op",
-              "put",
-              "from",
-              flow.from().name,
-              "to",
-              target.equals(flow.to().nids.get(0)) ? flow.to().name : target,
-              "ack",
-              true,
-              "at",
-              "5s",
-              "count",
-              60,
-              "every",
-              "5s"));
+          OperationSpec.steadyPuts(
+                  "load-" + (workload.size() + 1),
+                  flow.from().name,
+                  target.equals(flow.to().nids.get(0)) ? flow.to().name : target.toString(),
+                  null,
+                  60,
+                  5 * Time.SECOND)
+              .startingAt(When.at(5 * Time.SECOND)));
     }
     if (workload.isEmpty()) {
       notes.warn("no two nodes can reach each other, so the scenario has no workload");
       return;
     }
-    comment("", "Made up: five minutes of PUTs of 1 MiB, each with an ACK.");
-    put(map("workload", workload));
+    comment("workload", "Made up: five minutes of PUTs of 1 MiB, each with an ACK.");
     flows.stream()
         .flatMap(
             flow -> flow.from().routes.stream().filter(route -> route.net().equals(flow.net())))
@@ -217,24 +204,40 @@ final class ScenarioText {
         .ifPresent(
             router ->
                 comment(
-                    "",
+                    "faults",
                     "To lose a router, add: --set 'faults=[{kind: power-off, node: %s, at: 62s, until: 242s}]'"
                         .formatted(router)));
   }
 
-  private void put(Map<String, Object> keys) {
-    text.append(yaml(keys));
+  private void comment(String key, String comment) {
+    comments.computeIfAbsent(key, unused -> new ArrayList<>()).add(comment);
   }
 
-  private static String yaml(Map<String, Object> keys) {
-    return Document.of(Origin.named("import"), keys).toYaml();
+  private String commented(ScenarioFile file) {
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<String, Object> top : file.toDocument(Origin.named("")).tree().entrySet()) {
+      if (top.getKey().equals("nodes")) {
+        text.append("nodes:\n");
+        Document.asMap(top.getValue())
+            .forEach(
+                (name, node) ->
+                    text.append(above("nodes." + name, "  "))
+                        .append(yaml("nodes", Map.of(name, node)).split("\n", 2)[1]));
+      } else {
+        text.append(above(top.getKey(), "")).append(yaml(top.getKey(), top.getValue()));
+      }
+    }
+    return text + above("faults", "");
+  }
+
+  private static String yaml(String key, Object value) {
+    return Document.of(Origin.named(""), Map.of(key, value)).toYaml();
   }
 
   /** A file's name could hold what ends a line, or what YAML forbids. */
-  private void comment(String indent, String comment) {
-    text.append(indent)
-        .append("# ")
-        .append(comment.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?"))
-        .append('\n');
+  private String above(String key, String indent) {
+    return comments.getOrDefault(key, List.of()).stream()
+        .map(comment -> indent + "# " + comment.replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?") + "\n")
+        .collect(Collectors.joining());
   }
 }

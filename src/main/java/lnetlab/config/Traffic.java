@@ -18,15 +18,15 @@ final class Traffic {
 
   private static final int MOST_FLOWS = 8;
 
-  private final Site site;
+  private final ImportedSite site;
   private final List<Flow> flows = new ArrayList<>();
 
-  private Traffic(Site site) {
+  private Traffic(ImportedSite site) {
     this.site = site;
   }
 
   /** Routed traffic comes first. It leaves out each pair that the routes do not join both ways. */
-  static List<Flow> of(Site site) {
+  static List<Flow> of(ImportedSite site) {
     Traffic traffic = new Traffic(site);
     List<SiteNode> imported = site.imported();
     imported.stream()

@@ -13,21 +13,21 @@ import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Release;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.Settings;
 import lnetlab.lnet.SitePlan;
+import lnetlab.release.Release;
 
 /**
  * The timeouts and credits that each node runs with. A made-up node has the parameters that most
  * imported ones have, and on each net the driver's settings of the first imported node there.
  */
 final class Tuning {
-  private final Site site;
+  private final ImportedSite site;
   private final Release release;
   private final Map<Parameter, Integer> common = new EnumMap<>(Parameter.class);
 
-  Tuning(Site site, Release release) {
+  Tuning(ImportedSite site, Release release) {
     this.site = site;
     this.release = release;
     for (Parameter parameter : Parameter.values()) {

@@ -1,6 +1,6 @@
 /**
- * Text and files: YAML with its line numbers, units, JSON, tables, JUnit XML, output folders, and
- * errors that say where and why. It uses only {@code core}, and knows no scenario keys.
+ * Text and files: units, JSON, tables, JUnit XML, output folders, and errors that say why. It uses
+ * only {@code core}, and knows no scenario keys.
  */
 @NullMarked
 package lnetlab.io;

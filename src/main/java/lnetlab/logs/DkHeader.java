@@ -43,10 +43,10 @@ public record DkHeader(int mask, String buffer, boolean isFirst) {
     return mask == NET;
   }
 
-  Message.Level level() {
+  LogMessage.Level level() {
     if ((mask & (NET_ERROR | ERROR | EMERGENCY)) != 0) {
-      return Message.Level.ERROR;
+      return LogMessage.Level.ERROR;
     }
-    return (mask & (WARNING | CONSOLE)) != 0 ? Message.Level.NOTICE : Message.Level.DEBUG;
+    return (mask & (WARNING | CONSOLE)) != 0 ? LogMessage.Level.NOTICE : LogMessage.Level.DEBUG;
   }
 }

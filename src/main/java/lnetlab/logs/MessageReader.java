@@ -32,7 +32,7 @@ public final class MessageReader {
   }
 
   /** Null at the end. */
-  public @Nullable Message next() throws IOException {
+  public @Nullable LogMessage next() throws IOException {
     Unwrapper.Joined joined = lines.next();
     if (joined == null) {
       return null;
@@ -43,18 +43,20 @@ public final class MessageReader {
     LogPrefix parts = opened != null ? opened : new LogPrefix(Timestamps.startOf(text), "", text);
     DkHeader dk = DkHeader.in(parts.prefix());
     long time = timestamps.read(parts.prefix());
-    return new Message(
+    return new LogMessage(
         new LogLine(time, file, joined.number(), text),
         nodeOf(parts.prefix()),
-        opened == null ? Message.Level.FOREIGN : dk != null ? dk.level() : levelOf(parts.prefix()),
+        opened == null
+            ? LogMessage.Level.FOREIGN
+            : dk != null ? dk.level() : levelOf(parts.prefix()),
         parts,
         timestamps.clock(),
         dk);
   }
 
-  private static Message.Level levelOf(String prefix) {
+  private static LogMessage.Level levelOf(String prefix) {
     Matcher tag = LogPrefix.TAG.matcher(prefix);
-    return tag.find() && tag.group(1) != null ? Message.Level.ERROR : Message.Level.NOTICE;
+    return tag.find() && tag.group(1) != null ? LogMessage.Level.ERROR : LogMessage.Level.NOTICE;
   }
 
   private String nodeOf(String prefix) {

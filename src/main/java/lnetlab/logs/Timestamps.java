@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
-import lnetlab.output.report.Dates;
+import lnetlab.io.Dates;
 
 /** Reads the time from the prefixes of one file's lines. */
 public final class Timestamps {

@@ -1,9 +1,9 @@
 package lnetlab.output;
 
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.sim.Remedies;
 import lnetlab.io.Progress;
 import lnetlab.result.Result;
+import lnetlab.whatif.Remedies;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -15,13 +15,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.time.Time;
-import lnetlab.engine.run.Blame;
 import lnetlab.engine.run.Outcome;
-import lnetlab.fault.FaultInfo;
+import lnetlab.explain.Blame;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.result.Latency;
 import lnetlab.result.Result;
+import lnetlab.scenario.fault.FaultInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A run's failures, stalls and faults as tables. The first row of each has its headings. */

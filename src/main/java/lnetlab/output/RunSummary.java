@@ -12,16 +12,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import lnetlab.core.address.Errno;
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.sim.Remedies;
-import lnetlab.fault.FaultInfo;
+import lnetlab.explain.story.Story;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.io.Units;
-import lnetlab.lnd.Build;
-import lnetlab.output.story.Story;
+import lnetlab.release.Build;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.whatif.Remedies;
 import org.jspecify.annotations.Nullable;
 
 /** A run in a screenful: the verdict, a summary, the story, and what would have helped. */

@@ -8,16 +8,16 @@ import java.util.stream.Stream;
 import lnetlab.app.lnetctl.Devices;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
-import lnetlab.engine.search.SearchFinding;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.LinkDown;
+import lnetlab.explain.story.Story;
 import lnetlab.host.NodePlan;
 import lnetlab.io.Names;
 import lnetlab.lnd.Tunables;
-import lnetlab.output.story.Story;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.LinkDown;
+import lnetlab.shrink.SearchFinding;
 import org.jspecify.annotations.Nullable;
 
 /**

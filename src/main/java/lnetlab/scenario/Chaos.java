@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import lnetlab.core.time.Time;
-import lnetlab.fault.FaultKind;
-import lnetlab.io.Place;
 import lnetlab.io.Units;
 import lnetlab.net.NodeSet;
-import lnetlab.plan.NodeTable;
+import lnetlab.scenario.fault.FaultKind;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.yaml.Place;
 import org.jspecify.annotations.Nullable;
 
 /**

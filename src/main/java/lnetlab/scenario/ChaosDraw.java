@@ -11,22 +11,22 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.state.Dice;
 import lnetlab.core.state.Draw;
 import lnetlab.core.time.Time;
-import lnetlab.fault.Aim;
-import lnetlab.fault.Fault;
-import lnetlab.fault.FaultKind;
-import lnetlab.fault.Rewrite;
-import lnetlab.io.Place;
 import lnetlab.io.Units;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.OpEvent;
 import lnetlab.net.Links;
-import lnetlab.plan.Hops;
-import lnetlab.plan.NodeTable;
-import lnetlab.plan.OpTable;
-import lnetlab.plan.Tables;
-import lnetlab.plan.TimeReader;
-import lnetlab.spec.When;
+import lnetlab.scenario.fault.ChaosTarget;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.fault.FaultKind;
+import lnetlab.scenario.fault.Rewrite;
+import lnetlab.scenario.plan.Hops;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.plan.OpTable;
+import lnetlab.scenario.plan.Tables;
+import lnetlab.scenario.plan.TimePlanner;
+import lnetlab.scenario.spec.When;
+import lnetlab.scenario.yaml.Place;
 
 /**
  * Draws a scenario's chaos as ordinary faults. Each is aimed at an operation, or at the time around
@@ -47,14 +47,14 @@ final class ChaosDraw {
   private final Hops hops;
   private final NodeTable nodes;
   private final OpTable ops;
-  private final TimeReader namedTimes;
+  private final TimePlanner namedTimes;
   private final List<OpTable.Source> sources;
   private final Links links;
   private final long diskDelay;
   private final long seed;
 
   ChaosDraw(
-      Chaos chaos, Tables tables, TimeReader namedTimes, Links links, long diskDelay, long seed) {
+      Chaos chaos, Tables tables, TimePlanner namedTimes, Links links, long diskDelay, long seed) {
     this.links = links;
     this.diskDelay = diskDelay;
     this.seed = seed;
@@ -139,7 +139,8 @@ final class ChaosDraw {
     int peer = sender ? hop.to() : hop.from();
     List<Nid> facing =
         nodes.nidsFacing(node, peer).isEmpty() ? nodes.nids(node) : nodes.nidsFacing(node, peer);
-    Aim.Transfer transfer = transferOf(source, op, hop, sender, Drivers.of(facing.get(0).net()));
+    ChaosTarget.Transfer transfer =
+        transferOf(source, op, hop, sender, Drivers.of(facing.get(0).net()));
     // A plain message has its last packet after one crossing, and a bulk after two.
     long near =
         roughStart(source, ordinal)
@@ -150,7 +151,7 @@ final class ChaosDraw {
     boolean due = roughStart(source, ordinal) >= chaos.at() && roughStart(source, ordinal) < end;
     return kind.rules()
         .draw(
-            new Aim(
+            new ChaosTarget(
                 dice,
                 at,
                 duration(dice),
@@ -185,7 +186,7 @@ final class ChaosDraw {
   /**
    * A GET that crosses a router gets its data in a REPLY, and a file server moves the bulk itself.
    */
-  private Aim.Transfer transferOf(
+  private ChaosTarget.Transfer transferOf(
       OpTable.Source source, OpId op, Hops.Hop hop, boolean sender, Driver driver) {
     StreamPlan plan = source.plan();
     boolean direct = hop.from() == source.initiator() && hop.to() == plan.target();
@@ -195,7 +196,7 @@ final class ChaosDraw {
         driver.isBulk(plan.sizeOf(op, seed)) && (direct || plan.addressing().match())
             ? driver.bulkPackets(pulls && direct, plan.addressing().match()).orElse(null)
             : null;
-    return new Aim.Transfer(
+    return new ChaosTarget.Transfer(
         bulk == null ? sender : sender == forward,
         !plan.kind().isFileIo() && forward && hop.from() == source.initiator(),
         bulk);

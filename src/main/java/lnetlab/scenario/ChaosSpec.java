@@ -1,10 +1,10 @@
 package lnetlab.scenario;
 
 import java.util.List;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.FaultKind;
-import lnetlab.spec.Key;
-import lnetlab.spec.Scalar;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.FaultKind;
+import lnetlab.scenario.spec.Key;
+import lnetlab.scenario.spec.Scalar;
 import org.jspecify.annotations.Nullable;
 
 /** {@code chaos}: the faults that a file leaves to chance. */

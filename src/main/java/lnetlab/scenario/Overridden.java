@@ -2,9 +2,9 @@ package lnetlab.scenario;
 
 import java.util.Map;
 import java.util.Objects;
-import lnetlab.io.Document;
-import lnetlab.lnd.Release;
-import lnetlab.spec.ExpectSpec;
+import lnetlab.release.Release;
+import lnetlab.scenario.spec.ExpectSpec;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 
 /**

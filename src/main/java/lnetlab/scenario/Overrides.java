@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import lnetlab.fault.Rewrite;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
-import lnetlab.spec.DriverSpec;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
+import lnetlab.scenario.fault.Rewrite;
+import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -11,29 +11,29 @@ import java.util.stream.Stream;
 import lnetlab.core.state.Constant;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
-import lnetlab.fault.Fault;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.FaultPlan;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
-import lnetlab.io.Field;
 import lnetlab.io.Names;
-import lnetlab.io.Origin;
-import lnetlab.io.Place;
-import lnetlab.io.UserKeys;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Release;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.net.FabricPlan;
-import lnetlab.plan.Command;
-import lnetlab.plan.NodeTable;
-import lnetlab.plan.OpTable;
-import lnetlab.plan.Tables;
-import lnetlab.plan.Trigger;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.FaultPlan;
+import lnetlab.scenario.plan.Command;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.plan.OpTable;
+import lnetlab.scenario.plan.Tables;
+import lnetlab.scenario.plan.Trigger;
+import lnetlab.scenario.yaml.Document;
+import lnetlab.scenario.yaml.Field;
+import lnetlab.scenario.yaml.Origin;
+import lnetlab.scenario.yaml.Place;
+import lnetlab.scenario.yaml.UserKeys;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +72,8 @@ public record Scenario(
         top.place().isBad()
             ? UserKeys.NONE
             : UserKeys.of(top, () -> file.toDocument(Origin.named("")).tree());
-    return new ScenarioReader(overrides.applyTo(file), top.place(), top.place().origin().with(keys))
+    return new ScenarioPlanner(
+            overrides.applyTo(file), top.place(), top.place().origin().with(keys))
         .read();
   }
 
@@ -82,7 +83,7 @@ public record Scenario(
 
   /** Compiles another form of this scenario's file. Its problems and faults keep their lines. */
   public Scenario with(ScenarioFile changed) {
-    return new ScenarioReader(changed, origin.top(), origin).read();
+    return new ScenarioPlanner(changed, origin.top(), origin).read();
   }
 
   public Scenario edit(Consumer<ScenarioFile.Draft> change) {

@@ -8,26 +8,26 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import lnetlab.app.workload.Payload;
-import lnetlab.fault.Fault;
-import lnetlab.io.Document;
-import lnetlab.io.Field;
 import lnetlab.io.Json;
-import lnetlab.io.Origin;
 import lnetlab.io.Units;
-import lnetlab.spec.CommandEntry;
-import lnetlab.spec.DriverSpec;
-import lnetlab.spec.ExpectSpec;
-import lnetlab.spec.FabricSpec;
-import lnetlab.spec.FilesSpec;
-import lnetlab.spec.Forms;
-import lnetlab.spec.Key;
-import lnetlab.spec.LnetSpec;
-import lnetlab.spec.MemorySpec;
-import lnetlab.spec.NodeSpec;
-import lnetlab.spec.OperationSpec;
-import lnetlab.spec.ProcessSpec;
-import lnetlab.spec.Scalar;
-import lnetlab.spec.When;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.spec.CommandEntry;
+import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.ExpectSpec;
+import lnetlab.scenario.spec.FabricSpec;
+import lnetlab.scenario.spec.FilesSpec;
+import lnetlab.scenario.spec.Forms;
+import lnetlab.scenario.spec.Key;
+import lnetlab.scenario.spec.LnetSpec;
+import lnetlab.scenario.spec.MemorySpec;
+import lnetlab.scenario.spec.NodeSpec;
+import lnetlab.scenario.spec.OperationSpec;
+import lnetlab.scenario.spec.ProcessSpec;
+import lnetlab.scenario.spec.Scalar;
+import lnetlab.scenario.spec.When;
+import lnetlab.scenario.yaml.Document;
+import lnetlab.scenario.yaml.Field;
+import lnetlab.scenario.yaml.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** All that a scenario file says. It is immutable: {@link #edit} gives a new one. */
@@ -66,6 +66,7 @@ public record ScenarioFile(
     public @Nullable When until;
     public @Nullable Payload payload;
     public @Nullable DriverSpec driver;
+    public LnetSpec lnet;
     public @Nullable ChaosSpec chaos;
     public @Nullable ExpectSpec expect;
     public final Map<String, NodeSpec> nodes;
@@ -82,6 +83,7 @@ public record ScenarioFile(
       until = file.until;
       payload = file.payload;
       driver = file.driver;
+      lnet = file.lnet;
       chaos = file.chaos;
       expect = file.expect;
       nodes = new LinkedHashMap<>(file.nodes);
@@ -122,7 +124,7 @@ public record ScenarioFile(
         settle,
         draft.payload,
         draft.driver,
-        lnet,
+        draft.lnet,
         Collections.unmodifiableMap(draft.nodes),
         fabric,
         files,

@@ -5,8 +5,8 @@ import java.util.stream.IntStream;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.io.BadInput;
-import lnetlab.plan.TimeSlot;
 import lnetlab.result.Result;
+import lnetlab.scenario.plan.TimeSlot;
 
 /** Refuses a run whose workload never starts, since its verdict would say nothing. */
 public final class WorkloadStart {

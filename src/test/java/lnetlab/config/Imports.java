@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import lnetlab.lnd.Release;
+import lnetlab.release.Release;
 import lnetlab.result.Result;
 import lnetlab.testing.Lab;
 

@@ -10,7 +10,7 @@ import lnetlab.io.Progress;
 import lnetlab.logs.diagnosis.Diagnosis;
 import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.Logs;
-import lnetlab.output.dk.DkLines;
+import lnetlab.logs.dk.DkLines;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import lnetlab.core.state.Dice;
-import lnetlab.plan.NodeTable;
+import lnetlab.scenario.plan.NodeTable;
 
 /**
  * Draws a site with no faults: one to three nets in a row, with routers between and routes both

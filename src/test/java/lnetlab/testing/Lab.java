@@ -7,8 +7,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.core.address.Directory;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.Time;
@@ -16,16 +19,18 @@ import lnetlab.engine.run.Outcome;
 import lnetlab.engine.search.ExhaustiveSearch;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.sim.Sim;
-import lnetlab.host.Fixes;
-import lnetlab.io.Document;
+import lnetlab.host.Behaviours;
 import lnetlab.io.Names;
 import lnetlab.io.Progress;
+import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
+import lnetlab.logs.DriverLog;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import lnetlab.result.Result;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.yaml.Document;
 
 /**
  * Builds and runs small scenarios for tests. Each has a server and a client unless it says
@@ -88,7 +93,10 @@ public record Lab(Scenario scenario) {
   }
 
   public static Fix fix(String id) {
-    return Fixes.all().stream().filter(fix -> fix.toString().equals(id)).findFirst().orElseThrow();
+    return Behaviours.fixes().stream()
+        .filter(fix -> fix.toString().equals(id))
+        .findFirst()
+        .orElseThrow();
   }
 
   public static List<Release> releases() {
@@ -143,5 +151,17 @@ public record Lab(Scenario scenario) {
             List.of((time, node, fact) -> history.add(new HistoryEntry(time, node, fact))),
             Progress.NONE),
         history);
+  }
+
+  /** What a driver's log makes of some facts. */
+  public static List<String> linesOf(
+      Function<DriverLog.Source, DriverLog> driver, DriverFact... facts) {
+    Directory directory = file("lu-17271").scenario().nodes().directory();
+    DriverLog log =
+        driver.apply(new DriverLog.Source(InterfaceId.of(0, 0), directory, 0, Release.DEFAULT));
+    List<String> lines = new ArrayList<>();
+    Stream.of(facts)
+        .forEach(fact -> log.add(fact, (level, file, function, text) -> lines.add(text)));
+    return lines;
   }
 }

@@ -20,38 +20,15 @@ public final class Script {
       return Integer.valueOf(0).equals(result().command(id).exit());
     }
 
-    public JsonNode output() {
-      return Json.MAPPER.valueToTree(result().command(id).output());
-    }
-
-    /** The first value with this key, at any depth. */
-    public String get(String key) {
-      return output().findValue(key).asText();
-    }
-
-    public int number(String key) {
-      return Integer.parseInt(get(key));
-    }
-
-    /** All values with this key, at any depth. */
-    public List<String> all(String key) {
-      return output().findValuesAsText(key);
-    }
-
-    /** What it shows for one interface. */
-    public JsonNode of(String nid) {
-      return output().findParents("nid").stream()
+    /** The first value with this key in what it shows for one interface. */
+    public String get(String nid, String key) {
+      JsonNode output = Json.MAPPER.valueToTree(result().command(id).output());
+      return output.findParents("nid").stream()
           .filter(ni -> ni.get("nid").asText().equals(nid))
           .findFirst()
-          .orElseThrow();
-    }
-
-    public int number(String nid, String key) {
-      return of(nid).findValue(key).asInt();
-    }
-
-    public String get(String nid, String key) {
-      return of(nid).findValue(key).asText();
+          .orElseThrow()
+          .findValue(key)
+          .asText();
     }
   }
 

@@ -6,31 +6,32 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Id;
-import lnetlab.io.Origin;
 import lnetlab.kernel.Health;
 import lnetlab.kernel.Slots;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.Envelope;
-import lnetlab.lnd.Fix;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.LnetPort;
 import lnetlab.lnd.Ports;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
+import lnetlab.logs.DriverLog;
+import lnetlab.logs.DriverLogWriter;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
+import lnetlab.scenario.yaml.Origin;
 
 /**
  * The least that a driver can be, with one flaw: it sends every message in one packet, and without
  * its fix it cannot cope with a send that fails. Only its own test registers it.
  */
-public final class ToyDriver implements Driver {
+public final class ToyDriver implements Driver, DriverLogWriter {
   enum ToyPacket implements PacketKind {
     PARCEL;
 
@@ -188,6 +189,11 @@ public final class ToyDriver implements Driver {
   @Override
   public List<ToyFix> fixes() {
     return List.of(ToyFix.values());
+  }
+
+  @Override
+  public String driver() {
+    return name();
   }
 
   @Override

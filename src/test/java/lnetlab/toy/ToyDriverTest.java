@@ -9,11 +9,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import lnetlab.lnd.Driver;
+import lnetlab.logs.DriverLogWriter;
 import lnetlab.testing.Launch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A driver needs nothing outside its own folder but one line of registration. */
+/** A driver needs nothing outside its own folder but its registration. */
 class ToyDriverTest {
   @TempDir Path folder;
 
@@ -21,6 +22,7 @@ class ToyDriverTest {
   private String lnetlab(int exit, String... args) throws IOException, InterruptedException {
     Path services = Files.createDirectories(folder.resolve("registration/META-INF/services"));
     Files.writeString(services.resolve(Driver.class.getName()), ToyDriver.class.getName());
+    Files.writeString(services.resolve(DriverLogWriter.class.getName()), ToyDriver.class.getName());
     String path =
         System.getProperty("java.class.path") + File.pathSeparator + folder.resolve("registration");
     try (Launch launch =

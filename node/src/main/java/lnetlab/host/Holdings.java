@@ -4,36 +4,36 @@ import java.util.List;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnet.Lnet;
-import lnetlab.lnet.Standing;
+import lnetlab.lnet.PathStatus;
 import lnetlab.nic.Nic;
 
 /** What a node has under way, in the words of a survey and of the audit at a run's end. */
 record Holdings(DriverView drivers, List<Nic> nics, Applications applications) {
-  Survey.Answer answer() {
+  IdleCheck.Answer answer() {
     Lnet lnet = applications.lnet();
-    Standing standing = Standing.of(lnet);
-    return new Survey.Answer(
+    PathStatus standing = PathStatus.of(lnet);
+    return new IdleCheck.Answer(
         activity(lnet, standing), applications.lastPlanned(), lnet.routes().round(), standing);
   }
 
-  private Survey.Activity activity(Lnet lnet, Standing standing) {
+  private IdleCheck.Activity activity(Lnet lnet, PathStatus standing) {
     boolean transfers = transfersOfOperations() > 0;
     if (nics.stream()
         .anyMatch(
             nic ->
                 nic.holds(packet -> !packet.op().isNone())
                     || (transfers && nic.awaitsReceipts()))) {
-      return Survey.Activity.CARRYING;
+      return IdleCheck.Activity.CARRYING;
     } else if (transfers
         || applications.isBusy()
         || !standing.refusals().isEmpty()
-        || Standing.isBusy(lnet)) {
-      return Survey.Activity.UNFINISHED;
+        || PathStatus.isBusy(lnet)) {
+      return IdleCheck.Activity.UNFINISHED;
     }
-    return Standing.isChecking(lnet)
+    return PathStatus.isChecking(lnet)
             || nics.stream().anyMatch(nic -> nic.awaitsReceipts() || nic.holds(packet -> true))
-        ? Survey.Activity.CHECKING
-        : Survey.Activity.NONE;
+        ? IdleCheck.Activity.CHECKING
+        : IdleCheck.Activity.NONE;
   }
 
   private int transfersOfOperations() {

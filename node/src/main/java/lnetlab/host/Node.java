@@ -158,7 +158,7 @@ public final class Node implements State {
       IntStream.range(0, nics.length)
           .filter(ni -> nics[ni].keepsAlive())
           .forEach(ni -> stepper.tell(ni, lnd -> lnd.suspect(outage)));
-    } else if (action instanceof Survey) {
+    } else if (action instanceof IdleCheck) {
       surveyed = true;
       askDrivers();
       if (isResponsive()) {

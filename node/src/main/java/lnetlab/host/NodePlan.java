@@ -12,12 +12,11 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Constant;
 import lnetlab.kernel.HostFault;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.InterfacePlan;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
+import lnetlab.lnet.Features;
 import lnetlab.lnet.LnetFix;
 import lnetlab.lnet.LnetPlan;
 import lnetlab.lnet.MatchEntry;
@@ -25,6 +24,8 @@ import lnetlab.lnet.Settings;
 import lnetlab.lnet.SitePlan;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.net.Links;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -124,6 +125,8 @@ public record NodePlan(
     return new LnetPlan(
         build.release(),
         build.fixesOf(LnetFix.class),
+        build.changes(),
+        site == null ? Features.NONE : Features.ALL,
         interfaces,
         software.tunables(),
         software.responseTimeout(),

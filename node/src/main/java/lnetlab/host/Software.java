@@ -1,8 +1,8 @@
 package lnetlab.host;
 
-import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Tunables;
+import lnetlab.release.Build;
 
 /**
  * What a node boots with.

@@ -40,7 +40,7 @@ final class UpperLayers implements State {
 
   /** An LNet on one wire has no use for a driver's reports. */
   void onReport(int ni, Nid peer, boolean alive, long second) {
-    if (unchanged().lnet().isSite()) {
+    if (unchanged().lnet().features().health()) {
       lnet().onReport(ni, peer, alive, second);
     }
   }
@@ -51,7 +51,7 @@ final class UpperLayers implements State {
 
   /** On one wire, most alarms are for a driver alone. */
   void onAlarm() {
-    if (unchanged().lnet().isSite() || nextTimer() != Time.NEVER) {
+    if (unchanged().lnet().features().health() || nextTimer() != Time.NEVER) {
       lnet().onAlarm();
       applications().onAlarm();
     }

@@ -5,16 +5,16 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
-import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.OpEvent;
 import lnetlab.lnd.Ports;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
 import lnetlab.lnd.Tunables;
+import lnetlab.release.Build;
+import lnetlab.release.Change;
+import lnetlab.release.Release;
 
 /**
  * The driver of HPE's Slingshot, as it plugs in. {@link KfilndInterface} is where its logic starts.
@@ -53,8 +53,8 @@ public final class Kfilnd implements Driver {
   @Override
   public Tunables defaults(Release release) {
     return new Tunables(
-        release.isAtLeast(Release.V2_17_0) ? 125 : 49,
-        release.isAtLeast(Release.V2_15_60) ? 512 : 256,
+        Change.OWN_DRIVER_TIMEOUTS.isIn(release) ? 125 : 49,
+        Change.MORE_KFI_CREDITS.isIn(release) ? 512 : 256,
         16,
         Tag.KEY_BITS,
         Tag.KEY_BITS);
@@ -136,10 +136,5 @@ public final class Kfilnd implements Driver {
             Math.max(sessionBits, mrBits) > 2
                 ? " To reach one, add --set driver.session_key_bits=1 or --set driver.mr_key_bits=2."
                 : ""));
-  }
-
-  @Override
-  public DriverLog log(DriverLog.Source source) {
-    return new KfilndLog(source);
   }
 }

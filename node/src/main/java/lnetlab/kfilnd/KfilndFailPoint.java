@@ -2,8 +2,9 @@ package lnetlab.kfilnd;
 
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.FailPoint;
-import lnetlab.lnd.Release;
 import lnetlab.net.PacketKind;
+import lnetlab.release.Change;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /** Lustre's fault injection points in kfilnd, without their {@code CFS_KFI_} prefix, by number. */
@@ -68,10 +69,10 @@ public enum KfilndFailPoint implements FailPoint {
     };
   }
 
-  Release since() {
+  boolean existsIn(Release release) {
     if (compareTo(REPLAY_IDLE_EVENT) >= 0) {
-      return Release.V2_16_0;
+      return Change.HELLO_FAIL_POINTS.isIn(release);
     }
-    return compareTo(FAIL_WAIT_SEND_COMP1) >= 0 ? Release.V2_15_60 : Release.V2_15_57;
+    return compareTo(FAIL_WAIT_SEND_COMP1) < 0 || Change.SEND_COMP_FAIL_POINTS.isIn(release);
   }
 }

@@ -1,6 +1,7 @@
 package lnetlab.kfilnd;
 
-import lnetlab.lnd.Fix;
+import lnetlab.release.Fix;
+import lnetlab.scenario.yaml.Origin;
 
 /** Every switch in the driver. */
 public enum KfilndFix implements Fix {

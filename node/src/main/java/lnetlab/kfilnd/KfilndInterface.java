@@ -138,7 +138,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
             >= setup.lastMrKey();
   }
 
-  private void finishAllocation(int tn, LnetMessage message, Peer peer, int mrKey) {
+  private void finishAllocation(int tn, LnetMessage message, PeerEntry peer, int mrKey) {
     MessageType type = MessageType.of(message.envelope());
     open(
         new TransactionPort.Opening(
@@ -160,7 +160,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
         message == null || start.type().isBulk() || message.header().type() == Header.Type.GET
             ? null
             : message.buffer();
-    Peer peer = start.peer();
+    PeerEntry peer = start.peer();
     boolean keyed = message != null && start.type().isBulk();
     transactions.put(
         start.number(),
@@ -182,7 +182,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
 
   @Override
   public void greet(int tn, TnEvent then) {
-    Peer peer = peerOf(tn);
+    PeerEntry peer = peerOf(tn);
     if (peer.isHelloOverdue(ports.seconds())) {
       ports
           .node()
@@ -197,7 +197,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
 
   /** Without the fix, a thread acts on what it saw before it stalled. */
   private void replaceHello(int tn, TnEvent then) {
-    Peer peer = peerOf(tn);
+    PeerEntry peer = peerOf(tn);
     boolean replaced = peer.hello().inFlight() && !peer.isHelloOverdue(ports.seconds());
     proceed(tn, then, !(replaced && setup.has(KfilndFix.SINGLE_HELLO, true, ports)));
   }
@@ -206,7 +206,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
     Use use = transactions.get(tn);
     if (helloFirst) {
       int hello = transactions.nextNumber();
-      Peer peer = peers.beginHello(peerOf(tn), ports.seconds());
+      PeerEntry peer = peers.beginHello(peerOf(tn), ports.seconds());
       open(
           new TransactionPort.Opening(
               hello,
@@ -271,7 +271,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
       return;
     }
     int tn = transactions.nextNumber();
-    Peer peer = peers.acquire(setup.plan().directory().nidOf(packet.from()));
+    PeerEntry peer = peers.acquire(setup.plan().directory().nidOf(packet.from()));
     open(
         new TransactionPort.Opening(
             tn,
@@ -324,7 +324,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
   public void goOn(Work work) {
     if (work instanceof KfilndWork.Allocate half) {
       int held = transactions.get(half.tn()).peer();
-      Peer peer = held == NO_PEER ? peers.acquire(half.message().hop()) : peers.get(held);
+      PeerEntry peer = held == NO_PEER ? peers.acquire(half.message().hop()) : peers.get(held);
       finishAllocation(half.tn(), half.message(), peer, half.mrKey());
     } else if (work instanceof KfilndWork.Timeout timeout) {
       deliver(timeout.tn(), TnEvent.TIMEOUT, 0, true);
@@ -416,8 +416,8 @@ final class KfilndInterface implements Lnd, InterfacePort {
 
   @Override
   public void describe() {
-    for (Peer peer : peers.all()) {
-      Peer.Hello hello = peer.hello();
+    for (PeerEntry peer : peers.all()) {
+      PeerEntry.Hello hello = peer.hello();
       ports
           .node()
           .show(
@@ -469,7 +469,7 @@ final class KfilndInterface implements Lnd, InterfacePort {
     return ports.transaction(transactions.get(tn).endpoint(), tn, TransactionPort.class);
   }
 
-  private Peer peerOf(int tn) {
+  private PeerEntry peerOf(int tn) {
     return peers.get(transactions.get(tn).peer());
   }
 }

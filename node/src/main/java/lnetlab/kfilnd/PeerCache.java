@@ -21,7 +21,7 @@ final class PeerCache implements State {
 
   private final Ports ports;
   private Setup setup;
-  private final Slots<Peer> entries = new Slots<>();
+  private final Slots<PeerEntry> entries = new Slots<>();
 
   @NotHashed("it follows from the transactions")
   private int[] references = new int[1];
@@ -37,8 +37,8 @@ final class PeerCache implements State {
 
   /** The cache and its keys belong to the interface, so one that is added again starts afresh. */
   void restart() {
-    for (Peer peer : all()) {
-      if (peer.deletion() != Peer.Deletion.REMOVED) {
+    for (PeerEntry peer : all()) {
+      if (peer.deletion() != PeerEntry.Deletion.REMOVED) {
         remove(peer);
       }
       if (references[peer.number()] == 0) {
@@ -66,61 +66,61 @@ final class PeerCache implements State {
     }
   }
 
-  Peer get(int number) {
+  PeerEntry get(int number) {
     return entries.get(number);
   }
 
-  List<Peer> all() {
+  List<PeerEntry> all() {
     return entries.toList();
   }
 
   /** Takes a reference on the entry for a NID, which is made on first use. */
-  Peer acquire(Nid nid) {
-    Peer found = find(nid);
-    Peer peer = found == null ? create(nid) : found;
+  PeerEntry acquire(Nid nid) {
+    PeerEntry found = find(nid);
+    PeerEntry peer = found == null ? create(nid) : found;
     references[peer.number()]++;
     return peer;
   }
 
   /** A small cache needs no table, which each copy of it would have to make again. */
-  private @Nullable Peer find(Nid nid) {
+  private @Nullable PeerEntry find(Nid nid) {
     if (entries.limit() > MOST_SCANNED) {
       return lookUp(nid);
     }
     for (int number = 0; number < entries.limit(); number++) {
-      Peer peer = entries.find(number);
-      if (peer != null && peer.deletion() != Peer.Deletion.REMOVED && peer.nid().equals(nid)) {
+      PeerEntry peer = entries.find(number);
+      if (peer != null && peer.deletion() != PeerEntry.Deletion.REMOVED && peer.nid().equals(nid)) {
         return peer;
       }
     }
     return null;
   }
 
-  private @Nullable Peer lookUp(Nid nid) {
+  private @Nullable PeerEntry lookUp(Nid nid) {
     if (current == null) {
       current =
           all().stream()
-              .filter(peer -> peer.deletion() != Peer.Deletion.REMOVED)
-              .collect(Collectors.toMap(Peer::nid, Peer::number));
+              .filter(peer -> peer.deletion() != PeerEntry.Deletion.REMOVED)
+              .collect(Collectors.toMap(PeerEntry::nid, PeerEntry::number));
     }
     Integer number = current.get(nid);
     return number == null ? null : entries.get(number);
   }
 
-  private Peer create(Nid nid) {
+  private PeerEntry create(Nid nid) {
     // Where the count starts matters only if an earlier one has run.
     setup.count(KfilndFix.RANDOM_SESSION_KEY, setup.plan().boot() > 0, ports);
     lastSessionKey = setup.sessionKeyAfter(lastSessionKey);
-    Peer peer =
-        new Peer(
+    PeerEntry peer =
+        new PeerEntry(
             setup,
             entries.nextNumber(),
             nid,
             setup.plan().directory().find(nid),
             lastSessionKey,
             PeerState.NEW,
-            Peer.Deletion.NONE,
-            Peer.Hello.NONE,
+            PeerEntry.Deletion.NONE,
+            PeerEntry.Hello.NONE,
             ports.seconds());
     update(peer);
     if (current != null) {
@@ -135,19 +135,19 @@ final class PeerCache implements State {
     return peer;
   }
 
-  void update(Peer peer) {
+  void update(PeerEntry peer) {
     entries.put(peer.number(), peer);
   }
 
   /** Takes one more reference, for a hello that is now in flight. */
-  Peer beginHello(Peer peer, long second) {
+  PeerEntry beginHello(PeerEntry peer, long second) {
     references[peer.number()]++;
     update(peer.helloBegun(second));
     return get(peer.number());
   }
 
-  void takeHello(Peer before, WireMessage hello) {
-    Peer peer = before.told(hello);
+  void takeHello(PeerEntry before, WireMessage hello) {
+    PeerEntry peer = before.told(hello);
     update(peer);
     ports.note(
         new KfilndFact.HelloTaken(
@@ -168,7 +168,7 @@ final class PeerCache implements State {
     }
   }
 
-  private void change(Peer peer, PeerState state) {
+  private void change(PeerEntry peer, PeerState state) {
     if (peer.state() != state) {
       update(peer.in(state));
       ports.note(new KfilndFact.PeerChanged(setup.ni(), peer.remote(), peer.sessionKey(), state));
@@ -176,7 +176,7 @@ final class PeerCache implements State {
   }
 
   /** Counts a failed transaction against its peer. */
-  void blame(Peer peer, int status, boolean purge) {
+  void blame(PeerEntry peer, int status, boolean purge) {
     PeerState next = peer.afterFailure(status, ports.seconds());
     boolean matters = !purge && peer.outlasts(status, ports.seconds());
     if (setup.has(KfilndFix.KEEP_STALE_PEERS, matters, ports) && next != null) {
@@ -189,7 +189,7 @@ final class PeerCache implements State {
     }
   }
 
-  void delete(Peer peer) {
+  void delete(PeerEntry peer) {
     if (peer.isDeleted()) {
       return;
     }
@@ -197,22 +197,22 @@ final class PeerCache implements State {
     if (setup.has(KfilndFix.ATOMIC_PEER_DELETE, true, ports)) {
       remove(peer);
     } else {
-      update(peer.deleted(Peer.Deletion.MARKED));
+      update(peer.deleted(PeerEntry.Deletion.MARKED));
       ports.note(new KfilndFact.PeerDeleted(setup.ni(), peer.remote(), peer.sessionKey(), false));
     }
   }
 
   /** Whether this thread is the one that must {@link #remove} a marked entry. */
-  boolean claim(Peer peer) {
-    if (peer.deletion() != Peer.Deletion.MARKED) {
+  boolean claim(PeerEntry peer) {
+    if (peer.deletion() != PeerEntry.Deletion.MARKED) {
       return false;
     }
-    update(peer.deleted(Peer.Deletion.CLAIMED));
+    update(peer.deleted(PeerEntry.Deletion.CLAIMED));
     return true;
   }
 
-  void remove(Peer peer) {
-    update(peer.deleted(Peer.Deletion.REMOVED));
+  void remove(PeerEntry peer) {
+    update(peer.deleted(PeerEntry.Deletion.REMOVED));
     if (current != null) {
       current.remove(peer.nid());
     }
@@ -220,7 +220,7 @@ final class PeerCache implements State {
   }
 
   void release(int number) {
-    if (--references[number] == 0 && get(number).deletion() == Peer.Deletion.REMOVED) {
+    if (--references[number] == 0 && get(number).deletion() == PeerEntry.Deletion.REMOVED) {
       entries.remove(number);
     }
   }

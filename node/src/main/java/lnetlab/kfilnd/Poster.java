@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Makes a transaction's posts to the NIC. Each returns 0, -EAGAIN or another error. Only {@code
  * fail_loc} can refuse a post, and every part sees that, so the result is known at once.
  */
-record Poster(Transaction tn, Peer peer, Ports ports) {
+record Poster(Transaction tn, PeerEntry peer, Ports ports) {
   static final int EAGAIN = Errno.EAGAIN.status();
   private static final int EIO = Errno.EIO.status();
 

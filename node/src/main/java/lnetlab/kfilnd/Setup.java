@@ -6,9 +6,9 @@ import lnetlab.core.history.FixReached;
 import lnetlab.core.state.Constant;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Ports;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tag;
 import lnetlab.nic.ReceiveBuffers;
+import lnetlab.release.Change;
 
 /**
  * What all the parts of one interface know, and none changes. {@code ni} and {@code timeout} repeat
@@ -52,8 +52,8 @@ record Setup(InterfacePlan plan, Set<KfilndFix> fixes, int ni, int timeout) impl
     return bits < Tag.KEY_BITS ? (key + 1) % (1 << bits) : key + 1;
   }
 
-  boolean isAtLeast(Release release) {
-    return plan.build().release().isAtLeast(release);
+  boolean has(Change change) {
+    return change.isIn(plan.build().release());
   }
 
   int protocolVersion() {
@@ -79,6 +79,6 @@ record Setup(InterfacePlan plan, Set<KfilndFix> fixes, int ni, int timeout) impl
   }
 
   private boolean isArmedAt(KfilndFailPoint point, Ports ports) {
-    return ports.failLoc().isArmedAt(point.code()) && isAtLeast(point.since());
+    return ports.failLoc().isArmedAt(point.code()) && point.existsIn(plan.build().release());
   }
 }

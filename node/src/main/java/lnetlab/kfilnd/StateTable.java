@@ -1,7 +1,7 @@
 package lnetlab.kfilnd;
 
 import java.util.Set;
-import lnetlab.lnd.Build;
+import lnetlab.release.Build;
 import org.jspecify.annotations.Nullable;
 
 /** The pairs of state and event that a driver allows, and where a state can lead. */

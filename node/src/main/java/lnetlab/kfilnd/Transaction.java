@@ -69,7 +69,7 @@ final class Transaction implements TransactionPort, State, Summarised {
   }
 
   @Override
-  public void handle(TnEvent event, int eventStatus, boolean fresh, Peer peer) {
+  public void handle(TnEvent event, int eventStatus, boolean fresh, PeerEntry peer) {
     if (fresh) {
       noteHandling(event, eventStatus);
     }
@@ -85,7 +85,7 @@ final class Transaction implements TransactionPort, State, Summarised {
   }
 
   @Override
-  public void submit(Content content, Peer peer) {
+  public void submit(Content content, PeerEntry peer) {
     payload = content;
     handle(TnEvent.INIT_IMMEDIATE, 0, true, peer);
   }
@@ -98,7 +98,7 @@ final class Transaction implements TransactionPort, State, Summarised {
   }
 
   @Override
-  public void describe(Peer peer) {
+  public void describe(PeerEntry peer) {
     ports
         .node()
         .show(
@@ -115,7 +115,7 @@ final class Transaction implements TransactionPort, State, Summarised {
   }
 
   @Override
-  public void matched(LnetMessage matched, Peer peer) {
+  public void matched(LnetMessage matched, PeerEntry peer) {
     message = matched;
     if (!type.isBulk()) {
       handle(TnEvent.RX_OK, 0, true, peer);
@@ -165,7 +165,7 @@ final class Transaction implements TransactionPort, State, Summarised {
     ports.node().setTimer(setup.timerOf(number), time);
   }
 
-  void replayLater(TnEvent event, int eventStatus, Peer peer, boolean forHello) {
+  void replayLater(TnEvent event, int eventStatus, PeerEntry peer, boolean forHello) {
     long[] seconds =
         state == TnState.IDLE
             ? new long[] {replayDeadline(), replayDeadline() + 1, peer.overdueSecond()}

@@ -27,7 +27,7 @@ interface TransactionPort extends PartPort {
       int endpoint,
       MessageType type,
       OpId op,
-      Peer peer,
+      PeerEntry peer,
       int mrKey,
       long second,
       @Nullable LnetMessage message,
@@ -68,15 +68,15 @@ interface TransactionPort extends PartPort {
   }
 
   /** An event of the state machine, as {@link InterfacePort#deliver} has it. */
-  void handle(TnEvent event, int status, boolean fresh, Peer peer);
+  void handle(TnEvent event, int status, boolean fresh, PeerEntry peer);
 
   /** An immediate message's payload has been copied, so it can be sent. */
-  void submit(Content content, Peer peer);
+  void submit(Content content, PeerEntry peer);
 
   /** LNet has found a buffer for the request, or has not. */
-  void matched(LnetMessage matched, Peer peer);
+  void matched(LnetMessage matched, PeerEntry peer);
 
   void timerFired();
 
-  void describe(Peer peer);
+  void describe(PeerEntry peer);
 }

@@ -8,7 +8,7 @@ import lnetlab.kernel.Health;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.LnetPort;
 import lnetlab.lnd.Ports;
-import lnetlab.lnd.Release;
+import lnetlab.release.Change;
 
 /**
  * A transaction taking one event: one method for each state, and one case for each event that
@@ -27,10 +27,10 @@ final class Transitions {
   private final boolean fresh;
   private final TnEvent event;
   private final int status;
-  private final Peer peer;
+  private final PeerEntry peer;
   private final Ports ports;
 
-  Transitions(Transaction tn, TnEvent event, int status, boolean fresh, Peer peer) {
+  Transitions(Transaction tn, TnEvent event, int status, boolean fresh, PeerEntry peer) {
     this.tn = tn;
     this.event = event;
     this.status = status;
@@ -150,11 +150,10 @@ final class Transitions {
   }
 
   private void immSend() {
-    // From 2.16.0 a response has its request's type, so its failure passes for that of our own
-    // hello.
+    // Where a response has its request's type, its failure passes for that of our own hello.
     if (event == TnEvent.TX_FAIL
         && tn.type == MessageType.HELLO_REQ
-        && (tn.isInitiator() || tn.setup.isAtLeast(Release.V2_16_0))) {
+        && (tn.isInitiator() || tn.setup.has(Change.KEYED_TN_LINES))) {
       tn.driver().helloOver(tn.number);
     }
     endSend(status == EIO ? Health.NETWORK_TIMEOUT : healthOfFailedSend());

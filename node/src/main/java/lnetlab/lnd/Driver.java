@@ -5,6 +5,10 @@ import java.util.Optional;
 import lnetlab.core.state.Constant;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.net.PacketKind;
+import lnetlab.release.Build;
+import lnetlab.release.Change;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 
 /**
  * A kind of network driver, and all that the rest of lnetlab knows of it. To register one, name its
@@ -36,7 +40,7 @@ public interface Driver extends Constant {
    * Whether a node with {@code nids} derives the timeout from LNet's parameters, if none is set.
    */
   default boolean derivesTimeout(Release release) {
-    return !release.isAtLeast(Release.V2_17_0);
+    return !Change.OWN_DRIVER_TIMEOUTS.isIn(release);
   }
 
   /** Whether it tells LNet that its link has failed, or has come back. */
@@ -96,10 +100,5 @@ public interface Driver extends Constant {
   /** What a search of a few operations leaves out on an interface with these settings. */
   default List<String> beyondSearch(Tunables tunables) {
     return List.of();
-  }
-
-  /** Spells the facts of one interface, in one boot, as the real driver logs them. */
-  default DriverLog log(DriverLog.Source source) {
-    return (fact, out) -> {};
   }
 }

@@ -1,12 +1,15 @@
 package lnetlab.lnd;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import lnetlab.core.address.Net;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.net.PacketKind;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 
 /** The drivers that are registered, and what they bring between them. */
 public final class Drivers {
@@ -59,5 +62,10 @@ public final class Drivers {
 
   private static <T> List<T> gather(Function<Driver, List<? extends T>> part) {
     return ALL.stream().<T>flatMap(driver -> part.apply(driver).stream()).toList();
+  }
+
+  /** The first of {@link #releases} that has a fix. */
+  public static Optional<Release> firstWith(Fix fix) {
+    return releases().stream().filter(fix::isIn).findFirst();
   }
 }

@@ -4,6 +4,7 @@ import lnetlab.core.address.Directory;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Constant;
+import lnetlab.release.Build;
 
 /**
  * All that a driver knows when it starts on an interface.

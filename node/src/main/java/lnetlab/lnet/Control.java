@@ -201,7 +201,7 @@ public record Control(Lnet lnet) {
    * Lustre names a server by one NID, which then stays the primary. It returns the NID to send to.
    */
   public Nid lockPrimary(Nid nid) {
-    if (!lnet.isSite()) {
+    if (!lnet.features().discovery()) {
       return nid;
     }
     Peer peer = lnet.peers().obtain(nid).peer;

@@ -10,7 +10,8 @@ import lnetlab.lnd.Header;
 /** Learns the NIDs of a peer by a ping, and tells it ours by a push. It has no timer of its own. */
 record Discovery(Lnet lnet) {
   boolean isOff() {
-    return !lnet.isSite() || lnet.settings().isOn(Parameter.LNET_PEER_DISCOVERY_DISABLED);
+    return !lnet.features().discovery()
+        || lnet.settings().isOn(Parameter.LNET_PEER_DISCOVERY_DISABLED);
   }
 
   boolean isOffFor(Peer peer) {
@@ -19,7 +20,7 @@ record Discovery(Lnet lnet) {
 
   /** Whether the message must wait for the peer's discovery. If so, it now does. */
   boolean holds(Peer peer, Message message) {
-    if (!lnet.isSite()
+    if (!lnet.features().discovery()
         || message.isResponse()
         || message.isReserved()
         || peer.is(PeerFlag.RTR_DISCOVERY)
@@ -197,7 +198,7 @@ record Discovery(Lnet lnet) {
         buffer instanceof OwnBuffer.Ping ping
             ? lnet.site().asked.get(ping.ticket())
             : sender == null ? null : sender.peer;
-    if (peer == null || !lnet.isSite()) {
+    if (peer == null || !lnet.features().discovery()) {
       return;
     }
     boolean reply = buffer instanceof OwnBuffer.Ping;

@@ -11,7 +11,7 @@ import lnetlab.core.time.Time;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.Release;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,10 +188,10 @@ public record Forwarding(Lnet lnet) {
     }
   }
 
-  /** It returns 0 or an error. Before 2.17.0, a change has effect at once. */
+  /** It returns 0 or an error. */
   public int setRouting(boolean on) {
     Mode mode = lnet.routing();
-    boolean delayed = lnet.plan().release().isAtLeast(Release.V2_17_0);
+    boolean delayed = lnet.has(Change.GRACEFUL_ROUTING);
     if (on && mode == Mode.STOPPING) {
       return Errno.EBUSY.status();
     } else if (on && mode == Mode.DISABLED) {

@@ -1,7 +1,7 @@
 package lnetlab.lnet;
 
 import lnetlab.kernel.Health;
-import lnetlab.lnd.Release;
+import lnetlab.release.Change;
 
 /** Decides who is to blame for the way a message ended, and whether it is sent again. */
 record HealthCheck(Lnet lnet) {
@@ -46,7 +46,7 @@ record HealthCheck(Lnet lnet) {
 
   /** An error that blames nobody does not count, and neither does one that comes too late. */
   private boolean counts(Message message, int status, Health health) {
-    return lnet.isSite()
+    return lnet.features().health()
         && (status == 0) == (health == Health.OK)
         && (status == 0 || lnet.now() <= message.deadline);
   }
@@ -69,7 +69,7 @@ record HealthCheck(Lnet lnet) {
     boolean both = health == Health.NETWORK_TIMEOUT;
     lnet.statistics().count(health);
     (remote || both ? hop.tally() : ni.tally()).count(health);
-    boolean strict = lnet.plan().release().isAtLeast(Release.V2_17_0);
+    boolean strict = lnet.has(Change.STATUS_FOLLOWS_HEALTH);
     if (!strict && message.origin == Message.Origin.RECOVERY) {
       return;
     }

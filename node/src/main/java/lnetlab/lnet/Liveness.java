@@ -67,7 +67,7 @@ record Liveness(Lnet lnet) {
       return;
     }
     ni.fatal = !up;
-    if (!lnet.isSite() || !ni.isActive()) {
+    if (!lnet.features().health() || !ni.isActive()) {
       return;
     }
     lnet.note(new LnetFact.LinkChanged(ni.nid(), up));

@@ -25,8 +25,8 @@ import lnetlab.lnd.Header;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.LnetPort;
-import lnetlab.lnd.Release;
 import lnetlab.net.Content;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -106,7 +106,8 @@ public final class Lnet implements BufferOwner, Shared {
    * known.
    */
   public void get(Destination from, Buffer buffer) {
-    boolean direct = !isSite() && isOn(from.peer().net()) && ni(0).driver().isBulk(buffer.size());
+    boolean direct =
+        !features().routing() && isOn(from.peer().net()) && ni(0).driver().isBulk(buffer.size());
     begin(Header.Type.GET, from, buffer, !direct, Time.NEVER);
   }
 
@@ -278,9 +279,8 @@ public final class Lnet implements BufferOwner, Shared {
     return plan;
   }
 
-  /** Whether the node has {@code nids}, and with them discovery, health and resends. */
-  public boolean isSite() {
-    return plan.site() != null;
+  public Features features() {
+    return plan.features();
   }
 
   /** Every interface of the node, whether or not it is in use. */
@@ -329,7 +329,7 @@ public final class Lnet implements BufferOwner, Shared {
       lastInfo =
           new PingInfo(
               sequence,
-              isSite(),
+              features().discovery(),
               discovers,
               routes,
               interfaces().stream().map(ni -> new PingInfo.Entry(ni.nid(), ni.up)).toList());
@@ -352,10 +352,13 @@ public final class Lnet implements BufferOwner, Shared {
     return interfaces.stream().mapToInt(ni -> ni.credits().taken()).sum();
   }
 
-  /** From 2.17.0 a message has time for all its attempts by the driver's clock. */
+  /**
+   * Where drivers have their own timeouts, a message has time for all its attempts by the driver's
+   * clock.
+   */
   long deadlineOn(LocalNi ni) {
     return now()
-        + (plan.release().isAtLeast(Release.V2_17_0)
+        + (has(Change.OWN_DRIVER_TIMEOUTS)
             ? (ni.tunables.timeoutSeconds() * (settings.get(Parameter.LNET_RETRY_COUNT) + 1L) + 1)
                 * Time.SECOND
             : settings.span(Parameter.LNET_TRANSACTION_TIMEOUT));
@@ -382,6 +385,10 @@ public final class Lnet implements BufferOwner, Shared {
 
   boolean hasRules() {
     return site != null && !site.rules.isEmpty();
+  }
+
+  public boolean has(Change change) {
+    return plan.changes().contains(change);
   }
 
   boolean has(LnetFix fix) {

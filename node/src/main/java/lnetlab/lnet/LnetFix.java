@@ -1,6 +1,7 @@
 package lnetlab.lnet;
 
-import lnetlab.lnd.Fix;
+import lnetlab.release.Fix;
+import lnetlab.scenario.yaml.Origin;
 
 /** The fixes in LNet's core that can be switched. */
 public enum LnetFix implements Fix {

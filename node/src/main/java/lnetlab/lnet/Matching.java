@@ -16,7 +16,9 @@ record Matching(Lnet lnet) {
         && header.type() == Header.Type.GET
         && header.size() == PingInfo.MOST_BYTES) {
       return new OwnBuffer.Answer(lnet.pingInfo());
-    } else if (PingInfo.isFor(header) && header.type() == Header.Type.PUT && lnet.isSite()) {
+    } else if (PingInfo.isFor(header)
+        && header.type() == Header.Type.PUT
+        && lnet.features().discovery()) {
       return new OwnBuffer.PushTarget();
     }
     List<MatchEntry> entries = lnet.entries();

@@ -1,7 +1,8 @@
 package lnetlab.lnet;
 
 import java.util.Locale;
-import lnetlab.lnd.Release;
+import lnetlab.release.Change;
+import lnetlab.release.Release;
 
 /** LNet's module parameters. {@code toString} is the real name. Times are whole seconds. */
 public enum Parameter {
@@ -42,7 +43,9 @@ public enum Parameter {
   }
 
   public int defaultIn(Release release) {
-    return this == LNET_TRANSACTION_TIMEOUT && !release.isAtLeast(Release.V2_15_57) ? 50 : usual;
+    return this == LNET_TRANSACTION_TIMEOUT && !Change.LONGER_TRANSACTION_TIMEOUT.isIn(release)
+        ? 50
+        : usual;
   }
 
   public int least() {

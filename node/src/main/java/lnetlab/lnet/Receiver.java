@@ -36,8 +36,10 @@ record Receiver(Lnet lnet) {
     message.hop = hop;
     message.envelope = envelope;
     message.arrival = arrived;
-    if (lnet.isSite()) {
+    if (lnet.features().deadlines()) {
       message.deadline = lnet.deadlineOn(ni);
+    }
+    if (lnet.features().health()) {
       lnet.liveness().onHeard(hop, ni, envelope.source());
     }
     if (!new FaultRules(lnet).delays(message)) {
@@ -89,7 +91,7 @@ record Receiver(Lnet lnet) {
       return;
     }
     Envelope envelope = message.envelope();
-    if (lnet.isSite()) {
+    if (lnet.features().routing()) {
       lnet.kernel().noteOf(message.op, new LnetFact.Delivered(message.op, envelope));
     }
     Buffer buffer =

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.Release;
+import lnetlab.release.Change;
 
 /**
  * Moves health up and down, and pings the interfaces that have lost some until they have it all.
@@ -35,8 +35,7 @@ record Recovery(Lnet lnet) {
     if (health.set(value)) {
       lnet.note(new LnetFact.HealthChanged(ni.nid(), true, health.value()));
     }
-    if (lnet.plan().release().isAtLeast(Release.V2_17_0)
-        && (health.value() == 0 || health.isFull())) {
+    if (lnet.has(Change.STATUS_FOLLOWS_HEALTH) && (health.value() == 0 || health.isFull())) {
       lnet.liveness().setStatus(ni, health.isFull());
     }
     if (health.isFull()) {

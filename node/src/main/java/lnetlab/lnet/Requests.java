@@ -55,7 +55,7 @@ record Requests(Lnet lnet) {
     Request request = new Request(header.cookie(), buffer);
     request.patience = patience;
     long given = lnet.plan().responseTimeout();
-    if (!lnet.isSite()) {
+    if (!lnet.features().deadlines()) {
       request.expiry = lnet.now() + (given > 0 ? given : USUAL_WAIT);
     } else if (isTracked(header) && given > 0) {
       request.expiry = lnet.now() + given;

@@ -20,7 +20,7 @@ record RouterCheck(Lnet lnet) {
   /** The shared net that is due first, unless a check is under way or there are none. */
   private @Nullable Net nextNet(Peer peer) {
     if (peer.is(PeerFlag.RTR_DISCOVERY)
-        || !lnet.isSite()
+        || !lnet.features().routing()
         || !lnet.settings().isOn(Parameter.ALIVE_ROUTER_CHECK_INTERVAL)) {
       return null;
     }

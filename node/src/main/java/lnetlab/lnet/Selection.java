@@ -53,7 +53,7 @@ record Selection(Lnet lnet, Message message) {
   /** A peer without multi-rail takes each of our NIDs for another node, so it must see only one. */
   private @Nullable Path remembered(@Nullable Path path) {
     if (path != null
-        && lnet.isSite()
+        && lnet.features().discovery()
         && path.destination().usualSource == null
         && !path.destination().peer.is(PeerFlag.MULTI_RAIL)
         && !message.isResponse()
@@ -105,7 +105,10 @@ record Selection(Lnet lnet, Message message) {
 
   private @Nullable LocalNi bestNi(Net net) {
     LocalNi best = best(lnet.allInterfaces(), ni -> ni.isOn(net), ranking()::ofLocalNis);
-    return best != null && best.fatal && lnet.isSite() && !lnet.has(LnetFix.USE_FATAL_NI, true)
+    return best != null
+            && best.fatal
+            && lnet.features().health()
+            && !lnet.has(LnetFix.USE_FATAL_NI, true)
         ? null
         : best;
   }

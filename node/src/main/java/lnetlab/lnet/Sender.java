@@ -55,10 +55,12 @@ record Sender(Lnet lnet) {
             path.destination().nid(),
             message.earlierAttempts + message.resends,
             direct);
-    if (!lnet.isSite()) {
+    if (lnet.features().deadlines()) {
+      message.deadline = lnet.deadlineOn(ni);
+    }
+    if (!lnet.features().routing()) {
       return;
     }
-    message.deadline = lnet.deadlineOn(ni);
     long choice = ++lnet.site().choices;
     ni.lastChosen = choice;
     path.hop().lastChosen = choice;
@@ -85,7 +87,7 @@ record Sender(Lnet lnet) {
 
   /** Goes as far as the credits allow. A message comes here again when it leaves either queue. */
   private void post(Message message) {
-    if (lnet.isSite() && isRefused(message)) {
+    if (lnet.features().deadlines() && isRefused(message)) {
       return;
     }
     boolean fresh = !message.hasPeerCredit;

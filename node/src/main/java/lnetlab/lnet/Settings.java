@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.Release;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**

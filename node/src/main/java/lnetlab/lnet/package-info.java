@@ -26,4 +26,5 @@
 @NullMarked
 package lnetlab.lnet;
 
+import lnetlab.logs.lnet.LnetLog;
 import org.jspecify.annotations.NullMarked;

@@ -5,12 +5,11 @@ import java.util.Optional;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.OpEvent;
 import lnetlab.lnd.Transport;
 import lnetlab.lnd.connected.ConnectedDriver;
-import lnetlab.lnd.connected.Neighbour;
+import lnetlab.lnd.connected.PeerConnection;
 import lnetlab.net.PacketKind;
 
 /** The driver for InfiniBand, as it plugs in. {@link O2iblndPeer} is where its logic starts. */
@@ -47,7 +46,7 @@ public final class O2iblnd implements ConnectedDriver {
   }
 
   @Override
-  public Neighbour neighbour(Nid nid, InterfaceId remote) {
+  public PeerConnection neighbour(Nid nid, InterfaceId remote) {
     return new O2iblndPeer(nid, remote);
   }
 
@@ -81,10 +80,5 @@ public final class O2iblnd implements ConnectedDriver {
         "A queue pair tries again every second, and a peer's reboot shows only as silence.",
         "It takes 3 s to find that an address does not answer.",
         "o2iblnd behaves as its source reads. The model was not compared with a real one.");
-  }
-
-  @Override
-  public DriverLog log(DriverLog.Source source) {
-    return new O2iblndLog(source);
   }
 }

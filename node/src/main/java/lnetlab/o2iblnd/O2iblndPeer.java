@@ -14,21 +14,23 @@ import lnetlab.kernel.Health;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.LnetMessage;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.connected.LndContext;
-import lnetlab.lnd.connected.Neighbour;
+import lnetlab.lnd.connected.PeerConnection;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;
 import lnetlab.net.Segment;
+import lnetlab.release.Change;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One peer NI of o2iblnd: how its connection comes and goes. {@link Connection} carries the
  * messages.
  */
-final class O2iblndPeer implements Neighbour {
+final class O2iblndPeer implements PeerConnection {
   private static final int MOST_RACES = 20;
   private static final int NET_TYPE = 5;
+  private static final int VERSION = 0x12;
   private static final long SHORTEST_REQUEST = 5 * Time.SECOND;
   private static final long TO_RESOLVE = 10 * Time.SECOND;
   private static final long KEEPALIVE = 100 * Time.SECOND;
@@ -166,7 +168,7 @@ final class O2iblndPeer implements Neighbour {
 
   /** The hash takes the address in network order, as a little-endian host reads that. */
   private static long rank(Nid nid, Release release) {
-    return release.isAtLeast(Release.V2_16_0)
+    return Change.RACE_BY_NID_HASH.isIn(release)
         ? Integer.toUnsignedLong(
             Integer.reverseBytes((int) nid.address()) ^ (NET_TYPE << 16 | nid.net().number()))
         : nid.address();
@@ -412,7 +414,7 @@ final class O2iblndPeer implements Neighbour {
         nid,
         0,
         0,
-        O2iblndLog.VERSION,
+        VERSION,
         connection == null ? "CONNECTING" : "CONNECTED",
         false,
         connection == null);

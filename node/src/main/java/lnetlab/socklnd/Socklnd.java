@@ -4,10 +4,9 @@ import java.util.List;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
-import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.Transport;
 import lnetlab.lnd.connected.ConnectedDriver;
-import lnetlab.lnd.connected.Neighbour;
+import lnetlab.lnd.connected.PeerConnection;
 import lnetlab.net.PacketKind;
 
 /** The driver for TCP, as it plugs in. {@link SocklndPeer} is where its logic starts. */
@@ -32,7 +31,7 @@ public final class Socklnd implements ConnectedDriver {
   }
 
   @Override
-  public Neighbour neighbour(Nid nid, InterfaceId remote) {
+  public PeerConnection neighbour(Nid nid, InterfaceId remote) {
     return new SocklndPeer(nid, remote);
   }
 
@@ -61,10 +60,5 @@ public final class Socklnd implements ConnectedDriver {
     return List.of(
         "TCP sends a lost packet again after 200 ms, doubles that wait up to 3 s, and gives up after 924 s.",
         "It takes 3 s to find that an address does not answer.");
-  }
-
-  @Override
-  public DriverLog log(DriverLog.Source source) {
-    return new SocklndLog(source);
   }
 }

@@ -16,14 +16,14 @@ import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.connected.LndContext;
-import lnetlab.lnd.connected.Neighbour;
+import lnetlab.lnd.connected.PeerConnection;
 import lnetlab.net.Packet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One peer NI of socklnd: how its connections come and go. {@link Sockets} carries the messages.
  */
-final class SocklndPeer implements Neighbour {
+final class SocklndPeer implements PeerConnection {
   private static final int LONGEST_BACK_OFF = 60;
   private static final long KEEPALIVE = 30 * Time.SECOND;
 

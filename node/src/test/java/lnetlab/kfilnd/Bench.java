@@ -9,7 +9,6 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.FailLoc;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.Completion;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
@@ -17,8 +16,9 @@ import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.PartPort;
 import lnetlab.lnd.RecordingPorts;
-import lnetlab.lnd.Release;
 import lnetlab.net.Packet;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
 
 /** One interface with a peer that is up to date, whose transactions a test drives by hand. */
 final class Bench extends RecordingPorts {

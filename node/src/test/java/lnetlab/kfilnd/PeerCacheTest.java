@@ -8,10 +8,10 @@ import lnetlab.core.address.Directory;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Copier;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.RecordingPorts;
-import lnetlab.lnd.Release;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -23,11 +23,11 @@ class PeerCacheTest {
   void onlyTheRemovedEntryIsMadeAgain(int size) {
     List<Nid> nids = IntStream.rangeClosed(1, size).mapToObj(n -> Nid.parse(n + "@kfi")).toList();
     PeerCache cache = emptyCache();
-    List<Peer> first = nids.stream().map(nid -> cache.acquire(nid)).toList();
+    List<PeerEntry> first = nids.stream().map(nid -> cache.acquire(nid)).toList();
     cache.remove(first.get(0));
 
     for (PeerCache each : List.of(new Copier().copy(cache), cache)) {
-      Peer again = each.acquire(nids.get(0));
+      PeerEntry again = each.acquire(nids.get(0));
       assertThat(again.sessionKey()).isEqualTo(size + 1);
       assertThat(each.acquire(nids.get(0))).isSameAs(again);
       for (int other = 1; other < size; other++) {

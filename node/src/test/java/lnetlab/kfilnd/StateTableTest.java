@@ -14,8 +14,8 @@ import lnetlab.core.time.Time;
 import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.RecordingPorts;
 import lnetlab.lnd.RecordingPorts.Asked;
-import lnetlab.lnd.Release;
 import lnetlab.net.Packet;
+import lnetlab.release.Release;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

@@ -41,7 +41,7 @@ class O2iblndTest {
     a.get(b, MIB);
     rig.run(1);
     assertThat(a.sent).containsExactly("1=0/OK", "2=-61/REMOTE_ERROR");
-    assertThat(a.log).contains("PUT_NACK from 10.0.0.2@o2ib");
+    assertThat(a.log).hasAtLeastOneElementOfType(O2iblndFact.PutRefused.class);
     assertThat(a.leftovers()).isZero();
   }
 
@@ -53,7 +53,8 @@ class O2iblndTest {
     rig.run(4);
     assertThat(a.sent).containsExactly("1=-113/NETWORK_TIMEOUT", "2=-113/NETWORK_TIMEOUT");
     assertThat(a.reportedDown).containsExactly(b.nid, rig.nid(9));
-    assertThat(a.log).contains("10.0.0.2@o2ib rejected: no listener at 987");
+    assertThat(a.noted(O2iblndFact.ConnectFailed.class))
+        .anyMatch(failed -> failed.failure() == O2iblndFact.Failure.NO_LISTENER);
   }
 
   @Test
@@ -89,7 +90,7 @@ class O2iblndTest {
     rig.run(40);
     assertThat(a.sent).containsExactly("1=-110/NETWORK_TIMEOUT");
     assertThat(a.sentAt).isBetween(22_500 * Time.MILLISECOND, 34_500 * Time.MILLISECOND);
-    assertThat(a.log).anyMatch(line -> line.startsWith("Timed out tx for 10.0.0.2@o2ib"));
+    assertThat(a.log).hasAtLeastOneElementOfType(O2iblndFact.WaitedTooLong.class);
   }
 
   @Test
@@ -103,8 +104,10 @@ class O2iblndTest {
     b.put(a, 1);
     rig.run(200);
     assertThat(List.of(a.sent, b.sent)).containsExactly(List.of("1=0/OK"), List.of("2=0/OK"));
-    assertThat(a.log).filteredOn(line -> line.contains("reconnect (conn race)")).hasSize(20);
-    assertThat(b.log).anyMatch(line -> line.endsWith("letting lower NID win"));
+    assertThat(a.noted(O2iblndFact.Refused.class))
+        .filteredOn(each -> each.retried() && !each.stale())
+        .hasSize(20);
+    assertThat(b.noted(O2iblndFact.Raced.class)).anyMatch(O2iblndFact.Raced::gaveWay);
   }
 
   @Test
@@ -140,10 +143,8 @@ class O2iblndTest {
         .filteredOn(each -> !each.endsWith("=-5/REMOTE_DROPPED"))
         .containsExactly("2=-103/REMOTE_TIMEOUT", "9=-103/LOCAL_TIMEOUT");
     assertThat(a.sentAt).isBetween(51 * Time.SECOND, 63 * Time.SECOND);
-    assertThat(a.log)
-        .anyMatch(
-            line ->
-                line.matches("Timed out RDMA with 10.0.0.2@o2ib \\(\\d+\\): c: 0, oc: 0, rc: 7"));
+    assertThat(a.noted(O2iblndFact.TimedOut.class))
+        .anyMatch(each -> each.credits() == 0 && each.owed() == 0 && each.reserved() == 7);
     assertThat(a.reportedDown).containsExactly(b.nid);
   }
 
@@ -166,7 +167,7 @@ class O2iblndTest {
     rig.run(200);
     assertThat(a.sent).containsExactly("2=-5/REMOTE_DROPPED");
     assertThat(b.received).containsExactly("2=0/OK");
-    assertThat(a.log).anyMatch(line -> line.endsWith("failed 12"));
+    assertThat(a.log).hasAtLeastOneElementOfType(O2iblndFact.QueuePairFailed.class);
   }
 
   @Test
@@ -199,7 +200,7 @@ class O2iblndTest {
     rig.runFor(Time.MILLISECOND);
     assertThat(List.of(a.sent, b.sent))
         .containsExactly(List.of("2=-5/REMOTE_DROPPED"), List.of("3=0/OK"));
-    assertThat(a.log).anyMatch(line -> line.startsWith("Conn stale 10.0.0.2@o2ib"));
+    assertThat(a.log).hasAtLeastOneElementOfType(O2iblndFact.Stale.class);
   }
 
   @Test

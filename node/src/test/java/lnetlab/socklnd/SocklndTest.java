@@ -38,10 +38,9 @@ class SocklndTest {
       rig.runFor(3_001 * Time.MILLISECOND);
     }
     assertThat(refusedFor).containsExactly(1, 2, 4, 8, 16, 32, 60, 60);
-    assertThat(a.log)
-        .contains(
-            "Connection to 10.0.0.9@tcp at host 10.0.0.9 was unreachable: the network or that node may be down, or Lustre may be misconfigured.",
-            "No usable routes to 12345-10.0.0.9@tcp");
+    assertThat(a.noted(SocklndFact.ConnectFailed.class))
+        .anyMatch(failed -> failed.status() == -113);
+    assertThat(a.log).hasAtLeastOneElementOfType(SocklndFact.BackingOff.class);
   }
 
   @Test
@@ -53,9 +52,9 @@ class SocklndTest {
     a.put(b, 1);
     rig.run(1);
     assertThat(a.sent).containsExactly("1=-111/REMOTE_DROPPED", "2=0/OK");
-    assertThat(a.log)
-        .anyMatch(line -> line.contains("was refused"))
-        .anyMatch(line -> line.contains("incarnation:2 "));
+    assertThat(a.noted(SocklndFact.ConnectFailed.class))
+        .anyMatch(failed -> failed.status() == -111);
+    assertThat(a.noted(SocklndFact.Connected.class)).anyMatch(up -> up.incarnation() == 2);
   }
 
   @Test
@@ -82,9 +81,8 @@ class SocklndTest {
     assertThat(a.sent.subList(1, 7)).allMatch(each -> each.endsWith("=-5/LOCAL_ERROR"));
     assertThat(a.sentAt).isBetween(51 * Time.SECOND, 63 * Time.SECOND);
     assertThat(a.reportedDown).containsExactly(b.nid);
-    assertThat(a.log)
-        .contains(
-            "Timeout sending data to 12345-10.0.0.2@tcp (10.0.0.2:988) the network or that node may be down.");
+    assertThat(a.noted(SocklndFact.TimedOut.class))
+        .anyMatch(each -> each.stall() == SocklndFact.Stall.SENDING);
   }
 
   @Test
@@ -124,9 +122,9 @@ class SocklndTest {
     rig.run(70);
     b.release();
     assertThat(b.received).containsExactly("2=-5/REMOTE_ERROR", "4=-5/REMOTE_ERROR");
-    assertThat(b.log)
-        .anyMatch(line -> line.startsWith("Timeout receiving from"))
-        .anyMatch(line -> line.startsWith("Completing partial receive"));
+    assertThat(b.noted(SocklndFact.TimedOut.class))
+        .anyMatch(each -> each.stall() == SocklndFact.Stall.RECEIVING);
+    assertThat(b.log).hasAtLeastOneElementOfType(SocklndFact.PartlyReceived.class);
   }
 
   @Test
@@ -143,8 +141,8 @@ class SocklndTest {
     a.put(b, MIB);
     rig.run(70);
     assertThat(a.sent).containsExactly("2=0/OK", "3=-5/LOCAL_ERROR");
-    assertThat(a.log)
-        .anyMatch(line -> line.startsWith("Total 1 stale ZC_REQs for peer_ni 10.0.0.2@tcp"));
+    assertThat(a.noted(SocklndFact.TimedOut.class))
+        .anyMatch(each -> each.stall() == SocklndFact.Stall.ZERO_COPY && each.amount() == 1);
   }
 
   @Test
@@ -167,7 +165,8 @@ class SocklndTest {
     rig.run(2);
     assertThat(a.arrived).containsExactly(2);
     assertThat(b.sentAt / Time.SECOND).isEqualTo(2);
-    assertThat(a.log).anyMatch(line -> line.endsWith("peer_ni rebooted"));
+    assertThat(a.noted(SocklndFact.Refused.class))
+        .anyMatch(each -> each.why() == SocklndFact.Refusal.REBOOTED);
     assertThat(a.reportedDown).isEmpty();
   }
 

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import lnetlab.engine.cluster.actor.ConductorSystem;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.TransportEvent;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.JvmMessage;
 import lnetlab.fabric.wire.Role;
 import lnetlab.fabric.wire.Window;
@@ -145,7 +145,7 @@ public final class ClusterJvms implements AutoCloseable {
   /** Waits for one member to see the others. They can all be alive, and yet never meet. */
   void awaitFabricReady() {
     for (long last = ticks + startTicks; ticks <= last; ) {
-      if (poll(Duration.ofMillis(TICK_MILLIS)) instanceof Control.FabricReady) {
+      if (poll(Duration.ofMillis(TICK_MILLIS)) instanceof JvmControl.FabricReady) {
         return;
       }
     }
@@ -253,14 +253,14 @@ public final class ClusterJvms implements AutoCloseable {
       // A halt can get lost, and then the JVM goes on saying hello.
       system.halt(from, true);
     } else if (sender == null) {
-      if (message instanceof Control.Hello hello) {
+      if (message instanceof JvmControl.Hello hello) {
         admit(from, hello);
       }
-    } else if (message instanceof Control.Failure failure) {
+    } else if (message instanceof JvmControl.Failure failure) {
       throw failure(sender, failure.reason());
-    } else if (message instanceof Control.Unreachable unreachable) {
+    } else if (message instanceof JvmControl.Unreachable unreachable) {
       onUnreachable(sender, unreachable.address());
-    } else if (!(message instanceof Control.Hello)) {
+    } else if (!(message instanceof JvmControl.Hello)) {
       return message;
     }
     return null;
@@ -316,7 +316,7 @@ public final class ClusterJvms implements AutoCloseable {
     lostNodes.add(participant.index());
   }
 
-  private void admit(String address, Control.Hello hello) {
+  private void admit(String address, JvmControl.Hello hello) {
     Launcher.Participant participant =
         participants.keySet().stream()
             .filter(each -> each.isClaimedBy(hello))
@@ -359,7 +359,7 @@ public final class ClusterJvms implements AutoCloseable {
       }
       if (news instanceof FromTransport from
           && from.event() instanceof TransportEvent.Received received
-          && received.message() instanceof Control.Hello hello) {
+          && received.message() instanceof JvmControl.Hello hello) {
         boolean poweredOff = retired.contains(received.from());
         system.halt(received.from(), poweredOff);
         awaited.removeIf(participant -> !poweredOff && participant.isClaimedBy(hello));

@@ -17,7 +17,7 @@ import lnetlab.engine.run.Engine;
 import lnetlab.engine.run.FaultScheduler;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.run.ResultCollector;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.Role;
 import lnetlab.fabric.wire.Window;
 import lnetlab.host.NodeMessage;
@@ -85,7 +85,7 @@ public final class Conductor implements Engine {
     for (int member = 0; member < members.size(); member++) {
       jvms.send(
           members.get(member),
-          new Control.FabricSetup(members, member, scenario.nodes().size(), scenario.fabric()));
+          new JvmControl.FabricSetup(members, member, scenario.nodes().size(), scenario.fabric()));
     }
     for (int ready = 0; ready < members.size(); ready++) {
       progress.report("Forming the fabric", ready, members.size());

@@ -1,7 +1,7 @@
 package lnetlab.engine.cluster;
 
 import java.util.function.Consumer;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.Role;
 
 /** Provides the JVMs of a cluster run. Each finds the conductor and says hello by itself. */
@@ -10,7 +10,7 @@ public interface Launcher extends AutoCloseable {
    * A fabric member or a node. It has one JVM at a time, and a node gets a new one at each boot.
    */
   record Participant(Role role, int index, String name) {
-    boolean isClaimedBy(Control.Hello hello) {
+    boolean isClaimedBy(JvmControl.Hello hello) {
       return role == hello.role() && index == hello.index();
     }
 

@@ -6,17 +6,17 @@ import lnetlab.app.lnetctl.CommandLine;
 import lnetlab.app.lnetctl.Request;
 import lnetlab.core.time.Time;
 import lnetlab.engine.cluster.Conductor;
-import lnetlab.fault.Edges;
-import lnetlab.fault.Fault;
-import lnetlab.fault.FaultInfo;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
 import lnetlab.lnd.DriverView;
-import lnetlab.plan.Command;
-import lnetlab.plan.NodeTable;
-import lnetlab.plan.OpTable;
-import lnetlab.spec.CommandEntry;
-import lnetlab.spec.OperationSpec;
+import lnetlab.scenario.fault.Edges;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.plan.Command;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.plan.OpTable;
+import lnetlab.scenario.spec.CommandEntry;
+import lnetlab.scenario.spec.OperationSpec;
 
 /** Turns a user's orders into edits of the recording, and has the conductor take them on. */
 record Editor(Recording recording, Conductor conductor, Journal journal, Execs execs) {

@@ -16,7 +16,7 @@ import lnetlab.engine.run.FaultScheduler;
 import lnetlab.host.RunFact;
 import lnetlab.io.BadInput;
 import lnetlab.lnd.DriverFact;
-import lnetlab.plan.Command;
+import lnetlab.scenario.plan.Command;
 
 /** Holds back the answer to each {@code exec} until its command has ended. */
 final class Execs implements History {

@@ -8,8 +8,8 @@ import lnetlab.core.time.Time;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.connected.ConnectedDriver;
-import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.plan.NodeTable;
 import org.jspecify.annotations.Nullable;
 
 /** A node's peers, keys and transactions, with names in place of numbers. */

@@ -1,9 +1,9 @@
 package lnetlab.engine.live;
 
 import java.math.BigDecimal;
-import lnetlab.fault.Fault;
 import lnetlab.result.Result;
-import lnetlab.spec.OperationSpec;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.spec.OperationSpec;
 import org.jspecify.annotations.Nullable;
 
 /** What a user can ask of a live cluster. */

@@ -15,9 +15,9 @@ import lnetlab.host.RunFact;
 import lnetlab.net.FabricPlan;
 import lnetlab.net.Link;
 import lnetlab.net.Partition;
-import lnetlab.plan.NodeTable;
 import lnetlab.result.Counter;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.plan.NodeTable;
 
 /** Takes the {@link Status} of a live cluster, between two windows. */
 record StatusCollector(

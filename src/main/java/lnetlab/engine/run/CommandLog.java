@@ -8,8 +8,8 @@ import lnetlab.app.lnetctl.CommandFact;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
-import lnetlab.plan.Command;
 import lnetlab.result.Result;
+import lnetlab.scenario.plan.Command;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps when each command ran, and what it answered. */

@@ -18,15 +18,15 @@ import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Span;
 import lnetlab.core.time.Time;
 import lnetlab.core.time.Timetable;
-import lnetlab.fault.Edges;
-import lnetlab.fault.FaultInfo;
+import lnetlab.host.IdleCheck;
 import lnetlab.host.OpEvents;
 import lnetlab.host.RunFact;
-import lnetlab.host.Survey;
 import lnetlab.lnd.OpEvent;
-import lnetlab.plan.TimeSlot;
-import lnetlab.plan.Trigger;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.Edges;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.plan.TimeSlot;
+import lnetlab.scenario.plan.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -295,7 +295,8 @@ public final class FaultScheduler implements State, Summarised {
           .filter(this::isOn)
           .forEach(
               node ->
-                  engine.schedule(Event.onNode(node, now, SURVEY_ORDER, Hold.NONE, new Survey())));
+                  engine.schedule(
+                      Event.onNode(node, now, SURVEY_ORDER, Hold.NONE, new IdleCheck())));
     }
   }
 
@@ -312,7 +313,7 @@ public final class FaultScheduler implements State, Summarised {
 
   /** Follows the history, for triggers and for the store. */
   public void observe(long time, int node, Fact fact) {
-    if (!(fact instanceof Survey.Answer || fact instanceof FixReached)) {
+    if (!(fact instanceof IdleCheck.Answer || fact instanceof FixReached)) {
       onActivity(time);
     }
     if (settling != null) {

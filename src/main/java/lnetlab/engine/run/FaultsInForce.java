@@ -10,8 +10,6 @@ import lnetlab.core.time.Event;
 import lnetlab.core.time.Hold;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Span;
-import lnetlab.fault.Edges;
-import lnetlab.fault.FaultInfo;
 import lnetlab.host.NodePlan;
 import lnetlab.host.RunFact;
 import lnetlab.host.Software;
@@ -19,6 +17,8 @@ import lnetlab.kernel.FaultEdge;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Outage;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.Edges;
+import lnetlab.scenario.fault.FaultInfo;
 import org.jspecify.annotations.Nullable;
 
 /**

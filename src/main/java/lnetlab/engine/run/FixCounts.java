@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import lnetlab.core.history.FixReached;
-import lnetlab.lnd.Fix;
+import lnetlab.release.Fix;
 import lnetlab.scenario.Scenario;
 
 /** How often each fix that was switched by hand made a difference. */

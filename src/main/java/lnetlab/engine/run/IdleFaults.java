@@ -1,46 +1,45 @@
 package lnetlab.engine.run;
 
-import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import lnetlab.core.history.Fact;
-import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
-import lnetlab.fault.Evidence;
-import lnetlab.fault.FaultInfo;
+import lnetlab.explain.Blame;
+import lnetlab.explain.Episode;
+import lnetlab.explain.FaultTimeline;
 import lnetlab.host.RunFact;
 import lnetlab.io.Names;
-import lnetlab.plan.TimeSlot;
 import lnetlab.result.Result;
+import lnetlab.scenario.fault.Evidence;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.plan.TimeSlot;
 
 /** Notices the faults and triggers that did nothing, or less than their file says. */
 final class IdleFaults implements History {
   /** A node lost its power while these faults were active. */
-  private record Outage(int node, BitSet faults) {}
+  private record Outage(int node, List<Episode> faults) {}
 
-  private final Int2LongOpenHashMap firstFired = new Int2LongOpenHashMap();
+  private final FaultTimeline timeline;
   private final Map<Integer, FaultHidden> firstHidden = new TreeMap<>();
-  private final BitSet active = new BitSet();
+
   private final List<Outage> outages = new ArrayList<>();
-  private final Int2LongOpenHashMap begun = new Int2LongOpenHashMap();
+
   private final List<Integer> abandoned = new ArrayList<>();
+
+  IdleFaults(FaultTimeline timeline) {
+    this.timeline = timeline;
+  }
 
   @Override
   public void add(long time, int node, Fact fact) {
-    if (fact instanceof FaultFired fired) {
-      firstFired.putIfAbsent(fired.fault(), time);
-    } else if (fact instanceof RunFact.FaultChanged changed) {
-      begun.putIfAbsent(changed.fault(), time);
-      active.set(changed.fault(), changed.active());
-    } else if (fact instanceof RunFact.PoweredOff) {
-      outages.add(new Outage(node, (BitSet) active.clone()));
+    if (fact instanceof RunFact.PoweredOff) {
+      outages.add(new Outage(node, timeline.inForce()));
     } else if (fact instanceof FaultHidden hidden) {
       firstHidden.putIfAbsent(hidden.fault(), hidden);
     } else if (fact instanceof RunFact.TriggerAbandoned trigger) {
@@ -59,15 +58,16 @@ final class IdleFaults implements History {
     return scheduler.scenario().faults().stream()
         .map(
             fault -> {
-              Int2LongOpenHashMap times = Blame.lasts(fault) ? begun : firstFired;
+              long first =
+                  Blame.lasts(fault)
+                      ? timeline.firstBegun(fault.number())
+                      : timeline.firstStruck(fault.number());
               return new Result.FaultRun(
                   Names.of(fault.kind()),
                   fault.fault().tookEffect(new Seen(fault, scheduler)),
                   fault.drawn(),
                   fault.summary(),
-                  times.containsKey(fault.number())
-                      ? Time.seconds(times.get(fault.number()))
-                      : null);
+                  first == Time.NEVER ? null : Time.seconds(first));
             })
         .toList();
   }
@@ -83,18 +83,19 @@ final class IdleFaults implements History {
 
     @Override
     public boolean begun() {
-      return begun.containsKey(fault.number());
+      return timeline.firstBegun(fault.number()) != Time.NEVER;
     }
 
     @Override
     public boolean fired() {
-      return firstFired.containsKey(fault.number());
+      return timeline.firstStruck(fault.number()) != Time.NEVER;
     }
 
     @Override
     public boolean heldLongEnough() {
       return scheduler.namedTimes().timeOf(TimeSlot.FAULT_RELEASE.of(fault.number()))
-          >= firstFired.get(fault.number()) + scheduler.lookahead();
+              - scheduler.lookahead()
+          >= (fired() ? timeline.firstStruck(fault.number()) : 0);
     }
 
     @Override
@@ -103,7 +104,9 @@ final class IdleFaults implements History {
           && scheduler.namedTimes().isKnown(fault.span().until())
           && outages.stream()
               .anyMatch(
-                  outage -> outage.faults().get(fault.number()) && fault.actsOn(outage.node()));
+                  outage ->
+                      outage.faults().stream().anyMatch(each -> each.fault() == fault.number())
+                          && fault.actsOn(outage.node()));
     }
   }
 
@@ -119,7 +122,7 @@ final class IdleFaults implements History {
               + fault
                   .fault()
                   .whyIdle()
-                  .filter(why -> begun.containsKey(fault.number()))
+                  .filter(why -> timeline.firstBegun(fault.number()) != Time.NEVER)
                   .map(why -> ": " + why)
                   .orElse(""));
     }

@@ -3,12 +3,14 @@ package lnetlab.engine.run;
 import java.util.List;
 import java.util.Objects;
 import lnetlab.check.Violation;
-import lnetlab.fault.FaultInfo;
+import lnetlab.explain.FailuresAndStalls;
+import lnetlab.explain.FirstDegradations;
 import lnetlab.io.BadInput;
 import lnetlab.result.Result;
 import lnetlab.scenario.Expectation;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
+import lnetlab.scenario.fault.FaultInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +28,8 @@ public record Outcome(
     List<FaultInfo> unfired,
     List<String> untriggered,
     Load load,
-    Troubles troubles,
-    Setbacks setbacks,
+    FirstDegradations troubles,
+    FailuresAndStalls setbacks,
     long facts) {
   /** The same run with a warning that comes from outside its scenario. */
   public Outcome warning(@Nullable String warning) {

@@ -8,7 +8,7 @@ import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.lnd.OpEvent;
-import lnetlab.plan.Trigger;
+import lnetlab.scenario.plan.Trigger;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -22,12 +22,13 @@ import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FixReached;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
-import lnetlab.fault.FaultInfo;
+import lnetlab.explain.FailuresAndStalls;
+import lnetlab.explain.FaultTimeline;
+import lnetlab.explain.FirstDegradations;
 import lnetlab.host.RunFact;
 import lnetlab.io.Progress;
 import lnetlab.lnd.FactClass;
 import lnetlab.lnet.LnetFact;
-import lnetlab.plan.OpTable;
 import lnetlab.result.Counter;
 import lnetlab.result.Impact;
 import lnetlab.result.Latency;
@@ -35,6 +36,8 @@ import lnetlab.result.Result;
 import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.plan.OpTable;
 
 /** Watches a run's history, in its one true order, and gives the result. */
 public final class ResultCollector implements History {
@@ -43,11 +46,12 @@ public final class ResultCollector implements History {
   private final Counters tally = new Counters();
   private final Load load = new Load();
   private final History[] listeners;
-  private final IdleFaults idle = new IdleFaults();
+  private final FaultTimeline timeline = new FaultTimeline();
+  private final IdleFaults idle = new IdleFaults(timeline);
   private final CommandLog commands = new CommandLog();
-  private final Troubles troubles = new Troubles();
+  private final FirstDegradations troubles = new FirstDegradations();
   private final FixCounts fixes = new FixCounts();
-  private final Setbacks setbacks;
+  private final FailuresAndStalls setbacks;
   private final Map<OpId, Long> waits = new HashMap<>();
   private final boolean site;
   private final long planned;
@@ -56,7 +60,7 @@ public final class ResultCollector implements History {
   public ResultCollector(Scenario scenario, List<History> listeners) {
     checker = new Checker(scenario, true);
     digest = new Digest(scenario.nodes().size());
-    setbacks = new Setbacks(scenario);
+    setbacks = new FailuresAndStalls(scenario);
     planned = scenario.ops().total();
     site = scenario.nodes().hasSites();
     this.listeners = listeners.toArray(History[]::new);
@@ -91,6 +95,7 @@ public final class ResultCollector implements History {
 
   private void addAboveDrivers(long time, int node, Fact fact) {
     tally.add(fact);
+    timeline.add(time, node, fact);
     if (fact instanceof OpFact.OpEnded ended) {
       Operations.Entry state = requireNonNull(checker.operations().find(ended.op()));
       load.add(time, time - state.started(), state.size(), ended.status() == 0);
@@ -105,7 +110,7 @@ public final class ResultCollector implements History {
     } else if (fact instanceof FaultFired fired) {
       setbacks.blame().onFired(time, node, fired, isUnderWay(fired.op()));
     } else if (fact instanceof RunFact.FaultChanged edge) {
-      setbacks.blame().onEdge(time, edge);
+      setbacks.blame().onEdge(timeline.latest(edge.fault()));
     } else if (fact instanceof RunFact.PoweredOff) {
       setbacks.stalls().onStop(time, node);
       setbacks.deadlocks().onPowerOff(time, node);

@@ -5,7 +5,7 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
-import lnetlab.host.Survey;
+import lnetlab.host.IdleCheck;
 import lnetlab.lnet.LnetFact;
 
 /**
@@ -43,7 +43,7 @@ final class Settling implements State {
   @PointInTime private long stop = Time.NEVER;
 
   // The most that any node gave in the latest survey.
-  private Survey.Activity activity = Survey.Activity.NONE;
+  private IdleCheck.Activity activity = IdleCheck.Activity.NONE;
   private long round;
 
   long nextEdge() {
@@ -56,7 +56,7 @@ final class Settling implements State {
   }
 
   void observe(long time, Fact fact) {
-    if (fact instanceof Survey.Answer answer) {
+    if (fact instanceof IdleCheck.Answer answer) {
       activity = answer.activity().compareTo(activity) > 0 ? answer.activity() : activity;
       round = Math.max(round, answer.round());
       planned = Math.max(planned, answer.planned());
@@ -89,7 +89,7 @@ final class Settling implements State {
     askedAt = Time.NEVER;
     calmSince = Time.NEVER;
     stop = Time.NEVER;
-    activity = Survey.Activity.NONE;
+    activity = IdleCheck.Activity.NONE;
   }
 
   /** Whether the nodes must be asked now. Their answers are in by the next edge. */
@@ -104,7 +104,7 @@ final class Settling implements State {
       next = Math.max(soonest, horizon + Math.min(LEAST_WAIT, Math.max(1, conditions.settle())));
     } else if (asked == Time.NEVER) {
       askedAt = now;
-      activity = Survey.Activity.NONE;
+      activity = IdleCheck.Activity.NONE;
       round = 0;
       next = soonest;
     } else {
@@ -121,11 +121,11 @@ final class Settling implements State {
         conditions.now()
             + Math.max(LEAST_WAIT, Math.min(LONGEST_WAIT, (conditions.now() - horizon) / 4));
     if (asked >= deadline) {
-      return activity == Survey.Activity.CARRYING && asked < deadline + LONGEST_OVERTIME
+      return activity == IdleCheck.Activity.CARRYING && asked < deadline + LONGEST_OVERTIME
           ? soon
           : Time.NEVER;
     }
-    if (activity.compareTo(Survey.Activity.UNFINISHED) >= 0
+    if (activity.compareTo(IdleCheck.Activity.UNFINISHED) >= 0
         || conditions.faultsGoOn()
         || asked <= heldUntil) {
       calmSince = Time.NEVER;
@@ -136,6 +136,6 @@ final class Settling implements State {
     if (asked < calmEnough) {
       return Math.min(deadline, calmEnough);
     }
-    return activity == Survey.Activity.NONE ? Time.NEVER : Math.min(deadline, soon);
+    return activity == IdleCheck.Activity.NONE ? Time.NEVER : Math.min(deadline, soon);
   }
 }

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import lnetlab.core.address.OpIndex;
 import lnetlab.core.state.Constant;
 import lnetlab.lnd.OpEvent;
-import lnetlab.plan.Trigger;
+import lnetlab.scenario.plan.Trigger;
 
 /** A scenario's triggers, by what they wait for and by the fault that they end. */
 final class Triggers implements Constant {

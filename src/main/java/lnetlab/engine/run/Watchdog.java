@@ -18,8 +18,8 @@ import lnetlab.lnd.FactClass;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.Links;
 import lnetlab.nic.NicFact;
-import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.plan.NodeTable;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,7 +6,7 @@ import lnetlab.core.history.History;
 import lnetlab.core.time.Event;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.World;
-import lnetlab.plan.TimeSlot;
+import lnetlab.scenario.plan.TimeSlot;
 import org.jspecify.annotations.Nullable;
 
 /**

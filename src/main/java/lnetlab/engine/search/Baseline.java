@@ -15,15 +15,15 @@ import lnetlab.core.state.Hasher;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.FixCounts;
-import lnetlab.fault.Edges;
-import lnetlab.fault.FaultInfo;
-import lnetlab.host.Fixes;
+import lnetlab.host.Behaviours;
 import lnetlab.kernel.HostChooser;
-import lnetlab.lnd.Fix;
+import lnetlab.release.Fix;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.fault.Edges;
+import lnetlab.scenario.fault.FaultInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * both runs are repeated with other turns and slightly longer outages. The baseline must succeed
  * every time, and the scenario's own driver must fail again several times.
  */
-final class Baseline {
+public final class Baseline {
   /** How often the runs are repeated, and in how many repeats the operation must regress again. */
   private record Proof(int leastRepeats, int mostRepeats, int failures) {}
 
@@ -73,18 +73,18 @@ final class Baseline {
     return fixCounts.of(changed);
   }
 
-  private synchronized void count(Fates run) {
+  private synchronized void count(OperationOutcomes run) {
     fixCounts.addAll(run.fixCounts());
   }
 
   /** The fixes that the baseline has and the scenario lacks, or the other way round. */
-  List<Fix> differences() {
-    return Fixes.all().stream()
+  public List<Fix> differences() {
+    return Behaviours.fixes().stream()
         .filter(fix -> !haves(scenario, fix).equals(haves(changed, fix)))
         .toList();
   }
 
-  boolean differsInOneFix() {
+  public boolean differsInOneFix() {
     return change.release() == null && differences().size() == 1;
   }
 
@@ -93,13 +93,13 @@ final class Baseline {
   }
 
   /** A baseline that differs from the scenario in only this one of the {@link #differences}. */
-  Baseline narrowedTo(Fix fix) {
+  public Baseline narrowedTo(Fix fix) {
     List<Fix> only = List.of(fix);
     return new Baseline(
         scenario, has(fix) ? Overrides.adding(only) : Overrides.removing(only), mostSteps);
   }
 
-  boolean has(Fix fix) {
+  public boolean has(Fix fix) {
     return haves(changed, fix).contains(true);
   }
 
@@ -109,25 +109,25 @@ final class Baseline {
   }
 
   /** The first of the wanted regressions that passes all the repeats. */
-  @Nullable Violation provenIn(Scenario own, Predicate<Violation> wanted) {
+  public @Nullable Violation provenIn(Scenario own, Predicate<Violation> wanted) {
     return regressionIn(own, wanted, SURE);
   }
 
   private @Nullable Violation regressionIn(Scenario own, Predicate<Violation> wanted, Proof proof) {
-    Fates ours = Fates.of(own, 2 * mostSteps.get());
+    OperationOutcomes ours = OperationOutcomes.of(own, 2 * mostSteps.get());
     if (ours.all().values().stream().allMatch(fate -> fate.succeeded() && fate.arrived)) {
       return null;
     }
     Scenario other = own.with(change);
-    Fates theirs = Fates.of(other, 2 * mostSteps.get());
+    OperationOutcomes theirs = OperationOutcomes.of(other, 2 * mostSteps.get());
     count(theirs);
     List<Violation> suspects = new ArrayList<>();
     ours.all()
         .forEach(
             (op, fate) -> {
-              Fates.Fate baseline = theirs.all().get(op);
+              OperationOutcomes.Fate baseline = theirs.all().get(op);
               if (fate.isWorseThan(baseline)
-                  && Fates.isSame(fate.started, requireNonNull(baseline).started)
+                  && OperationOutcomes.isSame(fate.started, requireNonNull(baseline).started)
                   && ours.isStruckLike(theirs, fate.status == 0 ? Time.NEVER : fate.ended)) {
                 suspects.add(describe(own, op, fate));
               }
@@ -137,19 +137,24 @@ final class Baseline {
   }
 
   private @Nullable Violation firstThatIsNoLuck(
-      List<Violation> suspects, Scenario own, Scenario other, Fates successes, Proof proof) {
+      List<Violation> suspects,
+      Scenario own,
+      Scenario other,
+      OperationOutcomes successes,
+      Proof proof) {
     Map<OpId, Integer> failures = new HashMap<>();
     for (int repeat = 1; repeat <= proof.mostRepeats() && !suspects.isEmpty(); repeat++) {
-      Map<OpId, Fates.Fate> theirs = repeated(other, repeat, suspects);
+      Map<OpId, OperationOutcomes.Fate> theirs = repeated(other, repeat, suspects);
       suspects.removeIf(
           suspect ->
               !theirs.containsKey(suspect.op())
                   || !theirs
                       .get(suspect.op())
                       .isAsGoodAs(requireNonNull(successes.all().get(suspect.op()))));
-      Map<OpId, Fates.Fate> ours = suspects.isEmpty() ? Map.of() : repeated(own, repeat, suspects);
+      Map<OpId, OperationOutcomes.Fate> ours =
+          suspects.isEmpty() ? Map.of() : repeated(own, repeat, suspects);
       for (Violation suspect : suspects) {
-        Fates.Fate fate = ours.get(suspect.op());
+        OperationOutcomes.Fate fate = ours.get(suspect.op());
         boolean failed = fate != null && fate.isWorseThan(theirs.get(suspect.op()));
         if (failures.merge(suspect.op(), failed ? 1 : 0, Integer::sum) >= proof.failures()
             && repeat >= proof.leastRepeats()) {
@@ -163,8 +168,9 @@ final class Baseline {
   /**
    * Every other repeat begins each outage up to a millisecond sooner, and ends it that much later.
    */
-  private Map<OpId, Fates.Fate> repeated(Scenario scenario, int repeat, List<Violation> suspects) {
-    long margin = repeat % 2 == 0 ? Fates.SAME_TIME >> (repeat - 2) % 8 : 0;
+  private Map<OpId, OperationOutcomes.Fate> repeated(
+      Scenario scenario, int repeat, List<Violation> suspects) {
+    long margin = repeat % 2 == 0 ? OperationOutcomes.SAME_TIME >> (repeat - 2) % 8 : 0;
     NamedTimes times = scenario.namedTimes();
     for (FaultInfo fault : scenario.faults()) {
       int at = fault.span().at();
@@ -177,7 +183,7 @@ final class Baseline {
         times = times.with(until, times.timeOf(until) + margin);
       }
     }
-    return Fates.of(
+    return OperationOutcomes.of(
             scenario.with(times),
             2 * mostSteps.get(),
             new Turns(repeat),
@@ -185,13 +191,13 @@ final class Baseline {
         .all();
   }
 
-  private static Violation describe(Scenario own, OpId op, Fates.Fate fate) {
+  private static Violation describe(Scenario own, OpId op, OperationOutcomes.Fate fate) {
     return new Violation(
         ViolationKind.REGRESSION,
         fate.lastNews(),
         fate.initiator,
         op,
         OpId.NONE,
-        own.ops().name(op) + " " + Symptom.of(fate) + ", but succeeds on the baseline");
+        own.ops().name(op) + " " + FailureWords.of(fate) + ", but succeeds on the baseline");
   }
 }

@@ -1,7 +1,7 @@
 package lnetlab.engine.search;
 
 /** Answers the questions that a {@link Walk} asks. Option 0 always leaves things alone. */
-interface Decider {
+public interface Decider {
   /** What a question is about. */
   enum Topic {
     /** Whether to strike the packet or the thread that is passing. */

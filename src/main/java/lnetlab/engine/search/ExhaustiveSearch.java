@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tries every schedule, with one fault and then with more, so that simple findings come first.
  *
- * <p>A fixed number of {@link Descent}s share the work in rounds. They learn of each other's
- * states, and hand each other branches, only between rounds. So threads decide how long a round
- * takes, and nothing about what is found.
+ * <p>A fixed number of {@link DepthFirstWorker}s share the work in rounds. They learn of each
+ * other's states, and hand each other branches, only between rounds. So threads decide how long a
+ * round takes, and nothing about what is found.
  */
 public final class ExhaustiveSearch {
   /** Far beyond what any search could finish. */
@@ -50,7 +50,7 @@ public final class ExhaustiveSearch {
   private final Means means;
   private final Progress progress;
   private final Candidates candidates = new Candidates();
-  private final List<Descent> descents = new ArrayList<>();
+  private final List<DepthFirstWorker> descents = new ArrayList<>();
   private Long2IntOpenHashMap visited = new Long2IntOpenHashMap();
   private @Nullable String stopped;
 
@@ -78,7 +78,7 @@ public final class ExhaustiveSearch {
     }
     Coverage coverage = new Coverage();
     Set<String> violations = new TreeSet<>();
-    for (Descent descent : descents) {
+    for (DepthFirstWorker descent : descents) {
       coverage.addAll(descent.coverage);
       violations.addAll(descent.violations);
     }
@@ -117,9 +117,10 @@ public final class ExhaustiveSearch {
   }
 
   private static long transitionsUpTo(long most, SearchSpace space, int faults) {
-    Descent.Pass pass = new Descent.Pass(faults, true, false, new Long2IntOpenHashMap());
-    Descent descent = new Descent(0, space, pass, new Candidates());
-    descent.begin(pass, Descent.Branch.root());
+    DepthFirstWorker.Pass pass =
+        new DepthFirstWorker.Pass(faults, true, false, new Long2IntOpenHashMap());
+    DepthFirstWorker descent = new DepthFirstWorker(0, space, pass, new Candidates());
+    descent.begin(pass, DepthFirstWorker.Branch.root());
     descent.search((int) most, () -> false);
     return descent.transitions;
   }
@@ -127,10 +128,10 @@ public final class ExhaustiveSearch {
   private void deepen(boolean exact, Workers workers) {
     int most = space.chaos().maxFaults();
     for (int faults = Math.min(1, most); faults <= most && mayGoOn(exact); faults++) {
-      Descent.Pass pass = new Descent.Pass(faults, reduced, exact, visited);
-      descents.forEach(Descent::stop);
-      idleDescent(pass).begin(pass, Descent.Branch.root());
-      for (List<Descent> busy = busy(); !busy.isEmpty() && mayGoOn(exact); busy = busy()) {
+      DepthFirstWorker.Pass pass = new DepthFirstWorker.Pass(faults, reduced, exact, visited);
+      descents.forEach(DepthFirstWorker::stop);
+      idleDescent(pass).begin(pass, DepthFirstWorker.Branch.root());
+      for (List<DepthFirstWorker> busy = busy(); !busy.isEmpty() && mayGoOn(exact); busy = busy()) {
         workers.forEach(busy, descent -> descent.search(MOVES_IN_A_ROUND, means.outOfTime()));
         busy.forEach(this::learnFrom);
         checkMeans(faults);
@@ -144,14 +145,14 @@ public final class ExhaustiveSearch {
   }
 
   private boolean drifted() {
-    return descents.stream().anyMatch(Descent::drifted);
+    return descents.stream().anyMatch(DepthFirstWorker::drifted);
   }
 
-  private List<Descent> busy() {
+  private List<DepthFirstWorker> busy() {
     return descents.stream().filter(descent -> !descent.isIdle()).toList();
   }
 
-  private void learnFrom(Descent descent) {
+  private void learnFrom(DepthFirstWorker descent) {
     for (Long2IntMap.Entry state : Long2IntMaps.fastIterable(descent.fresh)) {
       int before = visited.put(state.getLongKey(), state.getIntValue());
       if (before > state.getIntValue()) {
@@ -162,26 +163,26 @@ public final class ExhaustiveSearch {
   }
 
   /** Each descent that was busy gives at most one branch, so small searches use few. */
-  private void shareOut(Descent.Pass pass) {
-    List<Descent> busy = busy();
+  private void shareOut(DepthFirstWorker.Pass pass) {
+    List<DepthFirstWorker> busy = busy();
     busy.stream()
         .filter(descent -> descent.firstSpare() >= 0)
-        .sorted(Comparator.comparingInt(Descent::firstSpare))
+        .sorted(Comparator.comparingInt(DepthFirstWorker::firstSpare))
         .limit(DESCENTS - busy.size())
         .toList()
         .forEach(donor -> idleDescent(pass).begin(pass, donor.spare()));
   }
 
-  private Descent idleDescent(Descent.Pass pass) {
-    if (descents.stream().noneMatch(Descent::isIdle)) {
-      descents.add(new Descent(descents.size(), space, pass, candidates));
+  private DepthFirstWorker idleDescent(DepthFirstWorker.Pass pass) {
+    if (descents.stream().noneMatch(DepthFirstWorker::isIdle)) {
+      descents.add(new DepthFirstWorker(descents.size(), space, pass, candidates));
     }
-    return descents.stream().filter(Descent::isIdle).findFirst().orElseThrow();
+    return descents.stream().filter(DepthFirstWorker::isIdle).findFirst().orElseThrow();
   }
 
   private void checkMeans(int faults) {
     progress.report("States with " + Names.count(faults, "fault"), states(), -1);
-    long levels = sum(Descent::depth) + MOVES_IN_A_ROUND;
+    long levels = sum(DepthFirstWorker::depth) + MOVES_IN_A_ROUND;
     boolean full =
         visited.size() * BYTES_PER_STATE
                 + levels * (BYTES_PER_LEVEL + 64L * space.scenario().nodes().size())
@@ -196,7 +197,7 @@ public final class ExhaustiveSearch {
     return visited.size() + sum(descent -> descent.unmerged);
   }
 
-  private long sum(ToLongFunction<Descent> figure) {
+  private long sum(ToLongFunction<DepthFirstWorker> figure) {
     return descents.stream().mapToLong(figure).sum();
   }
 }

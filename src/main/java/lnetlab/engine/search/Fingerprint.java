@@ -7,7 +7,7 @@ import lnetlab.core.time.Event;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.World;
 import lnetlab.kernel.Alarm;
-import lnetlab.plan.TimeSlot;
+import lnetlab.scenario.plan.TimeSlot;
 
 /**
  * Hashes all of a walk's state that its future depends on, with times relative to now.

@@ -8,12 +8,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.time.Time;
-import lnetlab.fault.FaultKind;
 import lnetlab.io.Names;
 import lnetlab.lnd.Drivers;
-import lnetlab.plan.OpTable;
 import lnetlab.scenario.Chaos;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.FaultKind;
+import lnetlab.scenario.plan.OpTable;
 
 /** Says in plain words what lies outside a search's bounds. */
 public final class Gaps {

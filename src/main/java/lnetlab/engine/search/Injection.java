@@ -3,17 +3,17 @@ package lnetlab.engine.search;
 import java.util.ArrayList;
 import java.util.List;
 import lnetlab.core.address.OpId;
-import lnetlab.fault.Chance;
-import lnetlab.fault.Fault;
-import lnetlab.fault.PacketFilter;
-import lnetlab.fault.Searching;
-import lnetlab.fault.TimeKey;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Stage;
-import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
-import lnetlab.spec.When;
+import lnetlab.scenario.fault.Chance;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.fault.PacketFilter;
+import lnetlab.scenario.fault.Searching;
+import lnetlab.scenario.fault.TimeKey;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.spec.When;
 import org.jspecify.annotations.Nullable;
 
 /** A fault that a search adds to a run. */

@@ -10,12 +10,12 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.host.Software;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
-import lnetlab.lnd.Build;
-import lnetlab.plan.OpTable;
+import lnetlab.release.Build;
 import lnetlab.result.Result;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
+import lnetlab.scenario.plan.OpTable;
 
 /** Looks at a scenario before it is searched, so that "nothing found" will mean something. */
 public final class Preflight {

@@ -9,11 +9,11 @@ import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
 
 /** Writes a walk down as a scenario. */
-final class ScheduleWriter {
+public final class ScheduleWriter {
   private ScheduleWriter() {}
 
   /** The scenario with the walk's faults at fixed times, and its threads' steps in order. */
-  static ScenarioFile of(SearchSpace space, Candidate candidate) {
+  public static ScenarioFile of(SearchSpace space, Candidate candidate) {
     Scenario scenario = space.scenario();
     List<String> order = new ArrayList<>();
     Walk walk =

@@ -8,15 +8,15 @@ import java.util.function.Function;
 import java.util.stream.LongStream;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
-import lnetlab.fault.Evidence;
-import lnetlab.fault.Fault;
-import lnetlab.fault.FaultKind;
-import lnetlab.fault.Scope;
-import lnetlab.fault.Searching;
 import lnetlab.net.Stage;
-import lnetlab.plan.OpTable;
 import lnetlab.scenario.Chaos;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.Evidence;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.fault.FaultKind;
+import lnetlab.scenario.fault.Scope;
+import lnetlab.scenario.fault.Searching;
+import lnetlab.scenario.plan.OpTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param baseline what each schedule is compared with, in a search for regressions
  * @param horizon the time after which nothing depends on the absolute time
  */
-record SearchSpace(
+public record SearchSpace(
     Scenario scenario,
     Chaos chaos,
     Map<FaultKind, List<Injection.Outage>> outages,
@@ -45,7 +45,7 @@ record SearchSpace(
     long horizon,
     long operations,
     StepBound mostSteps) {
-  static SearchSpace of(Scenario given) {
+  public static SearchSpace of(Scenario given) {
     Scenario scenario =
         given.edit(
             draft -> {

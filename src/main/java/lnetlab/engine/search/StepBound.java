@@ -4,7 +4,7 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.scenario.Scenario;
 
 /** How many steps one run of a search may take. That follows from the scenario's own run. */
-final class StepBound {
+public final class StepBound {
   private static final long LEAST = Sim.stepsForVariantOf(0);
 
   private final Scenario scenario;
@@ -19,7 +19,7 @@ final class StepBound {
     return taken > LEAST && taken > get();
   }
 
-  synchronized long get() {
+  public synchronized long get() {
     if (steps == 0) {
       steps = Sim.stepsForVariantOf(Sim.run(scenario).facts());
     }

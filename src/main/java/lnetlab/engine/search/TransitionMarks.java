@@ -7,7 +7,7 @@ import lnetlab.io.Names;
 import lnetlab.lnd.DriverFact;
 
 /** The transitions that a walk has taken: all of them, and the unusual ones of each operation. */
-final class TransitionMarks {
+public final class TransitionMarks {
   private static final int EVENTS = 16;
   static final int PAIRS = 512;
 
@@ -21,7 +21,7 @@ final class TransitionMarks {
     return (taken.state().ordinal() * EVENTS + taken.event().ordinal()) % PAIRS;
   }
 
-  static String nameOf(DriverFact.Transition taken) {
+  public static String nameOf(DriverFact.Transition taken) {
     return taken.state() + " " + taken.event();
   }
 
@@ -42,7 +42,7 @@ final class TransitionMarks {
 
   /** Roughly what led to a violation, to pick a few schedules of each sort for shrinking. */
   String signatureOf(Violation violation) {
-    String sort = Symptom.sortOf(violation);
+    String sort = FailureWords.sortOf(violation);
     OpId blamed = violation.culprit().isNone() ? violation.op() : violation.culprit();
     return Names.of(violation.kind())
         + " "

@@ -20,11 +20,7 @@ import lnetlab.core.time.Hold;
 import lnetlab.core.time.Time;
 import lnetlab.engine.search.AddedFaults.Taken;
 import lnetlab.engine.sim.World;
-import lnetlab.fault.Fault;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.FaultKind;
-import lnetlab.fault.Searching;
-import lnetlab.host.Survey;
+import lnetlab.host.IdleCheck;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.lnd.DriverFact;
@@ -35,8 +31,12 @@ import lnetlab.net.Packet;
 import lnetlab.net.PacketChooser;
 import lnetlab.net.Stage;
 import lnetlab.net.Strike;
-import lnetlab.plan.TimeSlot;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.Fault;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.FaultKind;
+import lnetlab.scenario.fault.Searching;
+import lnetlab.scenario.plan.TimeSlot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * <p>To hold a packet, a completion or a thread, or to begin an outage, costs one fault. This asks
  * where faults begin, and {@link AddedFaults} asks when they end.
  */
-final class Walk implements History, PacketChooser, HostChooser {
+public final class Walk implements History, PacketChooser, HostChooser {
 
   private static final long SILENCE = Time.MILLISECOND;
   private static final int STAGES = Stage.values().length;
@@ -62,13 +62,13 @@ final class Walk implements History, PacketChooser, HostChooser {
       List<Taken> taken,
       PostedReceives receives,
       long[] trail,
-      @Nullable Passages passes,
+      @Nullable VisitCounts passes,
       long now,
       long length) {}
 
   /** Sees each fact, with the class that the walk has looked up anyway. */
   @FunctionalInterface
-  interface Listener {
+  public interface Listener {
     void add(long time, int node, Fact fact, FactClass type);
   }
 
@@ -84,7 +84,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   private final boolean followsReceives;
 
   /** How often each place has been passed. Only a walk that is being written down counts. */
-  private @Nullable Passages passes;
+  private @Nullable VisitCounts passes;
 
   private Decider decider;
   private CopyOnWrite<Checker> checker;
@@ -107,11 +107,11 @@ final class Walk implements History, PacketChooser, HostChooser {
   private boolean uncompared;
   private @Nullable Violation regression;
 
-  Walk(SearchSpace space, Decider decider, Listener listener, boolean writtenDown) {
+  public Walk(SearchSpace space, Decider decider, Listener listener, boolean writtenDown) {
     this.space = space;
     this.decider = decider;
     this.listener = listener;
-    passes = writtenDown || space.baseline() != null ? new Passages() : null;
+    passes = writtenDown || space.baseline() != null ? new VisitCounts() : null;
     budget = space.chaos().maxFaults();
     followsReceives = !space.onReceives().isEmpty();
     checker = new CopyOnWrite<>(new Checker(space.scenario(), false));
@@ -120,7 +120,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   }
 
   /** Goes on to the end of the next instant in which something happens. False at the run's end. */
-  boolean move() {
+  public boolean move() {
     justBegun = false;
     before = now;
     intervene();
@@ -287,7 +287,7 @@ final class Walk implements History, PacketChooser, HostChooser {
             ? -1
             : fact instanceof FaultFired
                     || fact instanceof FaultHidden
-                    || fact instanceof Survey.Answer
+                    || fact instanceof IdleCheck.Answer
                 ? 0
                 : 1;
     if (fact instanceof FaultFired fired) {
@@ -322,7 +322,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     return world.nextTime() - now >= SILENCE;
   }
 
-  void limitFaults(int most) {
+  public void limitFaults(int most) {
     budget = most;
   }
 
@@ -340,7 +340,7 @@ final class Walk implements History, PacketChooser, HostChooser {
   }
 
   /** The first violation. Against a baseline, only a regression counts, and only at the end. */
-  @Nullable Violation violation() {
+  public @Nullable Violation violation() {
     Baseline baseline = space.baseline();
     if (baseline == null) {
       List<Violation> violations = checker.read().violations();
@@ -353,7 +353,7 @@ final class Walk implements History, PacketChooser, HostChooser {
     return regression;
   }
 
-  Candidate candidate(long rank, int[] answers) {
+  public Candidate candidate(long rank, int[] answers) {
     return new Candidate(
         trail.signatureOf(requireNonNull(violation())),
         taken().stream().map(fault -> fault.injection().sort()).sorted().toList(),

@@ -1,7 +1,6 @@
 /**
- * Searches a scenario's schedules for violations, at random or exhaustively, and shrinks what it
- * finds into ordinary scenarios. It steps the world of {@code engine.sim}, and knows no driver,
- * ticket or bug pattern.
+ * Searches a scenario's schedules for violations, at random or exhaustively. It steps the world of
+ * {@code engine.sim}, and knows no driver, ticket or bug pattern.
  */
 @NullMarked
 package lnetlab.engine.search;

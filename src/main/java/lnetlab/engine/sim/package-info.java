@@ -1,7 +1,6 @@
 /**
  * The sim engine: the whole model as one {@link World} on one thread, which searches also save and
- * restore. {@link Matrix} and {@link Remedies} run it again with other releases and fixes. It
- * builds on {@code engine.run} and {@code host}.
+ * restore. It builds on {@code engine.run} and {@code host}.
  */
 @NullMarked
 package lnetlab.engine.sim;

@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 
 /**

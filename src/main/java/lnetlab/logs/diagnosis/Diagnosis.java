@@ -8,11 +8,11 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.io.Names;
-import lnetlab.lnd.Release;
 import lnetlab.logs.incident.Incident;
 import lnetlab.logs.incident.IncidentScenario;
 import lnetlab.logs.incident.Incidents;
 import lnetlab.output.report.Durations;
+import lnetlab.release.Release;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 

@@ -8,10 +8,10 @@ import java.util.Map;
 import java.util.function.Function;
 import lnetlab.core.time.Time;
 import lnetlab.io.Json;
-import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.incident.Cause;
 import lnetlab.logs.incident.Incident;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /** A diagnosis for scripts. */

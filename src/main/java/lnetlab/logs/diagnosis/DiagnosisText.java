@@ -11,11 +11,11 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
+import lnetlab.io.Dates;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.incident.Incident;
-import lnetlab.output.report.Dates;
 import lnetlab.output.report.Durations;
 
 /** A diagnosis for a terminal. */

@@ -3,10 +3,10 @@ package lnetlab.logs.diagnosis;
 import java.util.List;
 import java.util.Map;
 import lnetlab.core.address.Nid;
-import lnetlab.lnd.Release;
-import lnetlab.logs.Message;
+import lnetlab.logs.LogMessage;
 import lnetlab.output.report.Report;
 import lnetlab.output.report.Timeline;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /** One driver's study of one set of logs. */
@@ -47,7 +47,7 @@ public interface DriverAnalysis extends AutoCloseable {
       Picture picture) {}
 
   /** Is offered every message of Lustre's, file by file, and says whether it used it. */
-  boolean take(Message message);
+  boolean take(LogMessage message);
 
   Conclusion conclude();
 

@@ -3,7 +3,10 @@ package lnetlab.logs.diagnosis;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import lnetlab.logs.incident.LustreSymptoms;
 import lnetlab.logs.incident.Symptom;
+import lnetlab.logs.lnet.LnetSymptoms;
 
 /**
  * What {@code diagnose} knows of one driver. It is registered by its name in {@code
@@ -23,7 +26,12 @@ public interface DriverDiagnostics {
     return Optional.empty();
   }
 
+  /** LNet's come first, then Lustre's, and then the drivers'. */
   static List<Symptom> allSymptoms() {
-    return REGISTERED.stream().flatMap(driver -> driver.symptoms().stream()).toList();
+    return Stream.concat(
+            Stream.of(LnetSymptoms.all(), LustreSymptoms.all()),
+            REGISTERED.stream().map(DriverDiagnostics::symptoms))
+        .flatMap(List::stream)
+        .toList();
   }
 }

@@ -13,8 +13,8 @@ import lnetlab.core.time.Time;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.LogMessage;
 import lnetlab.logs.LogPrefix;
-import lnetlab.logs.Message;
 import lnetlab.logs.Timestamps;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +38,7 @@ final class Halts {
           "libcfs_call_trace|lbug_with_loc|dump_stack\\w*|panic|libcfs_debug_dumpstack");
 
   private static final class Halt {
-    final Message first;
+    final LogMessage first;
     final List<LogLine> lines = new ArrayList<>();
     final Set<String> callers = new LinkedHashSet<>();
     @Nullable String assertion;
@@ -49,11 +49,11 @@ final class Halts {
     int sinceLast;
     boolean panicked;
 
-    Halt(Message first) {
+    Halt(LogMessage first) {
       this.first = first;
     }
 
-    void add(Message message) {
+    void add(LogMessage message) {
       sinceLast = 0;
       if (lines.size() < MOST_LINES) {
         lines.add(message.line());
@@ -61,7 +61,7 @@ final class Halts {
     }
 
     /** syslogd repeats these lines on every terminal, and other threads may hit them too. */
-    boolean includes(Message message) {
+    boolean includes(LogMessage message) {
       return !panicked
           && first.function().equals(message.function())
           && Math.abs(first.line().time() - message.line().time()) < Time.MINUTE;
@@ -70,31 +70,31 @@ final class Halts {
 
   private final List<Halt> halts = new ArrayList<>();
   private final Map<String, Halt> open = new HashMap<>();
-  private final Map<String, Message> lastErrors = new HashMap<>();
+  private final Map<String, LogMessage> lastErrors = new HashMap<>();
   private boolean overflowed;
 
   /** Whether the message is part of a halt. */
-  boolean take(Message message) {
+  boolean take(LogMessage message) {
     String text = message.text();
     Halt halt = open.get(message.node());
     boolean asserts = text.startsWith("ASSERTION(");
     if (asserts
         || (text.startsWith("LBUG")
-            && message.level() != Message.Level.FOREIGN
+            && message.level() != LogMessage.Level.FOREIGN
             && LBUG.matcher(text).lookingAt())) {
       Halt own = halt != null && halt.includes(message) ? halt : begin(message);
       own.assertion = own.assertion == null && asserts ? text : own.assertion;
       own.add(message);
       return true;
     }
-    if (message.level() == Message.Level.FOREIGN
+    if (message.level() == LogMessage.Level.FOREIGN
         && text.endsWith("Kernel panic - not syncing: LBUG")) {
       Halt own = halt != null ? halt : begin(message);
       own.panicked = true;
       own.add(message);
       return true;
     }
-    if (message.level() != Message.Level.FOREIGN && message.level() != Message.Level.DEBUG) {
+    if (message.level() != LogMessage.Level.FOREIGN && message.level() != LogMessage.Level.DEBUG) {
       if (lastErrors.size() > MOST_HALTS) {
         lastErrors.clear();
       }
@@ -103,9 +103,9 @@ final class Halts {
     return halt != null && takeTrace(halt, message);
   }
 
-  private Halt begin(Message message) {
+  private Halt begin(LogMessage message) {
     Halt halt = new Halt(message);
-    Message before = lastErrors.remove(message.function());
+    LogMessage before = lastErrors.remove(message.function());
     halt.explanation = before == null ? 0 : before.line().number();
     overflowed |= halts.size() == MOST_HALTS;
     if (!overflowed) {
@@ -115,7 +115,7 @@ final class Halts {
     return halt;
   }
 
-  private boolean takeTrace(Halt halt, Message message) {
+  private boolean takeTrace(Halt halt, LogMessage message) {
     String text = message.text();
     Matcher frame = FRAME.matcher(text);
     boolean isFrame = text.contains("+0x") && frame.find();
@@ -185,7 +185,7 @@ final class Halts {
   }
 
   private static LogFinding findingOf(Halt halt) {
-    Message first = halt.first;
+    LogMessage first = halt.first;
     String assertion = halt.assertion == null ? "" : ": " + halt.assertion.replaceFirst(":$", "");
     return new LogFinding(
         LogFinding.LBUG,

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import lnetlab.engine.sim.Sim;
-import lnetlab.logs.Message;
+import lnetlab.logs.LogMessage;
 import lnetlab.logs.MessageReader;
+import lnetlab.logs.dk.DkLines;
 import lnetlab.logs.incident.Incident;
 import lnetlab.logs.incident.Sightings;
-import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
 
 /** Runs the scenario of an incident, and sees whether its logs tell the same. */
@@ -58,7 +58,7 @@ final class IncidentReplay {
     try {
       MessageReader reader =
           new MessageReader(name, new ByteArrayInputStream(log.getBytes(StandardCharsets.UTF_8)));
-      for (Message message = reader.next(); message != null; message = reader.next()) {
+      for (LogMessage message = reader.next(); message != null; message = reader.next()) {
         sightings.take(message);
       }
     } catch (IOException impossible) {

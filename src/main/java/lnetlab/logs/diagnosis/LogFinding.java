@@ -4,9 +4,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
+import lnetlab.lnd.Drivers;
 import lnetlab.logs.LogLine;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,7 +54,7 @@ public record LogFinding(
   }
 
   public @Nullable String fixedIn() {
-    return fix == null ? null : fix.since().map(Release::toString).orElse(null);
+    return fix == null ? null : Drivers.firstWith(fix).map(Release::toString).orElse(null);
   }
 
   public @Nullable String firstTag() {

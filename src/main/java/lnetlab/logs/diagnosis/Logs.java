@@ -15,11 +15,11 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
-import lnetlab.lnd.Release;
-import lnetlab.logs.Message;
+import lnetlab.logs.LogMessage;
 import lnetlab.logs.MessageReader;
 import lnetlab.logs.incident.Incidents;
 import lnetlab.logs.incident.Sightings;
+import lnetlab.release.Release;
 
 /**
  * Takes any number of logs, passes each message to all who study it, and gathers what they find.
@@ -29,7 +29,7 @@ public final class Logs implements AutoCloseable {
 
   private final Sightings sightings = new Sightings(DriverDiagnostics.allSymptoms());
   private final Halts halts = new Halts();
-  private final Coverage coverage = new Coverage();
+  private final BlindSpots coverage = new BlindSpots();
   private final List<String> warnings = new ArrayList<>();
   private long lines;
   private long used;
@@ -58,7 +58,7 @@ public final class Logs implements AutoCloseable {
     long lustreBefore = fromLustre;
     try {
       MessageReader reader = new MessageReader(file, in);
-      for (Message message = reader.next(); message != null; message = reader.next()) {
+      for (LogMessage message = reader.next(); message != null; message = reader.next()) {
         take(message, reader.pieces());
       }
     } catch (EOFException cutShort) {
@@ -76,17 +76,17 @@ public final class Logs implements AutoCloseable {
     }
   }
 
-  private void take(Message message, int pieces) {
+  private void take(LogMessage message, int pieces) {
     coverage.take(message);
     boolean known = halts.take(message) || sightings.take(message);
-    if (message.level() != Message.Level.FOREIGN) {
+    if (message.level() != LogMessage.Level.FOREIGN) {
       for (DriverAnalysis analysis : analyses) {
         known |= analysis.take(message);
       }
     }
     lines += pieces;
     used += known ? pieces : 0;
-    fromLustre += known || message.level() != Message.Level.FOREIGN ? 1 : 0;
+    fromLustre += known || message.level() != LogMessage.Level.FOREIGN ? 1 : 0;
   }
 
   /** Throws {@link BadInput} if no file had anything from Lustre. */

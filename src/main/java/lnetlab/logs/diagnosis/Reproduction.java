@@ -1,6 +1,6 @@
 package lnetlab.logs.diagnosis;
 
-import lnetlab.lnd.Release;
+import lnetlab.release.Release;
 import lnetlab.scenario.ScenarioFile;
 import org.jspecify.annotations.Nullable;
 

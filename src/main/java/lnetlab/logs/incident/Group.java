@@ -23,17 +23,17 @@ final class Group {
   final @Nullable String nid;
   final Set<String> nodes = new LinkedHashSet<>();
   final Set<String> farNets = new TreeSet<>();
-  Span span = Span.UNKNOWN;
+  Period span = Period.UNKNOWN;
 
-  private final List<Tally> tallies = new ArrayList<>();
-  private @Nullable Tally recovery;
+  private final List<SymptomCount> tallies = new ArrayList<>();
+  private @Nullable SymptomCount recovery;
 
   Group(Cause cause, @Nullable String nid) {
     this.cause = cause;
     this.nid = nid;
   }
 
-  void add(Tally tally) {
+  void add(SymptomCount tally) {
     tallies.add(tally);
     // What a node says of itself makes it no witness against a peer.
     if (nodes.isEmpty() || !tally.key.own() || cause == Cause.LOCAL_LINK_DOWN) {
@@ -52,7 +52,7 @@ final class Group {
   }
 
   /** A recovery counts if it comes after the trouble that its node logged had begun. */
-  void recoverBy(Tally tally) {
+  void recoverBy(SymptomCount tally) {
     if (nodes.contains(tally.node())
         && tally.span.isComparableTo(span)
         && tally.span.last() > span.first()
@@ -67,8 +67,8 @@ final class Group {
   }
 
   Incident toIncident(@Nullable Integer follows) {
-    Tally lead = tallies.get(0);
-    Map<String, List<Tally>> kinds =
+    SymptomCount lead = tallies.get(0);
+    Map<String, List<SymptomCount>> kinds =
         tallies.stream()
             .collect(
                 Collectors.groupingBy(this::meaningOf, LinkedHashMap::new, Collectors.toList()));
@@ -93,16 +93,16 @@ final class Group {
         follows);
   }
 
-  private static long countOf(List<Tally> some) {
+  private static long countOf(List<SymptomCount> some) {
     return some.stream().mapToLong(tally -> tally.count).sum();
   }
 
-  private String message(Tally lead) {
+  private String message(SymptomCount lead) {
     String seen = nodes.size() == 1 ? "" : ", as " + Names.count(nodes.size(), "node") + " logged";
     return meaningOf(lead) + seen + (recovery == null ? "" : "; later " + meaningOf(recovery));
   }
 
-  private String meaningOf(Tally tally) {
+  private String meaningOf(SymptomCount tally) {
     String subject = tally.key.subject();
     boolean isMine = subject != null && nid != null && nid.startsWith(subject + "@");
     String meaning =
@@ -116,7 +116,7 @@ final class Group {
   }
 
   /** The first line of each kind, then the second of each, and so on. */
-  private List<LogLine> cited(List<List<Tally>> kinds) {
+  private List<LogLine> cited(List<List<SymptomCount>> kinds) {
     List<List<LogLine>> ofKinds =
         kinds.stream()
             .limit(MOST_LINES)

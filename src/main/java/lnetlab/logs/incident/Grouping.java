@@ -22,7 +22,7 @@ final class Grouping {
 
   private record Name(Cause cause, @Nullable String nid) {}
 
-  private final List<Tally> tallies;
+  private final List<SymptomCount> tallies;
   private final Map<String, String> owners;
   private final Map<String, String> nidsByAddress = new HashMap<>();
   private final Map<Name, Group> groups = new LinkedHashMap<>();
@@ -30,7 +30,7 @@ final class Grouping {
   /** Only the first few of each node, so that many incidents cannot make the work quadratic. */
   private final Map<String, List<Group>> ofNodes = new HashMap<>();
 
-  Grouping(List<Tally> tallies, Map<String, String> owners) {
+  Grouping(List<SymptomCount> tallies, Map<String, String> owners) {
     this.tallies =
         tallies.stream().sorted(Comparator.comparingLong(tally -> tally.span.first())).toList();
     this.owners = owners;
@@ -50,7 +50,7 @@ final class Grouping {
         .forEach(tally -> join(homeOf(tally).orElseGet(() -> groupOf(tally)), tally));
     weighing(Symptom.Weight.RECOVERY)
         .forEach(tally -> about(nidOf(tally)).forEach(group -> group.recoverBy(tally)));
-    List<Group> ranked = Blame.rank(List.copyOf(groups.values()), owners);
+    List<Group> ranked = Accusations.rank(List.copyOf(groups.values()), owners);
     List<Group> listed = ranked.subList(0, Math.min(MOST_LISTED, ranked.size()));
     return new Incidents(
         IntStream.range(0, listed.size())
@@ -61,27 +61,27 @@ final class Grouping {
         owners);
   }
 
-  private Stream<Tally> weighing(Symptom.Weight weight) {
+  private Stream<SymptomCount> weighing(Symptom.Weight weight) {
     return tallies.stream().filter(tally -> tally.symptom().weight() == weight);
   }
 
   /** socklnd names some peers by their address alone. */
-  private @Nullable String nidOf(Tally tally) {
+  private @Nullable String nidOf(SymptomCount tally) {
     String subject = tally.key.subject();
     return subject == null || subject.contains("@") ? subject : nidsByAddress.get(subject);
   }
 
-  private boolean namesPeer(Tally tally) {
+  private boolean namesPeer(SymptomCount tally) {
     return nidOf(tally) != null && !tally.key.own();
   }
 
-  private Group groupOf(Tally tally) {
+  private Group groupOf(SymptomCount tally) {
     Cause cause = tally.symptom().cause();
     String nid = cause == Cause.OTHER ? null : nidOf(tally);
     return groups.computeIfAbsent(new Name(cause, nid), name -> new Group(cause, nid));
   }
 
-  private void join(Group group, Tally tally) {
+  private void join(Group group, SymptomCount tally) {
     List<Group> ofNode = ofNodes.computeIfAbsent(tally.node(), unused -> new ArrayList<>());
     if (!group.nodes.contains(tally.node()) && ofNode.size() < MOST_LISTED) {
       ofNode.add(group);
@@ -100,7 +100,7 @@ final class Grouping {
   /**
    * The incident about an echo's NID or, if it names no peer, one that its node logged about then.
    */
-  private Optional<Group> homeOf(Tally echo) {
+  private Optional<Group> homeOf(SymptomCount echo) {
     Optional<Group> named =
         about(nidOf(echo))
             .filter(group -> !echo.key.own() || group.cause == Cause.LOCAL_LINK_DOWN)
@@ -124,7 +124,7 @@ final class Grouping {
   /**
    * An unknown error is not explained by being near another, except that a failed start has many.
    */
-  private static boolean mayBring(Group group, Tally echo) {
+  private static boolean mayBring(Group group, SymptomCount echo) {
     return echo.symptom().equals(Sightings.UNKNOWN_ERROR)
         ? group.cause == Cause.LOCAL_LINK_DOWN
             && group.nid == null

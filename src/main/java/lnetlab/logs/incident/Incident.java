@@ -18,7 +18,7 @@ public record Incident(
     Cause cause,
     @Nullable String nid,
     long count,
-    Span span,
+    Period span,
     String message,
     String advice,
     List<String> nodes,

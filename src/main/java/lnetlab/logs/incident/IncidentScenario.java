@@ -4,17 +4,28 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
-import lnetlab.io.BadInput;
-import lnetlab.io.Document;
 import lnetlab.io.Names;
+import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
-import lnetlab.lnd.Release;
+import lnetlab.lnd.Header;
+import lnetlab.release.Release;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.fault.LinkDown;
+import lnetlab.scenario.fault.PowerOff;
+import lnetlab.scenario.fault.Timing;
+import lnetlab.scenario.spec.CommandEntry;
+import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.NodeSpec;
+import lnetlab.scenario.spec.OperationSpec;
+import lnetlab.scenario.spec.Sizes;
+import lnetlab.scenario.spec.Terms;
+import lnetlab.scenario.spec.When;
+import lnetlab.scenario.yaml.Origin;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the smallest site in which an incident can happen, with the NIDs that the log names. */
@@ -28,21 +39,11 @@ public final class IncidentScenario {
   private static final long SECONDS_BETWEEN_OPERATIONS = 20;
   private static final int NET_NUMBERS = 1 << 16;
 
-  /** The node that logged the incident is the observer, and its traffic goes to the peer. */
-  private static final String FORM =
-      """
-      name: incident
-      description: >-
-        Written by lnetlab diagnose: %s. The log gives the NID %s.
-        The settings are the defaults. These are made up: the fault, the workload%s.
-      driver: %s
-      nodes: {%s}
-      workload:
-        - {op: put, from: observer, to: peer, ack: true, size: %s, count: %d, every: %ds}
-      %s
-      """;
+  /** The node that logged the incident. Its traffic goes to the peer. */
+  private static final String OBSERVER = "observer";
 
-  private static final Pattern PLACE = Pattern.compile("^scenario\\.yaml\\S* (\\S+: )?");
+  private static final String PEER = "peer";
+  private static final String ROUTER = "router";
 
   private final Incident incident;
   private final Nid struck;
@@ -65,77 +66,86 @@ public final class IncidentScenario {
     if (nid == null) {
       throw new IllegalArgumentException("it names no NID");
     }
-    String yaml =
-        new IncidentScenario(incident, Nid.parse(nid), owners)
-            .write(release == null ? Release.DEFAULT : release);
-    try {
-      return Scenario.of(Document.parse("scenario.yaml", yaml));
-    } catch (BadInput refused) {
-      // The place is in a file that the user never gets.
-      throw new IllegalArgumentException(
-          PLACE
-              .matcher(String.valueOf(refused.getMessage()))
-              .replaceAll("")
-              .lines()
-              .findFirst()
-              .orElse(""),
-          refused);
+    IncidentScenario writer = new IncidentScenario(incident, Nid.parse(nid), owners);
+    Release logged = release == null ? Release.DEFAULT : release;
+    ScenarioFile file = ScenarioFile.empty().edit(draft -> writer.write(draft, logged));
+    List<Driver> drivers =
+        file.nodes().values().stream()
+            .flatMap(node -> node.nids().stream())
+            .map(each -> Drivers.of(each.net()))
+            .toList();
+    for (Driver driver : drivers) {
+      if (!driver.releases().contains(Terms.modelled(logged))) {
+        throw new IllegalArgumentException(driver.name() + " is not modelled at " + logged);
+      }
     }
+    return Scenario.of(file.toDocument(Origin.named("scenario.yaml")));
   }
 
-  private String write(Release release) {
-    String span = "at: %ds, until: %ds".formatted(START, end);
-    return switch (incident.cause()) {
-      case LOCAL_LINK_DOWN ->
-          fill(
-              release,
-              pair(struck, neighbour(struck.net())),
-              "1MiB",
-              "faults: [{kind: link-down, nid: %s, %s}]".formatted(struck, span));
-      case ROUTER_DOWN ->
-          fill(
-              release,
-              routed(),
-              "1MiB",
-              "faults: [{kind: power-off, node: router, %s}]".formatted(span));
-      case PEER_UNREACHABLE ->
-          fill(
-              release,
-              pair(observer(), struck),
-              "1MiB",
-              "faults: [{kind: power-off, node: peer, %s}]".formatted(span));
-      case RESPONSE_TIMEOUT -> fill(release, pair(observer(), struck), "512B", unanswered());
+  private void write(ScenarioFile.Draft draft, Release release) {
+    When from = When.at(START * Time.SECOND);
+    When until = When.at(end * Time.SECOND);
+    Timing span = Timing.between(from, until);
+    switch (incident.cause()) {
+      case LOCAL_LINK_DOWN -> {
+        addPair(draft, struck, neighbour(struck.net()));
+        draft.faults.add(new LinkDown(struck, span));
+      }
+      case ROUTER_DOWN -> {
+        addRouted(draft);
+        draft.faults.add(new PowerOff(List.of(ROUTER), null, span));
+      }
+      case PEER_UNREACHABLE -> {
+        addPair(draft, observer(), struck);
+        draft.faults.add(new PowerOff(List.of(PEER), null, span));
+      }
+      case RESPONSE_TIMEOUT -> {
+        // The peer stays connected, and answers nothing.
+        addPair(draft, observer(), struck);
+        String drop =
+            "lctl net_drop_add -s *@%s -d *@%s -r 1".formatted(struck.net(), struck.net());
+        draft.commands.add(new CommandEntry(null, from, List.of(PEER), drop));
+        draft.commands.add(new CommandEntry(null, until, List.of(PEER), "lctl net_drop_del -a"));
+      }
       case CONFIG_MISMATCH, BAD_CHECKSUM, OTHER ->
           throw new IllegalArgumentException("no fault stands for a " + Names.of(incident.cause()));
-    };
+    }
+    draft.name = "incident";
+    draft.description =
+        "Written by lnetlab diagnose: %s. The log gives the NID %s. The settings are the defaults. These are made up: the fault, the workload%s."
+            .formatted(
+                incident.message(),
+                struck,
+                madeUp.stream().map(nid -> ", " + nid).collect(Collectors.joining()));
+    draft.driver = DriverSpec.of(release, null);
+    draft.workload.add(
+        OperationSpec.steadyPuts(
+            null,
+            OBSERVER,
+            PEER,
+            Sizes.of(incident.cause() == Cause.RESPONSE_TIMEOUT ? 512 : Header.MAX_SIZE),
+            (int) (end / SECONDS_BETWEEN_OPERATIONS + 5),
+            SECONDS_BETWEEN_OPERATIONS * Time.SECOND));
   }
 
-  private String fill(Release release, String nodes, String size, String fault) {
-    return FORM.formatted(
-        incident.message(),
-        struck,
-        madeUp.stream().map(nid -> ", " + nid).collect(Collectors.joining()),
-        release,
-        nodes,
-        size,
-        end / SECONDS_BETWEEN_OPERATIONS + 5,
-        SECONDS_BETWEEN_OPERATIONS,
-        fault);
+  private static void addPair(ScenarioFile.Draft draft, Nid observer, Nid peer) {
+    draft.nodes.put(OBSERVER, NodeSpec.of(List.of(observer), List.of(), false));
+    draft.nodes.put(PEER, NodeSpec.of(List.of(peer), List.of(), false));
   }
 
-  private static String pair(Nid observer, Nid peer) {
-    return "observer: {nids: [%s]}, peer: {nids: [%s]}".formatted(observer, peer);
-  }
-
-  private String routed() {
-    Net near = struck.net();
-    Net far = farNet(near);
+  private void addRouted(ScenarioFile.Draft draft) {
+    Net far = farNet(struck.net());
     Nid farSide = neighbour(far);
-    return """
-        observer: {nids: [%s], routes: [{net: %s, gateway: %s, hops: 1}]},
-          router: {nids: [%s, %s], forwarding: true},
-          peer: {nids: [%s], routes: [{net: %s, gateway: %s, hops: 1}]}"""
-        .formatted(observer(), far, struck, struck, farSide, neighbour(far), near, farSide);
+    draft.nodes.put(OBSERVER, behind(struck, observer(), far));
+    draft.nodes.put(ROUTER, NodeSpec.of(List.of(struck, farSide), List.of(), true));
+    draft.nodes.put(PEER, behind(farSide, neighbour(far), struck.net()));
+  }
+
+  private static NodeSpec behind(Nid gateway, Nid own, Net remote) {
+    return NodeSpec.of(
+        List.of(own),
+        List.of(new NodeSpec.RouteSpec(remote, List.of(gateway.toString()), 1, null)),
+        false);
   }
 
   /**
@@ -152,15 +162,6 @@ public final class IncidentScenario {
 
   private static boolean isModelled(Net net) {
     return Drivers.all().stream().anyMatch(driver -> driver.netType().equals(net.type()));
-  }
-
-  /** The peer stays connected, and answers nothing. */
-  private String unanswered() {
-    return """
-        commands:
-          - {at: %ds, node: peer, run: 'lctl net_drop_add -s *@%s -d *@%s -r 1'}
-          - {at: %ds, node: peer, run: lctl net_drop_del -a}"""
-        .formatted(START, struck.net(), struck.net(), end);
   }
 
   /** The NID of a witness on the net in question, if the logs show one. */

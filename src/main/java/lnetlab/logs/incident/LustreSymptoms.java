@@ -9,13 +9,14 @@ import static lnetlab.logs.incident.Symptom.fault;
 import static lnetlab.logs.incident.Symptom.recovery;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The messages of ptlrpc, the OSC and the targets that bear on the network, from 2.12 to 2.17. */
-final class LustreSymptoms {
+public final class LustreSymptoms {
   /** How the dump of a request ends its first half: the peer, and two portals. */
   private static final String PEER = "*{nid}:{n}/{n} lens";
 
-  static final List<Symptom> CHECKSUMS =
+  private static final List<Symptom> CHECKSUMS =
       List.of(
           fault(
               BAD_CHECKSUM,
@@ -46,7 +47,7 @@ final class LustreSymptoms {
           echo(
               OTHER, "a transfer with {nid} was tried again", "redo for recoverable error" + PEER));
 
-  static final List<Symptom> REQUESTS =
+  private static final List<Symptom> REQUESTS =
       List.of(
           fault(
               RESPONSE_TIMEOUT,
@@ -89,7 +90,7 @@ final class LustreSymptoms {
           echo(
               OTHER, "a server evicted this client", "This client was evicted by", "Evicted from"));
 
-  static final List<Symptom> BULKS =
+  private static final List<Symptom> BULKS =
       List.of(
           echo(
               RESPONSE_TIMEOUT,
@@ -118,4 +119,8 @@ final class LustreSymptoms {
               "network error on bulk"));
 
   private LustreSymptoms() {}
+
+  public static List<Symptom> all() {
+    return Stream.of(CHECKSUMS, REQUESTS, BULKS).flatMap(List::stream).toList();
+  }
 }

@@ -7,8 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import lnetlab.logs.Message;
+import lnetlab.logs.LogMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Recognises messages, and counts them in a bounded amount of memory. */
@@ -27,34 +26,22 @@ public final class Sightings {
   private record CallSite(String node, String function) {}
 
   /** Repeats whose message was cut off the top of the log. */
-  private record Orphan(Message message, long count) {}
+  private record Orphan(LogMessage message, long count) {}
 
   private final List<Symptom> symptoms;
   private final Map<String, List<Symptom>> debugged = new HashMap<>();
-  private final Map<Tally.Key, Tally> tallies = new LinkedHashMap<>();
+  private final Map<SymptomCount.Key, SymptomCount> tallies = new LinkedHashMap<>();
   private final Map<String, String> owners = new HashMap<>();
-  private final Map<CallSite, List<Tally>> latest = new HashMap<>();
+  private final Map<CallSite, List<SymptomCount>> latest = new HashMap<>();
   private final Map<CallSite, Orphan> orphans = new LinkedHashMap<>();
 
-  /** The first symptom that fits a message is taken, and the drivers' come last. */
-  public Sightings(List<Symptom> ofDrivers) {
-    symptoms =
-        Stream.of(
-                LnetSymptoms.CONFIGURATION,
-                LnetSymptoms.INTERFACES,
-                LnetSymptoms.ROUTES,
-                LnetSymptoms.PEERS,
-                LnetSymptoms.TIMEOUTS,
-                LustreSymptoms.CHECKSUMS,
-                LustreSymptoms.REQUESTS,
-                LustreSymptoms.BULKS,
-                ofDrivers)
-            .flatMap(List::stream)
-            .toList();
+  /** The first symptom that fits a message is taken. */
+  public Sightings(List<Symptom> symptoms) {
+    this.symptoms = symptoms;
   }
 
   /** Whether it was recognised, or is an error. */
-  public boolean take(Message message) {
+  public boolean take(LogMessage message) {
     List<Symptom> candidates = candidatesFor(message);
     if (candidates.isEmpty()) {
       return false;
@@ -72,19 +59,19 @@ public final class Sightings {
         return true;
       }
     }
-    if (message.level() == Message.Level.ERROR) {
+    if (message.level() == LogMessage.Level.ERROR) {
       List<String> named = Template.nidsIn(message.text()).stream().limit(1).toList();
       count(message, UNKNOWN_ERROR, new Template.Match(named, null, null));
       return true;
     }
-    if (message.level() == Message.Level.NOTICE) {
+    if (message.level() == LogMessage.Level.NOTICE) {
       remember(message, List.of());
     }
     return false;
   }
 
   /** A message that was copied without even its tag is still known, if it names a NID. */
-  private List<Symptom> candidatesFor(Message message) {
+  private List<Symptom> candidatesFor(LogMessage message) {
     return switch (message.level()) {
       case FOREIGN ->
           message.text().contains("@") && !message.text().startsWith("#") ? symptoms : List.of();
@@ -101,11 +88,11 @@ public final class Sightings {
         function, unused -> symptoms.stream().filter(each -> each.isDebuggedBy(function)).toList());
   }
 
-  private void count(Message message, Symptom symptom, Template.Match match) {
+  private void count(LogMessage message, Symptom symptom, Template.Match match) {
     if (match.own() != null && owners.size() < MOST_TALLIES) {
       owners.putIfAbsent(match.own(), message.node());
     }
-    List<Tally> counted = new ArrayList<>();
+    List<SymptomCount> counted = new ArrayList<>();
     if (symptom.weight() != Symptom.Weight.HARMLESS) {
       if (match.blamed().isEmpty()) {
         counted.add(tallyOf(message, symptom, match.own(), match.own() != null, match.farNet()));
@@ -122,30 +109,31 @@ public final class Sightings {
     remember(message, counted);
   }
 
-  private void remember(Message message, List<Tally> counted) {
+  private void remember(LogMessage message, List<SymptomCount> counted) {
     if (latest.size() > MOST_TALLIES) {
       latest.clear();
     }
     latest.put(new CallSite(message.node(), message.function()), counted);
   }
 
-  private Tally tallyOf(
-      Message message,
+  private SymptomCount tallyOf(
+      LogMessage message,
       Symptom symptom,
       @Nullable String subject,
       boolean own,
       @Nullable String farNet) {
     String function = symptom.equals(UNKNOWN_ERROR) ? message.function() : "";
-    Tally.Key key = new Tally.Key(symptom, message.node(), subject, own, farNet, function);
+    SymptomCount.Key key =
+        new SymptomCount.Key(symptom, message.node(), subject, own, farNet, function);
     if (tallies.size() >= MOST_TALLIES && !tallies.containsKey(key)) {
-      key = new Tally.Key(symptom, OTHER_NODES, null, false, null, "");
+      key = new SymptomCount.Key(symptom, OTHER_NODES, null, false, null, "");
     }
-    return tallies.computeIfAbsent(key, Tally::new);
+    return tallies.computeIfAbsent(key, SymptomCount::new);
   }
 
-  private void repeat(Message message, long times) {
+  private void repeat(LogMessage message, long times) {
     CallSite site = new CallSite(message.node(), message.function());
-    List<Tally> before = latest.get(site);
+    List<SymptomCount> before = latest.get(site);
     if (before != null) {
       before.stream().limit(1).forEach(tally -> tally.count += times);
     } else if (orphans.size() < MOST_TALLIES) {
@@ -164,7 +152,7 @@ public final class Sightings {
   /** Ends the counting. */
   public Incidents incidents() {
     for (Orphan orphan : orphans.values()) {
-      if (orphan.message().level() == Message.Level.ERROR) {
+      if (orphan.message().level() == LogMessage.Level.ERROR) {
         tallyOf(orphan.message(), UNKNOWN_ERROR, null, false, null)
             .add(orphan.message(), orphan.count());
       }

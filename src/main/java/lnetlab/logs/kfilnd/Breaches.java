@@ -8,11 +8,13 @@ import lnetlab.kfilnd.Kfilnd;
 import lnetlab.kfilnd.KfilndFix;
 import lnetlab.kfilnd.StateTable;
 import lnetlab.kfilnd.TnState;
-import lnetlab.lnd.Build;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
+import lnetlab.lnd.Drivers;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.release.Build;
+import lnetlab.release.Change;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what one transaction shows by itself: LBUGs, forbidden steps and lost statuses. */
@@ -59,7 +61,7 @@ final class Breaches {
       return null;
     }
     // In any other case the status is kept, and it is only its line that is missing.
-    boolean early = received.state() == TnState.WAIT_COMP && !release.isAtLeast(Release.V2_16_0);
+    boolean early = received.state() == TnState.WAIT_COMP && !Change.KEYED_TN_LINES.isIn(release);
     if (!early
         && received.state() != TnState.WAIT_TIMEOUT_TAG_COMP
         && !(tn.sawIdle && received.state() == TnState.WAIT_COMP)) {
@@ -103,7 +105,7 @@ final class Breaches {
         : Stream.of(KfilndFix.values())
             .filter(
                 fix ->
-                    fix.since().isPresent()
+                    Drivers.firstWith(fix).isPresent()
                         && StateTable.allows(oldest.with(fix), invalid.state(), invalid.event()))
             .findFirst()
             .orElse(null);

@@ -6,9 +6,9 @@ import java.util.TreeMap;
 import lnetlab.core.address.Nid;
 import lnetlab.kernel.Health;
 import lnetlab.kfilnd.StateTable;
-import lnetlab.lnd.Build;
-import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -16,8 +16,8 @@ import lnetlab.core.time.Time;
 import lnetlab.io.Names;
 import lnetlab.logs.LineSorter;
 import lnetlab.logs.LogLine;
+import lnetlab.logs.LogMessage;
 import lnetlab.logs.LogPrefix;
-import lnetlab.logs.Message;
 import lnetlab.logs.Timestamps;
 import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.PeerSummary;
@@ -46,7 +46,7 @@ final class KfilndAnalysis implements DriverAnalysis {
   }
 
   @Override
-  public boolean take(Message message) {
+  public boolean take(LogMessage message) {
     LogLine line = message.line();
     if (!message.function().startsWith("kfilnd_")) {
       String traffic = Topology.unmodelledIn(message.parts());

@@ -10,12 +10,14 @@ import static lnetlab.logs.incident.Symptom.harmless;
 
 import java.util.List;
 import java.util.Optional;
+import lnetlab.logs.DriverLog;
+import lnetlab.logs.DriverLogWriter;
 import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.DriverDiagnostics;
 import lnetlab.logs.incident.Symptom;
 
 /** The messages of kfilnd, and the analysis that rebuilds its transactions. */
-public final class KfilndDiagnostics implements DriverDiagnostics {
+public final class KfilndDiagnostics implements DriverDiagnostics, DriverLogWriter {
   /** How a line about a transaction names both ends, whichever began it. */
   private static final List<String> ENDS = List.of("{own}:{n} -> {nid}(*", "{own}:{n} <- {nid}(*");
 
@@ -100,5 +102,15 @@ public final class KfilndDiagnostics implements DriverDiagnostics {
   @Override
   public Optional<DriverAnalysis> analysis(DriverAnalysis.Options options) {
     return Optional.of(new KfilndAnalysis(options));
+  }
+
+  @Override
+  public String driver() {
+    return "kfilnd";
+  }
+
+  @Override
+  public DriverLog log(DriverLog.Source source) {
+    return new KfilndLog(source);
   }
 }

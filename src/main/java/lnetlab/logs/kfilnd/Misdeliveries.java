@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.kfilnd.Kfilnd;
-import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.output.report.Durations;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a channel's landings into findings about responses that met the wrong receive. */

@@ -42,7 +42,7 @@ final class Replays {
 
   /** Transfers with other keys would only take this one's key in the replay. */
   private static List<TnFinding> withOthersOnItsChannel(List<TnFinding> waiting) {
-    Channel channel = channelOf(waiting.get(0));
+    KeySharers channel = channelOf(waiting.get(0));
     return channel == null
         ? List.of(waiting.get(0))
         : waiting.stream()
@@ -51,8 +51,8 @@ final class Replays {
             .toList();
   }
 
-  private static @Nullable Channel channelOf(TnFinding finding) {
-    return Channel.of(finding.cast().get(0).either());
+  private static @Nullable KeySharers channelOf(TnFinding finding) {
+    return KeySharers.of(finding.cast().get(0).either());
   }
 
   private static Optional<Trial> tryOut(List<TnFinding> together, Hosts hosts) {

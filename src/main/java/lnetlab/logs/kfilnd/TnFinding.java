@@ -2,9 +2,9 @@ package lnetlab.logs.kfilnd;
 
 import java.util.List;
 import lnetlab.io.Names;
-import lnetlab.lnd.Fix;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.LogFinding;
+import lnetlab.release.Fix;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -41,9 +41,9 @@ final class Transactions {
   private final boolean exactTimes;
   private final long memory;
   private final Map<Name, LoggedTn> open = new LinkedHashMap<>();
-  private final Map<Channel, List<LoggedTn>> channels = new LinkedHashMap<>();
+  private final Map<KeySharers, List<LoggedTn>> channels = new LinkedHashMap<>();
   private final Set<LoggedTn> enrolled = new HashSet<>();
-  private final Peers peers = new Peers();
+  private final PeerCounts peers = new PeerCounts();
   private final ClockCheck clocks = new ClockCheck();
   private final List<TnFinding> findings = new ArrayList<>();
   private final List<TnFinding> hazards = new ArrayList<>();
@@ -100,7 +100,7 @@ final class Transactions {
     if (breach != null) {
       reportBreach(tn, breach);
     }
-    Channel channel = Channel.of(tn);
+    KeySharers channel = KeySharers.of(tn);
     if (channel != null && enrolled.add(tn)) {
       channels.computeIfAbsent(channel, unused -> new ArrayList<>()).add(tn);
     }

@@ -13,12 +13,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
+import lnetlab.io.Dates;
 import lnetlab.io.Names;
 import lnetlab.kfilnd.MessageType;
 import lnetlab.lnd.Tag;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.DriverAnalysis;
-import lnetlab.output.report.Dates;
 import lnetlab.output.report.Durations;
 import lnetlab.output.report.Report;
 import lnetlab.output.report.Timeline;
@@ -183,7 +183,7 @@ final class TransferPicture {
           (tn.posted == null ? "" : "request of ") + name,
           arrived ? Tone.PLAIN : Tone.FAILED);
     }
-    if (Channel.of(tn) != null) {
+    if (KeySharers.of(tn) != null) {
       mark(tn, tn.postedAt(), name + " posts " + tn.tagText(), Tone.PLAIN);
       hold(
           tn,
@@ -251,7 +251,7 @@ final class TransferPicture {
 
   /** Rows go by the MR key, since old targets log no more of the tag than that. */
   private void hold(LoggedTn tn, long end, String label, Tone tone) {
-    Channel channel = Channel.of(tn);
+    KeySharers channel = KeySharers.of(tn);
     if (channel != null) {
       String tag =
           (tn.keyed ? tn.tagText() : "key " + Tag.format(tn.mrKey))

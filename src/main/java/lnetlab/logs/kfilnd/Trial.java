@@ -4,18 +4,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.sim.SafeFrom;
 import lnetlab.engine.sim.Sim;
-import lnetlab.io.Origin;
 import lnetlab.kfilnd.KfilndFix;
-import lnetlab.lnd.Fix;
-import lnetlab.lnd.Release;
 import lnetlab.logs.diagnosis.Reproduction;
+import lnetlab.release.Fix;
+import lnetlab.release.Release;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.yaml.Origin;
+import lnetlab.whatif.SafeFrom;
 import org.jspecify.annotations.Nullable;
 
 /** One replay, run on the logged driver, on each release, and with single fixes switched. */

@@ -10,11 +10,13 @@ import static lnetlab.logs.incident.Symptom.harmless;
 import static lnetlab.logs.incident.Symptom.recovery;
 
 import java.util.List;
+import lnetlab.logs.DriverLog;
+import lnetlab.logs.DriverLogWriter;
 import lnetlab.logs.diagnosis.DriverDiagnostics;
 import lnetlab.logs.incident.Symptom;
 
 /** The messages of o2iblnd, from 2.12 to 2.17. */
-public final class O2iblndDiagnostics implements DriverDiagnostics {
+public final class O2iblndDiagnostics implements DriverDiagnostics, DriverLogWriter {
   private static final List<Symptom> SYMPTOMS =
       List.of(
           fault(
@@ -125,5 +127,15 @@ public final class O2iblndDiagnostics implements DriverDiagnostics {
   @Override
   public List<Symptom> symptoms() {
     return SYMPTOMS;
+  }
+
+  @Override
+  public String driver() {
+    return "o2iblnd";
+  }
+
+  @Override
+  public DriverLog log(DriverLog.Source source) {
+    return new O2iblndLog(source);
   }
 }

@@ -1,6 +1,6 @@
 /**
- * What the messages of o2iblnd mean. It is registered as a {@code DriverDiagnostics}, and nothing
- * imports it.
+ * The log lines of o2iblnd: how the model's facts are spelt, and what real lines mean. Both are
+ * registered as services, and nothing imports them.
  */
 @NullMarked
 package lnetlab.logs.o2iblnd;

@@ -8,11 +8,13 @@ import static lnetlab.logs.incident.Symptom.echo;
 import static lnetlab.logs.incident.Symptom.fault;
 
 import java.util.List;
+import lnetlab.logs.DriverLog;
+import lnetlab.logs.DriverLogWriter;
 import lnetlab.logs.diagnosis.DriverDiagnostics;
 import lnetlab.logs.incident.Symptom;
 
 /** The messages of socklnd, from 2.12 to 2.17. Its failed connects are told by LNet's acceptor. */
-public final class SocklndDiagnostics implements DriverDiagnostics {
+public final class SocklndDiagnostics implements DriverDiagnostics, DriverLogWriter {
   private static final List<Symptom> SYMPTOMS =
       List.of(
           fault(
@@ -78,5 +80,15 @@ public final class SocklndDiagnostics implements DriverDiagnostics {
   @Override
   public List<Symptom> symptoms() {
     return SYMPTOMS;
+  }
+
+  @Override
+  public String driver() {
+    return "socklnd";
+  }
+
+  @Override
+  public DriverLog log(DriverLog.Source source) {
+    return new SocklndLog(source);
   }
 }

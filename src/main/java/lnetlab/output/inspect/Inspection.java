@@ -1,7 +1,6 @@
 package lnetlab.output.inspect;
 
 import java.math.BigDecimal;
-import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,8 +11,8 @@ import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.World;
+import lnetlab.explain.FaultTimeline;
 import lnetlab.host.OpEvents;
-import lnetlab.host.RunFact;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.lnd.OpEvent;
@@ -40,7 +39,7 @@ public record Inspection(
   private static final class Watch implements History {
     private final @Nullable OpSelector selector;
     private final Map<OpEvent, Long> seen = new LinkedHashMap<>();
-    private final BitSet active = new BitSet();
+    private final FaultTimeline faults = new FaultTimeline();
 
     Watch(@Nullable OpSelector selector) {
       this.selector = selector;
@@ -51,9 +50,8 @@ public record Inspection(
       OpEvent.Occurrence occurrence = selector == null ? null : OpEvents.in(fact);
       if (occurrence != null && selector != null && selector.selects(occurrence.op())) {
         seen.putIfAbsent(occurrence.event(), time);
-      } else if (fact instanceof RunFact.FaultChanged edge) {
-        active.set(edge.fault(), edge.active());
       }
+      faults.add(time, node, fact);
     }
   }
 
@@ -89,7 +87,9 @@ public record Inspection(
         scenario.name(),
         Time.seconds(now),
         !going,
-        watch.active.stream().mapToObj(fault -> scenario.faults().get(fault).summary()).toList(),
+        watch.faults.inForce().stream()
+            .map(each -> scenario.faults().get(each.fault()).summary())
+            .toList(),
         IntStream.of(nodes).mapToObj(node -> NodeState.of(scenario, node, now, world)).toList());
   }
 

@@ -7,8 +7,8 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
+import lnetlab.explain.story.StorySubject;
 import lnetlab.io.Names;
-import lnetlab.output.story.Cast;
 
 /**
  * The operations that a run's charts show: all of a small run, those of a large one's story, or
@@ -24,21 +24,21 @@ final class Focus {
   private static final long FACTS_OF_AFTERMATH = 100_000;
 
   private final Outcome outcome;
-  private final Cast cast;
+  private final StorySubject cast;
   private final boolean whole;
   private final Set<OpId> chosen;
   private long started;
   private int open;
   private long factsSince;
 
-  Focus(Outcome outcome, Cast cast) {
+  Focus(Outcome outcome, StorySubject cast) {
     this.outcome = outcome;
     this.cast = cast;
     whole = outcome.result().totals().operations() <= MOST_OF_A_WHOLE_RUN;
     chosen = new HashSet<>(cast.operations());
   }
 
-  Cast cast() {
+  StorySubject cast() {
     return cast;
   }
 

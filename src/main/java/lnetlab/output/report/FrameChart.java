@@ -11,9 +11,9 @@ import java.util.TreeMap;
 import lnetlab.check.Frames;
 import lnetlab.check.Runs;
 import lnetlab.core.time.Time;
+import lnetlab.explain.story.MemoryWords;
 import lnetlab.memory.MemoryFact;
 import lnetlab.memory.MemoryPlan;
-import lnetlab.output.story.MemoryWords;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 

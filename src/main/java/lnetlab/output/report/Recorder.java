@@ -15,19 +15,19 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
-import lnetlab.engine.run.Blame;
-import lnetlab.fault.Edges;
-import lnetlab.fault.FaultInfo;
+import lnetlab.explain.Blame;
 import lnetlab.host.RunFact;
 import lnetlab.kernel.HostFact;
 import lnetlab.lnd.DriverFact;
+import lnetlab.logs.dk.DkLines;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.PacketFact;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Stage;
 import lnetlab.nic.NicFact;
-import lnetlab.output.dk.DkLines;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.fault.Edges;
+import lnetlab.scenario.fault.FaultInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Listens to a replay, and keeps what concerns the operations in focus. */

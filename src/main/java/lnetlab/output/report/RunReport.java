@@ -9,20 +9,20 @@ import java.util.stream.Stream;
 import lnetlab.check.Violation;
 import lnetlab.core.address.Errno;
 import lnetlab.core.time.Time;
-import lnetlab.engine.run.Blame;
-import lnetlab.engine.run.Episode;
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.sim.Remedies;
 import lnetlab.engine.sim.World;
+import lnetlab.explain.Blame;
+import lnetlab.explain.Episode;
+import lnetlab.explain.story.Story;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.output.Explanation;
 import lnetlab.output.Headline;
 import lnetlab.output.RunSummary;
-import lnetlab.output.story.Story;
 import lnetlab.result.Counter;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
+import lnetlab.whatif.Remedies;
 import org.jspecify.annotations.Nullable;
 
 /** The report of a run on any engine. It plays the run again, now knowing what matters. */

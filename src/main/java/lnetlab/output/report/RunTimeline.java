@@ -16,11 +16,11 @@ import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
-import lnetlab.engine.run.Episode;
+import lnetlab.explain.Episode;
+import lnetlab.explain.story.Story;
 import lnetlab.io.Names;
 import lnetlab.lnd.Tag;
 import lnetlab.nic.NicFact;
-import lnetlab.output.story.Story;
 import lnetlab.scenario.Scenario;
 
 /** Turns what a {@link Recorder} kept into what the charts draw. */

@@ -14,14 +14,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
-import lnetlab.engine.run.Blame;
 import lnetlab.engine.run.Outcome;
-import lnetlab.engine.run.Setbacks;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.LinkDown;
+import lnetlab.explain.Blame;
+import lnetlab.explain.FailuresAndStalls;
 import lnetlab.io.Names;
 import lnetlab.output.Explanation;
-import lnetlab.plan.NodeTable;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.LinkDown;
+import lnetlab.scenario.plan.NodeTable;
 
 /**
  * The picture of a site: its nets as upright lines, and its nodes as boxes that are joined to them.
@@ -146,7 +146,7 @@ public final class SiteMap {
         outcome
             .setbacks()
             .worstHit()
-            .map(Setbacks.Suffering::node)
+            .map(FailuresAndStalls.Suffering::node)
             .filter(alike::contains)
             .stream();
     List<Integer> own =
@@ -197,9 +197,9 @@ public final class SiteMap {
   }
 
   private List<Note> sufferingOf(List<Integer> nodes) {
-    List<Setbacks.Suffering> all =
+    List<FailuresAndStalls.Suffering> all =
         nodes.stream().flatMap(node -> outcome.setbacks().of(node).stream()).toList();
-    long lost = all.stream().mapToLong(Setbacks.Suffering::lost).sum();
+    long lost = all.stream().mapToLong(FailuresAndStalls.Suffering::lost).sum();
     if (lost > 0) {
       String fate = outcome.result().totals().unfinished() == 0 ? " failed" : " failed or hung";
       return List.of(

@@ -6,10 +6,10 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import lnetlab.check.Duplicates;
 import lnetlab.core.history.Fact;
+import lnetlab.explain.story.Changes;
+import lnetlab.explain.story.LnetWords;
+import lnetlab.explain.story.Story;
 import lnetlab.lnet.LnetFact;
-import lnetlab.output.story.Changes;
-import lnetlab.output.story.LnetWords;
-import lnetlab.output.story.Story;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 

@@ -7,25 +7,25 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import lnetlab.app.workload.OpFact;
 import lnetlab.check.Violation;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
+import lnetlab.core.history.Detail;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.World;
+import lnetlab.explain.Episode;
+import lnetlab.explain.FaultTimeline;
 import lnetlab.host.Node;
 import lnetlab.host.RunFact;
-import lnetlab.io.Document;
 import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
@@ -35,8 +35,9 @@ import lnetlab.lnet.LnetFact;
 import lnetlab.lnet.LocalNi;
 import lnetlab.lnet.PeerNi;
 import lnetlab.output.Explanation;
-import lnetlab.plan.NodeTable;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +50,10 @@ public final class Trace implements History {
 
   private final Scenario scenario;
   private final TraceEvents events;
-  private final Transfers transfers;
+  private final DriverTrace transfers;
   private final int runPid;
   private final Map<Integer, TraceEvents.Track> faultTracks = new HashMap<>();
-  private final Map<Integer, Long> activeSince = new TreeMap<>();
+  private final FaultTimeline faults = new FaultTimeline();
   private final Map<OpId, Integer> underWay = new LinkedHashMap<>();
   private final Map<Gauge, Integer> readings = new HashMap<>();
 
@@ -65,7 +66,7 @@ public final class Trace implements History {
   private Trace(Scenario scenario, TraceEvents events) {
     this.scenario = scenario;
     this.events = events;
-    transfers = new Transfers(scenario, events);
+    transfers = new DriverTrace(scenario, events);
     runPid = scenario.nodes().size() + 1;
   }
 
@@ -96,7 +97,7 @@ public final class Trace implements History {
     }
     transfers.finish(now);
     abandon(node -> true, "never ended");
-    List.copyOf(activeSince.keySet()).forEach(this::endFault);
+    faults.inForce().forEach(this::endFault);
     if (!outcome.violations().isEmpty()) {
       TraceEvents.Track track = events.track(runPid, "violations");
       for (Violation each : outcome.violations()) {
@@ -109,7 +110,7 @@ public final class Trace implements History {
   @Override
   public void add(long time, int node, Fact fact) {
     now = time;
-    facts++;
+    facts += fact instanceof Detail ? 0 : 1;
     InterfaceId peer = InterfaceId.NOWHERE;
     if (fact instanceof DriverFact own) {
       peer = transfers.add(time, node, own);
@@ -149,13 +150,12 @@ public final class Trace implements History {
   }
 
   private void addOfFaults(int node, Fact fact) {
+    faults.add(now, node, fact);
     if (fact instanceof RunFact.PoweredOff) {
       transfers.cutOff(each -> each == node, now, "the power went");
       abandon(each -> each == node, "the power went");
-    } else if (fact instanceof RunFact.FaultChanged edge && edge.active()) {
-      activeSince.put(edge.fault(), now);
-    } else if (fact instanceof RunFact.FaultChanged edge) {
-      endFault(edge.fault());
+    } else if (fact instanceof RunFact.FaultChanged edge && !edge.active()) {
+      endFault(faults.latest(edge.fault()));
     } else if (fact instanceof FaultFired fired) {
       String whom =
           fired.op().isNone() ? scenario.nodes().name(node) : scenario.ops().name(fired.op());
@@ -171,10 +171,15 @@ public final class Trace implements History {
                 runPid, Explanation.label(fault) + " " + scenario.faults().get(fault).summary()));
   }
 
-  private void endFault(int fault) {
-    long since = requireNonNull(activeSince.remove(fault));
+  private void endFault(Episode episode) {
+    int fault = episode.fault();
     events.slice(
-        trackOf(fault), "fault", scenario.faults().get(fault).summary(), since, now, Map.of());
+        trackOf(fault),
+        "fault",
+        scenario.faults().get(fault).summary(),
+        episode.from(),
+        now,
+        Map.of());
   }
 
   private void endOperation(OpId op, int node, String status) {

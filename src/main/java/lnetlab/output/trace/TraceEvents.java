@@ -9,8 +9,8 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.Map;
 import lnetlab.core.time.Time;
-import lnetlab.io.Document;
 import lnetlab.io.Json;
+import lnetlab.scenario.yaml.Document;
 
 /** Streams the events of one trace file. Its failures to write are {@link UncheckedIOException}. */
 final class TraceEvents implements AutoCloseable {

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import lnetlab.engine.cluster.ArteryProxy.Frame;
 import lnetlab.engine.cluster.ArteryProxy.Rule;
 import lnetlab.engine.run.ResultCollector;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.Window;
 import lnetlab.io.EmulatorFailure;
 import lnetlab.io.Progress;
@@ -57,8 +57,8 @@ class BadNetworkTest {
   void aRunSurvivesAResetThatSwallowsEachKindOfMessage() {
     List<Class<?>> kinds =
         List.of(
-            Control.Welcome.class,
-            Control.FabricSetup.class,
+            JvmControl.Welcome.class,
+            JvmControl.FabricSetup.class,
             Window.Grant.class,
             Window.Worked.class,
             Window.Handover.class,

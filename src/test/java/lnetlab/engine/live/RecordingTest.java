@@ -7,14 +7,14 @@ import java.util.List;
 import lnetlab.core.address.OpId;
 import lnetlab.core.time.Span;
 import lnetlab.core.time.Time;
-import lnetlab.fault.Pause;
-import lnetlab.fault.Timing;
 import lnetlab.io.BadInput;
-import lnetlab.io.Document;
-import lnetlab.io.Origin;
 import lnetlab.lnd.OpEvent;
 import lnetlab.scenario.Scenario;
-import lnetlab.spec.When;
+import lnetlab.scenario.fault.Pause;
+import lnetlab.scenario.fault.Timing;
+import lnetlab.scenario.spec.When;
+import lnetlab.scenario.yaml.Document;
+import lnetlab.scenario.yaml.Origin;
 import org.junit.jupiter.api.Test;
 
 class RecordingTest {

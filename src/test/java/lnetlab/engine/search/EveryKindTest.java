@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import lnetlab.engine.sim.Sim;
-import lnetlab.fault.FaultInfo;
-import lnetlab.fault.FaultKind;
 import lnetlab.io.Names;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.FaultKind;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -8,8 +8,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import lnetlab.core.history.Detail;
 import lnetlab.core.history.FixReached;
-import lnetlab.host.Fixes;
-import lnetlab.lnd.Fix;
+import lnetlab.host.Behaviours;
+import lnetlab.release.Fix;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
@@ -30,7 +30,7 @@ class FixCoverageTest {
   private static final Map<String, Result> AS_THEY_ARE = new ConcurrentHashMap<>();
 
   static List<Fix> fixes() {
-    return Fixes.all();
+    return Behaviours.fixes();
   }
 
   private static Lab switching(Lab lab, Fix fix) {

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import lnetlab.engine.sim.Remedies;
 import lnetlab.io.BadInput;
 import lnetlab.io.Progress;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
 import lnetlab.testing.Lab;
+import lnetlab.whatif.Remedies;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
-import lnetlab.io.Document;
 import lnetlab.io.Names;
 import lnetlab.kfilnd.Kfilnd;
 import lnetlab.logs.diagnosis.Diagnosis;
@@ -13,6 +12,7 @@ import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.yaml.Document;
 import org.junit.jupiter.api.Test;
 
 /** The checker knows which operation caused each packet; the diagnosis has only the log. */

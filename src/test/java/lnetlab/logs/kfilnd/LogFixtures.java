@@ -18,12 +18,12 @@ import lnetlab.core.address.Nid;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.io.Progress;
-import lnetlab.lnd.Release;
 import lnetlab.logs.diagnosis.Diagnosis;
 import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.Logs;
 import lnetlab.logs.diagnosis.Reproduction;
-import lnetlab.output.dk.DkLines;
+import lnetlab.logs.dk.DkLines;
+import lnetlab.release.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 

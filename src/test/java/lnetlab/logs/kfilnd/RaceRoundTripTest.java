@@ -11,9 +11,9 @@ import java.util.SplittableRandom;
 import java.util.TreeMap;
 import lnetlab.core.state.Dice;
 import lnetlab.engine.sim.Sim;
-import lnetlab.lnd.Release;
 import lnetlab.logs.diagnosis.Diagnosis;
 import lnetlab.logs.diagnosis.Reproduction;
+import lnetlab.release.Release;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
@@ -138,6 +138,8 @@ class RaceRoundTripTest {
     if (Objects.equals(named, truth)) {
       return "right";
     }
-    return named != null && (truth == null || truth.isAtLeast(named)) ? "too early" : "too late";
+    return named != null && (truth == null || truth.compareTo(named) >= 0)
+        ? "too early"
+        : "too late";
   }
 }

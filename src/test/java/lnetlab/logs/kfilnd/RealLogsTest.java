@@ -8,16 +8,16 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import lnetlab.engine.sim.Sim;
-import lnetlab.io.Document;
-import lnetlab.lnd.Release;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.Diagnosis;
 import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.logs.diagnosis.Reproduction;
+import lnetlab.release.Release;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
-import lnetlab.spec.Terms;
+import lnetlab.scenario.spec.Terms;
+import lnetlab.scenario.yaml.Document;
 import org.junit.jupiter.api.Test;
 
 /** The logs of the real driver. These skip where the logs are absent. */

@@ -20,11 +20,12 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.logs.diagnosis.DiagnosisReport;
 import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.Logs;
-import lnetlab.output.dk.DkLines;
+import lnetlab.logs.dk.DkLines;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +39,7 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Opens reports from disk in headless Chromium. It skips where that is not on the path. */
+@Tag("slow")
 class ReportBrowserTest {
   private static final String MARKUP =
       "</pre></title></script><img src=x><script>document.title=1</script>";

@@ -7,11 +7,11 @@ import java.util.List;
 import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
-import lnetlab.io.Document;
-import lnetlab.lnd.Release;
-import lnetlab.output.story.Story;
+import lnetlab.explain.story.Story;
+import lnetlab.release.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
+import lnetlab.scenario.yaml.Document;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 

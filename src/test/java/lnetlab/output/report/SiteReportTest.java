@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
-import lnetlab.output.story.Story;
+import lnetlab.explain.story.Story;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 

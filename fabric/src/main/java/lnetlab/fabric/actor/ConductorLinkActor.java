@@ -7,7 +7,7 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import java.time.Duration;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.JvmMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +36,7 @@ public final class ConductorLinkActor extends AbstractBehavior<ConductorLinkActo
   private final RoleSettings settings;
   private final ActorRef<TransportActor.Command> transport;
   private @Nullable String conductor;
-  private Control.@Nullable Failure failure;
+  private JvmControl.@Nullable Failure failure;
   private long ticks;
 
   /** Starts the link under a JVM's top actor, which gets a signal if it ever stops. */
@@ -87,7 +87,7 @@ public final class ConductorLinkActor extends AbstractBehavior<ConductorLinkActo
           "No conductor answered at {} within {} s; check the address and the certificates",
           allowed);
     }
-    send(new Control.Hello(settings.role(), settings.index(), ProcessHandle.current().pid()));
+    send(new JvmControl.Hello(settings.role(), settings.index(), ProcessHandle.current().pid()));
     if (failure != null) {
       send(failure);
     }
@@ -117,7 +117,7 @@ public final class ConductorLinkActor extends AbstractBehavior<ConductorLinkActo
 
   private Behavior<Command> onFail(Fail fail) {
     if (failure == null) {
-      failure = new Control.Failure(fail.reason());
+      failure = new JvmControl.Failure(fail.reason());
       send(failure);
     }
     return this;

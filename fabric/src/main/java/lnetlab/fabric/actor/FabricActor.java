@@ -9,7 +9,7 @@ import akka.actor.typed.javadsl.ActorContext;
 import akka.actor.typed.javadsl.Behaviors;
 import akka.actor.typed.javadsl.Receive;
 import java.util.List;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.JvmMessage;
 import lnetlab.fabric.wire.Member;
 import lnetlab.fabric.wire.Window;
@@ -81,12 +81,12 @@ public final class FabricActor extends AbstractBehavior<FabricActor.Command> {
   }
 
   private void onReceived(String from, JvmMessage message) {
-    if (message instanceof Control.Welcome) {
+    if (message instanceof JvmControl.Welcome) {
       conductor = from;
       link.tell(new ConductorLinkActor.Welcomed(from));
-    } else if (message instanceof Control.Halt halt) {
+    } else if (message instanceof JvmControl.Halt halt) {
       link.tell(new ConductorLinkActor.Halted(halt.powerOff()));
-    } else if (message instanceof Control.FabricSetup setup) {
+    } else if (message instanceof JvmControl.FabricSetup setup) {
       members = setup.members();
       member = new Member(setup, from, new ThroughTransport(transport));
       membership.tell(new MembershipActor.Expect(members));
@@ -101,15 +101,15 @@ public final class FabricActor extends AbstractBehavior<FabricActor.Command> {
     } else if (members.contains(address)) {
       membership.tell(new MembershipActor.Silent(address));
     } else {
-      transport.tell(new TransportActor.Send(conductor, new Control.Unreachable(address)));
+      transport.tell(new TransportActor.Send(conductor, new JvmControl.Unreachable(address)));
     }
   }
 
   private Behavior<Command> onMembership(MembershipActor.Event event) {
     JvmMessage news =
         event instanceof MembershipActor.Lost lost
-            ? new Control.Unreachable(lost.member())
-            : new Control.FabricReady();
+            ? new JvmControl.Unreachable(lost.member())
+            : new JvmControl.FabricReady();
     transport.tell(new TransportActor.Send(conductor, news));
     return this;
   }

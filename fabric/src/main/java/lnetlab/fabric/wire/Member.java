@@ -50,7 +50,7 @@ public final class Member implements Environment {
     }
   }
 
-  private final Control.FabricSetup setup;
+  private final JvmControl.FabricSetup setup;
   private final String conductor;
   private final Sender sender;
   private final long lookahead;
@@ -75,7 +75,7 @@ public final class Member implements Environment {
   private int windows;
   private int reportBytes;
 
-  public Member(Control.FabricSetup setup, String conductor, Sender sender) {
+  public Member(JvmControl.FabricSetup setup, String conductor, Sender sender) {
     this.setup = setup;
     this.conductor = conductor;
     this.sender = sender;

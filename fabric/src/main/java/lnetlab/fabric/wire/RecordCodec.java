@@ -121,7 +121,7 @@ public final class RecordCodec {
   }
 
   private static Form recordForm(Class<?> type) {
-    RecordForm form = new RecordForm(type, field -> formOf(field.getGenericType()));
+    RecordLayout form = new RecordLayout(type, field -> formOf(field.getGenericType()));
     return new Form(form::write, form::read);
   }
 

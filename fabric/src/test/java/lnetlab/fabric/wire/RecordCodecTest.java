@@ -34,7 +34,7 @@ class RecordCodecTest {
           LongStream.range(0, Long.SIZE)
               .flatMap(bit -> LongStream.of(1L << bit, -(1L << bit), (1L << bit) - 1))
               .toArray(),
-          List.of(new Window.Lost(3), new Control.Halt(false), new Window.Lost(-1)),
+          List.of(new Window.Lost(3), new JvmControl.Halt(false), new Window.Lost(-1)),
           new byte[100_000]);
 
   @Test

@@ -17,7 +17,7 @@ final class Checks implements State {
   private int size;
 
   /** Takes note of when the neighbour next wants one. */
-  void update(Neighbour neighbour, LndContext context) {
+  void update(PeerConnection neighbour, LndContext context) {
     long old = neighbour.plannedCheck();
     long time = neighbour.planCheck(context);
     if (time != old) {

@@ -7,19 +7,20 @@ import lnetlab.lnd.Driver;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Ports;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Transport;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.PacketKind;
+import lnetlab.release.Change;
+import lnetlab.release.Release;
 
-/** A driver with a connection to each peer NI. It writes only a {@link Neighbour}. */
+/** A driver with a connection to each peer NI. It writes only a {@link PeerConnection}. */
 public interface ConnectedDriver extends Driver {
   Transport transport();
 
   /** The kind of packet that answers a greeting. */
   PacketKind answer();
 
-  Neighbour neighbour(Nid nid, InterfaceId remote);
+  PeerConnection neighbour(Nid nid, InterfaceId remote);
 
   @Override
   default Lnd create(InterfacePlan plan, Ports ports) {
@@ -37,11 +38,13 @@ public interface ConnectedDriver extends Driver {
         Release.V2_17_0);
   }
 
-  /** Before 2.17.0 the timeout is the one that LNet's own defaults give. */
+  /** Until drivers have their own, the timeout is the one that LNet's own defaults give. */
   @Override
   default Tunables defaults(Release release) {
     return new Tunables(
-        release.isAtLeast(Release.V2_17_0) ? 50 : release.isAtLeast(Release.V2_15_57) ? 49 : 16,
+        Change.OWN_DRIVER_TIMEOUTS.isIn(release)
+            ? 50
+            : Change.LONGER_TRANSACTION_TIMEOUT.isIn(release) ? 49 : 16,
         256,
         8);
   }

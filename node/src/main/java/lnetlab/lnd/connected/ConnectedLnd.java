@@ -28,7 +28,7 @@ import lnetlab.net.Side;
 public final class ConnectedLnd implements Lnd {
   private final ConnectedDriver driver;
   private final LndContext context;
-  private final Long2ObjectOpenHashMap<Neighbour> neighbours = new Long2ObjectOpenHashMap<>(2);
+  private final Long2ObjectOpenHashMap<PeerConnection> neighbours = new Long2ObjectOpenHashMap<>(2);
 
   @NotHashed("it follows from the neighbours' deadlines")
   private final Checks checks = new Checks();
@@ -63,7 +63,7 @@ public final class ConnectedLnd implements Lnd {
       return;
     }
     long key = context.keyOf(message.hop(), LndContext.NO_CHANNEL);
-    Neighbour neighbour = neighbour(key, message.hop());
+    PeerConnection neighbour = neighbour(key, message.hop());
     neighbour.send(message, context);
     checks.update(neighbour, context);
     context.tellLnet();
@@ -71,7 +71,7 @@ public final class ConnectedLnd implements Lnd {
 
   @Override
   public void receive(int tn, LnetMessage message) {
-    Neighbour neighbour = neighbours.get(context.neighbourOf(tn));
+    PeerConnection neighbour = neighbours.get(context.neighbourOf(tn));
     neighbour.receive(tn, message, context);
     checks.update(neighbour, context);
     context.tellLnet();
@@ -81,7 +81,7 @@ public final class ConnectedLnd implements Lnd {
   public void complete(Completion completion) {
     ChannelEvent event = (ChannelEvent) completion;
     long key = context.keyOf(event.peer(), event.channel());
-    Neighbour neighbour = neighbour(key, event.peer());
+    PeerConnection neighbour = neighbour(key, event.peer());
     if (event instanceof ChannelEvent.Delivered delivered
         && delivered.packet().kind().purpose() == PacketKind.Purpose.GREETING) {
       if (running) {
@@ -100,8 +100,8 @@ public final class ConnectedLnd implements Lnd {
     context.tellLnet();
   }
 
-  private Neighbour neighbour(long key, Nid nid) {
-    Neighbour neighbour = neighbours.get(key);
+  private PeerConnection neighbour(long key, Nid nid) {
+    PeerConnection neighbour = neighbours.get(key);
     if (neighbour == null) {
       neighbour =
           driver.neighbour(
@@ -116,13 +116,13 @@ public final class ConnectedLnd implements Lnd {
 
   @Override
   public void fire(int[] timers) {
-    List<Neighbour> due =
+    List<PeerConnection> due =
         LongStream.of(keys())
             .mapToObj(neighbours::get)
             .filter(each -> each.plannedCheck() <= context.now())
-            .sorted(Comparator.comparingLong(Neighbour::plannedCheck))
+            .sorted(Comparator.comparingLong(PeerConnection::plannedCheck))
             .toList();
-    for (Neighbour neighbour : due) {
+    for (PeerConnection neighbour : due) {
       neighbour.check(context);
       checks.update(neighbour, context);
     }
@@ -176,16 +176,16 @@ public final class ConnectedLnd implements Lnd {
 
   /** A connection to oneself has both its ends here, and is still one connection. */
   private boolean isSecondEnd(long channel) {
-    Neighbour first = neighbours.get(context.keyOf(context.nid(), LndContext.NO_CHANNEL));
+    PeerConnection first = neighbours.get(context.keyOf(context.nid(), LndContext.NO_CHANNEL));
     return Segment.isAccepting(channel)
         && first != null
         && first.channel() == Segment.otherEnd(channel);
   }
 
   /** Does something to every neighbour, and then sets its timer afresh. */
-  private void forEach(Consumer<Neighbour> action) {
+  private void forEach(Consumer<PeerConnection> action) {
     for (long key : keys()) {
-      Neighbour neighbour = neighbours.get(key);
+      PeerConnection neighbour = neighbours.get(key);
       action.accept(neighbour);
       checks.update(neighbour, context);
     }

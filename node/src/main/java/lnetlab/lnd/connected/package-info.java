@@ -1,7 +1,7 @@
 /**
  * What drivers with connections have in common: a table of peers, their timers, and numbers for
  * their transfers. It builds on {@code lnd} and knows no protocol, which each driver brings as its
- * {@link Neighbour}.
+ * {@link PeerConnection}.
  */
 @NullMarked
 package lnetlab.lnd.connected;

@@ -12,7 +12,7 @@ import lnetlab.fabric.actor.ConductorLinkActor;
 import lnetlab.fabric.actor.RoleSettings;
 import lnetlab.fabric.actor.TransportActor;
 import lnetlab.fabric.actor.TransportEvent;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.JvmMessage;
 import lnetlab.fabric.wire.Window;
 
@@ -73,9 +73,9 @@ public final class NodeJvmActor extends AbstractBehavior<NodeJvmActor.Command> {
   }
 
   private void onReceived(String from, JvmMessage message) {
-    if (message instanceof Control.Welcome) {
+    if (message instanceof JvmControl.Welcome) {
       link.tell(new ConductorLinkActor.Welcomed(from));
-    } else if (message instanceof Control.Halt halt) {
+    } else if (message instanceof JvmControl.Halt halt) {
       link.tell(new ConductorLinkActor.Halted(halt.powerOff()));
     } else {
       member = from;

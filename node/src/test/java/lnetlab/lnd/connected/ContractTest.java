@@ -176,8 +176,8 @@ class ContractTest {
     rig.runFor(Time.MILLISECOND);
     assertThat(List.of(rig.a.received, rig.b.received))
         .containsExactly(List.of("2=0/OK"), List.of("1=0/OK"));
-    assertThat(rig.b.log).anyMatch(line -> line.contains("race"));
-    assertThat(rig.a.log).noneMatch(line -> line.contains("race"));
+    assertThat(rig.b.log).anyMatch(fact -> fact.toString().matches("(?i).*race.*"));
+    assertThat(rig.a.log).noneMatch(fact -> fact.toString().matches("(?i).*race.*"));
   }
 
   @ParameterizedTest

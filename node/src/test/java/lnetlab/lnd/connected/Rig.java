@@ -26,10 +26,8 @@ import lnetlab.kernel.Health;
 import lnetlab.kernel.HostChooser;
 import lnetlab.kernel.Kernel;
 import lnetlab.kernel.KernelState;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.DriverLog;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
@@ -39,7 +37,6 @@ import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.LnetPort;
 import lnetlab.lnd.NicPort;
 import lnetlab.lnd.RecordingPorts;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Content;
 import lnetlab.net.Delivery;
@@ -53,6 +50,8 @@ import lnetlab.net.Stage;
 import lnetlab.net.Strike;
 import lnetlab.nic.Nic;
 import lnetlab.nic.NicFact;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +69,7 @@ public final class Rig implements Environment {
     public final List<String> received = new ArrayList<>();
     public final List<Integer> arrived = new ArrayList<>();
     public final List<Integer> landed = new ArrayList<>();
-    public final List<String> log = new ArrayList<>();
+    public final List<DriverFact> log = new ArrayList<>();
     public final List<Nid> reportedDown = new ArrayList<>();
     public final List<DriverView.Row> rows = new ArrayList<>();
     public final Nid nid;
@@ -89,7 +88,7 @@ public final class Rig implements Environment {
     private final int node;
     private final Port port;
     private final List<Incoming> held = new ArrayList<>();
-    private final DriverLog lines;
+
     private Kernel kernel;
     private Nic nic;
     private Lnd lnd;
@@ -104,9 +103,12 @@ public final class Rig implements Environment {
               new FabricPlan(1, links, List.of(), List.of()),
               Rig.this,
               (packet, stage, free) -> faults.apply(packet, stage));
-      lines =
-          Rig.this.driver.log(new DriverLog.Source(InterfaceId.of(node, 0), directory, 0, release));
+
       boot(0);
+    }
+
+    public <F extends DriverFact> List<F> noted(Class<F> type) {
+      return log.stream().filter(type::isInstance).map(type::cast).toList();
     }
 
     private void boot(int boot) {
@@ -390,7 +392,7 @@ public final class Rig implements Environment {
     facts.add(fact);
     if (fact instanceof DriverFact own) {
       End end = node == 0 ? a : b;
-      end.lines.add(own, (level, file, function, text) -> end.log.add(text));
+      end.log.add(own);
     }
   }
 }

@@ -30,15 +30,15 @@ import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
 import lnetlab.host.WindowedNode;
 import lnetlab.kernel.FailLoc;
-import lnetlab.lnd.Build;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.PartPort;
 import lnetlab.lnd.Ports;
 import lnetlab.lnd.RecordingPorts;
-import lnetlab.lnd.Release;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Link;
 import lnetlab.net.Links;
+import lnetlab.release.Build;
+import lnetlab.release.Release;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 

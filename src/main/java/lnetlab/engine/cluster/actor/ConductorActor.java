@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import lnetlab.fabric.actor.TransportActor;
 import lnetlab.fabric.actor.TransportEvent;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 
 /**
  * The top actor of the conductor's JVM. It welcomes each new JVM at once, however busy the
@@ -57,9 +57,9 @@ final class ConductorActor extends AbstractBehavior<ConductorActor.Command> {
 
   private Behavior<Command> onFromTransport(FromTransport from) {
     if (from.event() instanceof TransportEvent.Received received
-        && received.message() instanceof Control.Hello
+        && received.message() instanceof JvmControl.Hello
         && welcomed.add(received.from())) {
-      transport.tell(new TransportActor.Send(received.from(), new Control.Welcome()));
+      transport.tell(new TransportActor.Send(received.from(), new JvmControl.Welcome()));
     }
     listener.accept(from.event());
     return this;

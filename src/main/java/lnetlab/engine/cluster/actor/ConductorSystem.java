@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.fabric.actor.TransportActor;
 import lnetlab.fabric.actor.TransportEvent;
-import lnetlab.fabric.wire.Control;
+import lnetlab.fabric.wire.JvmControl;
 import lnetlab.fabric.wire.JvmMessage;
 import lnetlab.fabric.wire.Role;
 
@@ -38,7 +38,7 @@ public final class ConductorSystem implements AutoCloseable {
 
   /** A JVM that halts confirms nothing, so this must be repeated while it still says hello. */
   public void halt(String address, boolean powerOff) {
-    tell(new TransportActor.SendUnconfirmed(address, new Control.Halt(powerOff)));
+    tell(new TransportActor.SendUnconfirmed(address, new JvmControl.Halt(powerOff)));
   }
 
   public void disconnect(String address) {

@@ -37,7 +37,7 @@ public final class Roles {
   public static void serveMember(
       RoleSettings role,
       Network network,
-      @Nullable Discovery discovery,
+      @Nullable PodDiscovery discovery,
       Consumer<BooleanSupplier> readiness) {
     Config settings = network.settings();
     ActorSystem<FabricActor.Command> system =

@@ -1,0 +1,36 @@
+package lnetlab.host;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import lnetlab.lnd.Drivers;
+import lnetlab.lnet.LnetFix;
+import lnetlab.release.Behaviour;
+import lnetlab.release.Change;
+import lnetlab.release.Fix;
+
+/** The table of what differs between releases, with the rows that each driver brings. */
+public final class Behaviours {
+  private Behaviours() {}
+
+  /** By first tag, and then the candidates. */
+  public static List<Behaviour> all() {
+    return Stream.<Behaviour>concat(fixes().stream(), Stream.of(Change.values()))
+        .sorted(
+            Comparator.comparing(
+                row -> row.origin().firstTag(), Comparator.nullsLast(Comparator.naturalOrder())))
+        .toList();
+  }
+
+  /** The rows that can be switched. */
+  public static List<Fix> fixes() {
+    return Stream.concat(Drivers.fixes().stream(), Stream.of(LnetFix.values())).toList();
+  }
+
+  /** Those that can make a difference to a node. */
+  public static Stream<Fix> fixesOf(NodePlan plan) {
+    return Stream.concat(
+        plan.drivers().stream().flatMap(driver -> driver.fixes().stream()),
+        Stream.of(LnetFix.values()).filter(fix -> plan.site() != null));
+  }
+}

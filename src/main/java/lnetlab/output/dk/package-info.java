@@ -1,8 +1,0 @@
-/**
- * Writes a history as Lustre's logs. LNet and each driver spell their own facts through {@code
- * DriverLog}, and this adds the prefixes.
- */
-@NullMarked
-package lnetlab.output.dk;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Tells why a run went wrong, by playing it again on {@code engine.sim}. A driver words its own
- * facts, through {@code DriverFact}.
- */
-@NullMarked
-package lnetlab.output.story;
-
-import org.jspecify.annotations.NullMarked;

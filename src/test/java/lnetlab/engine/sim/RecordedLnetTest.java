@@ -1,0 +1,78 @@
+package lnetlab.engine.sim;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.api.Lnetlab;
+import lnetlab.io.Json;
+import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The observations were recorded from Lustre 2.17.0's kernel modules in virtual machines. */
+class RecordedLnetTest {
+  private static final Path CASES = Path.of("test/resources/lnet-cases");
+
+  static Stream<Arguments> cases() throws IOException {
+    List<JsonNode> observations =
+        Json.MAPPER
+            .readerFor(JsonNode.class)
+            .<JsonNode>readValues(CASES.resolve("observations.jsonl").toFile())
+            .readAll();
+    return observations.stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> each.get("case").asText(), TreeMap::new, Collectors.toList()))
+        .entrySet()
+        .stream()
+        .map(each -> Arguments.of(each.getKey(), each.getValue()));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("cases")
+  void theCommandsAnswerAsTheRealOnesDid(String name, List<JsonNode> observations) {
+    JsonNode commands =
+        Json.MAPPER.valueToTree(Lnetlab.load(CASES.resolve(name + ".yaml")).run()).get("commands");
+    SoftAssertions softly = new SoftAssertions();
+    for (JsonNode observation : observations) {
+      JsonNode got =
+          step(commands, Json.MAPPER.createObjectNode().set("id", observation.get("command")));
+      for (JsonNode step : observation.get("path")) {
+        got = step(got, step);
+      }
+      softly.assertThat(agrees(observation, got)).as("%s, but got %s", observation, got).isTrue();
+    }
+    softly.assertAll();
+  }
+
+  /** A string is a key, a number an index, and an object picks the first item with those fields. */
+  private static JsonNode step(JsonNode from, JsonNode step) {
+    if (!step.isObject()) {
+      return step.isInt() ? from.path(step.asInt()) : from.path(step.asText());
+    }
+    return from.valueStream()
+        .filter(
+            item ->
+                step.propertyStream()
+                    .allMatch(field -> field.getValue().equals(item.get(field.getKey()))))
+        .findFirst()
+        .orElse(from.path(""));
+  }
+
+  private static boolean agrees(JsonNode observation, JsonNode got) {
+    JsonNode value = observation.get("value");
+    if (value == null) {
+      return got.isNumber()
+          && got.asDouble() >= observation.get("min").asDouble()
+          && got.asDouble() <= observation.get("max").asDouble();
+    }
+    return value.asText().equals("nonzero")
+        ? got.asInt() != 0
+        : value.toString().equals(got.toString());
+  }
+}
