@@ -31,6 +31,8 @@
     <build.folder>target</build.folder>
     <!-- These tests start many JVMs or a browser, or search for long. CI runs them after it. -->
     <excludedGroups>slow</excludedGroups>
+    <!-- The other tests run much code once, so the optimising compiler would cost more than it saves. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</argLine>
     <!-- 2.6 is the last Apache-licensed line of Akka. -->
     <akka.version>2.6.21</akka.version>
     <!-- The last google-java-format that runs on Java 17. -->
@@ -118,8 +120,6 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <!-- The tests run much code once, so the optimising compiler would cost more than it saves. -->
-            <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseParallelGC</argLine>
           </configuration>
         </plugin>
         <plugin>
@@ -154,6 +154,20 @@
   </build>
 
   <profiles>
+    <!-- Only the slow tests. Each fills the machine by itself, so they take turns. -->
+    <profile>
+      <id>slow</id>
+      <activation>
+        <property>
+          <name>slow</name>
+        </property>
+      </activation>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups/>
+        <argLine>-XX:+UseParallelGC -Djunit.jupiter.execution.parallel.enabled=false</argLine>
+      </properties>
+    </profile>
     <!-- Java 25 needs a later formatter, which lays this code out the same way. -->
     <profile>
       <id>java-25</id>

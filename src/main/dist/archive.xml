@@ -38,6 +38,7 @@
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>docs/**</include>
+        <include>CONTRIBUTING.md</include>
         <include>scenarios/**</include>
         <include>deploy/**</include>
       </includes>

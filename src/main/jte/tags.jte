@@ -1,3 +1,4 @@
+@import lnetlab.io.Dates
 @import lnetlab.output.report.*
 @param TagChart chart
 <section id="tags">

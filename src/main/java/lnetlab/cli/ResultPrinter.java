@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import lnetlab.io.JunitReport;
 import lnetlab.io.OutFolder;
-import lnetlab.output.Publication;
+import lnetlab.output.publish.Publication;
 import picocli.CommandLine;
 
 /** Hands a command's results to its folder, to CI and to the terminal, as the options ask. */

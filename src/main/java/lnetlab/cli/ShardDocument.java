@@ -15,7 +15,7 @@ import java.util.List;
 import lnetlab.io.BadInput;
 import lnetlab.io.Json;
 import lnetlab.io.Names;
-import lnetlab.output.SweepReport;
+import lnetlab.output.publish.SweepReport;
 
 /**
  * The JSON of one shard, of a search or of a sweep.

@@ -11,7 +11,7 @@ import lnetlab.engine.sweep.SweepRunner;
 import lnetlab.engine.sweep.SweepSums;
 import lnetlab.engine.sweep.Varied;
 import lnetlab.io.OutFolder;
-import lnetlab.output.SweepReport;
+import lnetlab.output.publish.SweepReport;
 import lnetlab.scenario.yaml.Document;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;

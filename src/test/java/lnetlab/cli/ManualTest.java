@@ -61,7 +61,12 @@ class ManualTest {
 
   @Test
   void everyLinkLeadsToAFileAndToAHeadingInIt() throws IOException {
-    List<Path> pages = new ArrayList<>(List.of(Path.of("../README.md")));
+    List<Path> pages =
+        new ArrayList<>(
+            List.of(
+                Path.of("../README.md"),
+                Path.of("../CONTRIBUTING.md"),
+                Path.of("../CHANGELOG.md")));
     try (Stream<Path> files = Files.list(DOCS)) {
       files.filter(Files::isRegularFile).forEach(pages::add);
     }

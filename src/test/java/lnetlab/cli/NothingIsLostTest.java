@@ -16,6 +16,7 @@ import lnetlab.io.Json;
 import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
 import lnetlab.testing.Launch;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,6 +131,7 @@ class NothingIsLostTest {
     "explore, --runs, 1000000000, findings.json",
     "sweep, --seeds, 1-1000000000, sweep.json"
   })
+  @Tag("slow")
   void anInterruptedCommandWritesWhatItHasAndSaysSo(
       String command, String option, String many, String result) throws Exception {
     Path out = folder.resolve("out");

@@ -15,6 +15,7 @@ import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The fault that a run names for a failure is held against runs without each fault. */
@@ -50,6 +51,7 @@ class BlameTest {
   }
 
   @Test
+  @Tag("slow")
   void takingTheNamedFaultAwayMostlyPreventsTheFailure() {
     LongStream.rangeClosed(1, SEEDS).forEach(seed -> judge(Generated.chaotic(seed).scenario()));
 

@@ -10,6 +10,7 @@ import lnetlab.result.Result;
 import lnetlab.testing.Generated;
 import lnetlab.testing.GeneratedSite;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -58,6 +59,7 @@ class ChaosDrawTest {
   /** Which of several routers or rails a message takes is not known before the run. */
   @ParameterizedTest(name = "{0}")
   @MethodSource("families")
+  @Tag("slow")
   void aLoneFaultNearlyAlwaysFires(String name, LongFunction<Lab> labs) {
     List<String> idle =
         draws(labs, 1).stream()

@@ -25,7 +25,6 @@ import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
 import lnetlab.release.Fix;
 import lnetlab.release.Release;
-import lnetlab.scenario.yaml.Origin;
 
 /**
  * The least that a driver can be, with one flaw: it sends every message in one packet, and without

@@ -1,7 +1,6 @@
 package lnetlab.kfilnd;
 
 import lnetlab.release.Fix;
-import lnetlab.scenario.yaml.Origin;
 
 /** Every switch in the driver. */
 public enum KfilndFix implements Fix {

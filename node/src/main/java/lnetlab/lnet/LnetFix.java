@@ -1,7 +1,6 @@
 package lnetlab.lnet;
 
 import lnetlab.release.Fix;
-import lnetlab.scenario.yaml.Origin;
 
 /** The fixes in LNet's core that can be switched. */
 public enum LnetFix implements Fix {

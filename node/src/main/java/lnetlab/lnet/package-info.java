@@ -19,12 +19,10 @@
  *   <li>Timers: {@link Monitor} is the monitor thread.
  *   <li>Administration: {@link Control} is what {@code lnetctl} calls, {@link Settings} holds each
  *       {@link Parameter}, and {@link FaultRules} drops and delays.
- *   <li>Releases and logs: {@link LnetFix} has the switches, and {@link LnetLog} spells each {@link
- *       LnetFact}.
+ *   <li>Releases: {@link LnetFix} has the switches, and {@link Features} the parts that a node has.
  * </ul>
  */
 @NullMarked
 package lnetlab.lnet;
 
-import lnetlab.logs.lnet.LnetLog;
 import org.jspecify.annotations.NullMarked;

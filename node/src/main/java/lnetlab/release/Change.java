@@ -1,7 +1,6 @@
 package lnetlab.release;
 
 import java.util.Locale;
-import lnetlab.scenario.yaml.Origin;
 
 /** The rows that come with a release and cannot be switched: defaults, commands and log forms. */
 public enum Change implements Behaviour {

@@ -104,16 +104,14 @@ public final class ExhaustiveSearch {
    */
   public static boolean isLargerThan(long most, Scenario scenario) {
     SearchSpace space = SearchSpace.of(scenario);
-    double none = transitionsUpTo(most / PART_FOR_AN_ESTIMATE, space, 0);
-    double one =
-        space.chaos().maxFaults() == 0
-            ? none
-            : transitionsUpTo(most / PART_FOR_AN_ESTIMATE, space, 1);
+    long allowed = most / PART_FOR_AN_ESTIMATE;
+    double none = transitionsUpTo(allowed, space, 0);
+    double one = space.chaos().maxFaults() == 0 ? none : transitionsUpTo(allowed, space, 1);
     double estimate = one;
     for (int faults = 2; faults <= space.chaos().maxFaults() && estimate <= most; faults++) {
       estimate *= Math.max(1, one / none / faults);
     }
-    return one >= most / PART_FOR_AN_ESTIMATE || estimate > most;
+    return one >= allowed || estimate > most;
   }
 
   private static long transitionsUpTo(long most, SearchSpace space, int faults) {

@@ -25,6 +25,7 @@ import lnetlab.engine.cluster.actor.RunSecret;
 import lnetlab.fabric.actor.Systems;
 import lnetlab.fabric.actor.TransportActor;
 import lnetlab.fabric.actor.TransportEvent;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.LoggerFactory;
@@ -72,6 +73,7 @@ class AdmissionTest {
   }
 
   @Test
+  @Tag("slow")
   void theManualsRecipeMakesCertificatesThatWork(@TempDir Path folder) throws Exception {
     assumeTrue(
         new ProcessBuilder("sh", "-c", "command -v openssl").start().waitFor() == 0,

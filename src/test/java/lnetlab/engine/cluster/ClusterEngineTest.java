@@ -193,6 +193,7 @@ class ClusterEngineTest {
   }
 
   @Test
+  @Tag("slow")
   void stoppingATransactionActorEndsTheRunWithNoVerdict() throws Exception {
     try (Launch launch =
         Launch.run(

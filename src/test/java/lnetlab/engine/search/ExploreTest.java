@@ -15,6 +15,7 @@ import lnetlab.scenario.Scenario;
 import lnetlab.shrink.Findings;
 import lnetlab.shrink.SearchFinding;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -35,6 +36,7 @@ class ExploreTest {
   }
 
   @Test
+  @Tag("slow")
   void aThousandRunsFindTheCorruptionAndShrinkItForNineteenSeedsInTwenty() {
     assertThat(
             IntStream.rangeClosed(1, 20)
@@ -121,6 +123,7 @@ class ExploreTest {
         "tx-fail-after-data",
         "data-after-tx-fail"
       })
+  @Tag("slow")
   void takingAwayAFixGivesAFindingThatIsSafeWithIt(String id) {
     Fix fix = Lab.fix(id);
     Lab lab = Lab.file("search/mixed-gets").without(fix);

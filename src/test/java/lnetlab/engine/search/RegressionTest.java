@@ -16,6 +16,7 @@ import lnetlab.scenario.Scenario;
 import lnetlab.shrink.Findings;
 import lnetlab.shrink.SearchFinding;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -63,6 +64,7 @@ class RegressionTest {
       forward-to-quiet-peer   | one-router | 2.15.61 | 100 | drops a message for a peer that it takes for dead
       forward-to-healthier-ni | one-router | 2.17.0  | 200 | a router fails to forward a message
       """)
+  @Tag("slow")
   void aPlainWorkloadRediscoversWhatAFixOfLnetIsFor(
       String id, String workload, String release, int runs, String symptom) {
     assumeTrue(runs <= Math.max(100, LEAST_RUNS), "it takes -Dregression.runs=2000");

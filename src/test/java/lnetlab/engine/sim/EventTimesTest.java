@@ -27,6 +27,7 @@ import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Nothing happens before it is due, and an old cancel is harmless. */
@@ -116,6 +117,7 @@ class EventTimesTest {
   }
 
   @Test
+  @Tag("slow")
   void tenThousandDrawnFaultsGiveAVerdict() {
     Lab lab = fault("huge-rate");
     assertThat(lab.scenario().faults()).hasSize(10_000);

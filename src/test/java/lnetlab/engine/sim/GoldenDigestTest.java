@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Pins the history of every catalogue scenario and recorded case on every release. After a change
- * that is meant to alter histories, renew the file as docs/architecture.md says.
+ * that is meant to alter histories, renew the file as CONTRIBUTING.md says.
  */
 class GoldenDigestTest {
   private static final Path GOLDEN = Path.of("test/resources/golden-digests.tsv");

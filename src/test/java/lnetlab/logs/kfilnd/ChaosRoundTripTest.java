@@ -13,6 +13,7 @@ import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.yaml.Document;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The checker knows which operation caused each packet; the diagnosis has only the log. */
@@ -54,6 +55,7 @@ class ChaosRoundTripTest {
   }
 
   @Test
+  @Tag("slow")
   void flagsNoSafeRunAndCatchesNineInTenMisdeliveriesAndLbugs() {
     List<Integer> falselyFlagged = new ArrayList<>();
     List<Integer> missed = new ArrayList<>();

@@ -13,6 +13,7 @@ import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.yaml.Document;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class RunReportTest {
@@ -105,6 +106,7 @@ class RunReportTest {
   }
 
   @Test
+  @Tag("slow")
   void aMillionEventsGiveASmallPageAroundTheViolation() {
     Outcome outcome =
         Sim.run(

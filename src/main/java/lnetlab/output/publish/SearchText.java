@@ -1,10 +1,11 @@
-package lnetlab.output;
+package lnetlab.output.publish;
 
 import java.util.List;
 import java.util.stream.Collectors;
 import lnetlab.engine.search.Search;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
+import lnetlab.output.RunSummary;
 import lnetlab.release.Build;
 import lnetlab.scenario.Chaos;
 import lnetlab.scenario.Overrides;

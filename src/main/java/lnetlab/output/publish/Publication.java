@@ -1,4 +1,4 @@
-package lnetlab.output;
+package lnetlab.output.publish;
 
 import java.util.List;
 import lnetlab.io.JunitReport;

@@ -1,4 +1,4 @@
-package lnetlab.output;
+package lnetlab.output.publish;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -13,6 +13,9 @@ import lnetlab.io.Json;
 import lnetlab.io.JunitReport;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
+import lnetlab.output.Invocation;
+import lnetlab.output.RunSummary;
+import lnetlab.output.Ticket;
 import lnetlab.output.report.RunReport;
 import lnetlab.release.Fix;
 import lnetlab.result.ViolationKind;

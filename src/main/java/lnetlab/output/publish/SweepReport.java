@@ -1,4 +1,4 @@
-package lnetlab.output;
+package lnetlab.output.publish;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +17,8 @@ import lnetlab.io.JunitReport;
 import lnetlab.io.OutFolder;
 import lnetlab.io.Progress;
 import lnetlab.io.Units;
+import lnetlab.output.Invocation;
+import lnetlab.output.SweepSummary;
 import lnetlab.output.report.SweepPage;
 import lnetlab.release.Fix;
 import lnetlab.result.SweepResult;
