@@ -14,30 +14,28 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The observations were recorded from Lustre 2.17.0's kernel modules in virtual machines. */
+/** The observations were recorded from the kernel modules of 2.15.8 and 2.17.0, in virtual machines. */
 class RecordedLnetTest {
   private static final Path CASES = Path.of("test/resources/lnet-cases");
 
   static Stream<Arguments> cases() throws IOException {
-    List<JsonNode> observations =
-        Json.MAPPER
-            .readerFor(JsonNode.class)
-            .<JsonNode>readValues(CASES.resolve("observations.jsonl").toFile())
-            .readAll();
-    return observations.stream()
-        .collect(
-            Collectors.groupingBy(
-                each -> each.get("case").asText(), TreeMap::new, Collectors.toList()))
-        .entrySet()
-        .stream()
-        .map(each -> Arguments.of(each.getKey(), each.getValue()));
+    Map<String, List<JsonNode>> byCase = new TreeMap<>();
+    for (String set : List.of("2.17", "2.15", "o2ib", "generated", "findings")) {
+      for (String line : Files.readAllLines(CASES.resolve(set + "/observations.jsonl"))) {
+        JsonNode observation = Json.MAPPER.readTree(line);
+        byCase
+            .computeIfAbsent(set + "/" + observation.get("case").asText(), unused -> new ArrayList<>())
+            .add(observation);
+      }
+    }
+    return byCase.entrySet().stream().map(each -> Arguments.of(each.getKey(), each.getValue()));
   }
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("cases")
   void theCommandsAnswerAsTheRealOnesDid(String name, List<JsonNode> observations) {
     JsonNode commands =
-        Json.MAPPER.valueToTree(Lnetlab.load(CASES.resolve(name + ".yaml")).run()).get("commands");
+        Json.MAPPER.valueToTree(Sim.run(Scenario.load(CASES.resolve(name + ".yaml"))).result()).get("commands");
     SoftAssertions softly = new SoftAssertions();
     for (JsonNode observation : observations) {
       JsonNode got =
@@ -73,6 +71,6 @@ class RecordedLnetTest {
     }
     return value.asText().equals("nonzero")
         ? got.asInt() != 0
-        : value.toString().equals(got.toString());
+        : value.toString().equals(got.isMissingNode() ? "null" : got.toString());
   }
 }
