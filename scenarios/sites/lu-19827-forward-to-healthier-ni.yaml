@@ -3,6 +3,7 @@ name: lu-19827-forward-to-healthier-ni
 description: >-
   For 20 seconds every send from the router to the server's first interface fails. In 2.17.0, which
   lacks forward-to-healthier-ni, the router keeps to that interface and loses every other PUT.
+  In 2.16.0 the drop rule also closes the sockets, which takes the server's route down.
 nodes:
   client: {nids: [10.0.1.1@tcp1], routes: [{net: tcp2, gateway: router}]}
   router: {nids: [10.0.1.9@tcp1, 10.0.2.9@tcp2], forwarding: true}
@@ -17,4 +18,4 @@ commands:
 expect:
   verdict: safe
   counters: {failed: 5}
-  releases: {2.15.8: {counters: {failed: 1}}, 2.16.0: {counters: {failed: 1}}, 2.17.0: {counters: {failed: 5}}}
+  releases: {2.15.8: {counters: {failed: 1}}, 2.16.0: {counters: {failed: 9}}, 2.17.0: {counters: {failed: 5}}}

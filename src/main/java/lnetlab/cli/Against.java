@@ -7,6 +7,7 @@ import lnetlab.io.BadInput;
 import lnetlab.io.Names;
 import lnetlab.release.Fix;
 import lnetlab.release.Release;
+import lnetlab.release.TicketFixes;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.spec.Terms;
@@ -21,7 +22,8 @@ record Against(List<String> words) {
     for (String word : words.stream().map(String::strip).toList()) {
       try {
         if (word.startsWith("+") || word.startsWith("-")) {
-          (word.startsWith("+") ? with : without).add(Terms.fix(word.substring(1)));
+          (word.startsWith("+") ? with : without)
+              .addAll(TicketFixes.speltOut(List.of(Terms.fix(word.substring(1)))));
         } else if (!word.matches("\\d.*")) {
           throw new IllegalArgumentException(
               Names.quote(word)

@@ -9,6 +9,7 @@ import lnetlab.io.Table;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Tunables;
+import lnetlab.release.Change;
 import lnetlab.release.Fix;
 import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,10 @@ final class DriversCommand implements Callable<Integer> {
       String summary,
       String part) {}
 
-  private record Listing(List<ReleaseRow> releases, List<FixRow> fixes) {}
+  private record ChangeRow(
+      String change, @Nullable String ticket, @Nullable String firstTag, String summary) {}
+
+  private record Listing(List<ReleaseRow> releases, List<FixRow> fixes, List<ChangeRow> changes) {}
 
   @Spec private CommandSpec spec;
 
@@ -52,7 +56,17 @@ final class DriversCommand implements Callable<Integer> {
     Listing listing =
         new Listing(
             Drivers.releases().stream().map(DriversCommand::rowOf).toList(),
-            Behaviours.fixes().stream().map(DriversCommand::rowOf).toList());
+            Behaviours.fixes().stream().map(DriversCommand::rowOf).toList(),
+            Behaviours.all().stream()
+                .filter(Change.class::isInstance)
+                .map(
+                    row ->
+                        new ChangeRow(
+                            row.toString(),
+                            row.ticket().orElse(null),
+                            row.firstTag().orElse(null),
+                            row.summary()))
+                .toList());
     Table releases =
         new Table().row("RELEASE", "TIMEOUT", "CREDITS", "FIXES", "DRIVER", "NET", "PEER CREDITS");
     for (ReleaseRow row : listing.releases()) {
@@ -84,7 +98,16 @@ final class DriversCommand implements Callable<Integer> {
           row.part(),
           row.summary());
     }
-    spec.commandLine().getOut().print(json ? Json.pretty(listing) : releases + "\n" + fixes);
+    Table changes = new Table().row("TICKET", "FIRST TAG", "WHAT ELSE CHANGES");
+    for (ChangeRow row : listing.changes()) {
+      changes.row(
+          Objects.toString(row.ticket(), "-"),
+          Objects.toString(row.firstTag(), "-"),
+          row.summary());
+    }
+    spec.commandLine()
+        .getOut()
+        .print(json ? Json.pretty(listing) : releases + "\n" + fixes + "\n" + changes);
     return Exit.AS_EXPECTED;
   }
 

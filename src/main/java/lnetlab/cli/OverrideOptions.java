@@ -21,14 +21,15 @@ final class OverrideOptions {
       names = "--driver",
       paramLabel = "RELEASE",
       completionCandidates = Releases.class,
-      description = "Replaces the release on every node: ${COMPLETION-CANDIDATES}.")
+      description =
+          "Replaces the release on every node with any tag, such as ${COMPLETION-CANDIDATES}.")
   private @Nullable Release release;
 
   @Option(
       names = "--with",
       paramLabel = "FIX",
       split = ",",
-      description = "Adds a fix. 'lnetlab drivers' lists them.")
+      description = "Adds a fix, or all those of a ticket. 'lnetlab drivers' lists them.")
   private List<Fix> with = new ArrayList<>();
 
   @Option(names = "--without", paramLabel = "FIX", split = ",", description = "Takes a fix away.")

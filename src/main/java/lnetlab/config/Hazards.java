@@ -10,6 +10,7 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.lnd.Drivers;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
 
@@ -43,7 +44,12 @@ record Hazards(ImportedSite site, Tuning tuning, Notes notes) {
       checkPinged(net);
       compare(
           net, NetSetting.TIMEOUT, "one side closes a connection that the other still waits on");
-      compare(net, NetSetting.PEER_CREDITS, "the lower value limits the traffic between them");
+      compare(
+          net,
+          NetSetting.PEER_CREDITS,
+          Drivers.of(net).negotiatesCredits()
+              ? "the lower value limits the traffic between them"
+              : "the node with fewer queues its sends sooner");
       compare(net, NetSetting.CREDITS, "the node with fewer queues its sends sooner");
       compare(net, NetSetting.PEER_TIMEOUT, "they take a silent peer for dead at different times");
     }
@@ -130,6 +136,15 @@ record Hazards(ImportedSite site, Tuning tuning, Notes notes) {
   }
 
   private void checkOwnSettings(SiteNode node) {
+    for (Net net : node.nets()) {
+      int taken = tuning.get(node, net, NetSetting.PEER_CREDITS);
+      int given = tuning.given(node, net, NetSetting.PEER_CREDITS).orElse(taken);
+      if (given != taken) {
+        notes.warn(
+            "%s has peer_credits %d on %s, which %s takes as %d"
+                .formatted(node, given, net, Drivers.of(net).name(), taken));
+      }
+    }
 
     for (Parameter parameter : List.of(Parameter.PEER_TIMEOUT, Parameter.PEER_BUFFER_CREDITS)) {
       NetSetting setting = Tuning.ofNet(parameter).orElseThrow();

@@ -67,7 +67,11 @@ public record Import(
     configs.forEach(config -> config.dropRefused(modelled, notes));
     Tuning tuning = new Tuning(site, modelled);
     if (release != null && !release.equals(tuning.release())) {
-      notes.warn(release + " is not modelled, so " + tuning.release() + " stands in for it");
+      notes.warn(
+          release
+              + " is newer than the history that lnetlab knows, so "
+              + tuning.release()
+              + " stands in for it");
     }
     new Hazards(site, tuning, notes).warn();
     String text = ScenarioText.of(site, tuning, release != null, notes);

@@ -37,6 +37,7 @@ final class LnetctlReader {
           "health_sensitivity", Parameter.LNET_HEALTH_SENSITIVITY,
           "response_tracking", Parameter.LNET_RESPONSE_TRACKING,
           "recovery_limit", Parameter.LNET_RECOVERY_LIMIT,
+          "router_sensitivity", Parameter.ROUTER_SENSITIVITY_PERCENTAGE,
           "max_recovery_ping_interval", Parameter.LNET_MAX_RECOVERY_PING_INTERVAL);
 
   private static final Map<String, Parameter> POOLS =
@@ -169,7 +170,7 @@ final class LnetctlReader {
   private void readTunable(Entry entry, Net net) {
     Optional<NetSetting> setting =
         Stream.of(NetSetting.values())
-            .filter(each -> each.toString().equals(entry.key()))
+            .filter(each -> each != NetSetting.RETRY_COUNT && each.toString().equals(entry.key()))
             .findFirst();
     if (setting.isEmpty() || entry.isBlank()) {
       ignore(entry);

@@ -130,6 +130,7 @@ final class ModprobeReader {
     if (module != null) {
       Optional<NetSetting> setting =
           Stream.of(NetSetting.values())
+              .filter(each -> each != NetSetting.RETRY_COUNT || option.module().equals("ko2iblnd"))
               .filter(
                   each ->
                       option

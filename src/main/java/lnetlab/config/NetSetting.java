@@ -11,7 +11,9 @@ enum NetSetting {
   CREDITS(1, DriverSpec.MAX_CREDITS),
   PEER_CREDITS(1, DriverSpec.MAX_CREDITS),
   PEER_TIMEOUT(0, Parameter.PEER_TIMEOUT.most()),
-  PEER_BUFFER_CREDITS(1, Parameter.PEER_BUFFER_CREDITS.most());
+  PEER_BUFFER_CREDITS(1, Parameter.PEER_BUFFER_CREDITS.most()),
+  /** Only o2iblnd has it. */
+  RETRY_COUNT(0, DriverSpec.MAX_RETRY_COUNT);
 
   /** A lower value asks for the default. */
   final int least;

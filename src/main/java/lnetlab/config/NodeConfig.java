@@ -155,6 +155,11 @@ final class NodeConfig {
 
   /** Takes back what LNet would refuse, which leaves the defaults in force. */
   void dropRefused(Release release, Notes notes) {
+    for (Parameter each : Parameter.values()) {
+      if (!each.existsIn(release) && parameters.remove(each) != null) {
+        notes.warn("%s sets %s, which %s lacks and ignores".formatted(name, each, release));
+      }
+    }
     Parameter timeout = Parameter.LNET_TRANSACTION_TIMEOUT;
     Parameter count = Parameter.LNET_RETRY_COUNT;
     if (Objects.equals(parameters.get(Parameter.LNET_HEALTH_SENSITIVITY), 0)) {

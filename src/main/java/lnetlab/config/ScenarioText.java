@@ -96,7 +96,8 @@ final class ScenarioText {
           new NodeSpec.NetSpec(
               timeout == null ? null : timeout * Time.SECOND,
               unusual(node, net, NetSetting.CREDITS),
-              unusual(node, net, NetSetting.PEER_CREDITS)));
+              unusual(node, net, NetSetting.PEER_CREDITS),
+              unusual(node, net, NetSetting.RETRY_COUNT)));
     }
     nets.values().removeIf(Forms.empty(NodeSpec.NetSpec.class)::equals);
     String key = "nodes." + node.name;
@@ -113,8 +114,10 @@ final class ScenarioText {
   }
 
   private @Nullable Integer unusual(SiteNode node, Net net, NetSetting setting) {
-    int value = tuning.given(node, net, setting).orElse(0);
-    return value != 0 && value != tuning.usual(node, net, setting) ? value : null;
+    int given = tuning.given(node, net, setting).orElse(-1);
+    int value = tuning.get(node, net, setting);
+    boolean stated = given > 0 || (given == 0 && setting == NetSetting.RETRY_COUNT);
+    return stated && value != tuning.usual(node, net, setting) ? value : null;
   }
 
   private static List<NodeSpec.RouteSpec> routesOf(SiteNode node) {

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.Tunables;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.Settings;
 import lnetlab.lnet.SitePlan;
@@ -94,6 +95,11 @@ final class Tuning {
 
   int get(SiteNode node, Net net, NetSetting setting) {
     int value = given(node, net, setting).orElse(usual(node, net, setting));
+    if (setting == NetSetting.PEER_CREDITS) {
+      return Drivers.of(net)
+          .clamped(new Tunables(0, get(node, net, NetSetting.CREDITS), value))
+          .peerCredits();
+    }
     return setting == NetSetting.TIMEOUT && value == 0 ? derivedTimeout(node) : value;
   }
 
@@ -109,6 +115,7 @@ final class Tuning {
       case PEER_CREDITS -> driver.defaults(release).peerCredits();
       case PEER_TIMEOUT -> Parameter.PEER_TIMEOUT.defaultIn(release);
       case PEER_BUFFER_CREDITS -> 0;
+      case RETRY_COUNT -> driver.defaults(release).tries() - 1;
     };
   }
 

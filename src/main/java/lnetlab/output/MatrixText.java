@@ -1,6 +1,7 @@
 package lnetlab.output;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,6 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
-import lnetlab.lnd.Drivers;
 import lnetlab.release.Release;
 import lnetlab.result.Impact;
 import lnetlab.result.Verdict;
@@ -41,9 +41,11 @@ public final class MatrixText {
 
   private static Table table(List<Matrix> rows) {
     List<String> releases =
-        Drivers.releases().stream()
-            .map(Release::toString)
-            .filter(release -> rows.stream().anyMatch(row -> cellOf(row, release).isPresent()))
+        rows.stream()
+            .flatMap(row -> row.releases().stream())
+            .map(Matrix.Cell::release)
+            .distinct()
+            .sorted(Comparator.comparing(Release::of))
             .toList();
     Table table =
         new Table()

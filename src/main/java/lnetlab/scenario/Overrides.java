@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import lnetlab.io.BadInput;
 import lnetlab.release.Fix;
 import lnetlab.release.Release;
+import lnetlab.release.TicketFixes;
 import lnetlab.scenario.fault.Rewrite;
 import lnetlab.scenario.spec.DriverSpec;
 import lnetlab.scenario.yaml.Document;
@@ -27,6 +28,11 @@ public record Overrides(
     @Nullable Long seed,
     List<String> assignments) {
   public static final Overrides NONE = new Overrides(null, List.of(), List.of(), null, List.of());
+
+  public Overrides {
+    with = TicketFixes.speltOut(with);
+    without = TicketFixes.speltOut(without);
+  }
 
   public static Overrides release(Release release) {
     return new Overrides(release, List.of(), List.of(), null, List.of());

@@ -265,12 +265,29 @@ public record Scenario(
     return software().map(Software::build).distinct().toList();
   }
 
-  /** The releases at which all its drivers are modelled, oldest first. */
+  /**
+   * The releases to compare it on, oldest first: the drivers' usual ones, its own and those that it
+   * expects things of.
+   */
   public List<Release> releases() {
     List<Driver> drivers = drivers();
-    return Drivers.releases().stream()
-        .filter(release -> drivers.stream().allMatch(driver -> driver.releases().contains(release)))
+    return Stream.of(
+            Drivers.releases().stream(),
+            builds().stream().map(Build::release),
+            Stream.ofNullable(expectation()).flatMap(each -> each.releases().keySet().stream()))
+        .flatMap(each -> each)
+        .distinct()
+        .sorted()
+        .filter(release -> drivers.stream().allMatch(driver -> driver.isModelledAt(release)))
         .toList();
+  }
+
+  /** How long the first node's NIC retries a packet on an ordinary link. */
+  public long retryTimeout() {
+    NodePlan plan = plans().get(0);
+    return plan.drivers()
+        .get(0)
+        .retryTimeout(plan.askedOn(plan.nids().get(0).net()), plan.links().usual());
   }
 
   /** Every driver that some node has. */

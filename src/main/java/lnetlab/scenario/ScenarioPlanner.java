@@ -16,12 +16,15 @@ import lnetlab.app.lnetctl.CommandPlan;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.Net;
+import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
 import lnetlab.kernel.HostFault;
+import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Header;
+import lnetlab.lnd.Tunables;
 import lnetlab.lnet.MatchEntry;
 import lnetlab.lnet.SitePlan;
 import lnetlab.memory.MemoryPlan;
@@ -91,7 +94,7 @@ final class ScenarioPlanner {
             tables.ops(),
             namedTimes);
     top.get("workload").forEach(file.workload(), workload::read);
-    List<Command> commands = Command.read(file.commands(), top.get("commands"), nodes, namedTimes);
+    List<Command> commands = Command.read(file.commands(), top.get("commands"), tables, namedTimes);
     top.get("faults").forEach(file.faults(), (fault, place) -> add(fault, place, false));
     int timeout =
         tables
@@ -112,12 +115,14 @@ final class ScenarioPlanner {
             ? null
             : new ExpectationPlanner(tables, !memories.isEmpty())
                 .read(file.expect(), top.get("expect"));
+    List<NodePlan> plans = readPlans(links, memories, commands);
+    warnOfClamps(plans);
     Scenario scenario =
         new Scenario(
             file,
             origin,
             tables,
-            readPlans(links, memories, commands),
+            plans,
             new FabricPlan(
                 seed, links, gather(FaultPlan::packetFaults), gather(FaultPlan::partitions)),
             List.copyOf(faults),
@@ -129,6 +134,25 @@ final class ScenarioPlanner {
             top.warnings());
     top.throwIfBad();
     return scenario;
+  }
+
+  private void warnOfClamps(List<NodePlan> plans) {
+    for (NodePlan plan : plans) {
+      Place place = nodes.place(plan.node());
+      if (top.isBad() || (plan.node() > 0 && place.equals(nodes.place(plan.node() - 1)))) {
+        continue;
+      }
+      for (Nid nid : plan.nids()) {
+        Driver driver = Drivers.of(nid.net());
+        Tunables asked = plan.askedOn(nid.net());
+        int taken = driver.clamped(asked).peerCredits();
+        if (taken != asked.peerCredits()) {
+          place.warn(
+              "%s takes peer_credits %d as %d on %s"
+                  .formatted(driver.name(), asked.peerCredits(), taken, nid.net()));
+        }
+      }
+    }
   }
 
   private void add(Fault fault, Place place, boolean drawn) {
@@ -244,6 +268,7 @@ final class ScenarioPlanner {
         requireNonNullElse(spec.jitter(), outer.jitter()),
         requireNonNullElse(spec.bandwidth(), outer.bandwidth()),
         requireNonNullElse(spec.retryTimeout(), outer.retryTimeout()),
+        spec.retryTimeout() != null || outer.retryGiven(),
         requireNonNullElse(spec.matchTimeout(), outer.matchTimeout()));
   }
 }

@@ -242,6 +242,7 @@ public record Remedies(
                     + " ("
                     + fix.ticket().orElse("candidate")
                     + fix.firstTag().map(tag -> ", first in " + tag).orElse("")
+                    + (fix.origin().backport() == null ? "" : " and " + fix.origin().backport())
                     + ")")
         .collect(Collectors.joining(" with "));
   }

@@ -262,7 +262,7 @@ class CommandLineTest {
           """
       run nowhere.yaml                                        | nowhere.yaml: cannot read it: no such file
       run ../scenarios/lu-17271.yaml --with purge-pier        | did you mean 'purge-peer'?
-      run ../scenarios/lu-17271.yaml --driver 2.14            | unknown release
+      run ../scenarios/lu-17271.yaml --driver 2.14            | is not a release that lnetlab knows
       run ../scenarios/lu-17271.yaml --set fabric.latency=0   | --set 'fabric.latency=0': fabric.latency: it is zero
       run ../scenarios/lu-17271.yaml --set faults.9.by=1s     | faults has no part '9'
       validate ../scenarios/lu-17271.yaml pom.xml             | pom.xml:

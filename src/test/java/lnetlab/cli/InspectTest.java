@@ -36,9 +36,9 @@ class InspectTest {
 
   @Test
   void atATimeItShowsHealthAndRoutesAfterAllOfThatInstant() throws IOException {
-    assertThat(clientAt("84.999s").at("/routes/0/up").asBoolean()).isTrue();
-    assertThat(clientAt("85s").at("/routes/0/up").asBoolean()).isFalse();
-    assertThat(clientAt("85s").at("/lnet_peers/0/health").asInt()).isBetween(1, 900);
+    assertThat(clientAt("53.8s").at("/routes/0/up").asBoolean()).isTrue();
+    assertThat(clientAt("53.800022s").at("/routes/0/up").asBoolean()).isFalse();
+    assertThat(clientAt("53.800022s").at("/lnet_peers/0/health").asInt()).isBetween(1, 900);
     assertThat(clientAt("end").at("/routes/0/up").asBoolean()).isTrue();
     assertThat(Console.run("inspect", ROUTED, "--at", "100s").out())
         .contains("Active: power-off of router-a", "router-a is off")

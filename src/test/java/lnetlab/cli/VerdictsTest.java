@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.lnet.LnetFact;
 import lnetlab.result.Impact;
@@ -183,11 +184,22 @@ class VerdictsTest {
 
   @Test
   void theVerdictComesBeforeTheSearchForFixesWhichCanBeSkipped() throws IOException {
-    String few = "nodes.client.count=3";
+    List<String> fewWithTwoRails =
+        List.of(
+            "--set",
+            "nodes.client.count=3",
+            "--set",
+            "nodes.client.nids=[10.1.0.1@o2ib1, 10.1.1.1@o2ib1]",
+            "--set",
+            "faults.0.nid=10.1.0.1@o2ib1");
+    String[] skipping =
+        Stream.concat(fewWithTwoRails.stream(), Stream.of("--no-fixes")).toArray(String[]::new);
 
-    assertThat(lnetlab("run", "slow-verdict-500-clients", "--set", few).out())
+    assertThat(
+            lnetlab("run", "slow-verdict-500-clients", fewWithTwoRails.toArray(String[]::new))
+                .out())
         .containsSubsequence("VIOLATED (unrecovered)", "prevents it");
-    assertThat(lnetlab("run", "slow-verdict-500-clients", "--set", few, "--no-fixes").out())
+    assertThat(lnetlab("run", "slow-verdict-500-clients", skipping).out())
         .contains("VIOLATED (unrecovered)")
         .doesNotContain("prevents it");
   }

@@ -109,10 +109,9 @@ class ReadersTest {
             Settings.atBoot(Release.V2_16_0, plan.site())
                 .isOn(Parameter.LNET_PEER_DISCOVERY_DISABLED))
         .isTrue();
-    assertThat(node.read().ignored())
-        .anyMatch(entry -> entry.contains("n:2: ko2iblnd retry_count"))
-        .anyMatch(entry -> entry.contains("Omni-Path"));
+    assertThat(node.read().ignored()).singleElement().matches(entry -> entry.contains("Omni-Path"));
     assertThat(node.on(Release.V2_17_0).read().scenario())
+        .contains("retry_count: 7")
         .contains("lnetctl net set --net tcp --lnd-timeout 0");
   }
 

@@ -62,14 +62,14 @@ class BlameTest {
 
   @Test
   void aFaultOnTheRouterThatAMessageTookComesBeforeALongerOneOnTheOther() {
-    Lab lab = Lab.file("sites/router-dies").set("lnet.lnet_retry_count=0", "workload.0.count=7");
+    Lab lab = Lab.file("sites/router-dies").set("lnet.lnet_retry_count=0", "workload.0.count=8");
     Result result =
         lab.set(
-                "faults=[{kind: pause, node: router-b, at: 36s, until: 400s}, {kind: power-off, node: router-a, at: 34s, until: 36s}]")
+                "faults=[{kind: pause, node: router-b, at: 41s, until: 400s}, {kind: power-off, node: router-a, at: 39s, until: 41s}]")
             .result();
 
     assertThat(result.failures())
         .extracting(Result.Failure::first, Result.Failure::fault)
-        .containsExactly(tuple("load#7", 1));
+        .containsExactly(tuple("load#8", 1));
   }
 }

@@ -90,7 +90,7 @@ class TraceTest {
                 having(having(events, "pid", "1"), "name", "peer 10.0.1.8@o2ib1 health"),
                 "/args/value"))
         .containsSubsequence("1000", "0", "1000");
-    assertThat(values(events, "/name")).contains("put-request for load#7, which never landed");
+    assertThat(values(events, "/name")).contains("put-request for load#8, which never landed");
     assertThat(having(events, "ph", "b")).hasSize(10).hasSameSizeAs(having(events, "ph", "e"));
   }
 }

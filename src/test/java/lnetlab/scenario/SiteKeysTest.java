@@ -104,13 +104,14 @@ class SiteKeysTest {
   }
 
   @Test
-  void aMaintenanceReleaseRunsAsTheModelledOneAndSaysSo() {
-    Scenario scenario = site("driver: 2.15.5\nuntil: 1s");
-    assertThat(scenario.builds()).containsExactly(Build.of(Release.V2_15_8));
-    assertThat(Sim.run(scenario).result().warnings())
-        .contains("2.15.5 is not modelled, so 2.15.8 stands in for it");
-    assertThat(Lab.of("driver: 2.16.1").scenario().builds())
-        .containsExactly(Build.of(Release.V2_16_0));
+  void aTagRunsAsItselfAndOnlyOneThatIsTooNewHasAStandIn() {
+    Scenario known = site("driver: 2.15.5\nuntil: 1s");
+    assertThat(known.builds()).containsExactly(Build.of(Release.of("2.15.5")));
+    assertThat(Sim.run(known).result().warnings()).isEmpty();
+    assertThat(Sim.run(site("driver: 2.15.12\nuntil: 1s")).result().warnings())
+        .singleElement()
+        .asString()
+        .contains("2.15.12");
     assertThatThrownBy(() -> Lab.of("driver: 2.15.5"))
         .hasMessageContaining("kfilnd, the driver of kfi, is not modelled at 2.15.5");
   }

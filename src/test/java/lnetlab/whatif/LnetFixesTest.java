@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.lnet.LnetFact;
@@ -12,7 +13,7 @@ import lnetlab.lnet.LnetFix;
 import lnetlab.result.Counter;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each of LNet's fixes, switched alone in its catalogue scenario, removes its own symptom. */
 class LnetFixesTest {
@@ -75,15 +76,25 @@ class LnetFixesTest {
       case ROUTE_IGNORES_HEALTH -> List.of(routeDown, noRoute, ends("next=0/right").negate());
       case FORWARD_TO_HEALTHIER_NI ->
           List.of(
-              run -> sendsTo("10.0.2.1@tcp2", 12, run) > 0,
+              run -> sendsTo("10.0.2.1@tcp2", 13, run) > 0,
               run -> run.result().totals().failed() > 1);
       case ROUTE_SURVIVES_LOCAL_NI ->
           List.of(routeDown, noRoute, ends("good-rail=0/right").negate());
+      default -> throw new AssertionError(fix + " has a scenario, but no symptom");
     };
   }
 
+  /** {@link ReleaseRowsTest} has the others. */
+  static Stream<LnetFix> inTheCatalogue() {
+    return Stream.of(LnetFix.values())
+        .filter(
+            fix ->
+                Lab.catalogue().stream()
+                    .anyMatch(file -> file.toString().endsWith("-" + fix + ".yaml")));
+  }
+
   @ParameterizedTest
-  @EnumSource(LnetFix.class)
+  @MethodSource("inTheCatalogue")
   void theSwitchAloneDecides(LnetFix fix) {
     Lab.Run without = scenarioOf(fix).without(fix).run();
     Lab.Run with = scenarioOf(fix).with(fix).run();

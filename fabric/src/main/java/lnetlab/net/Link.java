@@ -8,12 +8,18 @@ import lnetlab.core.time.Time;
  * @param jitter the most that is added to the latency
  * @param bandwidth bytes a second, or 0 for no limit
  * @param retryTimeout how long an undeliverable packet is retried
+ * @param retryGiven whether the scenario states that, so that it overrides a driver's own figure
  * @param matchTimeout how long a tagged packet that matches nothing is retried
  */
 public record Link(
-    long latency, long jitter, long bandwidth, long retryTimeout, long matchTimeout) {
+    long latency,
+    long jitter,
+    long bandwidth,
+    long retryTimeout,
+    boolean retryGiven,
+    long matchTimeout) {
   public static final Link DEFAULT =
-      new Link(10 * Time.MICROSECOND, 0, 0, Time.MINUTE, 500 * Time.MICROSECOND);
+      new Link(10 * Time.MICROSECOND, 0, 0, Time.MINUTE, false, 500 * Time.MICROSECOND);
 
   /** How long this many bytes occupy the link. */
   public long transmission(int bytes) {

@@ -30,8 +30,14 @@ public record PacketFault(
     return (stage == Stage.ACK ? to : from).isSingle();
   }
 
+  /**
+   * A node's pings of itself cross no link, so a fault must aim at that node alone to strike them.
+   */
   boolean matches(Packet packet, Stage at) {
     return stage == at
+        && !(packet.from().node() == packet.to().node()
+            && packet.op().isNone()
+            && !(from.isSingle() && to.isSingle()))
         && (kind == null || kind.equals(packet.kind().toString()))
         && from.contains(packet.from().node())
         && to.contains(packet.to().node());

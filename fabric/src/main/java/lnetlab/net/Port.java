@@ -177,7 +177,8 @@ public final class Port implements State, Summarised {
     Packet packet = transit.packet();
     long limit = packet.posted() + linkOf(packet).retryTimeout();
     if (packet.segment() != null) {
-      fail(event, packet, Segment.LOST, 0, Hold.NONE);
+      boolean partitioned = faults.onlyPartitioned(packet, event.time());
+      fail(event, packet, partitioned ? Segment.LOST : Segment.UNREACHABLE, 0, Hold.NONE);
     } else if (event.time() >= limit) {
       abandon(event, packet, Errno.EHOSTUNREACH);
     } else {

@@ -44,20 +44,40 @@ final class PortFaults implements State {
     if (plan.partitions().isEmpty()) {
       return false;
     }
-    if (partitions == null || !partitions.reaches(now)) {
-      partitions =
-          ActiveFaults.among(
-              plan.partitions().stream().filter(each -> each.concerns(node)).toList(),
-              environment.namedTimes());
-    }
     boolean cut = false;
-    for (Partition partition : partitions.selecting(op, now, environment.namedTimes())) {
+    for (Partition partition : partitionsAt(now).selecting(op, now, environment.namedTimes())) {
       if (partition.separates(other, own)) {
         cut = true;
         announce(partition, op, now);
       }
     }
     return cut;
+  }
+
+  /** Whether a partition lies between a packet's ends, although both have their links. */
+  boolean onlyPartitioned(Packet packet, long now) {
+
+    boolean cut = false;
+    for (Partition each : partitionsAt(now).selecting(packet.op(), now, environment.namedTimes())) {
+      if (each.separates(packet.from(), packet.to())
+          || each.separates(packet.to(), packet.from())) {
+        if (each.second().equals(Side.EVERYWHERE)) {
+          return false;
+        }
+        cut = true;
+      }
+    }
+    return cut;
+  }
+
+  private ActiveFaults<Partition> partitionsAt(long now) {
+    if (partitions == null || !partitions.reaches(now)) {
+      partitions =
+          ActiveFaults.among(
+              plan.partitions().stream().filter(each -> each.concerns(node)).toList(),
+              environment.namedTimes());
+    }
+    return partitions;
   }
 
   private void announce(Partition partition, OpId op, long now) {

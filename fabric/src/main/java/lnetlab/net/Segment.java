@@ -13,6 +13,9 @@ public record Segment(long channel, int lane, int sequence) {
   /** The status with which the fabric reports a loss that another try may mend. */
   public static final int LOST = Errno.EAGAIN.status();
 
+  /** The same, where one end has no power or no link, and so answers no address lookup either. */
+  public static final int UNREACHABLE = Errno.ENETUNREACH.status();
+
   /** The sequence of the packet that ends a connection, which waits for no other. */
   public static final int RESET = -1;
 

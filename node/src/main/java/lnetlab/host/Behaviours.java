@@ -1,13 +1,17 @@
 package lnetlab.host;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnet.LnetFix;
 import lnetlab.release.Behaviour;
 import lnetlab.release.Change;
 import lnetlab.release.Fix;
+import lnetlab.release.TicketFixes;
 
 /** The table of what differs between releases, with the rows that each driver brings. */
 public final class Behaviours {
@@ -25,6 +29,18 @@ public final class Behaviours {
   /** The rows that can be switched. */
   public static List<Fix> fixes() {
     return Stream.concat(Drivers.fixes().stream(), Stream.of(LnetFix.values())).toList();
+  }
+
+  /** What a user may name as a fix: each by itself, and then each ticket. */
+  public static List<Fix> fixesAndTickets() {
+    Map<String, List<Fix>> byTicket = new TreeMap<>();
+    for (Fix fix : fixes()) {
+      fix.ticket()
+          .ifPresent(
+              ticket -> byTicket.computeIfAbsent(ticket, unused -> new ArrayList<>()).add(fix));
+    }
+    return Stream.<Fix>concat(fixes().stream(), byTicket.values().stream().map(TicketFixes::new))
+        .toList();
   }
 
   /** Those that can make a difference to a node. */

@@ -123,7 +123,7 @@ public final class Node implements State {
 
   void boot() {
     tellDrivers(Lnd::start);
-    upper.lnet().start();
+    upper.lnet().applyConfiguration();
   }
 
   void begin(Event event) {

@@ -4,6 +4,7 @@ import java.util.List;
 import lnetlab.core.history.HistoryEntry;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.fabric.wire.JvmMessage;
+import lnetlab.kernel.Durable;
 import lnetlab.lnd.DriverView;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface NodeMessage extends JvmMessage {
   /** Starts the node, with what it had saved before its last power-off. */
   record Boot(
-      NodePlan plan, int boot, long now, long[] durable, NamedTimes namedTimes, boolean detailed)
+      NodePlan plan,
+      int boot,
+      long now,
+      Durable.Saved durable,
+      NamedTimes namedTimes,
+      boolean detailed)
       implements NodeMessage {}
 
   /** More named times are known, and with a plan, the scenario has grown. */
@@ -25,6 +31,6 @@ public sealed interface NodeMessage extends JvmMessage {
 
   /** What the node did in a window, when it last had a detail to tell, and what must outlive it. */
   record Report(
-      List<HistoryEntry> history, long lastDetail, long[] durable, @Nullable DriverView view)
+      List<HistoryEntry> history, long lastDetail, Durable.Saved durable, @Nullable DriverView view)
       implements NodeMessage {}
 }

@@ -106,7 +106,8 @@ public record NodePlan(
     return nids().stream().map(nid -> Drivers.of(nid.net())).toList();
   }
 
-  private Tunables tunablesOn(Net net) {
+  /** What its driver is given on a net, before it clamps that. */
+  public Tunables askedOn(Net net) {
     Driver driver = Drivers.of(net);
     Release release = software.build().release();
     int derived =
@@ -142,7 +143,7 @@ public record NodePlan(
                     InterfaceId.of(node, ni),
                     directory,
                     software.build(),
-                    tunablesOn(nids.get(ni).net()),
+                    Drivers.of(nids.get(ni).net()).clamped(askedOn(nids.get(ni).net())),
                     endpoints,
                     seed,
                     boot,

@@ -34,7 +34,7 @@ public final class WindowedNode implements Environment {
   private final List<HistoryEntry> history = new ArrayList<>();
   private final Queue<JvmMessage> instructions = new ArrayDeque<>();
   private final Stepper stepper;
-  private Durable durable = new Durable(new long[0]);
+  private Durable durable = new Durable(Durable.Saved.NOTHING);
   private NamedTimes namedTimes = NamedTimes.EMPTY;
   private List<Event> mail = List.of();
   private @Nullable Node node;
@@ -106,7 +106,7 @@ public final class WindowedNode implements Environment {
     byte[] report =
         RecordCodec.encode(
             new NodeMessage.Report(
-                history, lastDetail, durable.values(), inspected ? node().view() : null));
+                history, lastDetail, durable.saved(), inspected ? node().view() : null));
     Window.Worked worked = new Window.Worked(transits, agenda.nextTime(), report);
     history.clear();
     transits.clear();

@@ -1,11 +1,16 @@
 package lnetlab.kernel;
 
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import lnetlab.core.state.State;
+import lnetlab.net.Body;
 
 /**
- * The numbers that outlive a power-off: each stream's position and each fault's tally. An engine
- * keeps them outside the node. Their places interleave, so that a live run can add to either list.
+ * What outlives a power-off: each stream's position, each fault's tally, and the files that
+ * commands wrote. An engine keeps them outside the node. Their places interleave, so that a live
+ * run can add to either list.
  */
 public final class Durable implements State {
   public static final int PROCESSES_STARTED = 0;
@@ -16,10 +21,32 @@ public final class Durable implements State {
   public static final int FAIL_LOC_HITS = 2;
   public static final int FAIL_LOC_DRAWS = 3;
 
-  private long[] values;
+  /** A file on the node's disk. */
+  public record File(String name, Body content) {}
 
-  public Durable(long[] values) {
-    this.values = values.clone();
+  /** All of it, as a value that can be sent. */
+  public record Saved(long[] values, List<File> files) {
+    public static final Saved NOTHING = new Saved(new long[0], List.of());
+  }
+
+  private long[] values;
+  private List<File> files;
+
+  public Durable(Saved saved) {
+    values = saved.values().clone();
+    files = saved.files();
+  }
+
+  public Optional<Body> read(String name) {
+    return files.stream().filter(file -> file.name().equals(name)).map(File::content).findFirst();
+  }
+
+  public void write(String name, Body content) {
+    files =
+        Stream.concat(
+                files.stream().filter(file -> !file.name().equals(name)),
+                Stream.of(new File(name, content)))
+            .toList();
   }
 
   public static int streamPosition(int stream) {
@@ -45,7 +72,7 @@ public final class Durable implements State {
     values[place] = value;
   }
 
-  public long[] values() {
-    return values.clone();
+  public Saved saved() {
+    return new Saved(values.clone(), files);
   }
 }

@@ -57,7 +57,8 @@ public final class Kfilnd implements Driver {
         Change.MORE_KFI_CREDITS.isIn(release) ? 512 : 256,
         16,
         Tag.KEY_BITS,
-        Tag.KEY_BITS);
+        Tag.KEY_BITS,
+        0);
   }
 
   @Override

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import lnetlab.core.state.Constant;
 import lnetlab.kernel.PreemptPoint;
+import lnetlab.net.Link;
 import lnetlab.net.PacketKind;
 import lnetlab.release.Build;
 import lnetlab.release.Change;
@@ -31,8 +32,28 @@ public interface Driver extends Constant {
   /** Makes its part for one interface. */
   Lnd create(InterfacePlan plan, Ports ports);
 
-  /** The releases at which it is modelled, oldest first. */
+  /** The releases that a comparison shows, oldest first. */
   List<Release> releases();
+
+  default boolean isModelledAt(Release release) {
+    return releases().contains(release)
+        || (Release.TAGS.contains(release) && release.compareTo(releases().get(0)) > 0);
+  }
+
+  /** The settings that it runs with when it is given these. */
+  default Tunables clamped(Tunables given) {
+    return given.withCredits(given.credits(), Math.min(given.peerCredits(), given.credits()));
+  }
+
+  /** Whether the two ends of a connection agree on the lower of their peer credits. */
+  default boolean negotiatesCredits() {
+    return false;
+  }
+
+  /** How long its NIC retries a packet that does not get through. */
+  default long retryTimeout(Tunables tunables, Link link) {
+    return link.retryTimeout();
+  }
 
   Tunables defaults(Release release);
 

@@ -64,8 +64,11 @@ public final class Drivers {
     return ALL.stream().<T>flatMap(driver -> part.apply(driver).stream()).toList();
   }
 
-  /** The first of {@link #releases} that has a fix. */
+  /** The first of {@link #releases} that has a fix or, if it came after them all, its first tag. */
   public static Optional<Release> firstWith(Fix fix) {
-    return releases().stream().filter(fix::isIn).findFirst();
+    return releases().stream()
+        .filter(fix::isIn)
+        .findFirst()
+        .or(() -> Optional.ofNullable(fix.origin().firstTag()));
   }
 }

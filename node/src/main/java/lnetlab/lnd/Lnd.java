@@ -1,5 +1,7 @@
 package lnetlab.lnd;
 
+import java.util.List;
+import lnetlab.core.address.Nid;
 import lnetlab.core.state.State;
 import lnetlab.net.Content;
 import lnetlab.net.Side;
@@ -34,7 +36,15 @@ public interface Lnd extends State {
    */
   default void reset(int fault, Side peers) {}
 
-  /** Its timeout has changed, since that is derived from LNet's parameters. */
+  /** LNet takes this neighbour for dead, after a report from any interface. */
+  default void peerDown(Nid peer) {}
+
+  /** The neighbours to which it has a connection. */
+  default List<Nid> connections() {
+    return List.of();
+  }
+
+  /** A command has changed its settings. */
   default void tune(Tunables tunables) {}
 
   /** The NIC has taken a packet in, or is done with a post. */

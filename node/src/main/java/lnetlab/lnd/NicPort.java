@@ -29,8 +29,12 @@ public interface NicPort extends PartPort {
   /** Begins or ceases to take greetings, each of which opens a channel. */
   void listen(Transport transport, boolean on);
 
-  /** Opens a channel, whose first packet must be a greeting. */
-  void open(long channel, Nid peer, InterfaceId remote);
+  /**
+   * Opens a channel, whose first packet must be a greeting.
+   *
+   * @param addressTimeout how long that may go unacknowledged before the address counts as dead
+   */
+  void open(long channel, Nid peer, InterfaceId remote, long addressTimeout);
 
   /**
    * Sends a packet, with the data of the buffer. An answer to a greeting that has a status refuses

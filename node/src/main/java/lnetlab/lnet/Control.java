@@ -2,6 +2,7 @@ package lnetlab.lnet;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Net;
@@ -12,6 +13,7 @@ import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.Header;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Tunables;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +59,7 @@ public record Control(Lnet lnet) {
         .filter(ni -> ni.derivesTimeout)
         .forEach(ni -> tune(ni, lnet.settings().derivedLndTimeout()));
     lnet.forwarding().resizePools();
+    List.copyOf(lnet.site().gateways).forEach(lnet.routes()::review);
     lnet.kernel().wakeAt(lnet.now());
     return 0;
   }
@@ -80,12 +83,69 @@ public record Control(Lnet lnet) {
     }
   }
 
-  /** Adds one of {@link Lnet#allInterfaces} that was removed. */
-  public int addInterface(LocalNi ni) {
+  public boolean isConfigured() {
+    return !lnet.hasSiteState() || !lnet.site().stopped;
+  }
+
+  /** Starts LNet if it is stopped: with nothing, or with {@code all} as it booted. */
+  public void configure(boolean all) {
+    if (!isConfigured()) {
+      lnet.site().stopped = false;
+      if (all) {
+        lnet.allInterfaces().forEach(ni -> addInterface(ni, Tunables.UNSET, NetOptions.NONE));
+        lnet.applyConfiguration();
+      }
+    }
+  }
+
+  /** Stops LNet, which keeps only its modules' parameters. */
+  public void unconfigure() {
+    if (lnet.routing() != Forwarding.Mode.DISABLED) {
+      Settings kept = lnet.settings();
+      lnet.forwarding().enter(Forwarding.Mode.DISABLED);
+      lnet.change(kept);
+    }
+    deleteRules(any -> true);
+    deletePolicy(-1);
+    List.copyOf(lnet.routes().all()).forEach(lnet.routes()::remove);
+    lnet.peers().all().forEach(lnet.peers()::delete);
+    lnet.allInterfaces().forEach(this::removeInterface);
+    resetStatistics();
+    lnet.site().stopped = true;
+  }
+
+  public void setConnsPerPeer(LocalNi ni, int count) {
+    ni.options = ni.options.withConnsPerPeer(count);
+  }
+
+  /** Hands over the neighbours that an interface is connected to, within this step. */
+  public void askConnections(LocalNi ni, Consumer<List<Nid>> answer) {
+    lnet.drivers().tell(ni.index(), lnd -> answer.accept(lnd.connections()));
+  }
+
+  /**
+   * Adds one of {@link Lnet#allInterfaces} that was removed. A net keeps the settings of its first.
+   */
+  public int addInterface(LocalNi ni, Tunables asked, NetOptions options) {
     Net net = ni.nid().net();
     if (ni.isActive() || lnet.routes().leadsTo(net)) {
       return Errno.EEXIST.status();
     }
+    LocalNi first =
+        lnet.allInterfaces().stream().filter(each -> each.isOn(net)).findFirst().orElse(null);
+    Tunables tuned =
+        first != null
+            ? first.tunables
+            : ni.driver()
+                .clamped(
+                    asked
+                        .withTimeout(ni.tunables.timeoutSeconds())
+                        .orElse(lnet.plan().interfaces().get(ni.index()).tunables()));
+    ni.options = first != null ? first.options : options;
+    ni.tunables = tuned;
+    ni.credits().resize(tuned.credits());
+    Arrays.fill(ni.tally().counts(), 0);
+    lnet.drivers().tell(ni.index(), lnd -> lnd.tune(tuned));
     ni.place = 1 + lnet.allInterfaces().stream().mapToInt(each -> each.place).max().orElse(0);
     ni.up = !ni.fatal;
     ni.lastPinged = lnet.second();
@@ -135,6 +195,15 @@ public record Control(Lnet lnet) {
     lnet.recovery().set(ni, value);
   }
 
+  public void setSensitivity(Nid gateway, int sensitivity) {
+    lnet.peers().obtain(gateway).peer.sensitivity = sensitivity;
+  }
+
+  /** Whether the tools show it as up. */
+  public boolean isAlive(PeerNi ni) {
+    return lnet.liveness().isAlive(ni);
+  }
+
   public void setStatus(PeerNi ni, boolean up) {
     lnet.liveness().setStatus(ni, up);
     lnet.routes().review(ni.peer);
@@ -146,6 +215,7 @@ public record Control(Lnet lnet) {
    */
   public int addPeer(Nid primary, List<Nid> others, boolean multiRail, boolean lock) {
     PeerNi known = lnet.peers().find(primary);
+    boolean isNew = known == null || !known.peer.is(PeerFlag.CONFIGURED);
     if (known != null
         && (known.peer.is(PeerFlag.CONFIGURED) || known.peer.is(PeerFlag.LOCK_PRIMARY))) {
       if (!known.peer.primary.equals(primary) || !known.peer.is(PeerFlag.CONFIGURED)) {
@@ -167,6 +237,9 @@ public record Control(Lnet lnet) {
               && peer.nis.stream().anyMatch(ni -> ni.isOn(nid.net()) && !ni.nid().equals(nid));
       int added = clashes ? Errno.EPERM.status() : lnet.peers().addNid(peer, nid, true);
       status = status == 0 ? added : status;
+    }
+    if (status != 0 && isNew) {
+      lnet.peers().delete(peer);
     }
     return status;
   }
@@ -205,7 +278,7 @@ public record Control(Lnet lnet) {
       return nid;
     }
     Peer peer = lnet.peers().obtain(nid).peer;
-    if (lnet.settings().isOn(Parameter.LOCK_PRIM_NID)) {
+    if (lnet.has(Change.LOCKED_PRIMARY_NID) && lnet.settings().isOn(Parameter.LOCK_PRIM_NID)) {
       peer.set(PeerFlag.LOCK_PRIMARY, true);
     }
     // A peer that was discovered earlier may have a primary NID to which nothing leads.

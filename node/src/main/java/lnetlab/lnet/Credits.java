@@ -1,5 +1,9 @@
 package lnetlab.lnet;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.kernel.Slots;
@@ -8,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** A pool of credits or buffers, and the messages that wait for one, first come first served. */
 public final class Credits implements State {
   private int capacity;
+
+  /** While it is below the capacity, what comes back is destroyed. */
+  private int wanted;
 
   /** Below 0, it counts the messages that wait. */
   private int free;
@@ -42,7 +49,45 @@ public final class Credits implements State {
 
   /** Gives one back, and returns the message that gets it. */
   @Nullable Message release(Slots<Message> messages) {
+    if (capacity > wanted) {
+      capacity--;
+      return null;
+    }
     free++;
+    return next(messages);
+  }
+
+  /** Takes the first message that waits out of the queue, with nothing. */
+  @Nullable Message evict(Slots<Message> messages) {
+    free += first == Message.NONE ? 0 : 1;
+    return next(messages);
+  }
+
+  /** Grows at once, and returns the messages that get one. It shrinks only as they come back. */
+  List<Message> adjust(int size, Slots<Message> messages) {
+    wanted = size;
+    List<Message> served = new ArrayList<>();
+    if (capacity < size) {
+      int added = size - capacity;
+      while (served.size() < added && first != Message.NONE) {
+        served.add(requireNonNull(next(messages)));
+      }
+      capacity = size;
+      free += added;
+      least = free;
+    }
+    return served;
+  }
+
+  /** Destroys those that are free now, and the others as they come back. */
+  void empty() {
+    capacity = taken();
+    free = Math.min(0, free);
+    wanted = 0;
+    least = 0;
+  }
+
+  private @Nullable Message next(Slots<Message> messages) {
     if (first == Message.NONE) {
       return null;
     }
@@ -54,11 +99,12 @@ public final class Credits implements State {
   }
 
   /** Changes the size of a pool that nothing holds. One that is in use keeps its size. */
-  void resize(int wanted) {
+  void resize(int size) {
     if (free == capacity) {
-      capacity = wanted;
-      free = wanted;
-      least = wanted;
+      capacity = size;
+      wanted = size;
+      free = size;
+      least = size;
     }
   }
 

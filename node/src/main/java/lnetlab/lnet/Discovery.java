@@ -28,6 +28,7 @@ record Discovery(Lnet lnet) {
       return false;
     }
     peer.round().messages.add(message.number);
+    message.held = true;
     queue(peer);
     lnet.forwarding().onDiscoveryWait(message, true);
     lnet.kernel().noteOf(message.op, new LnetFact.DiscoveryWait(message.op, peer.primary));

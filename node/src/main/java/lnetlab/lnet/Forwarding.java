@@ -2,7 +2,6 @@ package lnetlab.lnet;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Net;
@@ -64,7 +63,7 @@ public record Forwarding(Lnet lnet) {
 
   /** The buffers that the messages of one neighbour on this net may hold. */
   public int bufferCreditsOn(Net net) {
-    int set = lnet.settings().get(Parameter.PEER_BUFFER_CREDITS);
+    int set = lnet.settingOn(net, Parameter.PEER_BUFFER_CREDITS);
     return set > 0 ? set : lnet.peers().creditsOn(net);
   }
 
@@ -82,10 +81,24 @@ public record Forwarding(Lnet lnet) {
         return;
       }
     }
-    if (poolFor(message).take(message, lnet.messages())) {
+    if (lnet.routing() == Mode.DISABLED) {
+      dropWithFollowers(message);
+    } else if (poolFor(message).take(message, lnet.messages())) {
       receive(message);
     } else {
       noteWait(message);
+    }
+  }
+
+  /** Routing is off, so the messages that wait behind it for its credit get no buffer either. */
+  private void dropWithFollowers(Message first) {
+    Credits credits = requireNonNull(requireNonNull(first.previousHop).bufferCredits);
+    for (Message next = first; next != null; next = credits.release(lnet.messages())) {
+      lnet.note(
+          new LnetFact.Dropped(
+              next.op, next.envelope(), next.hop().nid(), LnetFact.Reason.NOT_ROUTING));
+      lnet.receiver().discard(lnet.ni(next.ni), requireNonNull(next.arrival));
+      lnet.messages().remove(next.number);
     }
   }
 
@@ -147,7 +160,16 @@ public record Forwarding(Lnet lnet) {
 
   /** Whether the router drops this message for the state of its next hop. */
   boolean takesForDead(Message message) {
-    return takesForDead(message.hop(), message.resends == 0 && !message.isResponse(), true);
+    boolean newRequest = message.resends == 0 && !message.isResponse();
+    if (message.isForwarded()) {
+      return takesForDead(message.hop(), newRequest, true);
+    }
+    LnetFix fix = LnetFix.DIRECT_SEND_TO_DOWN_PEER;
+    return (!lnet.has(fix) || lnet.isSwitched(fix))
+        && lnet.isRouter()
+        && message.origin != Message.Origin.RECOVERY
+        && takesForDead(message.hop(), newRequest, false)
+        && !lnet.has(fix, true);
   }
 
   /** Whether it would drop a new request for this neighbour. */
@@ -156,7 +178,7 @@ public record Forwarding(Lnet lnet) {
   }
 
   private boolean takesForDead(PeerNi hop, boolean newRequest, boolean counted) {
-    long timeout = lnet.settings().span(Parameter.PEER_TIMEOUT);
+    long timeout = lnet.settingOn(hop.nid().net(), Parameter.PEER_TIMEOUT) * Time.SECOND;
     if (timeout == 0) {
       return false;
     }
@@ -169,7 +191,7 @@ public record Forwarding(Lnet lnet) {
     lnet.count(LnetFix.FORWARD_TO_QUIET_PEER, counted && !byStatus && silent && !dead);
     lnet.count(
         LnetFix.ROUTE_IGNORES_HEALTH,
-        counted && Liveness.isAiling(hop) && (byStatus || (silent && sparesQuiet)));
+        counted && lnet.liveness().isAiling(hop) && (byStatus || (silent && sparesQuiet)));
     return byStatus ? dead : bySilence;
   }
 
@@ -178,7 +200,7 @@ public record Forwarding(Lnet lnet) {
     Header header = envelope.header();
     if (header.portal() == PingInfo.PORTAL
         && header.type() == Header.Type.GET
-        && lnet.routing() == Mode.ENABLED
+        && lnet.isRouter()
         && lnet.interfaceOf(envelope.source()) == null) {
       ni.lastPinged = lnet.second();
       if (lnet.liveness().setStatus(ni, true)) {
@@ -191,7 +213,7 @@ public record Forwarding(Lnet lnet) {
   /** It returns 0 or an error. */
   public int setRouting(boolean on) {
     Mode mode = lnet.routing();
-    boolean delayed = lnet.has(Change.GRACEFUL_ROUTING);
+    boolean delayed = lnet.has(LnetFix.GRACEFUL_ROUTING, on == (mode == Mode.DISABLED));
     if (on && mode == Mode.STOPPING) {
       return Errno.EBUSY.status();
     } else if (on && mode == Mode.DISABLED) {
@@ -209,21 +231,43 @@ public record Forwarding(Lnet lnet) {
     if (site.pools.isEmpty()) {
       Stream.of(Pool.values()).forEach(pool -> site.pools.add(new Credits(0)));
     }
+    if (mode == Mode.DISABLED) {
+      freePools();
+    }
     resizePools();
     lnet.note(new LnetFact.RoutingChanged(mode));
     lnet.kernel().wakeAt(lnet.now());
   }
 
-  void resizePools() {
+  private void freePools() {
     for (Pool pool : Pool.values()) {
-      Optional.ofNullable(pool(pool))
-          .ifPresent(credits -> credits.resize(lnet.settings().get(pool.size)));
+      Credits buffers = requireNonNull(pool(pool));
+      for (Message waiting = buffers.evict(lnet.messages());
+          waiting != null;
+          waiting = buffers.evict(lnet.messages())) {
+        dropWithFollowers(waiting);
+      }
+      buffers.empty();
+      int usual = pool.size.defaultIn(lnet.plan().release());
+      if (lnet.settings().get(pool.size) != usual && !lnet.has(LnetFix.KEEP_POOL_SIZES, true)) {
+        lnet.change(lnet.settings().with(pool.size, usual));
+      }
+    }
+  }
+
+  void resizePools() {
+    for (Pool pool : lnet.routing() == Mode.DISABLED ? new Pool[0] : Pool.values()) {
+      int floor =
+          lnet.has(Change.NO_POOL_FLOOR) ? 1 : pool.size.defaultIn(lnet.plan().release()) / 4;
+      requireNonNull(pool(pool))
+          .adjust(Math.max(floor, lnet.settings().get(pool.size)), lnet.messages())
+          .forEach(this::receive);
     }
   }
 
   long nextTimer() {
     long next = modeEnds();
-    if (lnet.routing() == Mode.ENABLED) {
+    if (lnet.isRouter()) {
       for (LocalNi ni : lnet.allInterfaces()) {
         next = Math.min(next, Math.max(goesDown(ni), lnet.nextTick()));
       }
@@ -265,10 +309,7 @@ public record Forwarding(Lnet lnet) {
       enter(push ? Mode.ENABLED : Mode.DISABLED);
     }
     for (LocalNi ni : lnet.allInterfaces()) {
-      push |=
-          lnet.routing() == Mode.ENABLED
-              && goesDown(ni) <= lnet.now()
-              && lnet.liveness().setStatus(ni, false);
+      push |= lnet.isRouter() && goesDown(ni) <= lnet.now() && lnet.liveness().setStatus(ni, false);
     }
     if (push) {
       lnet.discovery().pushToPeers(true);

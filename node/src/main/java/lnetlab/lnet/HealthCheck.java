@@ -1,7 +1,6 @@
 package lnetlab.lnet;
 
 import lnetlab.kernel.Health;
-import lnetlab.release.Change;
 
 /** Decides who is to blame for the way a message ended, and whether it is sent again. */
 record HealthCheck(Lnet lnet) {
@@ -28,7 +27,7 @@ record HealthCheck(Lnet lnet) {
           case REMOTE_DROPPED -> message.hop().peer.nis.size() > 1;
           case OK, LOCAL_ERROR, REMOTE_ERROR, REMOTE_TIMEOUT, NETWORK_TIMEOUT -> false;
         };
-    if (!anotherWay || message.origin == Message.Origin.RECOVERY) {
+    if (!anotherWay || message.origin == Message.Origin.RECOVERY || message.refused) {
       return false;
     }
     int allowed = lnet.settings().get(Parameter.LNET_RETRY_COUNT);
@@ -69,7 +68,11 @@ record HealthCheck(Lnet lnet) {
     boolean both = health == Health.NETWORK_TIMEOUT;
     lnet.statistics().count(health);
     (remote || both ? hop.tally() : ni.tally()).count(health);
-    boolean strict = lnet.has(Change.STATUS_FOLLOWS_HEALTH);
+    boolean strict =
+        lnet.has(
+            LnetFix.STATUS_FOLLOWS_HEALTH,
+            message.origin == Message.Origin.RECOVERY
+                || (!remote && lnet.interfaces().size() <= 1));
     if (!strict && message.origin == Message.Origin.RECOVERY) {
       return;
     }
@@ -90,7 +93,6 @@ record HealthCheck(Lnet lnet) {
     }
     return hop.peer.nis.size() <= 1
         && !hop.peer.isGateway()
-        && !(lnet.routing() == Forwarding.Mode.ENABLED
-            && lnet.has(LnetFix.NOTIFY_SETS_STATUS, true));
+        && !(lnet.isRouter() && lnet.has(LnetFix.NOTIFY_SETS_STATUS, true));
   }
 }

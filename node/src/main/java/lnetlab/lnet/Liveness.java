@@ -9,13 +9,15 @@ record Liveness(Lnet lnet) {
     return isAlive(ni, lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
   }
 
-  static boolean isAlive(PeerNi ni, boolean ignoringHealth) {
-    return ni.up && (ni.health().isFull() || ignoringHealth);
+  boolean isAlive(PeerNi ni, boolean ignoringHealth) {
+    return ni.up && (ignoringHealth || !isAiling(ni));
   }
 
   /** Whether only its health could make it dead. */
-  static boolean isAiling(PeerNi ni) {
-    return ni.up && !ni.health().isFull();
+  boolean isAiling(PeerNi ni) {
+    int least =
+        HealthValue.FULL * lnet.settings().get(Parameter.ROUTER_SENSITIVITY_PERCENTAGE) / 100;
+    return ni.up && ni.health().value() < least;
   }
 
   /** Whether that changed it. */
@@ -61,7 +63,9 @@ record Liveness(Lnet lnet) {
     }
   }
 
-  /** A link that returns leaves the status DOWN until something else raises it, as in Lustre. */
+  /**
+   * Where the status is kept, a link that returns leaves it DOWN until something else raises it.
+   */
   void onLinkChanged(LocalNi ni, boolean up) {
     if (ni.fatal != up || !ni.driver().reportsLinkState()) {
       return;
@@ -72,23 +76,32 @@ record Liveness(Lnet lnet) {
     }
     lnet.note(new LnetFact.LinkChanged(ni.nid(), up));
     if (lnet.has(LnetFix.PUSH_LINK_STATE, true)) {
-      setStatus(ni, ni.isUp());
+      boolean kept = lnet.isRouter() || lnet.has(LnetFix.STATUS_FOLLOWS_HEALTH, up && !ni.up);
+      setStatus(ni, kept ? ni.isUp() : up);
       lnet.discovery().announce();
+    }
+    if (up && !ni.up && ni.health().isFull() && lnet.has(LnetFix.RESTORE_STATUS_ON_LINK_UP, true)) {
+      setStatus(ni, true);
+      lnet.discovery().pushToPeers(true);
     }
     lnet.kernel().wakeAt(lnet.now());
   }
 
   /** A driver's report, as {@code lnet_notify} takes it. */
-  void onReport(LocalNi from, Nid peer, boolean alive, long second) {
+  void onReport(LocalNi from, Nid peer, boolean reported, long second) {
     PeerNi ni = lnet.peers().find(peer);
-    if (ni == null || (!alive && !lnet.settings().isOn(Parameter.AUTO_DOWN))) {
+    if (ni == null || (!reported && !lnet.settings().isOn(Parameter.AUTO_DOWN))) {
       return;
     }
-    long when = Math.max(second * Time.SECOND, !alive && ni.wasHeard() ? ni.lastHeard : 0);
-    if (ni.lastReport != Time.NEVER && ni.lastReport > when) {
+    boolean believed = lnet.has(LnetFix.NOTIFY_SETS_STATUS, ni.up != reported);
+    long when = Math.max(second * Time.SECOND, !reported && ni.wasHeard() ? ni.lastHeard : 0);
+    if (believed && ni.lastReport != Time.NEVER && ni.lastReport > when) {
       return;
     }
+    boolean news = !believed || ni.lastReport == Time.NEVER || ni.up != reported;
     ni.lastReport = when;
+    // Where a report is not believed, it only makes LNet look again at what it knew.
+    boolean alive = believed ? reported : isAlive(ni);
     Gateway gateway = ni.peer.gateway;
     if (gateway != null
         && lnet.discovery().isOffFor(ni.peer)
@@ -103,8 +116,13 @@ record Liveness(Lnet lnet) {
           .filter(route -> route.plan().gateway().equals(ni.nid()))
           .forEach(route -> route.flaggedUp = alive);
     }
-    if (lnet.has(LnetFix.NOTIFY_SETS_STATUS, ni.up != alive)) {
+    if (believed) {
       setStatus(ni, alive);
+    }
+    for (LocalNi each : lnet.allInterfaces()) {
+      if (news && !alive && each.isOn(peer.net())) {
+        lnet.drivers().tell(each.index(), lnd -> lnd.peerDown(peer));
+      }
     }
     lnet.routes().review(ni.peer);
   }

@@ -76,11 +76,11 @@ public final class Lnet implements BufferOwner, Shared {
     lastCookie = (long) kernel.boot() << 40;
   }
 
-  /** Applies the configuration, in the first step. */
-  public void start() {
+  /** Adds the routes of its configuration, and starts to route if that says so. */
+  public void applyConfiguration() {
     SitePlan configuration = plan.site();
     if (configuration != null) {
-      site = new Site(bootTime);
+      site();
       configuration.routes().forEach(routes()::add);
       if (configuration.forwarding()) {
         forwarding().enter(Forwarding.Mode.ENABLED);
@@ -263,6 +263,11 @@ public final class Lnet implements BufferOwner, Shared {
     return site == null ? Forwarding.Mode.DISABLED : site.routing;
   }
 
+  /** A router that is starting or stopping acts as one, though it tells its peers otherwise. */
+  public boolean isRouter() {
+    return routing() != Forwarding.Mode.DISABLED;
+  }
+
   public Policies policies() {
     return site == null ? Policies.NONE : site.policies;
   }
@@ -273,6 +278,20 @@ public final class Lnet implements BufferOwner, Shared {
 
   public Settings settings() {
     return settings;
+  }
+
+  /** {@code peer_timeout} or {@code peer_buffer_credits}, of which a net may have its own. */
+  public int settingOn(Net net, Parameter parameter) {
+    for (LocalNi ni : interfaces) {
+      int own =
+          parameter == Parameter.PEER_TIMEOUT
+              ? ni.options.peerTimeout()
+              : ni.options.peerBufferCredits();
+      if (own != NetOptions.UNSET && ni.isOn(net)) {
+        return own;
+      }
+    }
+    return settings.get(parameter);
   }
 
   public LnetPlan plan() {
@@ -391,7 +410,7 @@ public final class Lnet implements BufferOwner, Shared {
     return plan.changes().contains(change);
   }
 
-  boolean has(LnetFix fix) {
+  public boolean has(LnetFix fix) {
     return plan.fixes().contains(fix);
   }
 

@@ -41,14 +41,14 @@ public enum LnetFix implements Fix {
           "LU-20403",
           "2.17.57",
           "Deleting a net keeps the peers that have a NID on another local net.")),
-  // The bug came with 2.15.52, so the whole maintenance branch behaves as if it had the fix.
+
   FORWARD_TO_QUIET_PEER(
       Origin.landed(
               "forward-to-quiet-peer",
               "LU-16999",
               "2.15.58",
               "A router does not take a healthy neighbour for dead because it is silent.")
-          .backportedTo("2.15.0")),
+          .mendingRegressionOf("2.15.52")),
   FORWARD_PAST_DEADLINE(
       Origin.landed(
           "forward-past-deadline",
@@ -78,7 +78,62 @@ public enum LnetFix implements Fix {
           "route-survives-local-ni",
           "LU-20379",
           "2.17.55",
-          "With discovery off, one bad local interface does not take a route down."));
+          "With discovery off, one bad local interface does not take a route down.")),
+  ROUND_ROBIN_ACROSS_NETS(
+      Origin.landed(
+          "round-robin-across-nets",
+          "LU-15713",
+          "2.15.51",
+          "Nets take turns. Without it, one that was down takes all traffic until it has caught up.")),
+  CHECK_EACH_ROUTER_NET(
+      Origin.landed(
+          "check-each-router-net",
+          "LU-15929",
+          "2.15.52",
+          "A router check goes out on the net that is due, however unhealthy that is.")),
+  DIRECT_SEND_TO_DOWN_PEER(
+      Origin.landed(
+              "direct-send-to-down-peer",
+              "LU-16106",
+              "2.15.52",
+              "A router drops only what it forwards to a dead neighbour, and not its own messages.")
+          .backportedTo("2.15.2")),
+  PING_ENDS_ON_FAILED_SEND(
+      Origin.landed(
+          "ping-ends-on-failed-send",
+          "LU-16290",
+          "2.15.53",
+          "A ping whose send fails ends at once with that error, and does not wait to time out.")),
+  ONE_HEALTH_SENSITIVITY(
+      Origin.landed(
+          "one-health-sensitivity",
+          "LU-18444",
+          "2.16.58",
+          "A gateway loses as much health as any peer, and not 1 at a time.")),
+  GRACEFUL_ROUTING(
+      Origin.landed(
+          "graceful-routing",
+          "LU-15135",
+          "2.16.58",
+          "A router starts and stops only after its peers have had time to know.")),
+  STATUS_FOLLOWS_HEALTH(
+      Origin.landed(
+          "status-follows-health",
+          "LU-19476",
+          "2.17.0",
+          "Every failure costs health, and on any node an interface stays DOWN until its health rises to 1000.")),
+  KEEP_POOL_SIZES(
+      Origin.landed(
+          "keep-pool-sizes",
+          "LU-20039",
+          "2.17.53",
+          "A router that is switched off and on keeps the sizes of its pools.")),
+  RESTORE_STATUS_ON_LINK_UP(
+      Origin.landed(
+          "restore-status-on-link-up",
+          "LU-20093",
+          "2.17.53",
+          "A healthy interface whose link returns is UP again, and its peers are told."));
 
   @SuppressWarnings("ImmutableEnumChecker") // It is a record of strings and numbers.
   private final Origin origin;

@@ -38,6 +38,9 @@ public final class LocalNi implements State {
 
   boolean fatal;
   long lastChosen;
+  long timesChosen;
+
+  NetOptions options = NetOptions.NONE;
 
   /** When another node last pinged it while this one was a router. */
   @PointInTime long lastPinged = Time.NEVER;
@@ -63,6 +66,10 @@ public final class LocalNi implements State {
 
   public Tunables tunables() {
     return tunables;
+  }
+
+  public NetOptions options() {
+    return options;
   }
 
   public Credits credits() {

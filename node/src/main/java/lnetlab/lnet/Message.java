@@ -55,7 +55,7 @@ final class Message implements State {
   /** The neighbour whose buffer credit a forwarded message holds. */
   @Nullable PeerNi previousHop;
 
-  /** What a router's buffer holds. */
+  /** What a router's buffer holds, or what has come for discovery. */
   @Nullable Content content;
 
   @PointInTime long deadline = Time.NEVER;
@@ -63,6 +63,17 @@ final class Message implements State {
 
   /** How often it had been sent before it reached this router. */
   int earlierAttempts;
+
+  /** The interface that brought it or, for a REPLY, its GET. */
+  int arrivedOn = NONE;
+
+  /** Whether it has waited for a discovery. */
+  boolean held;
+
+  /**
+   * Whether LNet itself refused it before it had waited for a credit. It is then not sent again.
+   */
+  boolean refused;
 
   boolean hasPeerCredit;
   boolean hasNiCredit;

@@ -20,6 +20,10 @@ public enum Parameter {
   LOCK_PRIM_NID(1, 0, 1),
   ALIVE_ROUTER_CHECK_INTERVAL(60, 0, 86_400),
   ROUTER_PING_TIMEOUT(50, 1, 86_400),
+  /**
+   * The share of full health below which a peer's interface is dead, where health counts for that.
+   */
+  ROUTER_SENSITIVITY_PERCENTAGE(100, 0, 100),
   TINY_ROUTER_BUFFERS(2_048, 1, 1 << 20),
   SMALL_ROUTER_BUFFERS(16_384, 1, 1 << 20),
   LARGE_ROUTER_BUFFERS(1_024, 1, 1 << 20),
@@ -40,6 +44,14 @@ public enum Parameter {
     this.usual = usual;
     this.least = least;
     this.most = most;
+  }
+
+  public boolean existsIn(Release release) {
+    return switch (this) {
+      case LNET_MAX_RECOVERY_PING_INTERVAL -> Change.MAX_PING_INTERVAL.isIn(release);
+      case LOCK_PRIM_NID -> Change.LOCKED_PRIMARY_NID.isIn(release);
+      default -> true;
+    };
   }
 
   public int defaultIn(Release release) {

@@ -96,8 +96,12 @@ public record PathStatus(
       }
       boolean outranked = isOutranked(ni, lnet);
       boolean asks = !lnet.discovery().isUpToDate(ni.peer);
-      // A second report of UP gives an interface that was never heard from its health back.
-      boolean restored = ni.up && !ni.wasHeard() && lnet.has(LnetFix.PUSH_LINK_STATE);
+      // A report of UP, or a second one, gives an interface that was never heard from its health
+      // back.
+      boolean restored =
+          (ni.up || !lnet.has(LnetFix.STATUS_FOLLOWS_HEALTH))
+              && !ni.wasHeard()
+              && lnet.has(LnetFix.PUSH_LINK_STATE);
       if (outranked) {
         refusals.add(refusal(Subject.PEER, ni.nid(), ni.health(), asks && restored));
       }

@@ -22,6 +22,9 @@ public final class Peer implements Shared {
   /** Present while routes lead through it. */
   @Nullable Gateway gateway;
 
+  /** What a failure costs it, in a release that has such a thing. With 0, LNet's parameter says. */
+  int sensitivity;
+
   private int flags;
 
   Peer(Nid primary) {
@@ -42,6 +45,10 @@ public final class Peer implements Shared {
 
   public boolean is(PeerFlag flag) {
     return (flags & flag.mask()) != 0;
+  }
+
+  public int sensitivity() {
+    return sensitivity;
   }
 
   public int state() {

@@ -98,13 +98,13 @@ record PeerMerge(Lnet lnet, PingInfo info) {
 
   private void copyStatus(PeerNi ni, boolean up) {
     boolean changed = lnet.liveness().setStatus(ni, up);
-    boolean matters = changed ? !up : up && !ni.wasHeard() && !ni.health().isFull();
-    if (!lnet.has(LnetFix.PUSH_LINK_STATE, matters)) {
+    boolean restorable = up && !ni.wasHeard() && !ni.health().isFull();
+    if (!lnet.has(LnetFix.PUSH_LINK_STATE, (changed && !up) || restorable)) {
       return;
     }
     if (changed && !up) {
       lnet.recovery().penalise(ni);
-    } else if (!changed && up && !ni.wasHeard()) {
+    } else if (restorable && !(changed && lnet.has(LnetFix.STATUS_FOLLOWS_HEALTH, true))) {
       lnet.recovery().set(ni, HealthValue.FULL);
     }
   }

@@ -19,6 +19,7 @@ public final class PeerNi implements Shared {
   Peer peer;
   boolean up;
   long lastChosen;
+  long timesChosen;
   long queuedBytes;
 
   /** The router buffers that its messages may hold, once it has sent one to forward. */

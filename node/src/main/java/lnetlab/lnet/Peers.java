@@ -21,7 +21,13 @@ public record Peers(Lnet lnet) {
   /** First traffic makes a peer of one NID. */
   PeerNi obtain(Nid nid) {
     PeerNi known = find(nid);
-    return known != null ? known : attach(new Peer(nid), nid);
+    if (known != null) {
+      return known;
+    }
+    Peer peer = new Peer(nid);
+    boolean healthOff = !lnet.settings().isOn(Parameter.LNET_HEALTH_SENSITIVITY);
+    peer.sensitivity = healthOff && lnet.isRouter() ? 1 : 0;
+    return attach(peer, nid);
   }
 
   Nid primaryOf(Nid nid) {

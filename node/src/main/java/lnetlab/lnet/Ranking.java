@@ -40,14 +40,44 @@ record Ranking(Lnet lnet, OpId op) {
     int order = ofPeerNets(a, b);
     order = order != 0 ? order : localHealthOn(second) - localHealthOn(first);
     order = order != 0 ? order : Long.compare(asSource(a.nid(), true), asSource(b.nid(), true));
-    order = order != 0 ? order : Long.compare(turnOfNet(a), turnOfNet(b));
-    return order != 0 ? order : Long.compare(localTurnOn(first), localTurnOn(second));
+    order = order != 0 ? order : ofTurns(a, b);
+    if (order != 0) {
+      return order;
+    }
+    return lnet.has(LnetFix.ROUND_ROBIN_ACROSS_NETS)
+        ? Long.compare(localTurnOn(first), localTurnOn(second))
+        : Long.compare(localSendsOn(first), localSendsOn(second));
   }
 
   /** The same, for nets that lie beyond a router. */
   int ofRoutedNets(PeerNi a, PeerNi b) {
     int order = ofPeerNets(a, b);
-    return order != 0 ? order : Long.compare(turnOfNet(a), turnOfNet(b));
+    return order != 0 ? order : ofTurns(a, b);
+  }
+
+  /** The peer's net that was used longest ago, or else the one that was used least often. */
+  private int ofTurns(PeerNi a, PeerNi b) {
+    LnetFix fix = LnetFix.ROUND_ROBIN_ACROSS_NETS;
+    if (lnet.has(fix) && !lnet.isSwitched(fix)) {
+      return Long.compare(turnOfNet(a), turnOfNet(b));
+    }
+    int byTurn = Long.compare(turnOfNet(a), turnOfNet(b));
+    int byCount = Long.compare(sendsOnNet(a), sendsOnNet(b));
+    return lnet.has(fix, byTurn != byCount) ? byTurn : byCount;
+  }
+
+  private static long sendsOnNet(PeerNi ni) {
+    return ni.peer.nis.stream()
+        .filter(each -> each.nid().sharesNetWith(ni.nid()))
+        .mapToLong(each -> each.timesChosen)
+        .sum();
+  }
+
+  private long localSendsOn(Net net) {
+    return lnet.allInterfaces().stream()
+        .filter(each -> each.isOn(net))
+        .mapToLong(each -> each.timesChosen)
+        .sum();
   }
 
   int ofWays(Way a, Way b, PeerNi destination, boolean byHealth) {

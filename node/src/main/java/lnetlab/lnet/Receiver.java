@@ -33,6 +33,7 @@ record Receiver(Lnet lnet) {
     message.source = envelope.source();
     message.endpoint = arrived.endpoint();
     message.ni = ni.index();
+    message.arrivedOn = ni.index();
     message.hop = hop;
     message.envelope = envelope;
     message.arrival = arrived;
@@ -68,7 +69,7 @@ record Receiver(Lnet lnet) {
         : null;
   }
 
-  private void discard(LocalNi ni, LnetPort.Incoming arrived) {
+  void discard(LocalNi ni, LnetPort.Incoming arrived) {
     Header header = arrived.envelope().header();
     lnet.countDrop(ni, header.type(), header.type() == Header.Type.GET ? 0 : header.size());
     lnet.drivers()
@@ -115,9 +116,9 @@ record Receiver(Lnet lnet) {
     message.buffer = buffer;
     Content payload = arrived.payload();
     if (payload != null
-        && payload.detail() instanceof PingInfo info
+        && payload.detail() instanceof PingInfo
         && (buffer instanceof OwnBuffer.Ping || buffer instanceof OwnBuffer.PushTarget)) {
-      lnet.discovery().onData(buffer, message.envelope(), info);
+      message.content = payload;
     } else if (payload != null) {
       lnet.write(buffer, payload);
     }
@@ -133,12 +134,18 @@ record Receiver(Lnet lnet) {
     if (!replies) {
       new HealthCheck(lnet).onReceived(message, status, health);
     }
-    if (status == 0) {
-      count(message);
-    }
     if (message.isForwarded()) {
       lnet.forwarding().onReceived(message, status);
       return;
+    }
+    if (status == 0 && !replies) {
+      count(message, header.type(), message.hop());
+    }
+    // Discovery comes after the health check, so a penalty for a reported DOWN stays.
+    if (status == 0
+        && message.content != null
+        && message.content.detail() instanceof PingInfo info) {
+      lnet.discovery().onData(buffer, message.envelope(), info);
     }
     lnet.messages().remove(message.number);
     if (message.isResponse()) {
@@ -153,13 +160,16 @@ record Receiver(Lnet lnet) {
     }
   }
 
-  private void count(Message message) {
-    Header.Type type = message.header.type();
-    lnet.ni(message.ni).tally().count(Tally.Fate.RECEIVED, type);
-    message.hop().tally().count(Tally.Fate.RECEIVED, type);
+  /** A GET that needs a REPLY, and what is forwarded, count only once they have been sent on. */
+  void count(Message message, Header.Type type, PeerNi from) {
+    lnet.ni(message.arrivedOn).tally().count(Tally.Fate.RECEIVED, type);
+    from.tally().count(Tally.Fate.RECEIVED, type);
     if (!message.isForwarded()) {
       lnet.statistics()
-          .count(Statistics.Counter.RECV_COUNT, Statistics.Counter.RECV_LENGTH, message.length());
+          .count(
+              Statistics.Counter.RECV_COUNT,
+              Statistics.Counter.RECV_LENGTH,
+              type == Header.Type.GET ? 0 : message.length());
     }
   }
 
@@ -175,6 +185,8 @@ record Receiver(Lnet lnet) {
             request.op);
     response.source = request.destination;
     response.gateway = request.hop().nid();
+    response.arrivedOn = request.arrivedOn;
+    response.previousHop = request.hop();
     response.endpoint = request.endpoint;
     response.buffer = buffer;
     lnet.sender().send(response);

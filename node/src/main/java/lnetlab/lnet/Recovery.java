@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.lnd.Header;
-import lnetlab.release.Change;
 
 /**
  * Moves health up and down, and pings the interfaces that have lost some until they have it all.
@@ -20,8 +19,13 @@ record Recovery(Lnet lnet) {
 
   void reward(LocalNi ni) {
     if (!ni.health().isFull()) {
-      move(ni, Math.max(1, step()));
+      move(ni, step());
     }
+  }
+
+  private int step(PeerNi ni) {
+    int own = ni.peer.sensitivity;
+    return own == 0 || lnet.has(LnetFix.ONE_HEALTH_SENSITIVITY, own != step()) ? step() : own;
   }
 
   private void move(LocalNi ni, int by) {
@@ -35,7 +39,8 @@ record Recovery(Lnet lnet) {
     if (health.set(value)) {
       lnet.note(new LnetFact.HealthChanged(ni.nid(), true, health.value()));
     }
-    if (lnet.has(Change.STATUS_FOLLOWS_HEALTH) && (health.value() == 0 || health.isFull())) {
+    if ((health.value() == 0 || health.isFull())
+        && lnet.has(LnetFix.STATUS_FOLLOWS_HEALTH, ni.up != health.isFull())) {
       lnet.liveness().setStatus(ni, health.isFull());
     }
     if (health.isFull()) {
@@ -46,15 +51,15 @@ record Recovery(Lnet lnet) {
   }
 
   void penalise(PeerNi ni) {
-    set(ni, ni.health().value() - step());
+    set(ni, ni.health().value() - step(ni));
   }
 
   void onGoodReceive(LocalNi ni, PeerNi hop) {
     ni.health().resetPingCount();
     hop.health().resetPingCount();
     if (!hop.health().isFull()) {
-      boolean routed = hop.peer.isGateway() || lnet.routing() == Forwarding.Mode.ENABLED;
-      set(hop, routed ? HealthValue.FULL : hop.health().value() + Math.max(1, step()));
+      boolean routed = hop.peer.isGateway() || lnet.isRouter();
+      set(hop, routed ? HealthValue.FULL : hop.health().value() + step(hop));
     }
   }
 
@@ -70,6 +75,7 @@ record Recovery(Lnet lnet) {
       lnet.site().peersInRecovery.add(ni);
       lnet.note(new LnetFact.PeerRecovery(ni.nid(), true));
       schedule(health);
+      new Requests(lnet).withdrawFailed(new OwnBuffer.RecoveryPing(ni.nid(), false));
     }
   }
 
@@ -127,6 +133,12 @@ record Recovery(Lnet lnet) {
     health.onPingSent();
     schedule(health);
     lnet.begin(Header.Type.GET, PingInfo.at(buffer.nid(), null), buffer, true, Time.NEVER);
+  }
+
+  /** The monitor withdraws a ping that failed only while its target is in the queue. */
+  boolean hasGivenUp(OwnBuffer.RecoveryPing ping) {
+    PeerNi ni = ping.local() ? null : lnet.peers().find(ping.nid());
+    return ni != null && !ni.health().isInRecovery() && !ni.health().isFull();
   }
 
   /** A local interface gains when its ping has left, and again when the reply has come. */

@@ -18,6 +18,9 @@ record Requests(Lnet lnet) {
   /** That of a node with one {@code nid}, which has no parameters. */
   private static final long USUAL_WAIT = 150 * Time.SECOND;
 
+  /** The longest that the kernel lets a user wait for a ping. */
+  static final long LONGEST_PING = 180 * Time.SECOND;
+
   /** It ends once it has an outcome, and no driver is using its buffer. */
   static final class Request implements State {
     private final long cookie;
@@ -27,6 +30,7 @@ record Requests(Lnet lnet) {
     /** When its caller stops waiting. */
     @PointInTime private long patience = Time.NEVER;
 
+    private boolean ofUsersPing;
     private @Nullable Nid hop;
     private boolean sending = true;
     private boolean receiving;
@@ -54,25 +58,28 @@ record Requests(Lnet lnet) {
   void add(Header header, Buffer buffer, long patience) {
     Request request = new Request(header.cookie(), buffer);
     request.patience = patience;
+    request.ofUsersPing = PingInfo.isFor(header) && !(buffer instanceof OwnBuffer);
+    boolean tracked = buffer instanceof OwnBuffer || isTracked(header);
     long given = lnet.plan().responseTimeout();
     if (!lnet.features().deadlines()) {
       request.expiry = lnet.now() + (given > 0 ? given : USUAL_WAIT);
-    } else if (isTracked(header) && given > 0) {
+    } else if (tracked && given > 0) {
       request.expiry = lnet.now() + given;
-    } else if (isTracked(header)) {
+    } else if (tracked) {
       request.expiry =
           new Monitor(lnet)
               .firstScanFrom(lnet.now() + lnet.settings().span(Parameter.LNET_TRANSACTION_TIMEOUT));
+    } else if (request.ofUsersPing) {
+      request.patience = Math.min(patience, lnet.now() + LONGEST_PING);
     }
     lnet.requests().add(request);
-    lnet.kernel().wakeAt(Math.min(request.expiry, patience));
+    lnet.kernel().wakeAt(Math.min(request.expiry, request.patience));
   }
 
   private boolean isTracked(Header header) {
-    return PingInfo.isFor(header)
-        || (lnet.settings().get(Parameter.LNET_RESPONSE_TRACKING)
-                & (header.type() == Header.Type.GET ? 1 : 2))
-            != 0;
+    return (lnet.settings().get(Parameter.LNET_RESPONSE_TRACKING)
+            & (header.type() == Header.Type.GET ? 1 : 2))
+        != 0;
   }
 
   /** The neighbour that it goes to is blamed if it expires. */
@@ -89,13 +96,26 @@ record Requests(Lnet lnet) {
   void onSent(long cookie, int status, Health health, boolean direct) {
     Request request = requireNonNull(find(cookie));
     request.sending = false;
-    if (status != 0) {
+    if (status != 0 && !outlivesFailure(request)) {
       request.decided = false;
       request.decide(status, health);
+    } else if (status != 0) {
+      request.status = status;
     } else if (direct) {
       request.decide(0, health);
     }
     endIfDone(request);
+  }
+
+  /**
+   * A failed send leaves the buffer linked, so one that nobody withdraws waits for its response.
+   */
+  private boolean outlivesFailure(Request request) {
+    return request.buffer instanceof OwnBuffer.RecoveryPing ping
+        ? lnet.recovery().hasGivenUp(ping)
+        : request.ofUsersPing
+            && lnet.features().deadlines()
+            && !lnet.has(LnetFix.PING_ENDS_ON_FAILED_SEND, true);
   }
 
   /** The buffer for a response that has begun to arrive, if it is still awaited. */
@@ -178,5 +198,15 @@ record Requests(Lnet lnet) {
       }
     }
     return -1;
+  }
+
+  /** Ends the request of that buffer, if it has outlived a failed send. */
+  void withdrawFailed(OwnBuffer buffer) {
+    for (Request request : List.copyOf(lnet.requests())) {
+      if (request.status != 0 && request.buffer.equals(buffer)) {
+        request.decide(request.status, Health.OK);
+        endIfDone(request);
+      }
+    }
   }
 }

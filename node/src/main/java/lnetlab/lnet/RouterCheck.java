@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import lnetlab.core.address.Net;
 import lnetlab.core.time.Time;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /** Forces the discovery of each gateway at intervals, on each net that it shares with this node. */
@@ -55,16 +56,23 @@ record RouterCheck(Lnet lnet) {
     Routes routes = lnet.routes();
     for (Route route : peer.gateway.routes) {
       boolean remoteUp = false;
-      route.flaggedUp = info.routing() && routes.hasLiveNi(peer, route.plan().gateway().net());
-      route.gatewayOnNet &= !route.flaggedUp;
+      boolean up = info.routing() && routes.hasLiveNi(peer, route.plan().gateway().net());
+      route.gatewayOnNet &= !up;
       for (PingInfo.Entry entry : info.entries()) {
-        boolean there = route.flaggedUp && entry.nid().netBits() == route.plan().net().bits();
+        boolean there = up && entry.nid().netBits() == route.plan().net().bits();
         route.gatewayOnNet |= there;
         remoteUp |= there && entry.up();
       }
-      route.flaggedUp &= remoteUp || !routes.needsRemoteNet(route);
+      if (flagsFromReply(peer)) {
+        route.flaggedUp = up && (remoteUp || !routes.needsRemoteNet(route));
+      }
     }
     routes.review(peer);
+  }
+
+  /** Otherwise the flag says only whether the gateway answered. */
+  private boolean flagsFromReply(Peer peer) {
+    return lnet.has(Change.ROUTE_FLAG_FROM_REPLY) || lnet.discovery().isOffFor(peer);
   }
 
   void onDiscoveryEnded(Peer peer, boolean succeeded) {
@@ -77,7 +85,9 @@ record RouterCheck(Lnet lnet) {
     gateway.alive = succeeded;
     if (!succeeded) {
       peer.nis.forEach(ni -> lnet.liveness().setStatus(ni, false));
-      gateway.routes.forEach(route -> route.flaggedUp = false);
+    }
+    if (!succeeded || !flagsFromReply(peer)) {
+      gateway.routes.forEach(route -> route.flaggedUp = succeeded);
     }
     lnet.routes().review(peer);
     Net net = nextNet(peer);

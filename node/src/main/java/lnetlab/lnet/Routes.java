@@ -37,6 +37,7 @@ public record Routes(Lnet lnet) {
   private void attach(Route route, Peer peer) {
     if (peer.gateway == null) {
       peer.gateway = new Gateway(route.flaggedUp);
+      peer.sensitivity = Math.max(1, peer.sensitivity);
       lnet.site().gateways.add(peer);
       lnet.kernel().wakeAt(lnet.now());
     }
@@ -115,9 +116,9 @@ public record Routes(Lnet lnet) {
     return hasLiveNi(peer, net, lnet.has(LnetFix.ROUTE_IGNORES_HEALTH));
   }
 
-  private static boolean hasLiveNi(Peer peer, Net net, boolean ignoringHealth) {
+  private boolean hasLiveNi(Peer peer, Net net, boolean ignoringHealth) {
     for (PeerNi ni : peer.nis) {
-      if (ni.isOn(net) && Liveness.isAlive(ni, ignoringHealth)) {
+      if (ni.isOn(net) && lnet.liveness().isAlive(ni, ignoringHealth)) {
         return true;
       }
     }

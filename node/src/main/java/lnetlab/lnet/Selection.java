@@ -76,7 +76,7 @@ record Selection(Lnet lnet, Message message) {
     if (lnet.has(LnetFix.FORWARD_TO_HEALTHIER_NI, hasChoice && unwell != dead)) {
       return unwell;
     }
-    lnet.count(LnetFix.ROUTE_IGNORES_HEALTH, hasChoice && Liveness.isAiling(destination));
+    lnet.count(LnetFix.ROUTE_IGNORES_HEALTH, hasChoice && lnet.liveness().isAiling(destination));
     return dead;
   }
 
@@ -85,6 +85,7 @@ record Selection(Lnet lnet, Message message) {
         peer.gateway != null
                 && peer.is(PeerFlag.RTR_DISCOVERY)
                 && message.buffer instanceof OwnBuffer.Ping
+                && lnet.has(LnetFix.CHECK_EACH_ROUTER_NET, peer.gateway.checks.size() > 1)
             ? peer.gateway.checkedNet
             : null;
     if (net == null || !lnet.isOn(net) || bestPeerNi(peer, net, null) == null) {

@@ -65,6 +65,9 @@ record Sender(Lnet lnet) {
     ni.lastChosen = choice;
     path.hop().lastChosen = choice;
     path.destination().lastChosen = choice;
+    ni.timesChosen++;
+    path.hop().timesChosen++;
+    path.destination().timesChosen += path.isRouted() ? 1 : 0;
     if (isTracked(message)) {
       new Requests(lnet).onPathChosen(header.cookie(), path.hop().nid());
     }
@@ -126,16 +129,24 @@ record Sender(Lnet lnet) {
   private boolean isRefused(Message message) {
     if (lnet.now() > message.deadline && dropsLate(message)) {
       drop(message, LnetFact.Reason.PAST_DEADLINE);
-      fail(message, Errno.ETIMEDOUT, Health.NETWORK_TIMEOUT);
-    } else if (message.isForwarded() && lnet.forwarding().takesForDead(message)) {
+      refuse(message, Errno.ETIMEDOUT, Health.NETWORK_TIMEOUT);
+    } else if (lnet.forwarding().takesForDead(message)) {
       drop(message, LnetFact.Reason.PEER_NOT_ALIVE);
-      fail(message, Errno.EHOSTUNREACH, Health.REMOTE_DROPPED);
+      refuse(message, Errno.EHOSTUNREACH, Health.REMOTE_DROPPED);
     } else if (isTracked(message) && new Requests(lnet).isUnlinked(message.header.cookie())) {
       fail(message, Errno.ECANCELED, Health.OK);
     } else {
       return false;
     }
     return true;
+  }
+
+  /** What a router refuses as soon as it has come has no health check. */
+  private void refuse(Message message, Errno errno, Health health) {
+    message.refused = !message.hasPeerCredit;
+    boolean unchecked =
+        message.refused && message.isForwarded() && message.resends == 0 && !message.held;
+    fail(message, errno, unchecked ? Health.OK : health);
   }
 
   private void drop(Message message, LnetFact.Reason reason) {
@@ -208,7 +219,16 @@ record Sender(Lnet lnet) {
   }
 
   private void count(Message message) {
-    Header.Type type = message.header.type();
+    // A response is its request turned round, and counts under that type.
+    Header.Type type =
+        switch (message.header.type()) {
+          case REPLY -> message.isForwarded() ? Header.Type.REPLY : Header.Type.GET;
+          case ACK -> message.isForwarded() ? Header.Type.ACK : Header.Type.PUT;
+          case PUT, GET -> message.header.type();
+        };
+    if (message.isForwarded() || message.header.type() == Header.Type.REPLY) {
+      lnet.receiver().count(message, type, requireNonNull(message.previousHop));
+    }
     LocalNi ni = lnet.ni(message.ni);
     ni.tally().count(Tally.Fate.SENT, type);
     message.hop().tally().count(Tally.Fate.SENT, type);

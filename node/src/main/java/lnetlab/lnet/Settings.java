@@ -19,7 +19,9 @@ public record Settings(
     int[] values =
         Stream.of(Parameter.values()).mapToInt(each -> each.defaultIn(release)).toArray();
     if (site != null) {
-      site.settings().forEach(setting -> values[setting.parameter().ordinal()] = setting.value());
+      site.settings().stream()
+          .filter(setting -> setting.parameter().existsIn(release))
+          .forEach(setting -> values[setting.parameter().ordinal()] = setting.value());
     }
     return new Settings(consistent(values), List.of());
   }

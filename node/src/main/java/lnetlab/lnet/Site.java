@@ -24,6 +24,10 @@ final class Site implements State {
   final Slots<Peer> asked = new Slots<>();
 
   final List<FaultRule> rules = new ArrayList<>();
+
+  /** Whether {@code lnetctl lnet unconfigure} has stopped LNet. */
+  boolean stopped;
+
   Policies policies = Policies.NONE;
 
   /** A router's pools, by {@link Forwarding.Pool}. */

@@ -24,7 +24,11 @@ final class Channel implements State {
 
   @Nullable Lane second;
 
-  Channel(long id, Nid peer, InterfaceId remote) {
+  /** How long its greeting is retried, if it is the end that connects. */
+  final long addressTimeout;
+
+  Channel(long id, Nid peer, InterfaceId remote, long addressTimeout) {
+    this.addressTimeout = addressTimeout;
     this.id = id;
     this.peer = peer;
     this.remote = remote;

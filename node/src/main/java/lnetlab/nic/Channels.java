@@ -32,6 +32,11 @@ import org.jspecify.annotations.Nullable;
  * The connections of one NIC, which it keeps ordered and reliable over a fabric that is neither.
  */
 final class Channels implements State {
+  /**
+   * Each address lookup that fails takes this long, and undoes one doubling of the wait (RFC 6069).
+   */
+  private static final long LOOKUP = 3 * Time.SECOND;
+
   private final Nic.Plan plan;
   private final Kernel kernel;
   private final Nic.Memory memory;
@@ -56,8 +61,8 @@ final class Channels implements State {
     listening = on;
   }
 
-  void open(long id, Nid peer, InterfaceId remote) {
-    open.put(id, new Channel(id, peer, remote));
+  void open(long id, Nid peer, InterfaceId remote, long addressTimeout) {
+    open.put(id, new Channel(id, peer, remote, addressTimeout));
   }
 
   void register(long id, Channel.Region region) {
@@ -133,7 +138,8 @@ final class Channels implements State {
       if (listening) {
         open.put(
             segment.channel(),
-            new Channel(segment.channel(), kernel.directory().nidOf(packet.from()), packet.from()));
+            new Channel(
+                segment.channel(), kernel.directory().nidOf(packet.from()), packet.from(), 0));
       } else {
         nic.acknowledge(packet, Errno.ECONNREFUSED.status(), null);
       }
@@ -217,11 +223,11 @@ final class Channels implements State {
     }
     Lane lane = channel.lane(segment.lane());
     Packet packet = requireNonNull(lane.takeFlying(segment.sequence()));
-    if (status == Segment.LOST) {
+    if (status == Segment.LOST || status == Segment.UNREACHABLE) {
       Lane.Disorder disorder = lane.disorder();
       disorder.stalled.put(segment.sequence(), packet);
       disorder.stalledSince = Math.min(disorder.stalledSince, kernel.now());
-      retryLater(channel, segment.lane());
+      retryLater(channel, segment.lane(), status == Segment.LOST ? Time.NEVER : LOOKUP);
     } else if (packet.kind().purpose() == PacketKind.Purpose.GREETING_ANSWER
         && packet.status() != 0) {
       open.remove(channel.id);
@@ -255,12 +261,13 @@ final class Channels implements State {
     nic.send(first);
   }
 
-  private void retryLater(Channel channel, int number) {
+  private void retryLater(Channel channel, int number, long longest) {
     Lane.Disorder disorder = channel.lane(number).disorder();
     if (!disorder.retrying) {
       disorder.retrying = true;
       long age = kernel.now() - disorder.stalledSince;
-      long wait = Math.min(transport.longestRetry(), age + transport.firstRetry());
+      long wait =
+          Math.min(Math.min(longest, transport.longestRetry()), age + transport.firstRetry());
       kernel.after(
           Math.max(0, Math.min(wait, patience(channel) - age)),
           Hold.NONE,
@@ -270,11 +277,9 @@ final class Channels implements State {
 
   private long patience(Channel channel) {
     if (isGreeting(channel)) {
-      return Transport.ADDRESS_TIMEOUT;
+      return channel.addressTimeout;
     }
-    return transport.patience() > 0
-        ? transport.patience()
-        : plan.links().between(plan.id().node(), channel.remote.node()).retryTimeout();
+    return transport.patienceOn(plan.links().between(plan.id().node(), channel.remote.node()));
   }
 
   private static boolean isGreeting(Channel channel) {

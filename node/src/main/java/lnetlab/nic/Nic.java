@@ -106,8 +106,8 @@ public final class Nic implements State, NicPort {
   }
 
   @Override
-  public void open(long channel, Nid peer, InterfaceId remote) {
-    channels().open(channel, peer, remote);
+  public void open(long channel, Nid peer, InterfaceId remote, long addressTimeout) {
+    channels().open(channel, peer, remote, addressTimeout);
   }
 
   @Override

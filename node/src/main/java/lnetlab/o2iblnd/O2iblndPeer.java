@@ -32,7 +32,16 @@ final class O2iblndPeer implements PeerConnection {
   private static final int NET_TYPE = 5;
   private static final int VERSION = 0x12;
   private static final long SHORTEST_REQUEST = 5 * Time.SECOND;
-  private static final long TO_RESOLVE = 10 * Time.SECOND;
+
+  /** For the address, and again for the route. */
+  private static final long TO_RESOLVE = 5 * Time.SECOND;
+
+  /**
+   * When the connection manager gives up on a request by itself. LU-17480 reports over four
+   * minutes.
+   */
+  private static final long MANAGER_PATIENCE = 256 * Time.SECOND;
+
   private static final long KEEPALIVE = 100 * Time.SECOND;
 
   /** After this many refusals in a row, it waits a second before each new request. */
@@ -45,6 +54,10 @@ final class O2iblndPeer implements PeerConnection {
   private long lastAccepted = LndContext.NO_CHANNEL;
   private @Nullable Connection connection;
   private long incarnation;
+
+  /** Whether the host has the peer's address cached, so that a request goes out with no lookup. */
+  private boolean addressKnown;
+
   private int racesWon;
   private int reconnects;
   @PointInTime private long requestDeadline = Time.NEVER;
@@ -85,15 +98,31 @@ final class O2iblndPeer implements PeerConnection {
       flush(context);
       return;
     }
-    tx.deadline = context.now() + requestTimeout(context) + TO_RESOLVE;
+    tx.deadline = context.now() + longestWait(context);
     waiting.add(tx);
     if (channel == LndContext.NO_CHANNEL && reconnectDue == Time.NEVER) {
       connect(context);
     }
   }
 
+  /** A message with no deadline of its own is overdue at the next scan. */
+  private static long longestWait(LndContext context) {
+    if (timesRequests(context)) {
+      return requestTimeout(context) + 2 * TO_RESOLVE;
+    }
+    return context.has(O2iblndFix.DEADLINE_WHILE_CONNECTING, false)
+        ? context.tunables().timeoutSeconds() * Time.SECOND
+        : 1;
+  }
+
+  private static boolean timesRequests(LndContext context) {
+    return context.has(O2iblndFix.TIME_OUT_CONNECT_REQUEST, false);
+  }
+
   private static long requestTimeout(LndContext context) {
-    return Math.max(SHORTEST_REQUEST, context.tunables().timeoutSeconds() * Time.SECOND / 4);
+    return !timesRequests(context)
+        ? MANAGER_PATIENCE
+        : Math.max(SHORTEST_REQUEST, context.tunables().timeoutSeconds() * Time.SECOND / 4);
   }
 
   private void flush(LndContext context) {
@@ -104,7 +133,9 @@ final class O2iblndPeer implements PeerConnection {
   }
 
   private void connect(LndContext context) {
-    channel = context.open(nid, remote);
+    long lookup =
+        timesRequests(context) ? TO_RESOLVE : context.tunables().timeoutSeconds() * Time.SECOND;
+    channel = context.open(nid, remote, addressKnown ? Time.NEVER : lookup);
     requestDeadline = context.now() + requestTimeout(context);
     sendHello(channel, O2iblndPacket.HELLO_REQUEST, 0, waiting.element().op, context);
   }
@@ -183,11 +214,16 @@ final class O2iblndPeer implements PeerConnection {
             Math.min(hello.queueDepth(), context.tunables().peerCredits()),
             context.now());
     connection = opened;
+    addressKnown = true;
     incarnation = hello.incarnation();
     lastAlive = context.now();
     stopConnecting();
     context.note(new O2iblndFact.Connected(context.ni(), nid, !Segment.isAccepting(channel)));
     while (!waiting.isEmpty()) {
+      long queued = waiting.element().deadline - longestWait(context);
+      context.countIf(
+          !timesRequests(context) && context.scanAfter(queued + 1, nid) <= context.now(),
+          O2iblndFix.DEADLINE_WHILE_CONNECTING);
       opened.enqueue(waiting.remove(), context);
     }
     flush(context);
@@ -265,6 +301,10 @@ final class O2iblndPeer implements PeerConnection {
             failure,
             waiting.size(),
             waiting.isEmpty() ? OpId.NONE : waiting.element().op));
+    boolean silent =
+        failure == O2iblndFact.Failure.UNANSWERED || failure == O2iblndFact.Failure.NO_ADDRESS;
+    context.countIf(silent, O2iblndFix.TIME_OUT_CONNECT_REQUEST);
+    addressKnown = !silent;
     dropChannel(failure == O2iblndFact.Failure.UNANSWERED, context);
     stopConnecting();
     context.reportDown(nid, lastAlive);
@@ -283,8 +323,7 @@ final class O2iblndPeer implements PeerConnection {
     keepaliveDue = Time.NEVER;
     context.note(closed.closing(error, context));
     dropChannel(tellPeer, context);
-    // A peer that has restarted is connecting, so it is not reported down.
-    if (error != 0 && error != Errno.ESTALE.status()) {
+    if (error != 0) {
       context.reportDown(nid, lastAlive);
     }
     closed.abort(error == Errno.ETIMEDOUT.status(), context);
@@ -362,6 +401,8 @@ final class O2iblndPeer implements PeerConnection {
       return;
     }
     while (!waiting.isEmpty() && waiting.element().deadline <= context.now()) {
+      context.countIf(true, O2iblndFix.TIME_OUT_CONNECT_REQUEST);
+      context.countIf(!timesRequests(context), O2iblndFix.DEADLINE_WHILE_CONNECTING);
       Tx tx = waiting.remove();
       context.note(
           new O2iblndFact.WaitedTooLong(

@@ -14,6 +14,7 @@ public interface Behaviour {
    * @param id its name, which never changes
    * @param firstTag the first tag in Lustre's repository that has it
    * @param backport the first maintenance release that has it, if it was backported
+   * @param brokenIn the tag that brought the bug in, if older ones behave as if they had the fix
    * @param flawed whether it is known to be wrong, and so is never offered as a remedy
    */
   record Origin(
@@ -21,22 +22,27 @@ public interface Behaviour {
       @Nullable String ticket,
       @Nullable Release firstTag,
       @Nullable Release backport,
+      @Nullable Release brokenIn,
       String summary,
       boolean flawed) {
     public static Origin landed(String id, String ticket, String firstTag, String summary) {
-      return new Origin(id, ticket, Release.of(firstTag), null, summary, false);
+      return new Origin(id, ticket, Release.of(firstTag), null, null, summary, false);
     }
 
     public static Origin candidate(String id, String summary) {
-      return new Origin(id, null, null, null, summary, false);
+      return new Origin(id, null, null, null, null, summary, false);
     }
 
     public static Origin flawed(String id, String summary) {
-      return new Origin(id, null, null, null, summary, true);
+      return new Origin(id, null, null, null, null, summary, true);
     }
 
     public Origin backportedTo(String release) {
-      return new Origin(id, ticket, firstTag, Release.of(release), summary, flawed);
+      return new Origin(id, ticket, firstTag, Release.of(release), brokenIn, summary, flawed);
+    }
+
+    public Origin mendingRegressionOf(String tag) {
+      return new Origin(id, ticket, firstTag, backport, Release.of(tag), summary, flawed);
     }
   }
 
@@ -57,7 +63,9 @@ public interface Behaviour {
   default boolean isIn(Release release) {
     Release first = origin().firstTag();
     Release backport = origin().backport();
+    Release broken = origin().brokenIn();
     return (first != null && release.isAtLeast(first))
+        || (broken != null && !release.isAtLeast(broken))
         || (backport != null && release.sharesBranchWith(backport) && release.isAtLeast(backport));
   }
 }

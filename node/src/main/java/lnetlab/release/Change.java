@@ -4,6 +4,36 @@ import java.util.Locale;
 
 /** The rows that come with a release and cannot be switched: defaults, commands and log forms. */
 public enum Change implements Behaviour {
+  MAX_PING_INTERVAL(
+      "LU-14979", "2.15.51", "The longest wait between recovery pings is a parameter."),
+  ROUTE_FLAG_FROM_REPLY(
+      "LU-15595", "2.15.52", "A route's logged state follows the gateway's far net."),
+  NO_POOL_FLOOR(
+      "LU-15595",
+      "2.15.53",
+      "2.15.5",
+      "A router's pool may have less than a quarter of its default."),
+  DEBUG_PEER("LU-15234", "2.15.53", "lnetctl has the command debug peer."),
+  NETLINK_LCTL_PING(
+      "LU-10003", "2.15.54", "lctl ping gives the cause of a failure, and bare NIDs."),
+  LOCKED_PRIMARY_NID(
+      "LU-14668",
+      "2.15.55",
+      "2.15.4",
+      "The NID by which Lustre names a server stays its primary one."),
+  DELETE_ALL_POLICIES(
+      "LU-16574", "2.15.57", "lnetctl has udsp del --all, and refuses an unknown index."),
+  NETLINK_TOOLS(
+      "LU-10391",
+      "2.15.59",
+      "lnetctl has new layouts and errors, and its ping no longer gives up after 1 s."),
+  NET_BY_NID("LU-13642", "2.15.62", "lnetctl net add and net del take a NID."),
+  TYPE_OF_SERVICE("LU-12452", "2.15.63", "An interface has the tunable tos."),
+  NETLINK_FAULTS(
+      "LU-9680", "2.15.64", "lnetctl has the command fault, and new keys for debug recovery."),
+  RESEND_COUNTERS("LU-18555", "2.16.58", "The statistics count failed and successful resends."),
+  BACKUP_WITHOUT_TIMEOUT("LU-19194", "2.16.59", "A backup leaves the driver's timeout out."),
+  MORE_INTERFACES("LU-19563", "2.17.55", "max_interfaces is 4,096 by default, and not 200."),
   LONGER_TRANSACTION_TIMEOUT(
       "LU-15288", "2.15.54", "The transaction timeout is 150 s, and not 50."),
   RECOVERY_SUMMARY("LU-16643", "2.15.55", "The console lists the interfaces in recovery."),
@@ -23,22 +53,22 @@ public enum Change implements Behaviour {
       "LU-18566",
       "2.16.53",
       "Each driver has a timeout of its own, from which a message's deadline follows."),
-  GRACEFUL_ROUTING(
-      "LU-15135",
-      "2.16.58",
-      "A router starts and stops only after its peers have had time to know."),
-  PEER_NID_IN_POSTS("LU-19474", "2.16.60", "kfilnd's lines for posts name the peer's NID."),
-  STATUS_FOLLOWS_HEALTH(
-      "LU-19476",
-      "2.17.0",
-      "Every failure costs health, and a local interface is DOWN from health 0 until it is 1000.");
+
+  PEER_NID_IN_POSTS("LU-19474", "2.16.60", "kfilnd's lines for posts name the peer's NID.");
 
   @SuppressWarnings("ImmutableEnumChecker") // It is a record of values.
   private final Origin origin;
 
   Change(String ticket, String firstTag, String summary) {
-    String id = name().toLowerCase(Locale.ROOT).replace('_', '-');
-    origin = Origin.landed(id, ticket, firstTag, summary);
+    origin = Origin.landed(id(), ticket, firstTag, summary);
+  }
+
+  Change(String ticket, String firstTag, String backport, String summary) {
+    origin = Origin.landed(id(), ticket, firstTag, summary).backportedTo(backport);
+  }
+
+  private String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
   @Override

@@ -35,6 +35,8 @@ final class Sockets implements State {
   /** The zero-copy sends that wait for their ZC_ACK, oldest first. */
   private final ArrayDeque<Outgoing> lent = new ArrayDeque<>(0);
 
+  private boolean struck;
+
   Sockets(long channel, Nid peer, InterfaceId remote) {
     this.channel = channel;
     this.peer = peer;
@@ -48,12 +50,13 @@ final class Sockets implements State {
 
   private void flush(int lane, LndContext context) {
     Socket socket = sockets[lane];
-    while (!socket.unsent.isEmpty() && socket.bufferedBytes < SEND_BUFFER) {
+    while (!struck && !socket.unsent.isEmpty() && socket.bufferedBytes < SEND_BUFFER) {
       Outgoing next = socket.unsent.remove();
       LnetMessage message = next.message();
       if (message.simulated() != null) {
         context.note(new SocklndFact.WriteFailed(context.ni(), peer, Errno.EINVAL.status()));
         context.end(next.tn(), message, Errno.EIO.status(), message.simulated());
+        struck = !context.has(SocklndFix.KEEP_SOCKETS_ON_DROP_RULE, true);
         continue;
       }
       boolean zeroCopy = Outgoing.isZeroCopy(message.envelope());
@@ -70,6 +73,11 @@ final class Sockets implements State {
         context.end(next.tn(), message, 0, Health.OK);
       }
     }
+  }
+
+  /** Whether a drop rule's error has made them unusable. */
+  boolean isStruck() {
+    return struck;
   }
 
   void write(int lane, Packet packet, @Nullable Buffer buffer, LndContext context) {

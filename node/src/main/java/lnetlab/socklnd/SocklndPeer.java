@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SocklndPeer implements PeerConnection {
   private static final int LONGEST_BACK_OFF = 60;
+  private static final long ARP_TIMEOUT = 3 * Time.SECOND;
   private static final long KEEPALIVE = 30 * Time.SECOND;
 
   private final Nid nid;
@@ -78,6 +79,7 @@ final class SocklndPeer implements PeerConnection {
     Outgoing outgoing = new Outgoing(tn, message, context.deadline());
     if (sockets != null) {
       sockets.send(outgoing, context);
+      closeIfStruck(context);
     } else if (connectDue != Time.NEVER) {
       waiting.add(outgoing);
     } else if (context.now() < backOffUntil) {
@@ -89,8 +91,14 @@ final class SocklndPeer implements PeerConnection {
     }
   }
 
+  private void closeIfStruck(LndContext context) {
+    if (requireNonNull(sockets).isStruck()) {
+      close(Errno.EINVAL.status(), false, context);
+    }
+  }
+
   private void connect(LndContext context) {
-    channel = context.open(nid, remote);
+    channel = context.open(nid, remote, ARP_TIMEOUT);
     connectDue = context.now() + context.tunables().timeoutSeconds() * Time.SECOND;
     Packet hello = hello(SocklndPacket.HELLO_REQUEST, 0, waiting.element().message().op(), context);
     context.nic().transmit(channel, Sockets.CONTROL, hello, null);
@@ -153,6 +161,7 @@ final class SocklndPeer implements PeerConnection {
     while (!waiting.isEmpty()) {
       opened.send(waiting.remove(), context);
     }
+    closeIfStruck(context);
   }
 
   @Override
@@ -162,6 +171,7 @@ final class SocklndPeer implements PeerConnection {
     } else if (event instanceof ChannelEvent.Acknowledged acknowledged) {
       lastAlive = context.now();
       requireNonNull(sockets).onAcknowledged(acknowledged, context);
+      closeIfStruck(context);
     } else if (event instanceof ChannelEvent.Delivered delivered) {
       if (sockets != null) {
         lastAlive = context.now();
@@ -212,13 +222,15 @@ final class SocklndPeer implements PeerConnection {
               each.message().header().type(),
               each.size(),
               each.message().envelope().destination()));
-      context.end(each.tn(), each.message(), status, healthOfConnect(status));
+      context.end(each.tn(), each.message(), status, healthOfConnect(status, context));
     }
   }
 
-  private static Health healthOfConnect(int status) {
+  private static Health healthOfConnect(int status, LndContext context) {
     if (status == Errno.ETIMEDOUT.status()) {
-      return Health.NETWORK_TIMEOUT;
+      return context.has(SocklndFix.CONNECT_TIMEOUT_BLAMES_BOTH, true)
+          ? Health.NETWORK_TIMEOUT
+          : Health.LOCAL_TIMEOUT;
     }
     return Stream.of(
                 Errno.ECONNREFUSED,
@@ -322,6 +334,13 @@ final class SocklndPeer implements PeerConnection {
   public void suspect(LndContext context) {
     if (sockets != null && keepaliveDue == Time.NEVER) {
       keepaliveDue = context.nextKeepalive(lastAlive, KEEPALIVE, nid);
+    }
+  }
+
+  @Override
+  public void peerDown(LndContext context) {
+    if (sockets != null) {
+      close(0, false, context);
     }
   }
 

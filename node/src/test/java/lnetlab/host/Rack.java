@@ -270,7 +270,7 @@ public final class Rack implements Environment {
 
   public Reply at(double second, String node, String line) {
     int number = timeAt(second);
-    draft(node).commands.add(new CommandPlan(number, number, line));
+    draft(node).commands.add(new CommandPlan(number, number, line, null));
     return new Reply(number);
   }
 
@@ -310,7 +310,7 @@ public final class Rack implements Environment {
               planOf(node, fabric.links()),
               0,
               0,
-              new Durable(new long[0]),
+              new Durable(Durable.Saved.NOTHING),
               this,
               HostChooser.NONE,
               stepper));

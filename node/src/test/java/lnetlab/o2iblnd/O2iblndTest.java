@@ -50,7 +50,7 @@ class O2iblndTest {
     b.take(Lnd::shutDown);
     a.put(b, 1);
     a.send(Header.Type.PUT, rig.nid(9), 1, null);
-    rig.run(4);
+    rig.run(6);
     assertThat(a.sent).containsExactly("1=-113/NETWORK_TIMEOUT", "2=-113/NETWORK_TIMEOUT");
     assertThat(a.reportedDown).containsExactly(b.nid, rig.nid(9));
     assertThat(a.noted(O2iblndFact.ConnectFailed.class))

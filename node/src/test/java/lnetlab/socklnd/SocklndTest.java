@@ -103,9 +103,9 @@ class SocklndTest {
     rig.connect();
     rig.cut();
     a.put(b, MIB);
-    rig.run(40);
+    rig.run(20);
     rig.heal();
-    rig.run(4);
+    rig.run(10);
     assertThat(a.sent).isEqualTo(b.received).containsExactly("2=0/OK");
   }
 

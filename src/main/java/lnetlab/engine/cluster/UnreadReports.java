@@ -10,6 +10,7 @@ import lnetlab.core.history.HistoryEntry;
 import lnetlab.fabric.wire.RecordCodec;
 import lnetlab.fabric.wire.Window;
 import lnetlab.host.NodeMessage;
+import lnetlab.kernel.Durable;
 import lnetlab.lnd.DriverView;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class UnreadReports {
   private final List<Window.Report> reports = new ArrayList<>();
   private final List<HistoryEntry> ofPorts = new ArrayList<>();
-  private final Map<Integer, long[]> durables = new HashMap<>();
+  private final Map<Integer, Durable.Saved> durables = new HashMap<>();
   private @Nullable DriverView view;
   private long lastDetail;
 
@@ -49,8 +50,8 @@ final class UnreadReports {
   }
 
   /** What outlives the node's power-off, as of the last window that was read. */
-  long[] durableOf(int node) {
-    return durables.getOrDefault(node, new long[0]);
+  Durable.Saved durableOf(int node) {
+    return durables.getOrDefault(node, Durable.Saved.NOTHING);
   }
 
   /** The driver that was inspected in the last window that was read, if any was. */

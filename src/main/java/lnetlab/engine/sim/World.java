@@ -98,7 +98,7 @@ public final class World implements Environment, Engine {
         node ->
             new Place(
                 null,
-                new Durable(new long[0]),
+                new Durable(Durable.Saved.NOTHING),
                 new CopyOnWrite<>(new Port(node, scenario.fabric(), this, packetChooser))));
   }
 

@@ -35,7 +35,7 @@ final class Assumptions {
   private static final int NOTICEABLE_PART = 10;
 
   private enum Figure {
-    RETRY_TIMEOUT(scenario -> usualLink(scenario).retryTimeout()),
+    RETRY_TIMEOUT(Scenario::retryTimeout),
     MATCH_TIMEOUT(scenario -> usualLink(scenario).matchTimeout()),
     CANCEL_DELAY(scenario -> scenario.plans().get(0).cancelDelay()),
     COMPLETION_DELAY(scenario -> scenario.plans().get(0).workDelay());

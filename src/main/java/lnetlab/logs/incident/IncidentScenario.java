@@ -75,7 +75,7 @@ public final class IncidentScenario {
             .map(each -> Drivers.of(each.net()))
             .toList();
     for (Driver driver : drivers) {
-      if (!driver.releases().contains(Terms.modelled(logged))) {
+      if (!driver.isModelledAt(Terms.modelled(logged))) {
         throw new IllegalArgumentException(driver.name() + " is not modelled at " + logged);
       }
     }

@@ -82,6 +82,11 @@ public final class SitePlanner {
         parameter ->
             (own.valueOf(parameter).isPresent() ? nodes.place(node).get("lnet") : commonPlace)
                 .get(parameter.toString());
+    for (Parameter each : Parameter.values()) {
+      if (!each.existsIn(release) && own.valueOf(each).or(() -> common.valueOf(each)).isPresent()) {
+        placeOf.apply(each).warn(release + " has no such parameter, so it is ignored");
+      }
+    }
     Parameter timeout = Parameter.LNET_TRANSACTION_TIMEOUT;
     Parameter count = Parameter.LNET_RETRY_COUNT;
     Parameter sensitivity = Parameter.LNET_HEALTH_SENSITIVITY;
@@ -115,10 +120,11 @@ public final class SitePlanner {
       NodeSpec.NetSpec spec = entry.getValue();
       Tunables tunables =
           new Tunables(
-              SoftwarePlanner.wholeSeconds(
-                  requireNonNullElse(spec.timeout(), 0L), at.get("timeout")),
-              requireNonNullElse(spec.credits(), 0),
-              requireNonNullElse(spec.peerCredits(), 0));
+                  SoftwarePlanner.wholeSeconds(
+                      requireNonNullElse(spec.timeout(), 0L), at.get("timeout")),
+                  requireNonNullElse(spec.credits(), 0),
+                  requireNonNullElse(spec.peerCredits(), 0))
+              .withRetryCount(spec.retryCount());
       at.check(entry.getKey(), name -> newLocalNet(name, node, nets))
           .ifPresent(net -> nets.add(new SitePlan.NetTunables(net, tunables)));
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
 import lnetlab.host.Software;
@@ -67,21 +66,24 @@ public final class SoftwarePlanner {
     }
     Release release = Terms.modelled(asked);
     if (!release.equals(asked) && !nids.isEmpty()) {
-      warnings.add(asked + " is not modelled, so " + release + " stands in for it");
+      warnings.add(
+          asked
+              + " is newer than the history that lnetlab knows, so "
+              + release
+              + " stands in for it");
     }
     for (Nid nid : nids) {
       Driver driver = Drivers.of(nid.net());
-      if (!driver.releases().contains(release)) {
+      if (!driver.isModelledAt(release)) {
         source.problem(
             driver.name()
                 + ", the driver of "
                 + nid.net()
                 + ", is not modelled at "
                 + asked
-                + "; use one of "
-                + driver.releases().stream()
-                    .map(Release::toString)
-                    .collect(Collectors.joining(", ")));
+                + "; use "
+                + driver.releases().get(0)
+                + " or a later tag");
       }
     }
     Software software = new Software(Build.of(release), Tunables.UNSET, 0);
@@ -115,11 +117,13 @@ public final class SoftwarePlanner {
     return new Software(
         build,
         new Tunables(
-            wholeSeconds(timeout, place.get("timeout")),
-            requireNonNullElse(settings.credits(), tunables.credits()),
-            requireNonNullElse(settings.peerCredits(), tunables.peerCredits()),
-            requireNonNullElse(settings.sessionKeyBits(), tunables.sessionKeyBits()),
-            requireNonNullElse(settings.mrKeyBits(), tunables.mrKeyBits())),
+                wholeSeconds(timeout, place.get("timeout")),
+                requireNonNullElse(settings.credits(), tunables.credits()),
+                requireNonNullElse(settings.peerCredits(), tunables.peerCredits()),
+                requireNonNullElse(settings.sessionKeyBits(), tunables.sessionKeyBits()),
+                requireNonNullElse(settings.mrKeyBits(), tunables.mrKeyBits()),
+                tunables.tries())
+            .withRetryCount(settings.retryCount()),
         requireNonNullElse(settings.responseTimeout(), outer.responseTimeout()));
   }
 }

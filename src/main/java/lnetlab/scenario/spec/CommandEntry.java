@@ -8,8 +8,13 @@ public record CommandEntry(
     @Key(as = Scalar.NAME) @Nullable String id,
     @Nullable When at,
     @Key(as = Scalar.NODE, required = "client") List<String> node,
-    @Key(as = Scalar.COMMAND, required = "lnetctl net show") String run) {
+    @Key(as = Scalar.COMMAND, required = "lnetctl net show") String run,
+    @Key(help = "The YAML that lnetctl import reads.") @Nullable String input) {
+  public CommandEntry(@Nullable String id, @Nullable When at, List<String> node, String run) {
+    this(id, at, node, run, null);
+  }
+
   public CommandEntry startingAt(When when) {
-    return new CommandEntry(id, when, node, run);
+    return new CommandEntry(id, when, node, run, input);
   }
 }

@@ -38,7 +38,8 @@ public record NodeSpec(
   public record NetSpec(
       @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long timeout,
       @Key(least = 1, most = DriverSpec.MAX_CREDITS) @Nullable Integer credits,
-      @Key(least = 1, most = DriverSpec.MAX_CREDITS) @Nullable Integer peerCredits) {}
+      @Key(least = 1, most = DriverSpec.MAX_CREDITS) @Nullable Integer peerCredits,
+      @Key(most = DriverSpec.MAX_RETRY_COUNT) @Nullable Integer retryCount) {}
 
   /** The routes to a net, one through each gateway. */
   public record RouteSpec(

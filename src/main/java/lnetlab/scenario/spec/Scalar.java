@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.app.lnetctl.CommandLine;
 import lnetlab.app.workload.OpKind;
@@ -19,6 +18,7 @@ import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Drivers;
+import lnetlab.release.Fix;
 import lnetlab.release.Release;
 import lnetlab.result.Counter;
 import lnetlab.scenario.yaml.Document;
@@ -156,7 +156,13 @@ public enum Scalar {
       case NET -> plain(Net::parse, "Such as kfi, o2ib1 or tcp2.");
       case RELEASE -> release(Terms::release);
       case RELEASE_NAME -> release(checkedBy(Terms::release));
-      case FIX -> ScalarForm.choice("fix", Behaviours.fixes(), "fix");
+      case FIX ->
+          new ScalarForm(
+              "fix",
+              Terms::fix,
+              Object::toString,
+              Document.map(
+                  "enum", Behaviours.fixesAndTickets().stream().map(Fix::toString).toList()));
       case PACKET -> ScalarForm.choice("packet", Drivers.packets(), "packet");
       case PREEMPT_POINT -> ScalarForm.choice("point", Drivers.preemptPoints(), "point");
       case FAIL_LOC -> plain(checkedBy(Terms::failLoc), "Such as 0xF10D or FAIL_SEND|ONCE.");
@@ -214,17 +220,16 @@ public enum Scalar {
 
   private static ScalarForm release(Function<String, ?> parser) {
     List<Object> tags = new ArrayList<>();
-    for (Release release : Drivers.releases()) {
+    List<String> branches = new ArrayList<>();
+    for (Release release :
+        Stream.concat(Release.TAGS.stream(), Drivers.releases().stream()).distinct().toList()) {
       tags.add(release.toString());
-      if (release.patch() == 0 || Terms.STAND_INS.contains(release)) {
+      if (release.patch() == 0) {
         String branch = release.major() + "." + release.minor();
         tags.addAll(List.of(branch, new BigDecimal(branch)));
+        branches.add(branch.replace(".", "\\."));
       }
     }
-    String branches =
-        Terms.STAND_INS.stream()
-            .map(release -> release.major() + "\\." + release.minor())
-            .collect(Collectors.joining("|"));
     return new ScalarForm(
         "release",
         parser,
@@ -232,7 +237,11 @@ public enum Scalar {
         Forms.anyOf(
             List.of(
                 Document.map("enum", tags),
-                Document.map("type", "string", "pattern", "^(" + branches + ")\\.[1-4]?\\d$"))));
+                Document.map(
+                    "type",
+                    "string",
+                    "pattern",
+                    "^(" + String.join("|", branches) + ")\\.[1-4]?\\d$"))));
   }
 
   private <E extends Enum<E>> ScalarForm constants(

@@ -25,8 +25,6 @@ import lnetlab.result.ViolationKind;
  * IllegalArgumentException} that says what would be right.
  */
 public final class Terms {
-  /** Each stands in for all the releases of its maintenance branch. */
-  static final List<Release> STAND_INS = List.of(Release.V2_15_8, Release.V2_16_0);
 
   private static final int LONGEST_NAME = 100;
 
@@ -111,23 +109,45 @@ public final class Terms {
     return nid;
   }
 
-  /**
-   * A modelled release, or one for which a modelled one stands in. {@code 2.16} is {@code 2.16.0}.
-   */
+  /** A tag, or a later release of a maintenance branch. {@code 2.15} is that branch's last tag. */
   public static Release release(String text) {
-    String tag = text.strip().matches("\\d+\\.\\d+") ? text.strip() + ".0" : text.strip();
-    return tag.matches("\\d{1,4}\\.\\d{1,4}\\.\\d{1,4}")
-            && Drivers.releases().contains(modelled(Release.of(tag)))
-        ? Release.of(tag)
-        : Names.parse(Drivers.releases(), "release", tag);
+    String tag = text.strip();
+    if (tag.matches("\\d{1,4}\\.\\d{1,4}(\\.\\d{1,4})?")) {
+      Release asked = Release.of(tag.matches("\\d+\\.\\d+") ? tag + ".0" : tag);
+      if (asked.lastKnown().isPresent() || Drivers.releases().contains(asked)) {
+        return tag.equals("2.15") ? Release.V2_15_8 : asked;
+      }
+    }
+    throw new IllegalArgumentException(
+        "%s is not a release that lnetlab knows; use a tag from %s to %s, such as %s"
+            .formatted(
+                Names.quote(tag),
+                Release.TAGS.get(0),
+                Release.TAGS.get(Release.TAGS.size() - 1),
+                Drivers.releases().stream()
+                    .map(Release::toString)
+                    .collect(Collectors.joining(", "))));
   }
 
   /** The release that runs when this one is asked for. */
   public static Release modelled(Release asked) {
-    return STAND_INS.stream().filter(asked::sharesBranchWith).findFirst().orElse(asked);
+    return asked.lastKnown().orElse(asked);
   }
 
+  /** A fix, or a ticket for all of its fixes. */
   public static Fix fix(String text) {
+    return Behaviours.fixesAndTickets().stream()
+        .filter(each -> each.toString().equalsIgnoreCase(text.strip()))
+        .findFirst()
+        .orElseGet(() -> namedFix(text));
+  }
+
+  private static Fix namedFix(String text) {
+    if (text.strip().matches("(?i)LU-\\d+")) {
+      throw new IllegalArgumentException(
+          "lnetlab has no switch for %s; 'lnetlab drivers' lists the tickets that have one"
+              .formatted(text.strip()));
+    }
     return Names.parse(Behaviours.fixes(), "fix", text);
   }
 

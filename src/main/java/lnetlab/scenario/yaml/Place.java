@@ -142,7 +142,10 @@ public final class Place {
 
   /** Notes what is odd here, but does not keep the file from being used. */
   public void warn(String cause) {
-    warnings.add(describe(this, cause));
+    String warning = describe(this, cause);
+    if (!warnings.contains(warning)) {
+      warnings.add(warning);
+    }
   }
 
   /** The warnings that were noted anywhere in the file. */

@@ -64,4 +64,31 @@ class CommandLogTest {
                 .status())
         .isNotZero();
   }
+
+  @Test
+  void aNodesFileOutlivesItsRebootAndAScenarioCanGiveAnImportItsInput() {
+    Result result =
+        Lab.of(
+                NODES
+                    + """
+        faults: [{kind: power-off, node: b, at: 5s, until: 9s}]
+        commands:
+          - at: 1s
+            node: b
+            run: lnetctl import /etc/lnet.conf
+            input: |
+              route:
+                - {net: o2ib, gateway: 10.0.0.1@tcp, priority: 3}
+          - {at: 2s, node: b, run: lnetctl export --backup saved}
+          - {id: lost, at: 10s, node: b, run: lnetctl route show}
+          - {at: 11s, node: b, run: lnetctl net del --net tcp}
+          - {at: 12s, node: b, run: lnetctl import saved}
+          - {id: back, at: 13s, node: b, run: lnetctl route show -v}
+        """)
+            .result();
+    assertThat(result.command("lost").output()).isNull();
+    assertThat(
+            Json.MAPPER.valueToTree(result.command("back").output()).findValuesAsText("priority"))
+        .containsExactly("3");
+  }
 }

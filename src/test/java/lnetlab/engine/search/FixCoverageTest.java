@@ -13,6 +13,7 @@ import lnetlab.release.Fix;
 import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
+import lnetlab.whatif.ReleaseRowsTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -45,8 +46,9 @@ class FixCoverageTest {
   @MethodSource("fixes")
   void aFixThatChangesHowOperationsEndHasBeenCounted(Fix fix) {
     long counted = 0;
-    for (Lab lab : CATALOGUE) {
-      Result before = AS_THEY_ARE.computeIfAbsent(lab.scenario().name(), unused -> lab.result());
+    for (Lab lab : Stream.concat(CATALOGUE.stream(), ReleaseRowsTest.labsOf(fix)).toList()) {
+      Result before =
+          AS_THEY_ARE.computeIfAbsent(lab.scenario().document().toYaml(), unused -> lab.result());
       Result after = switching(lab, fix).result();
       long count = countOf(fix, before) + countOf(fix, after);
       counted += count;

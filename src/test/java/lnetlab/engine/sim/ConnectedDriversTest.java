@@ -100,7 +100,7 @@ class ConnectedDriversTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"write, 1, 0.00002", "write, 2, 1", "get-request, 1, 1"})
+  @CsvSource({"write, 1, 0.00002", "write, 2, 2.3", "get-request, 1, 2.3"})
   void aLostPacketWaitsForTheTimerOnlyIfNoOtherIsAcknowledged(
       String packet, int count, double cost) {
     Lab lab = pair("o2ib", "workload: [{op: get, from: a, to: b, size: 1MiB}]");

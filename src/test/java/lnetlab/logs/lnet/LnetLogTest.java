@@ -56,7 +56,7 @@ class LnetLogTest {
         "lu-20023-down-locked-primary | 00020000 10 lnet_peer_merge_data Error deleting NID 10.0.0.2@o2ib from peer 10.0.0.2@o2ib: -1",
         "lu-16999-forward-to-quiet-peer | 00000100 105 lnet_post_send_locked Dropping message for 12345-10.0.2.1@tcp2: peer not alive",
         "lu-17854-forward-past-deadline | 00000100 30 lnet_post_send_locked Dropping message for 12345-10.0.2.1@tcp2: exceeded message deadline",
-        "lu-17476-match-any-peer-nid | 00000100 1 lnet_parse_put Dropping PUT from 12345-10.0.0.2@o2ib portal 8 match 7 offset 0 length 256: 4"
+        "lu-17476-match-any-peer-nid | 00000100 1 lnet_parse_put Dropping PUT from 12345-10.0.0.3@o2ib portal 8 match 7 offset 0 length 256: 4"
       })
   void eachSymptomHasItsLineAtItsLevel(String scenario, String line) {
     assertThat(logOf(Lab.file("sites/" + scenario))).contains(line);
@@ -88,7 +88,7 @@ class LnetLogTest {
     assertThat(logOf(Lab.file("sites/router-dies")))
         .filteredOn(line -> line.endsWith("1 peer NIs in recovery (showing 1): 10.0.1.8@o2ib1"))
         .extracting(line -> line.substring(0, line.indexOf(" lnet_")))
-        .containsExactly("02000040 86", "02000040 146", "02000040 266");
+        .containsExactly("02000040 54", "02000040 114", "02000040 234");
   }
 
   @Test

@@ -23,13 +23,13 @@ class SiteReportTest {
   void aSafeRunTellsOfItsHopsItsResendAndItsRoutes() {
     assertThat(storyOf(Lab.file("sites/router-dies")))
         .containsSubsequence(
-            "the PUT of load#7 is sent from 10.0.1.1@o2ib1 to 10.0.2.1@o2ib2 through 10.0.1.8@o2ib1 (router-a)",
+            "the PUT of load#8 is sent from 10.0.1.1@o2ib1 to 10.0.2.1@o2ib2 through 10.0.1.8@o2ib1 (router-a)",
             "the route to o2ib2 through 10.0.1.8@o2ib1 (router-a) goes down",
-            "the PUT of load#7 is sent again from 10.0.1.1@o2ib1 to 10.0.2.1@o2ib2 through 10.0.1.9@o2ib1 (router-b)",
-            "the PUT of load#7 is forwarded from 10.0.2.9@o2ib2 to 10.0.2.1@o2ib2",
-            "load#7 reports success",
+            "the PUT of load#8 is sent again from 10.0.1.1@o2ib1 to 10.0.2.1@o2ib2 through 10.0.1.9@o2ib1 (router-b)",
+            "the PUT of load#8 is forwarded from 10.0.2.9@o2ib2 to 10.0.2.1@o2ib2",
+            "load#8 reports success",
             "the route to o2ib2 through 10.0.1.8@o2ib1 (router-a) comes up")
-        .noneMatch(line -> line.contains("load#8"));
+        .noneMatch(line -> line.contains("load#9"));
   }
 
   @Test
@@ -51,15 +51,15 @@ class SiteReportTest {
   }
 
   @Test
-  void aViolationThatNamesNoOperationIsToldWithTheOneThatFailed() {
+  void aFailureLongAfterItsFaultIsToldFromTheFaultOn() {
     assertThat(storyOf(Lab.file("findings/link-returns-as-down")))
         .containsSubsequence(
             "the link-down of 10.2.0.1@o2ib2 ends",
-            "10.2.0.1@o2ib2 (server) is marked UP",
-            "10.2.0.1@o2ib2 (server) is marked DOWN (10 turns before this are left out)",
-            "after starts, a PUT of 256B to server",
-            "the PUT of after is dropped: 10.2.0.1@o2ib2 is taken for dead",
-            "after fails with -110 (ETIMEDOUT)");
+            "10.2.0.1@o2ib2 (server) is marked DOWN",
+            "the health of 10.2.0.1@o2ib2 (server) falls to 900 (10 turns before this are left out)",
+            "after-a-check starts, a PUT of 256B to server",
+            "the PUT of after-a-check is dropped: 10.2.0.1@o2ib2 is taken for dead",
+            "after-a-check fails with -110 (ETIMEDOUT)");
   }
 
   @Test
@@ -121,6 +121,6 @@ class SiteReportTest {
     assertThat(timelineOf(Lab.file("sites/router-dies")).arrows())
         .filteredOn(arrow -> !arrow.landed())
         .extracting(Timeline.Arrow::label)
-        .containsExactly("put-request for load#7");
+        .containsExactly("put-request for load#8");
   }
 }

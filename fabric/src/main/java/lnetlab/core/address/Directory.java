@@ -37,6 +37,21 @@ public record Directory(List<List<Nid>> byNode, List<InterfaceId> table) impleme
     }
   }
 
+  /** The interface with this NID, or else one that has its address on another net of that type. */
+  public InterfaceId findAddress(Nid nid) {
+    InterfaceId exact = find(nid);
+    return exact.exists()
+        ? exact
+        : byNode.stream()
+            .flatMap(List::stream)
+            .filter(
+                other ->
+                    other.address() == nid.address() && other.net().type().equals(nid.net().type()))
+            .findFirst()
+            .map(this::find)
+            .orElse(exact);
+  }
+
   public Nid nidOf(InterfaceId id) {
     return byNode.get(id.node()).get(id.index());
   }

@@ -1,6 +1,8 @@
 package lnetlab.app.lnetctl;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
@@ -58,6 +60,52 @@ public record Answer(
         status & 0xFF, listing(Layout.CLASSIC, verb, List.of(error)).sections, List.of(), true);
   }
 
+  /**
+   * The same as the tools gave it before they spoke Netlink: in one layout, and with a refusal's
+   * error as the exit code.
+   */
+  Answer beforeNetlink() {
+    if (onStandardError && !sections.isEmpty() && sections.get(0).layout() == Layout.WIDE) {
+      Yaml.Entry top = sections.get(0).keys().entries().get(0);
+      List<Yaml.Entry> error = ((Yaml.Sequence) top.value()).items().get(0).entries();
+      String subject = error.get(0).key();
+      int status = (int) ((Yaml.Whole) error.get(1).value()).value();
+      String noun =
+          subject.equals("net") ? "network" : subject.equals("peer") ? "peer ni" : subject;
+      return refusedClassic(
+          top.key(),
+          subject,
+          status,
+          "cannot %s %s: %s".formatted(top.key(), noun, Errors.textOf(status)));
+    }
+    return new Answer(
+        exit,
+        sections.stream().map(each -> new Section(Layout.CLASSIC, each.keys())).toList(),
+        lines,
+        onStandardError);
+  }
+
+  /** All its YAML as one document. Lists that it printed under one key become one. */
+  Yaml.Mapping document() {
+    Map<String, Yaml> merged = new LinkedHashMap<>();
+    for (Section section : sections) {
+      section
+          .keys()
+          .entries()
+          .forEach(entry -> merged.merge(entry.key(), entry.value(), Answer::joined));
+    }
+    return new Yaml.Mapping(
+        merged.entrySet().stream()
+            .map(entry -> new Yaml.Entry(entry.getKey(), entry.getValue()))
+            .toList());
+  }
+
+  private static Yaml joined(Yaml first, Yaml second) {
+    return first instanceof Yaml.Sequence one && second instanceof Yaml.Sequence other
+        ? new Yaml.Sequence(Stream.concat(one.items().stream(), other.items().stream()).toList())
+        : second;
+  }
+
   /** The same, from a tool whose {@code main} returned this status. */
   Answer exiting(int status) {
     return new Answer(status & 0xFF, sections, lines, onStandardError);
@@ -84,8 +132,6 @@ public record Answer(
     if (sections.isEmpty()) {
       return lines.isEmpty() ? null : text();
     }
-    return new Yaml.Mapping(
-            sections.stream().flatMap(section -> section.keys().entries().stream()).toList())
-        .toTree();
+    return document().toTree();
   }
 }

@@ -1,30 +1,26 @@
 package lnetlab.app.lnetctl;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
-import lnetlab.kernel.Health;
-import lnetlab.lnd.Header;
+import lnetlab.lnd.Tunables;
+import lnetlab.lnet.NetOptions;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the command lines of {@code lnetctl} and {@code lctl}. */
 public final class CommandLine {
   /** A command, its flags in the form that {@link Flags} takes, and how they make a request. */
-  private record Command(List<String> name, String flags, Function<Flags, Request> reader) {}
+  record Command(List<String> name, String flags, Function<Flags, Request> reader) {}
 
   private static final int UNSET = Request.UNSET;
-  private static final int MOST = Integer.MAX_VALUE;
-  private static final int MOST_SECONDS = 86_400;
-  private static final String RULE_FLAGS =
-      "source/s= dest/d= rate/r= interval/i= portal/p= message/m=";
+  static final int MOST = Integer.MAX_VALUE;
+  static final int MOST_SECONDS = 86_400;
+  private static final int MOST_CREDITS = 32_768;
+  private static final int MOST_CONNECTIONS = 127;
   private static final List<Command> COMMANDS = commands();
 
   private CommandLine() {}
@@ -34,7 +30,7 @@ public final class CommandLine {
    * what would be right.
    */
   public static Request parse(String line) {
-    List<String> words = Words.split(line);
+    List<String> words = LctlLines.withNetLast(Words.split(line));
     List<Command> left = COMMANDS;
     int depth = 0;
     for (; left.get(0).name().size() > depth; depth++) {
@@ -78,7 +74,7 @@ public final class CommandLine {
     return found;
   }
 
-  private static Command command(String name, String flags, Function<Flags, Request> reader) {
+  static Command command(String name, String flags, Function<Flags, Request> reader) {
     return new Command(List.of(name.split(" ", -1)), flags, reader);
   }
 
@@ -86,31 +82,10 @@ public final class CommandLine {
     List<Command> all = new ArrayList<>(netAndPeerCommands());
     all.addAll(otherCommands());
     for (Tunable tunable : Tunable.values()) {
-      all.add(
-          command(
-              "lnetctl set " + tunable,
-              "",
-              flags ->
-                  new Request.SetTunable(
-                      tunable, tunable.read(flags.operands(1, 1, "one value").get(0)))));
+      all.add(command("lnetctl set " + tunable, "", flags -> set(tunable, flags)));
     }
-    for (Request.RuleKind kind : Request.RuleKind.values()) {
-      String name = kind.name().toLowerCase(Locale.ROOT);
-      for (String start : List.of("lnetctl fault " + name + " ", "lctl net_" + name + "_")) {
-        all.add(
-            command(
-                start + "add",
-                RULE_FLAGS + (kind == Request.RuleKind.DROP ? " health_error/e=" : " latency/l="),
-                flags -> ruleAdd(kind, flags)));
-        all.add(command(start + "del", "source/s= dest/d= all/a", flags -> ruleDel(kind, flags)));
-        all.add(
-            command(
-                start + (start.startsWith("lctl") ? "list" : "show"),
-                "",
-                flags -> new Request.RuleShow(kind)));
-        all.add(command(start + "reset", "", flags -> new Request.RuleReset(kind)));
-      }
-    }
+    all.addAll(RuleLines.commands());
+    all.addAll(LctlLines.commands());
     return List.copyOf(all);
   }
 
@@ -130,54 +105,66 @@ public final class CommandLine {
             "force/f",
             flags -> new Request.Discover(targets(flags), flags.has("force"))),
         command(
-            "lnetctl net add", "net/n= if/i= nid=", flags -> new Request.NetAdd(interfaces(flags))),
+            "lnetctl net add",
+            "net/n= if/i= nid= peer-timeout/t= peer-credits/c= peer-buffer-credits/b= credits/r= cpt/s= conns-per-peer/m= tos= skip-mr-route-setup/k auth-key/a= traffic-class/T=",
+            CommandLine::netAdd),
         command(
-            "lnetctl net del", "net/n= if/i= nid=", flags -> new Request.NetDel(interfaces(flags))),
+            "lnetctl net del",
+            "net/n= if/i= nid=",
+            flags ->
+                Request.Later.option(
+                    flags.has("nid"), Change.NET_BY_NID, new Request.NetDel(interfaces(flags)))),
         command(
             "lnetctl net show",
             "net/n= verbose/v?",
             flags -> new Request.NetShow(flags.optional("net", Net::parse), verbosity(flags))),
         command(
-            "lnetctl net set", "nid/n= all/a health/t= net/i= lnd-timeout/l=", CommandLine::netSet),
+            "lnetctl net set",
+            "nid/n= all/a health/t= net/i= lnd-timeout/l= conns-per-peer/m=",
+            CommandLine::netSet),
         command(
             "lnetctl peer add",
             "prim_nid/k= nid/n= non_mr/m lock_prim/l",
             flags ->
-                new Request.PeerAdd(
-                    flags.required("prim_nid", Nid::parse),
-                    nids(flags, "nid"),
-                    !flags.has("non_mr"),
-                    flags.has("lock_prim"))),
+                Request.Later.option(
+                    flags.has("lock_prim"),
+                    Change.LOCKED_PRIMARY_NID,
+                    new Request.PeerAdd(
+                        flags.required("prim_nid", Nid::parse),
+                        nids(flags, "nid"),
+                        !flags.has("non_mr"),
+                        flags.has("lock_prim")))),
         command(
             "lnetctl peer del",
             "prim_nid/k= nid/n= force/f",
             flags ->
-                new Request.PeerDel(
-                    flags.required("prim_nid", Nid::parse),
-                    nids(flags, "nid"),
-                    flags.has("force"))),
+                Request.Later.option(
+                    flags.has("force"),
+                    Change.LOCKED_PRIMARY_NID,
+                    new Request.PeerDel(
+                        flags.required("prim_nid", Nid::parse),
+                        nids(flags, "nid"),
+                        flags.has("force")))),
         command(
             "lnetctl peer show",
             "nid/n= verbose/v?",
             flags -> new Request.PeerShow(nids(flags, "nid"), verbosity(flags))),
         command("lnetctl peer list", "", flags -> new Request.PeerList()),
-        command(
-            "lnetctl peer set",
-            "nid/n= all/a health/t=",
-            flags -> new Request.PeerHealth(oneOrAll(flags), health(flags))));
+        command("lnetctl peer set", "nid/n= all/a health/t= state/s=", CommandLine::peerSet));
   }
 
   private static List<Command> otherCommands() {
     return List.of(
         command(
             "lnetctl route add",
-            "net/n= gateway/g= hop|hop-count/c= priority/p=",
+            "net/n= gateway/g= hop|hop-count/c= priority/p= health_sensitivity/s=",
             flags ->
                 new Request.RouteAdd(
                     flags.required("net", Net::parse),
                     flags.required("gateway", NidExpression::expand),
                     hops(flags),
-                    flags.number("priority", 0, MOST, 0))),
+                    flags.number("priority", 0, MOST, 0),
+                    flags.number("health_sensitivity", 1, MOST, 1))),
         command(
             "lnetctl route del",
             "net/n= gateway/g=",
@@ -207,10 +194,27 @@ public final class CommandLine {
             "idx/i=",
             flags -> new Request.UdspShow(flags.number("idx", UNSET, MOST, UNSET))),
         command("lnetctl debug recovery", "local/l peer/p", CommandLine::recovery),
-        command("lnetctl export", "backup/b", flags -> new Request.Export(flags.has("backup"))),
-        command("lctl ping", "", CommandLine::plainPing),
-        command("lctl list_nids", "", CommandLine::listNids),
-        command("lctl set_param", "", CommandLine::setParam));
+        command(
+            "lnetctl debug peer",
+            "nid|prim_nid/k=",
+            flags ->
+                Request.Later.command(
+                    Change.DEBUG_PEER, new Request.PeerDebug(flags.required("nid", Nid::parse)))),
+        command(
+            "lnetctl lnet configure",
+            "all/a large/l",
+            flags -> new Request.Configure(flags.has("all"))),
+        command("lnetctl lnet unconfigure", "", flags -> new Request.Unconfigure()),
+        command(
+            "lnetctl import",
+            "add/a del/d show/s",
+            flags ->
+                new Request.Import(
+                    flags.has("show") ? "show" : flags.has("del") ? "del" : "add", file(flags))),
+        command(
+            "lnetctl export",
+            "backup/b",
+            flags -> new Request.Export(flags.has("backup"), file(flags))));
   }
 
   private static List<Nid> targets(Flags flags) {
@@ -252,13 +256,58 @@ public final class CommandLine {
         flags.optional("net", Net::parse), devices, flags.optional("nid", Nid::parse));
   }
 
+  private static @Nullable String file(Flags flags) {
+    return flags.operands(0, 1, "one file, or none").stream().findFirst().orElse(null);
+  }
+
+  private static Request set(Tunable tunable, Flags flags) {
+    Request request =
+        new Request.SetTunable(tunable, tunable.read(flags.operands(1, 1, "one value").get(0)));
+    return tunable == Tunable.MAX_RECOVERY_PING_INTERVAL
+        ? Request.Later.command(Change.MAX_PING_INTERVAL, request)
+        : request;
+  }
+
+  private static Request netAdd(Flags flags) {
+    return Request.Later.option(
+        flags.has("nid"),
+        Change.NET_BY_NID,
+        new Request.NetAdd(
+            interfaces(flags),
+            new Tunables(
+                0,
+                flags.number("credits", 0, MOST_CREDITS, 0),
+                flags.number("peer-credits", 0, MOST_CREDITS, 0)),
+            new NetOptions(
+                flags.number("peer-timeout", 0, MOST_SECONDS, NetOptions.UNSET),
+                flags.number("peer-buffer-credits", 0, MOST_CREDITS, NetOptions.UNSET),
+                flags.number("conns-per-peer", 0, MOST_CONNECTIONS, NetOptions.UNSET),
+                flags.number("tos", UNSET, 255, NetOptions.UNSET))));
+  }
+
   private static Request netSet(Flags flags) {
+    if (flags.has("conns-per-peer")) {
+      flags.requireOneOf("conns-per-peer", "health");
+      return new Request.NetConns(
+          oneOrAll(flags), flags.number("conns-per-peer", 0, MOST_CONNECTIONS, 0));
+    }
     flags.requireOneOf("health", "lnd-timeout");
     flags.requireOneOf("health", "net");
     return flags.has("health")
         ? new Request.NetHealth(oneOrAll(flags), health(flags))
-        : new Request.NetTimeout(
-            flags.required("net", Net::parse), flags.number("lnd-timeout", 0, MOST_SECONDS, 0));
+        : Request.Later.option(
+            true,
+            Change.OWN_DRIVER_TIMEOUTS,
+            new Request.NetTimeout(
+                flags.required("net", Net::parse),
+                flags.number("lnd-timeout", 0, MOST_SECONDS, 0)));
+  }
+
+  private static Request peerSet(Flags flags) {
+    flags.requireOneOf("health", "state");
+    return flags.has("health")
+        ? new Request.PeerHealth(oneOrAll(flags), health(flags))
+        : new Request.PeerState(oneOrAll(flags), flags.number("state", 0, 1, 0) == 1);
   }
 
   private static Request udspAdd(Flags flags) {
@@ -281,102 +330,14 @@ public final class CommandLine {
 
   private static Request udspDel(Flags flags) {
     flags.requireOneOf("idx", "all");
-    return new Request.UdspDel(flags.number("idx", UNSET, MOST, UNSET));
+    return Request.Later.option(
+        flags.has("all"),
+        Change.DELETE_ALL_POLICIES,
+        new Request.UdspDel(flags.number("idx", UNSET, MOST, UNSET)));
   }
 
   private static Request recovery(Flags flags) {
     flags.requireOneOf("local", "peer");
     return new Request.RecoveryShow(flags.has("local"));
-  }
-
-  private static Request ruleAdd(Request.RuleKind kind, Flags flags) {
-    flags.requireOneOf("rate", "interval");
-    int latency =
-        kind == Request.RuleKind.DELAY
-            ? flags.required("latency", text -> (int) Flags.number(text, 1, MOST_SECONDS))
-            : 0;
-    List<Health> errors = Stream.of(Health.values()).filter(health -> health != Health.OK).toList();
-    return new Request.RuleAdd(
-        kind,
-        flags.required("source", Request.Side::parse),
-        flags.required("dest", Request.Side::parse),
-        flags.all("message", text -> oneOf(List.of(Header.Type.values()), text)),
-        flags.all("portal", text -> (int) Flags.number(text, 0, 63)),
-        flags.number("rate", 1, MOST, 0),
-        flags.number("interval", 1, MOST_SECONDS, 0),
-        latency,
-        flags
-            .all(
-                "health_error",
-                text -> text.equalsIgnoreCase("random") ? errors : List.of(oneOf(errors, text)))
-            .stream()
-            .flatMap(List::stream)
-            .distinct()
-            .toList());
-  }
-
-  private static Request ruleDel(Request.RuleKind kind, Flags flags) {
-    flags.requireOneOf("source", "all");
-    flags.requireOneOf("dest", "all");
-    return flags.has("all")
-        ? new Request.RuleDel(kind, Request.Side.ANY, Request.Side.ANY)
-        : new Request.RuleDel(
-            kind,
-            flags.required("source", Request.Side::parse),
-            flags.required("dest", Request.Side::parse));
-  }
-
-  private static <T extends Enum<T>> T oneOf(List<T> choices, String text) {
-    return choices.stream()
-        .filter(choice -> choice.name().equalsIgnoreCase(text))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'"
-                        + text
-                        + "' is not one of "
-                        + choices.stream()
-                            .map(choice -> choice.name().toLowerCase(Locale.ROOT))
-                            .collect(Collectors.joining(", "))));
-  }
-
-  private static Request plainPing(Flags flags) {
-    List<String> words = flags.operands(1, 2, "a NID, and then a timeout if you want one");
-    return new Request.Ping(
-        List.of(Nid.parse(words.get(0).replaceFirst("^12345-", ""))),
-        null,
-        words.size() > 1 ? (int) Flags.number(words.get(1), 0, MOST_SECONDS) : UNSET,
-        true);
-  }
-
-  private static Request listNids(Flags flags) {
-    List<String> words = flags.operands(0, 1, "nothing, or 'all'");
-    if (!words.isEmpty() && !words.get(0).equals("all")) {
-      throw flags.refusal("'" + words.get(0) + "' is not expected; give nothing, or 'all'");
-    }
-    return new Request.ListNids(!words.isEmpty());
-  }
-
-  private static Request setParam(Flags flags) {
-    Map<String, Integer> given = new TreeMap<>();
-    ArrayDeque<String> words =
-        new ArrayDeque<>(flags.operands(1, MOST, "fail_loc=VALUE or fail_val=VALUE"));
-    while (!words.isEmpty()) {
-      String[] parts = words.remove().split("=", 2);
-      if (!parts[0].equals("fail_loc") && !parts[0].equals("fail_val")) {
-        throw flags.refusal(
-            "lnetlab has no parameter '" + parts[0] + "'; it has fail_loc and fail_val");
-      }
-      if (parts.length == 1 && words.isEmpty()) {
-        throw flags.refusal(parts[0] + " needs a value");
-      }
-      given.put(
-          parts[0],
-          (int)
-              Flags.number(
-                  parts.length > 1 ? parts[1] : words.remove(), Integer.MIN_VALUE, 0xFFFF_FFFFL));
-    }
-    return new Request.SetFailLoc(given.get("fail_loc"), given.get("fail_val"));
   }
 }

@@ -9,6 +9,7 @@ import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LocalNi;
 import lnetlab.lnet.PeerNi;
 import lnetlab.lnet.Statistics;
+import lnetlab.release.Change;
 
 /** Answers {@code lnetctl stats} and {@code lnetctl debug recovery}. */
 record CountCommands(Lnet lnet) {
@@ -49,10 +50,11 @@ record CountCommands(Lnet lnet) {
         health ->
             keys.put(
                 health.name().toLowerCase(Locale.ROOT) + "_count", lnet.statistics().of(health)));
+    if (lnet.has(Change.RESEND_COUNTERS)) {
+      put(keys, Statistics.Counter.FAILED_RESENDS, Statistics.Counter.SUCCESSFUL_RESENDS);
+    }
     put(
         keys,
-        Statistics.Counter.FAILED_RESENDS,
-        Statistics.Counter.SUCCESSFUL_RESENDS,
         Statistics.Counter.RECV_COUNT,
         Statistics.Counter.ROUTE_COUNT,
         Statistics.Counter.DROP_COUNT,
@@ -79,9 +81,11 @@ record CountCommands(Lnet lnet) {
             : lnet.control().peersInRecovery().stream().map(PeerNi::nid).toList();
     Keys keys = new Keys();
     IntStream.range(0, nids.size()).forEach(index -> keys.put("nid-" + index, nids.get(index)));
-    return nids.isEmpty()
-        ? Answer.SILENT
-        : Answer.of(
-            Layout.WIDE, new Keys().put(local ? "Local NI recovery" : "Peer NI recovery", keys));
+    String title = local ? "Local NI recovery" : "Peer NI recovery";
+    String shown =
+        lnet.has(Change.NETLINK_FAULTS)
+            ? title
+            : Character.toLowerCase(title.charAt(0)) + title.substring(1);
+    return nids.isEmpty() ? Answer.SILENT : Answer.of(Layout.WIDE, new Keys().put(shown, keys));
   }
 }

@@ -7,18 +7,20 @@ import lnetlab.lnet.Forwarding;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.Settings;
+import lnetlab.release.Change;
 
 /**
  * Answers {@code lnetctl set} and {@code global show}. It keeps the values that are shown but steer
  * nothing in the model.
  */
 final class Globals implements State {
-  private static final int USUAL_MAX_INTERFACES = 200;
+
   private static final int LEAST_MAX_INTERFACES = 16;
 
   private int numaRange;
-  private int maxInterfaces = USUAL_MAX_INTERFACES;
-  private int routerSensitivity = 100;
+
+  /** With 0, it is the release's default. */
+  private int maxInterfaces;
 
   Answer set(Request.SetTunable set, Lnet lnet) {
     int value = set.value();
@@ -29,7 +31,7 @@ final class Globals implements State {
           case SMALL_BUFFERS -> setBuffers(Parameter.SMALL_ROUTER_BUFFERS, value, lnet);
           case LARGE_BUFFERS -> setBuffers(Parameter.LARGE_ROUTER_BUFFERS, value, lnet);
           case ROUTING -> lnet.forwarding().setRouting(value == 1);
-          case DISCOVERY -> control.set(Parameter.LNET_PEER_DISCOVERY_DISABLED, 1 - value);
+          case DISCOVERY -> control.set(Parameter.LNET_PEER_DISCOVERY_DISABLED, value == 0 ? 1 : 0);
           case DROP_ASYM_ROUTE -> control.set(Parameter.LNET_DROP_ASYM_ROUTE, value);
           case RETRY_COUNT -> control.set(Parameter.LNET_RETRY_COUNT, value);
           case TRANSACTION_TIMEOUT -> control.set(Parameter.LNET_TRANSACTION_TIMEOUT, value);
@@ -38,8 +40,8 @@ final class Globals implements State {
           case RECOVERY_LIMIT -> control.set(Parameter.LNET_RECOVERY_LIMIT, value);
           case MAX_RECOVERY_PING_INTERVAL ->
               control.set(Parameter.LNET_MAX_RECOVERY_PING_INTERVAL, value);
-          case NUMA_RANGE, MAX_INTERFACES, ROUTER_SENSITIVITY, RECOVERY_INTERVAL ->
-              keep(set.tunable(), value);
+          case ROUTER_SENSITIVITY -> control.set(Parameter.ROUTER_SENSITIVITY_PERCENTAGE, value);
+          case NUMA_RANGE, MAX_INTERFACES, RECOVERY_INTERVAL -> keep(set.tunable(), value);
         };
     return status == 0 ? Answer.SILENT : refusal(set.tunable(), status);
   }
@@ -49,24 +51,17 @@ final class Globals implements State {
     if (tunable == Tunable.NUMA_RANGE) {
       numaRange = value;
     } else if (tunable == Tunable.MAX_INTERFACES) {
-      maxInterfaces = value < LEAST_MAX_INTERFACES ? USUAL_MAX_INTERFACES : value;
-    } else if (tunable == Tunable.ROUTER_SENSITIVITY) {
-      if (value > 100) {
-        return Errno.EINVAL.status();
-      }
-      routerSensitivity = value;
+      maxInterfaces = value < LEAST_MAX_INTERFACES ? 0 : value;
     }
     return 0;
   }
 
-  /**
-   * Only a router takes a size. With 0 it is the default, and it is never below a quarter of that.
-   */
+  /** Only a router takes a size. With 0 it is the default. */
   private static int setBuffers(Parameter pool, int value, Lnet lnet) {
     int usual = pool.defaultIn(lnet.plan().release());
     return lnet.routing() == Forwarding.Mode.DISABLED
         ? 0
-        : lnet.control().set(pool, value == 0 ? usual : Math.max(value, usual / 4));
+        : lnet.control().set(pool, value == 0 ? usual : value);
   }
 
   /**
@@ -102,20 +97,23 @@ final class Globals implements State {
     Keys keys =
         new Keys()
             .put("numa_range", numaRange)
-            .put("max_interfaces", maxInterfaces)
+            .put(
+                "max_interfaces",
+                maxInterfaces > 0 ? maxInterfaces : lnet.has(Change.MORE_INTERFACES) ? 4_096 : 200)
             .put("discovery", settings.isOn(Parameter.LNET_PEER_DISCOVERY_DISABLED) ? 0 : 1)
             .put("drop_asym_route", settings.get(Parameter.LNET_DROP_ASYM_ROUTE))
             .put("retry_count", settings.get(Parameter.LNET_RETRY_COUNT))
             .put("transaction_timeout", settings.get(Parameter.LNET_TRANSACTION_TIMEOUT))
             .put("health_sensitivity", settings.get(Parameter.LNET_HEALTH_SENSITIVITY))
             .put("recovery_interval", 1)
-            .put("router_sensitivity", routerSensitivity)
+            .put("router_sensitivity", settings.get(Parameter.ROUTER_SENSITIVITY_PERCENTAGE))
             .put("lnd_timeout", settings.derivedLndTimeout())
             .put("response_tracking", settings.get(Parameter.LNET_RESPONSE_TRACKING))
-            .put("recovery_limit", settings.get(Parameter.LNET_RECOVERY_LIMIT))
-            .put(
-                "max_recovery_ping_interval",
-                settings.get(Parameter.LNET_MAX_RECOVERY_PING_INTERVAL));
+            .put("recovery_limit", settings.get(Parameter.LNET_RECOVERY_LIMIT));
+    if (lnet.has(Change.MAX_PING_INTERVAL)) {
+      keys.put(
+          "max_recovery_ping_interval", settings.get(Parameter.LNET_MAX_RECOVERY_PING_INTERVAL));
+    }
     return Answer.of(Layout.CLASSIC, new Keys().put("global", keys));
   }
 }

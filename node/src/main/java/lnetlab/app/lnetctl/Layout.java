@@ -34,7 +34,9 @@ public enum Layout {
         print(inner, " ".repeat(column + nested), column + nested, text.append('\n'));
       } else if (entry.value() instanceof Yaml.Sequence sequence) {
         text.append('\n');
-        String dash = " ".repeat(column + beforeDash) + "-" + " ".repeat(afterDash - 1);
+        // Dashes stand on the tab stops, though an item's keys are two columns further in.
+        int dashColumn = beforeDash == 0 ? column : column - column % beforeDash + beforeDash;
+        String dash = " ".repeat(dashColumn) + "-" + " ".repeat(afterDash - 1);
         sequence.items().forEach(item -> print(item, dash, dash.length(), text));
       } else {
         text.append(entry.value() instanceof Yaml.Nothing ? "" : " " + scalar(entry.value()))
@@ -43,7 +45,10 @@ public enum Layout {
     }
   }
 
-  private static String scalar(Yaml value) {
+  private String scalar(Yaml value) {
+    if (this == CLASSIC && value instanceof Yaml.Flag flag) {
+      return flag.value() ? "True" : "False";
+    }
     if (!(value instanceof Yaml.Text text)) {
       return String.valueOf(value.toTree());
     }

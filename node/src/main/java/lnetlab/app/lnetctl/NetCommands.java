@@ -13,6 +13,7 @@ import lnetlab.lnet.Lnet;
 import lnetlab.lnet.LocalNi;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.Tally;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /** Answers {@code lnetctl net} and {@code lctl list_nids}. */
@@ -23,7 +24,10 @@ record NetCommands(Lnet lnet) {
     if (request instanceof Request.NetShow show) {
       return show(show.net(), show.verbosity());
     } else if (request instanceof Request.NetAdd add) {
-      return add(add.which());
+      return add(add);
+    } else if (request instanceof Request.NetConns set) {
+      ownOrAll(set.nid()).forEach(ni -> lnet.control().setConnsPerPeer(ni, set.count()));
+      return Answer.SILENT;
     } else if (request instanceof Request.NetDel del) {
       return delete(del.which());
     } else if (request instanceof Request.NetHealth set) {
@@ -52,28 +56,31 @@ record NetCommands(Lnet lnet) {
         .toList();
   }
 
-  private Answer add(Request.Interfaces which) {
+  private Answer add(Request.NetAdd add) {
+    Request.Interfaces which = add.which();
     if (which.nid() == null && which.devices().isEmpty()) {
       return Answer.refused("add", "net", Errno.EINVAL.status(), "interface / NID is missing");
     }
     List<LocalNi> named = named(which);
-    int status = named.size() < Math.max(1, which.devices().size()) ? Errno.ENODEV.status() : 0;
+    int status = named.size() < Math.max(1, which.devices().size()) ? Errno.ENETDOWN.status() : 0;
     for (LocalNi ni : named) {
-      status = status == 0 ? lnet.control().addInterface(ni) : status;
+      status =
+          status == 0 ? lnet.control().addInterface(ni, add.tunables(), add.options()) : status;
     }
     return Answer.unless(status, "add", "net", "cannot add LNet NI");
   }
 
   private Answer delete(Request.Interfaces which) {
     List<LocalNi> named = named(which).stream().filter(LocalNi::isActive).toList();
-    if (named.size() < Math.max(1, which.devices().size())) {
+    if (LOOPBACK.net().equals(which.net())) {
+      return Answer.refused("del", "net", Errno.ENODEV.status(), "setting @lo not allowed");
+    } else if (named.size() < Math.max(1, which.devices().size())) {
+      boolean whole = which.nid() == null && which.devices().isEmpty();
       return Answer.refused(
           "del",
           "net",
-          Errno.ENOENT.status(),
-          which.nid() == null && which.devices().isEmpty()
-              ? "cannot del network"
-              : "cannot del LNet NI");
+          (whole ? Errno.EINVAL : Errno.ENOENT).status(),
+          whole ? "cannot del network" : "cannot del LNet NI");
     }
     named.forEach(lnet.control()::removeInterface);
     return Answer.SILENT;
@@ -81,10 +88,12 @@ record NetCommands(Lnet lnet) {
 
   /** As with the real tool, a NID that is not ours changes nothing and is no error. */
   private Answer setHealth(Request.NetHealth set) {
-    lnet.interfaces().stream()
-        .filter(ni -> set.nid() == null || ni.nid().equals(set.nid()))
-        .forEach(ni -> lnet.control().setHealth(ni, set.health()));
+    ownOrAll(set.nid()).forEach(ni -> lnet.control().setHealth(ni, set.health()));
     return Answer.SILENT;
+  }
+
+  private Stream<LocalNi> ownOrAll(@Nullable Nid nid) {
+    return lnet.interfaces().stream().filter(ni -> nid == null || ni.nid().equals(nid));
   }
 
   Answer export(boolean backup) {
@@ -97,6 +106,12 @@ record NetCommands(Lnet lnet) {
       nets.add(net(LOOPBACK.net(), List.of(loopback(verbosity))));
     }
     nets.addAll(nets(only, ni -> describe(ni, verbosity)));
+    if (only != null && nets.isEmpty() && lnet.has(Change.NETLINK_TOOLS)) {
+      // The kernel's code comes out as one of the Netlink library's.
+      return Net.TYPES.contains(only.type())
+          ? Answer.refused("show", "net", -3, "Network is down")
+          : Answer.refused("show", "net", Errno.ENOENT.status(), "Object not found");
+    }
     return Answer.listing(Layout.WIDE, "net", nets);
   }
 
@@ -130,7 +145,11 @@ record NetCommands(Lnet lnet) {
           health(false, 0, none).put("ping_count", 0).put("next_ping", 0),
           verbosity,
           keys);
-      keys.put("tunables", tunables(0, 0, Tunables.UNSET)).put("dev cpt", 0).quoted("CPT", "[0]");
+      keys.put("tunables", tunables(0, 0, Tunables.UNSET));
+      if (!lnet.has(Change.NETLINK_TOOLS)) {
+        keys.put("lnd tunables", new Yaml.Nothing());
+      }
+      keys.put("dev cpt", 0).quoted("CPT", "[0]");
     }
     return keys;
   }
@@ -148,7 +167,7 @@ record NetCommands(Lnet lnet) {
               .put("next_ping", ni.health().nextPingSecond());
       putCounts(ni.nid(), ni.tally(), health, verbosity, keys);
       keys.put("tunables", tunables(ni))
-          .put("lnd tunables", Devices.tunablesOf(ni, false))
+          .put("lnd tunables", Devices.tunablesOf(ni, false, lnet))
           .put("dev cpt", -1)
           .quoted("CPT", "[0]");
     }
@@ -159,7 +178,7 @@ record NetCommands(Lnet lnet) {
     return new Keys()
         .put("interfaces", device(ni))
         .put("tunables", tunables(ni))
-        .put("lnd tunables", Devices.tunablesOf(ni, true))
+        .put("lnd tunables", Devices.tunablesOf(ni, true, lnet))
         .quoted("CPT", "[0]");
   }
 
@@ -195,8 +214,8 @@ record NetCommands(Lnet lnet) {
 
   private Keys tunables(LocalNi ni) {
     return tunables(
-        lnet.settings().get(Parameter.PEER_TIMEOUT),
-        lnet.settings().get(Parameter.PEER_BUFFER_CREDITS),
+        lnet.settingOn(ni.nid().net(), Parameter.PEER_TIMEOUT),
+        lnet.settingOn(ni.nid().net(), Parameter.PEER_BUFFER_CREDITS),
         ni.tunables());
   }
 

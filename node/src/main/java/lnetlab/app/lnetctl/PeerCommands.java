@@ -2,6 +2,10 @@ package lnetlab.app.lnetctl;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import lnetlab.core.address.Errno;
+import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.kernel.Health;
 import lnetlab.lnet.Credits;
@@ -11,7 +15,10 @@ import lnetlab.lnet.Parameter;
 import lnetlab.lnet.Peer;
 import lnetlab.lnet.PeerFlag;
 import lnetlab.lnet.PeerNi;
+import lnetlab.lnet.Policies;
 import lnetlab.lnet.Tally;
+import lnetlab.release.Change;
+import org.jspecify.annotations.Nullable;
 
 /** Answers {@code lnetctl peer}. */
 record PeerCommands(Lnet lnet) {
@@ -19,28 +26,36 @@ record PeerCommands(Lnet lnet) {
     if (request instanceof Request.PeerShow show) {
       return show(show.nids(), show.verbosity());
     } else if (request instanceof Request.PeerAdd add) {
-      return Answer.unless(
-          lnet.control().addPeer(add.primary(), add.nids(), add.multiRail(), add.locked()),
-          "add",
-          "peer",
-          add.nids().isEmpty() ? "failed to add primary peer" : "failed to add peer");
+      return changed(
+          lnet.control().addPeer(add.primary(), add.nids(), add.multiRail(), add.locked()), "add");
     } else if (request instanceof Request.PeerDel del) {
-      return Answer.unless(
-          lnet.control().deletePeer(del.primary(), del.nids(), del.force()),
-          "del",
-          "peer",
-          del.nids().isEmpty() ? "failed to del primary peer" : "failed to del peer");
+      return changed(lnet.control().deletePeer(del.primary(), del.nids(), del.force()), "del");
     } else if (request instanceof Request.PeerHealth set) {
-      lnet.peers().all().stream()
-          .flatMap(peer -> peer.nis().stream())
-          .filter(ni -> set.nid() == null || ni.nid().equals(set.nid()))
-          .forEach(ni -> lnet.control().setHealth(ni, set.health()));
+      oneOrAll(set.nid()).forEach(ni -> lnet.control().setHealth(ni, set.health()));
+      return Answer.SILENT;
+    } else if (request instanceof Request.PeerState set) {
+      oneOrAll(set.nid()).forEach(ni -> lnet.control().setStatus(ni, set.up()));
+      return Answer.SILENT;
+    } else if (request instanceof Request.PeerDebug) {
       return Answer.SILENT;
     }
     return Answer.listing(
         Layout.WIDE,
         "peer list",
         lnet.peers().all().stream().map(peer -> new Keys().put("nid", peer.primary())).toList());
+  }
+
+  /** Over Netlink, the tool says nothing of why a command about peers has failed. */
+  private Answer changed(int status, String verb) {
+    return status != 0 && lnet.has(Change.NETLINK_TOOLS)
+        ? Answer.SILENT.exiting(Errno.EINVAL.status())
+        : Answer.unless(status, verb, "peer", Errors.textOf(status));
+  }
+
+  private Stream<PeerNi> oneOrAll(@Nullable Nid nid) {
+    return lnet.peers().all().stream()
+        .flatMap(peer -> peer.nis().stream())
+        .filter(ni -> nid == null || ni.nid().equals(nid));
   }
 
   Answer export(boolean backup) {
@@ -51,10 +66,13 @@ record PeerCommands(Lnet lnet) {
             lnet.peers().all().stream()
                 .map(peer -> describe(peer, 0, ni -> new Keys().put("nid", ni.nid())))
                 .toList())
-        : show(List.of(), 3);
+        : show(List.of(), lnet.has(Change.NETLINK_TOOLS) ? 3 : 2);
   }
 
   private Answer show(List<Nid> only, int verbosity) {
+    if (!only.isEmpty() && only.stream().allMatch(nid -> lnet.peers().find(nid) == null)) {
+      return changed(Errno.ENOENT.status(), "show");
+    }
     return Answer.listing(
         Layout.WIDE,
         "peer",
@@ -80,13 +98,9 @@ record PeerCommands(Lnet lnet) {
   private Keys describe(PeerNi ni, int verbosity) {
     Keys keys = new Keys().put("nid", ni.nid());
     if (verbosity >= 4) {
-      keys.put(
-          "udsp info",
-          Tallies.priorities(
-              lnet.policies().ofDestination(ni.nid(), true),
-              lnet.policies().ofDestination(ni.nid(), false)));
+      keys.put("udsp info", policiesOf(ni));
     }
-    keys.put("state", !isWatched(ni) ? "NA" : ni.isUp() ? "up" : "down");
+    keys.put("state", state(ni));
     if (verbosity >= 1) {
       putCredits(ni, keys);
     }
@@ -107,28 +121,74 @@ record PeerCommands(Lnet lnet) {
     return keys;
   }
 
+  private Keys policiesOf(PeerNi ni) {
+    Policies policies = lnet.policies();
+    Keys keys =
+        Tallies.priorities(
+            policies.ofDestination(ni.nid(), true), policies.ofDestination(ni.nid(), false));
+    putNids(
+        "Preferred gateway NIDs",
+        lnet.routes().all().stream()
+            .map(route -> route.gateway().primary())
+            .filter(gateway -> policies.prefersRouter(ni.nid(), gateway)),
+        keys);
+    return keys;
+  }
+
+  private static void putNids(String key, Stream<Nid> nids, Keys into) {
+    List<Nid> all = nids.distinct().toList();
+    Keys keys = new Keys();
+    all.forEach(nid -> keys.put("NID-" + all.indexOf(nid), nid));
+    if (!all.isEmpty()) {
+      into.put(key, keys);
+    }
+  }
+
+  String state(PeerNi ni) {
+    return !isWatched(ni) ? "NA" : lnet.control().isAlive(ni) ? "up" : "down";
+  }
+
   /** The tool gives a state only for a gateway, and for a router's neighbours. */
   private boolean isWatched(PeerNi ni) {
     return ni.peer().isGateway()
         || (lnet.routing() != Forwarding.Mode.DISABLED
             && lnet.isOn(ni.nid().net())
-            && lnet.settings().isOn(Parameter.PEER_TIMEOUT));
+            && lnet.settingOn(ni.nid().net(), Parameter.PEER_TIMEOUT) > 0);
+  }
+
+  int buffers(PeerNi ni, ToIntFunction<Credits> count) {
+    Credits buffers = ni.bufferCredits();
+    Net net = ni.nid().net();
+    return buffers != null
+        ? count.applyAsInt(buffers)
+        : lnet.isOn(net) ? lnet.forwarding().bufferCreditsOn(net) : 0;
+  }
+
+  /**
+   * The table holds one, as do the list of remote peers, the recovery queue and each message with a
+   * claim on a credit.
+   */
+  int references(PeerNi ni) {
+    return (lnet.isOn(ni.nid().net()) ? 1 : 2)
+        + (ni.health().isInRecovery() ? 1 : 0)
+        + ni.credits().capacity()
+        - ni.credits().free();
+  }
+
+  /** Over Netlink, credits are sent without their sign. */
+  private long shown(int credits) {
+    return lnet.has(Change.NETLINK_TOOLS) ? Integer.toUnsignedLong(credits) : credits;
   }
 
   private void putCredits(PeerNi ni, Keys keys) {
     Credits credits = ni.credits();
-    Credits buffers = ni.bufferCredits();
-    int unused = lnet.isOn(ni.nid().net()) ? lnet.forwarding().bufferCreditsOn(ni.nid().net()) : 0;
-    // The table holds one reference, and so do the recovery queue and each message with a claim on
-    // a credit.
-    int references = 1 + (ni.health().isInRecovery() ? 1 : 0) + credits.capacity() - credits.free();
     keys.put("max_ni_tx_credits", credits.capacity())
-        .put("available_tx_credits", credits.free())
-        .put("min_tx_credits", credits.least())
+        .put("available_tx_credits", shown(credits.free()))
+        .put("min_tx_credits", shown(credits.least()))
         .put("tx_q_num_of_buf", ni.queuedBytes())
-        .put("available_rtr_credits", buffers == null ? unused : buffers.free())
-        .put("min_rtr_credits", buffers == null ? unused : buffers.least())
-        .put("refcount", references)
+        .put("available_rtr_credits", shown(buffers(ni, Credits::free)))
+        .put("min_rtr_credits", shown(buffers(ni, Credits::least)))
+        .put("refcount", references(ni))
         .put("statistics", Tallies.totals(ni.tally()));
   }
 }

@@ -2,9 +2,11 @@ package lnetlab.app.lnetctl;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import lnetlab.core.address.Errno;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.NidPattern;
 import lnetlab.lnet.Udsp;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /** Answers {@code lnetctl udsp}. */
@@ -23,7 +25,13 @@ record PolicyCommands(Lnet lnet) {
                   add.priority() == Request.UNSET ? Udsp.NO_PRIORITY : add.priority()),
               add.index());
     } else {
-      lnet.control().deletePolicy(((Request.UdspDel) request).index());
+      int index = ((Request.UdspDel) request).index();
+      if (index >= lnet.policies().all().size() && lnet.has(Change.DELETE_ALL_POLICIES)) {
+        int status = Errno.ENOENT.status();
+        return Answer.refusedClassic(
+            "add", "udsp", status, "cannot del udsp: " + Errors.textOf(status));
+      }
+      lnet.control().deletePolicy(index);
     }
     return Answer.SILENT;
   }
@@ -51,7 +59,7 @@ record PolicyCommands(Lnet lnet) {
 
   private static void putPattern(String key, @Nullable NidPattern pattern, Keys keys) {
     if (pattern != null) {
-      keys.put(key, pattern.toString());
+      keys.put(key, pattern.toString().replaceAll("(?<=\\.)\\*|\\*(?=\\.)", "[0-255]"));
     }
   }
 }

@@ -14,16 +14,14 @@ import lnetlab.lnet.LocalNi;
 import lnetlab.lnet.PeerFlag;
 import lnetlab.lnet.PeerNi;
 import lnetlab.lnet.PingInfo;
+import lnetlab.release.Change;
 
 /** A {@code ping} or {@code discover} that is under way. It asks its NIDs one after another. */
 final class Probe implements State {
   /** What one NID gave: a peer if the status is 0. */
   private record Found(Nid target, int status, Nid primary, boolean multiRail, List<Nid> nids) {}
 
-  /**
-   * The kernel waits this long at most. The tools do not pass on a timeout of 1 s, their own
-   * default.
-   */
+  /** The kernel waits this long at most. */
   private static final int LONGEST_WAIT_SECONDS = 180;
 
   private final Request.OfTargets request;
@@ -46,15 +44,26 @@ final class Probe implements State {
     }
     listed = List.of();
     if (request instanceof Request.Ping ping) {
-      int seconds =
-          ping.timeoutSeconds() > 1
-              ? Math.min(ping.timeoutSeconds(), LONGEST_WAIT_SECONDS)
-              : LONGEST_WAIT_SECONDS;
-      lnet.control().ping(target(), ping.source(), now + seconds * Time.SECOND, buffer);
+      lnet.control()
+          .ping(target(), ping.source(), now + patience(ping, lnet) * Time.SECOND, buffer);
     } else {
       lnet.control().discover(target(), ((Request.Discover) request).force(), buffer);
     }
     return true;
+  }
+
+  /** The tools' own default is 1 s, which they do not pass on over Netlink. */
+  private static int patience(Request.Ping ping, Lnet lnet) {
+    int seconds = ping.timeoutSeconds() == Request.UNSET ? 1 : ping.timeoutSeconds();
+    boolean passed = seconds > (isOverNetlink(ping, lnet) ? 1 : 0);
+    return passed ? Math.min(seconds, LONGEST_WAIT_SECONDS) : LONGEST_WAIT_SECONDS;
+  }
+
+  private static boolean isOverNetlink(Request.OfTargets request, Lnet lnet) {
+    return lnet.has(
+        request instanceof Request.Ping ping && ping.plain()
+            ? Change.NETLINK_LCTL_PING
+            : Change.NETLINK_TOOLS);
   }
 
   private boolean isDone() {
@@ -85,15 +94,18 @@ final class Probe implements State {
     found.add(
         new Found(
             target(),
-            unanswered ? Errno.EIO.status() : status,
+            unanswered
+                ? Errno.EIO.status()
+                : !pinged && known == null && status == 0 ? Errno.ENOENT.status() : status,
             known == null ? target() : known.peer().primary(),
             known != null && known.peer().is(PeerFlag.MULTI_RAIL),
             nids));
   }
 
-  Answer answer() {
+  Answer answer(Lnet lnet) {
+    boolean netlink = isOverNetlink(request, lnet);
     if (request instanceof Request.Ping ping && ping.plain()) {
-      return plain(found.get(0));
+      return plain(found.get(0), netlink);
     }
     String verb = request instanceof Request.Ping ? "ping" : "discover";
     List<Keys> peers = new ArrayList<>();
@@ -105,8 +117,11 @@ final class Probe implements State {
                 .put("primary nid", one.primary())
                 .put("Multi-Rail", one.multiRail())
                 .put(
-                    "peer_ni",
+                    netlink ? "peer_ni" : "peer ni",
                     one.nids().stream().map(nid -> new Keys().put("nid", nid)).toList()));
+      } else if (!netlink) {
+        failures.add(
+            new Keys().put(verb, new Keys().put("errno", -1).put("descr", failure(verb, one))));
       } else {
         failures.add(
             new Keys()
@@ -115,18 +130,19 @@ final class Probe implements State {
                 .put("descr", new Yaml.Text(failure(verb, one), Yaml.Quoting.TAGGED)));
       }
     }
-    return Answer.listing(Layout.NARROW, verb, peers)
-        .then(Answer.listing(Layout.NARROW, "manage", failures))
+    Layout layout = netlink ? Layout.NARROW : Layout.CLASSIC;
+    return Answer.listing(layout, verb, peers)
+        .then(Answer.listing(layout, "manage", failures))
         .exiting(failures.isEmpty() ? 0 : -1);
   }
 
-  private static Answer plain(Found one) {
+  private static Answer plain(Found one, boolean netlink) {
     return one.status() == 0
         ? Answer.plain(
             Stream.concat(Stream.of(NetCommands.LOOPBACK), one.nids().stream())
-                .map(nid -> "12345-" + nid)
+                .map(nid -> (netlink && !nid.equals(NetCommands.LOOPBACK) ? "" : "12345-") + nid)
                 .toList())
-        : Answer.plain(List.of(failure("ping", one))).exiting(1);
+        : Answer.plain(List.of(failure("ping", one))).exiting(netlink ? -one.status() : 1);
   }
 
   private static String failure(String verb, Found one) {

@@ -5,7 +5,10 @@ import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Header;
+import lnetlab.lnd.Tunables;
+import lnetlab.lnet.NetOptions;
 import lnetlab.lnet.NidPattern;
+import lnetlab.release.Change;
 import org.jspecify.annotations.Nullable;
 
 /** What a command line asks for. A number that was not given is {@link #UNSET}. */
@@ -37,10 +40,28 @@ public sealed interface Request {
     List<Nid> nids();
   }
 
+  /** A request that {@code lctl} answers with a table. */
+  sealed interface OfTables extends Request {}
+
+  /** A request that older tools lack. They do nothing, and exit with this code. */
+  record Later(Change since, int exitWithout, Request request) implements Request {
+    static Request command(Change since, Request request) {
+      return new Later(since, 255, request);
+    }
+
+    /** The tools take an option that they do not know for no error. */
+    static Request option(boolean given, Change since, Request request) {
+      return given ? new Later(since, 0, request) : request;
+    }
+  }
+
   /** Some of a node's interfaces. Each part that is given must match. */
   record Interfaces(@Nullable Net net, List<String> devices, @Nullable Nid nid) {}
 
-  record NetAdd(Interfaces which) implements OfNets {}
+  record NetAdd(Interfaces which, Tunables tunables, NetOptions options) implements OfNets {}
+
+  /** Sets {@code conns_per_peer} on one interface, or with no NID on all. */
+  record NetConns(@Nullable Nid nid, int count) implements OfNets {}
 
   record NetDel(Interfaces which) implements OfNets {}
 
@@ -66,7 +87,13 @@ public sealed interface Request {
   /** Sets the health of one peer NI, or with no NID of all. */
   record PeerHealth(@Nullable Nid nid, int health) implements OfPeers {}
 
-  record RouteAdd(Net net, List<Nid> gateways, int hops, int priority) implements OfRoutes {}
+  record PeerState(@Nullable Nid nid, boolean up) implements OfPeers {}
+
+  /** It only writes to the kernel's log. */
+  record PeerDebug(Nid nid) implements OfPeers {}
+
+  record RouteAdd(Net net, List<Nid> gateways, int hops, int priority, int sensitivity)
+      implements OfRoutes {}
 
   record RouteDel(Net net, List<Nid> gateways) implements OfRoutes {}
 
@@ -142,7 +169,7 @@ public sealed interface Request {
 
   record RuleDel(RuleKind kind, Side source, Side destination) implements OfRules {}
 
-  record RuleShow(RuleKind kind) implements OfRules {}
+  record RuleShow(RuleKind kind, boolean plain) implements OfRules {}
 
   record RuleReset(RuleKind kind) implements OfRules {}
 
@@ -156,10 +183,28 @@ public sealed interface Request {
 
   record RecoveryShow(boolean local) implements OfCounts {}
 
-  record Export(boolean backup) implements Request {}
+  record Export(boolean backup, @Nullable String file) implements Request {}
 
-  /** Writes {@code fail_loc}, {@code fail_val} or both. */
-  record SetFailLoc(@Nullable Integer word, @Nullable Integer value) implements Request {}
+  /** The verb is {@code add}, {@code del} or {@code show}. With no file, it reads its input. */
+  record Import(String verb, @Nullable String file) implements Request {}
+
+  /** With {@code all}, LNet starts with its interfaces and routes. */
+  record Configure(boolean all) implements Request {}
+
+  record Unconfigure() implements Request {}
+
+  /** It may write {@code fail_loc} and {@code fail_val}, and prints the settings again. */
+  record SetParam(@Nullable Integer word, @Nullable Integer value, List<String> echo)
+      implements Request {}
+
+  record GetParam(List<String> names, boolean named) implements OfTables {}
+
+  record ShowRoute() implements OfTables {}
+
+  record WhichNid(List<Nid> nids) implements OfTables {}
+
+  /** The peers that a net's first interface is connected to, or each of its connections. */
+  record Connections(Net net, boolean each) implements Request {}
 
   /** Pings each NID in turn. {@code plain} is for {@code lctl}, which prints no YAML. */
   record Ping(List<Nid> nids, @Nullable Nid source, int timeoutSeconds, boolean plain)

@@ -10,6 +10,7 @@ import lnetlab.core.address.Nid;
 import lnetlab.lnet.Credits;
 import lnetlab.lnet.Forwarding;
 import lnetlab.lnet.Lnet;
+import lnetlab.lnet.LnetFix;
 import lnetlab.lnet.PeerNi;
 import lnetlab.lnet.Route;
 import lnetlab.lnet.SitePlan;
@@ -40,6 +41,7 @@ record RouteCommands(Lnet lnet) {
       if (status != 0) {
         return Answer.refused("add", "route", status, whyNotAdded(status));
       }
+      lnet.control().setSensitivity(gateway, add.sensitivity());
     }
     return Answer.SILENT;
   }
@@ -96,6 +98,9 @@ record RouteCommands(Lnet lnet) {
               .put("gateway", route.plan().gateway());
       if (settings) {
         keys.put("hop", route.plan().hops()).put("priority", route.plan().priority());
+      }
+      if (settings && !lnet.has(LnetFix.ONE_HEALTH_SENSITIVITY)) {
+        keys.put("health_sensitivity", route.gateway().sensitivity());
       }
       if (state) {
         keys.put("state", lnet.routes().isAlive(route) ? "up" : "down")

@@ -2,12 +2,14 @@ package lnetlab.app.lnetctl;
 
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.FaultRule;
 import lnetlab.lnet.Lnet;
 import lnetlab.lnet.NidPattern;
 import lnetlab.lnet.Tally;
+import lnetlab.release.Change;
 
 /** Answers {@code lnetctl fault}, and {@code lctl}'s commands for drop and delay rules. */
 record RuleCommands(Lnet lnet) {
@@ -51,13 +53,44 @@ record RuleCommands(Lnet lnet) {
       lnet.control().resetRules(ofKind);
       return Answer.SILENT;
     }
-    return Answer.listing(
-        Layout.WIDE,
-        "fault",
-        lnet.control().rules().stream()
-            .filter(rule -> ofKind.test(rule.spec()))
-            .map(RuleCommands::describe)
-            .toList());
+    List<FaultRule> rules =
+        lnet.control().rules().stream().filter(rule -> ofKind.test(rule.spec())).toList();
+    if (!((Request.RuleShow) request).plain()) {
+      return Answer.listing(
+          Layout.WIDE, "fault", rules.stream().map(RuleCommands::describe).toList());
+    }
+    // The tool's attempt over Netlink fails, and it keeps that error although the old way works.
+    return Answer.plain(
+            Stream.concat(
+                    rules.stream().map(RuleCommands::line),
+                    Stream.of("found total " + rules.size()))
+                .toList())
+        .exiting(lnet.has(Change.NETLINK_FAULTS) ? -Errno.EINVAL.status() : 0);
+  }
+
+  private static String line(FaultRule rule) {
+    FaultRule.Spec spec = rule.spec();
+    Tally struck = rule.struck();
+    return "%s->%s (1/%d | %d%s) ptl %s, msg %x, %d/%d, PUT %d, ACK %d, GET %d, REP %d"
+        .formatted(
+            spec.source().toString().replace("*@", "255.255.255.255@"),
+            spec.destination().toString().replace("*@", "255.255.255.255@"),
+            spec.rate(),
+            spec.interval(),
+            spec.delays() ? ", latency " + spec.latency() : "",
+            spec.portals() == 0 ? "0" : "0x" + Long.toHexString(spec.portals()),
+            maskOf(spec),
+            struck.of(Tally.Fate.DROPPED),
+            rule.matched(),
+            struck.of(Tally.Fate.DROPPED, Header.Type.PUT),
+            struck.of(Tally.Fate.DROPPED, Header.Type.ACK),
+            struck.of(Tally.Fate.DROPPED, Header.Type.GET),
+            struck.of(Tally.Fate.DROPPED, Header.Type.REPLY));
+  }
+
+  private static int maskOf(FaultRule.Spec spec) {
+    return (spec.types().isEmpty() ? TYPES : spec.types())
+        .stream().mapToInt(type -> 1 << TYPES.indexOf(type)).reduce(0, (a, b) -> a | b);
   }
 
   private static boolean names(Request.Side asked, NidPattern rule) {
@@ -66,16 +99,13 @@ record RuleCommands(Lnet lnet) {
 
   private static Keys describe(FaultRule rule) {
     FaultRule.Spec spec = rule.spec();
-    int types =
-        (spec.types().isEmpty() ? TYPES : spec.types())
-            .stream().mapToInt(type -> 1 << TYPES.indexOf(type)).reduce(0, (a, b) -> a | b);
     Keys keys =
         new Keys()
             .put("rule_type", spec.delays() ? "delay" : "drop")
             .quoted("fa_src", spec.source().toString())
             .quoted("fa_dst", spec.destination().toString())
             .put("fa_ptl_mask", spec.portals())
-            .put("fa_msg_mask", types);
+            .put("fa_msg_mask", maskOf(spec));
     Tally struck = rule.struck();
     if (spec.delays()) {
       keys.put("la_rate", spec.rate())

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import lnetlab.core.state.Id;
+import lnetlab.net.Body;
 import org.jspecify.annotations.Nullable;
 
 /** A value that a tool prints. A mapping keeps its order. */
@@ -25,7 +26,7 @@ public sealed interface Yaml {
   record Sequence(List<Mapping> items) implements Yaml {}
 
   @Id("yaml-mapping")
-  record Mapping(List<Entry> entries) implements Yaml {}
+  record Mapping(List<Entry> entries) implements Yaml, Body {}
 
   @Id("yaml-entry")
   record Entry(String key, Yaml value) {}

@@ -15,7 +15,7 @@ import lnetlab.release.Release;
 
 /** A driver with a connection to each peer NI. It writes only a {@link PeerConnection}. */
 public interface ConnectedDriver extends Driver {
-  Transport transport();
+  Transport transport(Tunables tunables);
 
   /** The kind of packet that answers a greeting. */
   PacketKind answer();
@@ -36,6 +36,11 @@ public interface ConnectedDriver extends Driver {
         Release.V2_15_61,
         Release.V2_16_0,
         Release.V2_17_0);
+  }
+
+  @Override
+  default boolean isModelledAt(Release release) {
+    return Release.TAGS.contains(release);
   }
 
   /** Until drivers have their own, the timeout is the one that LNet's own defaults give. */

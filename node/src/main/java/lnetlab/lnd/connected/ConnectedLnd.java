@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import lnetlab.core.address.Errno;
-import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.state.NotHashed;
 import lnetlab.lnd.ChannelEvent;
 import lnetlab.lnd.Completion;
+import lnetlab.lnd.DriverView;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnd.Lnd;
 import lnetlab.lnd.LnetMessage;
@@ -45,14 +45,14 @@ public final class ConnectedLnd implements Lnd {
     if (!running) {
       running = true;
       context.restart();
-      context.nic().listen(driver.transport(), true);
+      context.nic().listen(driver.transport(context.tunables()), true);
     }
   }
 
   @Override
   public void shutDown() {
     running = false;
-    context.nic().listen(driver.transport(), false);
+    context.nic().listen(driver.transport(context.tunables()), false);
     forEach(neighbour -> neighbour.shutDown(context));
   }
 
@@ -80,19 +80,25 @@ public final class ConnectedLnd implements Lnd {
   @Override
   public void complete(Completion completion) {
     ChannelEvent event = (ChannelEvent) completion;
-    long key = context.keyOf(event.peer(), event.channel());
-    PeerConnection neighbour = neighbour(key, event.peer());
-    if (event instanceof ChannelEvent.Delivered delivered
-        && delivered.packet().kind().purpose() == PacketKind.Purpose.GREETING) {
-      if (running) {
-        neighbour.greeted(event.channel(), delivered.packet(), context);
-      } else {
-        Packet greeting = delivered.packet();
-        Packet refusal =
-            context.control(
-                driver.answer(), greeting.from(), Errno.ECONNREFUSED.status(), greeting.op(), null);
-        context.nic().transmit(event.channel(), 0, refusal, null);
-      }
+    Packet greeting =
+        event instanceof ChannelEvent.Delivered delivered
+                && delivered.packet().kind().purpose() == PacketKind.Purpose.GREETING
+            ? delivered.packet()
+            : null;
+    boolean foreign = !event.peer().sharesNetWith(context.nid());
+    if (greeting != null && (foreign || !running)) {
+      Packet refusal =
+          context.control(
+              driver.answer(), greeting.from(), Errno.ECONNREFUSED.status(), greeting.op(), null);
+      context.nic().transmit(event.channel(), 0, refusal, null);
+      return;
+    } else if (foreign) {
+      return;
+    }
+    PeerConnection neighbour =
+        neighbour(context.keyOf(event.peer(), event.channel()), event.peer());
+    if (greeting != null) {
+      neighbour.greeted(event.channel(), greeting, context);
     } else if (event.channel() == neighbour.channel()) {
       neighbour.take(event, context);
     }
@@ -103,12 +109,7 @@ public final class ConnectedLnd implements Lnd {
   private PeerConnection neighbour(long key, Nid nid) {
     PeerConnection neighbour = neighbours.get(key);
     if (neighbour == null) {
-      neighbour =
-          driver.neighbour(
-              nid,
-              nid.sharesNetWith(context.nid())
-                  ? context.plan().directory().find(nid)
-                  : InterfaceId.NOWHERE);
+      neighbour = driver.neighbour(nid, context.plan().directory().findAddress(nid));
       neighbours.put(key, neighbour);
     }
     return neighbour;
@@ -157,6 +158,26 @@ public final class ConnectedLnd implements Lnd {
             context.note(new FaultFired(fault, OpId.NONE));
           }
         });
+  }
+
+  @Override
+  public void peerDown(Nid peer) {
+    PeerConnection neighbour = neighbours.get(context.keyOf(peer, LndContext.NO_CHANNEL));
+    if (neighbour != null) {
+      neighbour.peerDown(context);
+      checks.update(neighbour, context);
+      context.tellLnet();
+    }
+  }
+
+  @Override
+  public List<Nid> connections() {
+    return LongStream.of(keys())
+        .mapToObj(key -> neighbours.get(key).view())
+        .filter(view -> view.state().equals("CONNECTED"))
+        .map(DriverView.PeerView::remote)
+        .distinct()
+        .toList();
   }
 
   @Override

@@ -8,6 +8,7 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
+import lnetlab.core.history.FixReached;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
@@ -28,6 +29,7 @@ import lnetlab.net.Body;
 import lnetlab.net.Packet;
 import lnetlab.net.PacketKind;
 import lnetlab.net.Segment;
+import lnetlab.release.Fix;
 import org.jspecify.annotations.Nullable;
 
 /** What the neighbours of one interface share, and their way to its NIC and to LNet. */
@@ -164,12 +166,25 @@ public final class LndContext implements State {
     return first >= ports.now() ? first : ports.now() + Math.floorMod(first - ports.now(), period);
   }
 
+  /** Asks at a branch. If the answer matters there, a fix that was switched by hand is counted. */
+  public boolean has(Fix fix, boolean matters) {
+    countIf(matters, fix);
+    return plan.build().has(fix);
+  }
+
+  /** For a fix whose effect shows only some time after it was asked for. */
+  public void countIf(boolean matters, Fix fix) {
+    if (matters && plan.build().switched().contains(fix)) {
+      note(new FixReached(fix.toString()));
+    }
+  }
+
   /** Opens a channel that no interface has had before. */
-  public long open(Nid peer, InterfaceId remote) {
+  public long open(Nid peer, InterfaceId remote, long addressTimeout) {
     long channel =
         ((long) plan.id().bits() << 40 | (plan.boot() & 0xFFFFL) << 24 | (connects++ & 0xFF_FFFF))
             << 1;
-    ports.nic().open(channel, peer, remote);
+    ports.nic().open(channel, peer, remote, addressTimeout);
     return channel;
   }
 

@@ -38,6 +38,9 @@ public interface PeerConnection extends State {
   /** A fault may have cut the peer off, so the next keepalive could matter. */
   void suspect(LndContext context);
 
+  /** LNet takes the peer for dead. */
+  default void peerDown(LndContext context) {}
+
   /** Breaks its connection, and says whether it had one. */
   boolean reset(LndContext context);
 

@@ -16,7 +16,7 @@ class CommandLineTest {
   @Test
   void flagsAreReadAsGetoptReadsThem() {
     Request.RouteAdd expected =
-        new Request.RouteAdd(Net.parse("o2ib1"), List.of(Nid.parse("9@kfi")), 2, 16);
+        new Request.RouteAdd(Net.parse("o2ib1"), List.of(Nid.parse("9@kfi")), 2, 16, 1);
     for (String flags :
         List.of(
             "--net o2ib1 --gateway 9@kfi --hop 2 --priority 16",
@@ -58,7 +58,7 @@ class CommandLineTest {
     String flags = " -s *@tcp1 -d 10.0.1.3@tcp1 -m GET -m put -r 2 -e local_timeout";
     Nid target = Nid.parse("10.0.1.3@tcp1");
     assertThat(CommandLine.parse("lctl net_drop_add" + flags))
-        .isEqualTo(CommandLine.parse("lnetctl fault drop add" + flags))
+        .isEqualTo(((Request.Later) CommandLine.parse("lnetctl fault drop add" + flags)).request())
         .isEqualTo(
             new Request.RuleAdd(
                 Request.RuleKind.DROP,
@@ -75,7 +75,8 @@ class CommandLineTest {
   @Test
   void failLocTakesAllThirtyTwoBits() {
     assertThat(CommandLine.parse("lctl set_param fail_loc=0x8000f100 fail_val -1"))
-        .isEqualTo(new Request.SetFailLoc(0x8000f100, -1));
+        .isEqualTo(
+            new Request.SetParam(0x8000f100, -1, List.of("fail_loc=0x8000f100", "fail_val=-1")));
   }
 
   @Test
@@ -89,12 +90,12 @@ class CommandLineTest {
       strings = {
         " => the command is empty",
         "ls -l => no command 'ls'; start with one of lnetctl, lctl",
-        "lnetctl import x.yaml => no command 'lnetctl import'",
+        "lnetctl mount => no command 'lnetctl mount'",
         "lnetctl net => after 'lnetctl net' comes one of add, del, show, set",
         "lnetctl net show --colour => no flag --colour; it takes --net, --verbose",
         "lnetctl stats show -x => no flag -x; it takes none",
         "lnetctl peer add --n 1@kfi => could be any of --nid, --non_mr",
-        "lnetctl export out.yaml => 'out.yaml' is not expected",
+        "lnetctl export a.yaml b.yaml => 'b.yaml' is not expected",
         "lnetctl export --backup=1 => takes no value",
         "lnetctl export > out.yaml => '>' needs a shell",
         "lnetctl net show | grep nid => '|' needs a shell",
@@ -114,7 +115,7 @@ class CommandLineTest {
         "lctl net_drop_add -s *@kfi -d *@kfi => either --rate or --interval",
         "lctl net_drop_add -s *@kfi -d *@kfi -r 1 -e slow => 'slow' is not one of local_interrupt",
         "lctl net_delay_add -s *@kfi -d *@kfi -r 1 => --latency is missing",
-        "lctl set_param debug=+net => no parameter 'debug'"
+        "lctl set_param colour=red => no parameter 'colour'"
       })
   void whatWeLackIsNamed(String row) {
     String[] parts = row.split(" => ", 2);

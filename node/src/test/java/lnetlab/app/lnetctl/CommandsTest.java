@@ -38,7 +38,7 @@ class CommandsTest {
     assertThat(runs.get(3).printed()).isEqualTo("0@lo\n10.0.0.2@tcp\n1@kfi\n10.0.0.1@tcp\n");
     assertThat(runs.get(4).output().at("/add/0/errno").asInt()).isEqualTo(-17);
     assertThat(runs.get(6).output().findValuesAsText("0")).containsExactly("cxi0");
-    assertThat(runs.get(7).printed()).isEqualTo("12345-0@lo\n12345-10.0.0.3@tcp\n");
+    assertThat(runs.get(7).printed()).isEqualTo("12345-0@lo\n10.0.0.3@tcp\n");
   }
 
   @Test
@@ -47,8 +47,8 @@ class CommandsTest {
         run(
             "lnetctl fault drop add -s *@tcp -d *@tcp -m reply -r 1",
             "lnetctl ping 10.0.0.3@tcp 2@kfi",
-            "lctl net_drop_list",
-            "lctl net_delay_list",
+            "lnetctl fault drop show",
+            "lnetctl fault delay show",
             "lctl net_drop_del -s *@kfi -d *@kfi",
             "lctl net_drop_del -s *@tcp -d *@tcp",
             "lnetctl ping 10.0.0.3@tcp",

@@ -116,7 +116,7 @@ public final class Rig implements Environment {
       kernel =
           new Kernel(
               node,
-              new KernelState(node, boot, new Durable(new long[0])),
+              new KernelState(node, boot, new Durable(Durable.Saved.NOTHING)),
               1,
               directory,
               Time.MICROSECOND,
@@ -315,7 +315,8 @@ public final class Rig implements Environment {
 
   public Rig(Driver driver, long jitter) {
     this.driver = driver;
-    links = new Links(new Link(10 * Time.MICROSECOND, jitter, 0, 2 * Time.MINUTE, 0), List.of());
+    links =
+        new Links(new Link(10 * Time.MICROSECOND, jitter, 0, 2 * Time.MINUTE, true, 0), List.of());
     directory = Directory.of(List.of(List.of(nid(1)), List.of(nid(2))));
     a = new End(0);
     b = new End(1);

@@ -29,6 +29,7 @@ import lnetlab.host.NodeMessage;
 import lnetlab.host.NodePlan;
 import lnetlab.host.Software;
 import lnetlab.host.WindowedNode;
+import lnetlab.kernel.Durable;
 import lnetlab.kernel.FailLoc;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnd.PartPort;
@@ -143,7 +144,12 @@ class NodeActorsTest {
                         1,
                         List.of(
                             new NodeMessage.Boot(
-                                planOfOneGet(), 0, 0, new long[0], NamedTimes.EMPTY, true)),
+                                planOfOneGet(),
+                                0,
+                                0,
+                                Durable.Saved.NOTHING,
+                                NamedTimes.EMPTY,
+                                true)),
                         List.of(strange))))
         .hasMessageContaining("no event like");
   }
@@ -162,7 +168,8 @@ class NodeActorsTest {
     Window.Worked first =
         window.apply(
             Time.SECOND,
-            new NodeMessage.Boot(planOfOneGet(), 0, 0, new long[0], NamedTimes.of(0), true));
+            new NodeMessage.Boot(
+                planOfOneGet(), 0, 0, Durable.Saved.NOTHING, NamedTimes.of(0), true));
     Window.Worked second = window.apply(0L, new NodeMessage.Inspect());
 
     assertThat(first.transits()).hasSize(1);
