@@ -5,22 +5,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.io.Names;
+import lnetlab.lnd.Driver;
+import lnetlab.lnd.Drivers;
 import lnetlab.lnet.Parameter;
 
 /** Reads the options that a node's modprobe files give to LNet and its drivers. */
 final class ModprobeReader {
-  private record DriverModule(String driver, String timeoutOption) {}
 
   private record Option(Line line, String module, String name, String value) {}
 
   private static final String LNET = "lnet";
-  private static final Map<String, DriverModule> DRIVERS =
-      Map.of(
-          "ko2iblnd", new DriverModule("o2iblnd", "timeout"),
-          "ksocklnd", new DriverModule("socklnd", "sock_timeout"),
-          "kkfilnd", new DriverModule("kfilnd", "kfi_timeout"));
+  private static final Map<String, Driver> DRIVERS =
+      Drivers.all().stream().collect(Collectors.toMap(Driver::module, driver -> driver));
 
   private final NodeConfig node;
   private final Notes notes;
@@ -126,7 +125,7 @@ final class ModprobeReader {
 
   /** It is false if the model has no such option. */
   private boolean apply(Option option) {
-    DriverModule module = DRIVERS.get(option.module());
+    Driver module = DRIVERS.get(option.module());
     if (module != null) {
       Optional<NetSetting> setting =
           Stream.of(NetSetting.values())
@@ -137,10 +136,10 @@ final class ModprobeReader {
                           .name()
                           .equals(
                               each == NetSetting.TIMEOUT
-                                  ? module.timeoutOption()
+                                  ? module.timeoutParameter()
                                   : each.toString()))
               .findFirst();
-      setting.ifPresent(each -> node.setForDriver(module.driver(), each, number(option)));
+      setting.ifPresent(each -> node.setForDriver(module.name(), each, number(option)));
       return setting.isPresent();
     }
     LnetStrings strings = new LnetStrings(option.line(), node, notes);

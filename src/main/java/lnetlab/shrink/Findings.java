@@ -278,6 +278,7 @@ public final class Findings {
           means
               .withCommands(small)
               .map(run -> new Shrinker(run, same, this::mustStop).polishWithFixedTimes().best())
+              .map(means::fromScratch)
               .orElse(null);
       return new Chosen(
           needsRules ? first : new Shrunk(small, first.cause(), first.whole()),

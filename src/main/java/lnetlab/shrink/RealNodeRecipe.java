@@ -2,16 +2,23 @@ package lnetlab.shrink;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import lnetlab.engine.sim.Sim;
+import lnetlab.lnd.OpEvent;
+import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.scenario.fault.FailLocFault;
 import lnetlab.scenario.fault.Fault;
 import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.plan.NodeTable;
+import lnetlab.scenario.plan.OpTable;
 import lnetlab.scenario.spec.CommandEntry;
+import lnetlab.scenario.spec.OperationSpec;
 import lnetlab.scenario.spec.Terms;
 import lnetlab.scenario.spec.When;
 
@@ -20,6 +27,8 @@ import lnetlab.scenario.spec.When;
  * rules, and links that are taken down. It keeps a way only if a run with it is still wanted.
  */
 record RealNodeRecipe(Predicate<TrialRun> wanted, BooleanSupplier outOfTime) {
+  private static final int MOST_PINGS = 64;
+
   static boolean hasOnlyRealFaults(TrialRun run) {
     return run.file().faults().stream().allMatch(RealNodeFault::isReal);
   }
@@ -77,6 +86,61 @@ record RealNodeRecipe(Predicate<TrialRun> wanted, BooleanSupplier outOfTime) {
                   }
                   draft.faults.removeIf(FailLocFault.class::isInstance);
                 }));
+  }
+
+  /**
+   * A run with commands, after each node has been set up by hand. Its traffic is pings, if they
+   * will do.
+   */
+  TrialRun fromScratch(TrialRun run) {
+    Scenario scenario = run.scenario();
+    List<NodeSetup> setups = scenario.plans().stream().map(NodeSetup::new).toList();
+    long lead = setups.stream().mapToLong(NodeSetup::leadTime).max().orElse(0);
+    ScenarioFile setUp =
+        TimeField.delayed(run, lead)
+            .edit(
+                draft ->
+                    draft.commands.addAll(
+                        0,
+                        setups.stream()
+                            .flatMap(
+                                each ->
+                                    each
+                                        .commandsFor(scenario.nodes().name(each.plan().node()))
+                                        .stream())
+                            .toList()));
+    return Optional.of(setUp)
+        .filter(unused -> scenario.ops().total() <= MOST_PINGS)
+        .flatMap(file -> attempt(run, file.edit(draft -> pingInstead(run, lead, draft))))
+        .or(() -> attempt(run, setUp))
+        .orElse(run);
+  }
+
+  /** A ping starts no discovery as other traffic does, so a command does that. */
+  private static void pingInstead(TrialRun run, long lead, ScenarioFile.Draft draft) {
+    NodeTable nodes = run.scenario().nodes();
+    Set<List<Integer>> met = new HashSet<>();
+    draft.workload.clear();
+    run.occurrences()
+        .forEach(
+            (occurrence, time) -> {
+              if (occurrence.event() == OpEvent.STARTED && !occurrence.op().isNone()) {
+                OpTable.Source source = run.scenario().ops().sourceOf(occurrence.op());
+                int from = source.initiator();
+                int to = source.plan().target();
+                When at = When.at(time + lead);
+                if (nodes.isSite(from) && met.add(List.of(from, to))) {
+                  draft.commands.add(
+                      new CommandEntry(
+                          null,
+                          at,
+                          List.of(nodes.name(from)),
+                          "lnetctl discover " + nodes.nid(to)));
+                }
+                draft.workload.add(
+                    OperationSpec.ping(nodes.name(from), nodes.name(to)).startingAt(at));
+              }
+            });
   }
 
   private static List<CommandEntry> commandsOf(FailLocFault fault) {

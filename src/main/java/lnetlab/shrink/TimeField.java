@@ -78,6 +78,27 @@ record TimeField(int slot, boolean start, BiConsumer<ScenarioFile.Draft, When> s
                         field -> field.setter.accept(draft, When.at(times.timeOf(field.slot)))));
   }
 
+  /** The same run with fixed times, all of them that much later. */
+  static ScenarioFile delayed(TrialRun replay, long by) {
+    NamedTimes times = replay.namedTimes();
+    When start = When.at(0);
+    ScenarioFile spelt =
+        replay
+            .file()
+            .edit(
+                draft -> {
+                  draft.workload.replaceAll(each -> each.startingAt(start));
+                  draft.commands.replaceAll(each -> each.startingAt(start));
+                  draft.faults.replaceAll(each -> each.with(TimeKey.AT, start));
+                });
+    return spelt.edit(
+        draft ->
+            allIn(spelt).stream()
+                .filter(field -> times.isKnown(field.slot))
+                .forEach(
+                    field -> field.setter.accept(draft, When.at(times.timeOf(field.slot) + by))));
+  }
+
   /**
    * Other ways to say roughly the same time, plainest first: a recent event alone, then an event
    * and a round delay, and last an event and the exact delay, which changes nothing.

@@ -109,7 +109,8 @@ class ExploreCommandTest {
         .doesNotContain("delay");
     assertThat(read(finding, "ticket"))
         .contains("## Story", "found on 2.17.0", "## Assumptions", finding.get("text").asText())
-        .contains("### \\*server\\* (17@kfi)", "\nlctl set_param fail_loc=0xF105\n");
+        .contains("On \\*server\\* (17@kfi):", "\nlctl set_param fail_loc=0xF105\n")
+        .contains("--from node1 --to node0 brw write check=full size=1048576", "is corrupted");
     Lab commands = Lab.of(read(finding, "commands"));
     assertThat(commands.scenario().faults()).isEmpty();
     assertThat(commands.result().kinds()).containsExactly(ViolationKind.CORRUPTION);

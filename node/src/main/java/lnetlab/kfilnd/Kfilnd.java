@@ -36,6 +36,11 @@ public final class Kfilnd implements Driver {
   }
 
   @Override
+  public String timeoutParameter() {
+    return "kfi_timeout";
+  }
+
+  @Override
   public String netType() {
     return "kfi";
   }

@@ -26,6 +26,16 @@ public interface Driver extends Constant {
   /** Such as {@code kfilnd}. */
   String name();
 
+  /** Its kernel module. */
+  default String module() {
+    return "k" + name();
+  }
+
+  /** The parameter of that module which sets its timeout. */
+  default String timeoutParameter() {
+    return "timeout";
+  }
+
   /** The type of the nets that it drives, such as {@code kfi}. */
   String netType();
 

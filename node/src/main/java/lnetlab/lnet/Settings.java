@@ -51,7 +51,7 @@ public record Settings(
   }
 
   /** A parameter in seconds, as a span of virtual time. */
-  long span(Parameter parameter) {
+  public long span(Parameter parameter) {
     return get(parameter) * Time.SECOND;
   }
 

@@ -22,6 +22,11 @@ public final class Socklnd implements ConnectedDriver {
   }
 
   @Override
+  public String timeoutParameter() {
+    return "sock_timeout";
+  }
+
+  @Override
   public String netType() {
     return "tcp";
   }

@@ -66,6 +66,19 @@ public record OperationSpec(
         FileIo.NONE);
   }
 
+  public static OperationSpec ping(String from, String to) {
+    return new OperationSpec(
+        null,
+        null,
+        OpKind.PING,
+        List.of(from),
+        List.of(to),
+        null,
+        Repetition.ONCE,
+        Forms.empty(Addressing.class),
+        FileIo.NONE);
+  }
+
   public OperationSpec startingAt(When when) {
     return new OperationSpec(id, when, op, from, to, size, repetition, addressing, fileIo);
   }

@@ -340,4 +340,9 @@ public final class CommandLine {
     flags.requireOneOf("local", "peer");
     return new Request.RecoveryShow(flags.has("local"));
   }
+
+  /** The line, quoted so that a shell gives the tool the same words. */
+  public static String forShell(String line) {
+    return of(Words.split(line));
+  }
 }
