@@ -65,6 +65,10 @@ public class ReleaseRowsTest {
   }
 
   static Stream<Arguments> rows() {
+    return Stream.concat(rowsFromFiles(), rowsOfRouters());
+  }
+
+  private static Stream<Arguments> rowsFromFiles() {
     return Stream.of(
         row("notify-sets-status", input("discovery-off-route"), ReleaseRowsTest::failures, 0L, 50L),
         row(
@@ -121,7 +125,11 @@ public class ReleaseRowsTest {
             Lab.file("findings/rail-is-never-pinged"),
             lab -> lab.result().isSafe(),
             true,
-            false),
+            false));
+  }
+
+  private static Stream<Arguments> rowsOfRouters() {
+    return Stream.of(
         row(
             "ping-ends-on-failed-send",
             Lab.of(

@@ -5,8 +5,8 @@ import lnetlab.net.Link;
 /**
  * How a NIC keeps its connections reliable. A lost packet is sent again after a wait that doubles.
  *
- * @param patience how long a lane may get nothing through* @param yieldsToLink whether a link's own
- *     retry timeout takes the place of that
+ * @param patience how long a lane may get nothing through
+ * @param yieldsToLink whether a link's own retry timeout takes the place of that
  * @param resetsStrangers whether a packet of an unknown connection is answered with a reset
  */
 public record Transport(

@@ -100,7 +100,7 @@ record TableCommands(Lnet lnet, Kernel kernel) {
       hash *= GOLDEN_RATIO;
     }
     int net = Devices.typeNumber(nid.net()) << 16 | nid.net().number();
-    return (net ^ hash) * GOLDEN_RATIO >>> (Integer.SIZE - BUCKET_BITS);
+    return ((net ^ hash) * GOLDEN_RATIO) >>> (Integer.SIZE - BUCKET_BITS);
   }
 
   private Stream<String> interfaces() {
