@@ -13,5 +13,5 @@ workload:
   - {id: read, at: 10s, op: read, from: client, to: server, file: data, size: 64KiB, count: 2}
 expect:
   verdict: safe
-  counters: {succeeded: 8, resends: 0, forwarded_messages: 28}
+  counters: {succeeded: 8, resends: 0, forwarded_messages: 32}
   releases: {2.15.60: safe, 2.16.0: safe, 2.17.0: safe}

@@ -4,7 +4,6 @@ description: >-
   A server loses its power. Without notify-sets-status the router keeps trying to reach it, and those
   messages hold all the client's buffer credits, so a write to another server times out behind them.
 driver: 2.15.61
-files: {timeout: 40s}
 nodes:
   client: {nids: [10.0.1.1@o2ib1], routes: [{net: o2ib2, gateway: router}]}
   router: {nids: [10.0.1.9@o2ib1, 10.0.2.9@o2ib2], forwarding: true}
@@ -20,8 +19,8 @@ faults:
 expect:
   verdict: safe
   operations: {bystander: 0}
-  counters: {resends: 1}
+  counters: {rpc_timeouts: {min: 1}}
   releases:
-    2.15.8: {counters: {resends: 0}}
-    2.15.61: {counters: {resends: 1}}
-    2.16.0: {counters: {resends: 0}}
+    2.15.8: {counters: {rpc_timeouts: 0}}
+    2.15.61: {counters: {rpc_timeouts: {min: 1}}}
+    2.16.0: {counters: {rpc_timeouts: 0}}

@@ -6,6 +6,9 @@
     <p class="claim fault">Warning: ${warning}</p>
   @endfor
   @template.setbacks(report = report)
+  @if(report.states() != null)
+    @template.states(chart = report.states())
+  @endif
   <div class="columns">
     @template.grid(grid = report.story(), kind = "story")
     @if(!report.claims().isEmpty())

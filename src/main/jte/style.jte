@@ -83,5 +83,10 @@ tr.wrong, tr.fault { color: var(--ink); background: var(--wash); }
 #close { float: right; }
 .side-by-side { display: flex; gap: 18px; align-items: flex-start; }
 .side-by-side pre { flex: 1; }
+.bars { width: 100%; }
+.bars th { width: 1%; white-space: nowrap; text-align: left; font-weight: 400; }
+.bar { position: relative; height: 22px; }
+.bar span { position: absolute; box-sizing: border-box; height: 100%; overflow: hidden; font-size: 11px; line-height: 22px; text-indent: 4px; color: var(--ink); background: var(--wash); border-left: 1px solid var(--ink); }
+.bar span.wrong { z-index: 1; min-width: 4px; background: var(--ink); }
 </style>
 @endraw

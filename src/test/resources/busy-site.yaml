@@ -10,6 +10,8 @@ workload:
   - {op: put, from: a, to: b, ack: true, size: 64KiB, count: 4, concurrency: 4}
   - {op: get, from: b, to: a, size: 64KiB, at: 1s, count: 4, concurrency: 4}
   - {op: get, from: b, to: r, size: 64KiB, at: 1s}
+  - {op: write, from: a, to: b, file: f, mode: buffered, size: 4KiB, at: 2s}
+  - {op: read, from: r, to: b, file: f, size: 4KiB, at: 8s}
 commands:
   - {at: 500ms, node: b, run: lctl net_delay_add -s *@tcp1 -d *@o2ib2 -r 2 -l 1}
   - {at: 500ms, node: a, run: lnetctl udsp add --src 10.0.1.2@tcp1 --priority 0}

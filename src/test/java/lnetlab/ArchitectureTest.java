@@ -52,7 +52,7 @@ class ArchitectureTest {
   private static final List<String> LAYERS =
       List.of(
           """
-          core net fabric kernel release lnd nic driver lnet app memory host node result io
+          core net fabric kernel release lnd nic driver lnet app.workload rpc app memory host node result io
           scenario.yaml scenario.spec scenario.plan scenario.fault scenario check explain
           engine.run engine.sim whatif engine shrink explain.story
           logs logs.incident logs.lnet logs.dk output logs.diagnosis logs.driver config api cli"""
@@ -72,6 +72,7 @@ class ArchitectureTest {
                   "nic",
                   "lnet",
                   "app",
+                  "rpc",
                   "memory",
                   "host",
                   "check",

@@ -105,9 +105,7 @@ public final class Lnetlab {
     Outcome outcome = run.outcome();
     if (!outcome.unmet().isEmpty()) {
       throw new AssertionError(
-          String.join("; ", outcome.unmet())
-              + "\n"
-              + RunSummary.of(outcome, Story.of(outcome), run.remedies()));
+          String.join("; ", outcome.unmet()) + "\n" + RunSummary.of(run, Story.of(outcome)));
     }
     return run.result();
   }

@@ -1,7 +1,6 @@
 package lnetlab.check;
 
 import java.util.List;
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
@@ -19,6 +18,8 @@ import lnetlab.lnet.LnetFact;
 import lnetlab.memory.MemoryFact;
 import lnetlab.nic.NicFact;
 import lnetlab.result.ViolationKind;
+import lnetlab.rpc.FileFact;
+import lnetlab.rpc.RpcFact;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ public final class Checker implements History, State {
     this.listing = listing;
     log = new ViolationLog(scenario);
     operations = new Operations();
-    site = scenario.hasSites() ? new Unrecovered() : null;
+    site = scenario.settles() ? new Unrecovered() : null;
   }
 
   /** Learns the names of the operations that were added to a live run. */
@@ -69,6 +70,9 @@ public final class Checker implements History, State {
       Misdelivery.check(matched, log);
     } else if (fact instanceof OpFact.OpStarted started) {
       operations.start(started, node, time);
+      if (started.kind().isFileIo()) {
+        blocks().note(started, log);
+      }
     } else if (fact instanceof OpFact.DataLanded landed) {
       if (!Strays.accountsFor(landed, operations, log)) {
         Corruption.check(landed, operations, log);
@@ -108,9 +112,14 @@ public final class Checker implements History, State {
       Leftovers.check(looping, operations, log);
     } else if (fact instanceof RunFact.PoweredOff) {
       operations.abandon(node, this::isListed);
+      if (blocks != null) {
+        blocks.forgetAllOf(node, log);
+      }
+    } else if (fact instanceof RpcFact.Discarded discarded) {
+      blocks().forget(discarded.op(), log);
     } else if (fact instanceof FileFact.BlockStored stored) {
       blocks().check(stored, operations, log);
-      if (dma != null) {
+      if (dma != null && stored.vouched()) {
         dma.check(stored, operations, log);
       }
     } else if (fact instanceof FileFact.BlockLoaded loaded) {

@@ -5,12 +5,12 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.Parts;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.Fact;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.LnetFact;
+import lnetlab.rpc.FileFact;
 
 /**
  * Counts the messages that reach their destination a second time because LNet sent them again. A

@@ -8,7 +8,6 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lnetlab.app.workload.OpFact;
-import lnetlab.app.workload.OpKind;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.History;
 import lnetlab.core.state.NotHashed;
@@ -80,8 +79,7 @@ public final class Operations implements State {
   }
 
   void start(OpFact.OpStarted started, int node, long time) {
-    boolean promisesData =
-        started.kind() == OpKind.PUT ? started.ack() : started.kind() != OpKind.PING;
+
     open.put(
         started.op().bits(),
         new Entry(
@@ -89,7 +87,7 @@ public final class Operations implements State {
             node,
             time,
             started.size(),
-            promisesData,
+            started.promisesData(),
             SinkData.UNTOUCHED,
             false,
             History.NO_NODE,

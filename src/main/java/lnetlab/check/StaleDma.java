@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.Parts;
 import lnetlab.core.address.OpId;
@@ -17,6 +16,7 @@ import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.PageValues;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
+import lnetlab.rpc.FileFact;
 
 /** The NIC uses the frame that a buffer's owner maps, and writes to no private frame of another. */
 final class StaleDma implements State {

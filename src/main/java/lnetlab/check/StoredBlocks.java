@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
@@ -14,9 +14,14 @@ import lnetlab.core.address.OpId;
 import lnetlab.core.state.State;
 import lnetlab.result.SinkData;
 import lnetlab.result.ViolationKind;
+import lnetlab.rpc.FileFact;
+import lnetlab.scenario.plan.OpTable;
 import org.jspecify.annotations.Nullable;
 
-/** The stored objects hold what was written to them, and a read gives what they held. */
+/**
+ * What a direct write or an fsync acknowledged is on disk, and nothing older replaces it. A read
+ * gives what the disk held.
+ */
 final class StoredBlocks implements State {
   private record Block(int file, int number) implements Comparable<Block> {
     @Override
@@ -27,32 +32,70 @@ final class StoredBlocks implements State {
     }
   }
 
-  /** The last write to each block that was acknowledged. */
-  private final Map<Block, OpId> acknowledged = new TreeMap<>();
+  /** A write, and how many writes of its block had ended when it began. Those are older than it. */
+  private record Write(OpId op, int after) {}
+
+  /**
+   * What is known of a block.
+   *
+   * @param ended its writes that have ended, in that order
+   * @param stored the write that last stored it
+   * @param promised the newest write that is said to be on disk
+   */
+  private record Past(List<Write> ended, OpId stored, @Nullable Write promised) {
+    static final Past NONE = new Past(List.of(), OpId.NONE, null);
+
+    boolean isOlder(OpId op, Write than) {
+      return ended.subList(0, than.after).stream().anyMatch(each -> each.op.equals(op));
+    }
+  }
+
+  private final Map<Block, Past> blocks = new TreeMap<>();
+  private final Map<OpId, Write> underWay = new TreeMap<>();
+
+  /** The buffered writes that have returned, and that no fsync has covered, by client and file. */
+  private final Map<Long, Map<OpId, Write>> unsynced = new TreeMap<>();
+
+  /** For each fsync under way, those that it covers. */
+  private final Map<OpId, List<OpId>> syncing = new TreeMap<>();
 
   /** For each read under way, what the store gave its attempts. */
   private final Map<OpId, List<OpId>> loaded = new TreeMap<>();
 
+  void note(OpFact.OpStarted started, ViolationLog log) {
+    OpId op = started.op();
+    if (started.kind() == OpKind.WRITE) {
+      underWay.put(op, new Write(op, pastOf(op, log).ended.size()));
+    } else if (started.kind() == OpKind.FSYNC) {
+      syncing.put(op, List.copyOf(unsyncedLike(op, log).keySet()));
+    }
+  }
+
+  /** Data that failed its checksum is wrong only until the client has sent it again. */
   void check(FileFact.BlockStored stored, Operations operations, ViolationLog log) {
     Block block = new Block(stored.file(), stored.block());
     boolean right = stored.owner().equals(stored.op());
-    OpId latest = acknowledged.getOrDefault(block, stored.op());
-    operations.fill(stored.op(), right ? SinkData.RIGHT : SinkData.WRONG, !right);
-    if (!right) {
+    Past past = pastOf(stored.op(), log);
+    blocks.put(block, new Past(past.ended, stored.op(), past.promised));
+    operations.fill(
+        stored.op(),
+        right && stored.vouched() ? SinkData.RIGHT : SinkData.WRONG,
+        !right && stored.vouched());
+    if (!right && stored.vouched()) {
       log.violation(
           ViolationKind.CORRUPTION,
           stored.op(),
           stored.owner(),
           describe(block, log) + " holds " + dataOf(stored.owner(), block, log));
-    } else if (!operations.isOpen(stored.op()) && !latest.equals(stored.op())) {
-      operations.fill(latest, SinkData.WRONG, true);
+    } else if (past.promised != null && past.isOlder(stored.op(), past.promised)) {
+      operations.fill(past.promised.op, SinkData.WRONG, true);
       log.violation(
           ViolationKind.CORRUPTION,
-          latest,
+          past.promised.op,
           stored.op(),
           describe(block, log)
               + " lost the acknowledged write "
-              + log.name(latest)
+              + log.name(past.promised.op)
               + " to a late attempt of "
               + log.name(stored.op()));
     }
@@ -63,7 +106,7 @@ final class StoredBlocks implements State {
       loaded.merge(
           load.op(),
           List.of(load.owner()),
-          (old, more) -> Stream.concat(old.stream(), more.stream()).toList());
+          (old, more) -> Stream.concat(old.stream(), more.stream()).distinct().toList());
     }
   }
 
@@ -87,10 +130,76 @@ final class StoredBlocks implements State {
 
   void note(OpFact.OpEnded ended, ViolationLog log) {
     loaded.remove(ended.op());
-    if (ended.status() == 0
-        && log.scenario.ops().sourceOf(ended.op()).plan().kind() == OpKind.WRITE) {
-      acknowledged.put(requireNonNull(blockOf(ended.op(), log)), ended.op());
+    Write write = underWay.remove(ended.op());
+    List<OpId> covered = syncing.remove(ended.op());
+    if (write != null) {
+      Past past = pastOf(write.op, log);
+      blocks.put(
+          requireNonNull(blockOf(write.op, log)),
+          new Past(
+              Stream.concat(past.ended.stream(), Stream.of(write)).toList(),
+              past.stored,
+              past.promised));
+      if (ended.status() == 0 && log.scenario.ops().sourceOf(write.op).plan().promisesData()) {
+        promise(write, write.op, log);
+      } else if (ended.status() == 0) {
+        unsyncedLike(write.op, log).put(write.op, write);
+      }
+    } else if (covered != null && ended.status() == 0) {
+      covered.stream()
+          .flatMap(op -> Stream.ofNullable(unsyncedLike(op, log).remove(op)))
+          .forEach(each -> promise(each, ended.op(), log));
     }
+  }
+
+  /**
+   * {@code by} has told a job that this write is on disk. A direct one that never got there is
+   * another check's.
+   */
+  private void promise(Write write, OpId by, ViolationLog log) {
+    Block block = requireNonNull(blockOf(write.op, log));
+    Past past = pastOf(write.op, log);
+    if (past.isOlder(past.stored, write) || (past.stored.isNone() && !by.equals(write.op))) {
+      log.violation(
+          ViolationKind.CORRUPTION,
+          by,
+          past.stored,
+          "%s reported success, but %s holds %s in place of %s"
+              .formatted(
+                  log.name(by),
+                  describe(block, log),
+                  past.stored.isNone() ? "nothing" : "the older " + log.name(past.stored),
+                  log.name(write.op)));
+    }
+    if (past.promised == null || past.promised.after <= write.after) {
+      blocks.put(block, new Past(past.ended, past.stored, write));
+    }
+  }
+
+  /** An eviction has discarded a buffered write. That is its cost, and no violation. */
+  void forget(OpId write, ViolationLog log) {
+    unsyncedLike(write, log).remove(write);
+  }
+
+  void forgetAllOf(int client, ViolationLog log) {
+    unsynced.keySet().removeIf(key -> key >>> 47 == client);
+    Predicate<OpId> own = op -> log.scenario.ops().sourceOf(op).initiator() == client;
+    underWay.keySet().removeIf(own);
+    syncing.keySet().removeIf(own);
+  }
+
+  /** Those of this operation's client, target and file. */
+  private Map<OpId, Write> unsyncedLike(OpId op, ViolationLog log) {
+    OpTable.Source source = log.scenario.ops().sourceOf(op);
+    return unsynced.computeIfAbsent(
+        (long) source.initiator() << 47
+            | (long) source.plan().target() << 31
+            | requireNonNull(source.plan().file()).file(),
+        unused -> new TreeMap<>());
+  }
+
+  private Past pastOf(OpId op, ViolationLog log) {
+    return blocks.getOrDefault(blockOf(op, log), Past.NONE);
   }
 
   private static @Nullable Block blockOf(OpId op, ViolationLog log) {

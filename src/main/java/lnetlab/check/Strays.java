@@ -26,7 +26,7 @@ final class Strays {
     OpTable.Source source = log.scenario.ops().sourceOf(op);
     return log.node == source.plan().target()
         || log.node == source.initiator()
-        || source.plan().targets().anyMatch(server -> server == log.node);
+        || log.scenario.ops().serversOf(source.plan()).contains(log.node);
   }
 
   static void check(LnetFact.Delivered delivered, Operations operations, ViolationLog log) {

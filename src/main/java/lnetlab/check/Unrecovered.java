@@ -101,11 +101,7 @@ final class Unrecovered implements State {
 
   /** Whether something that never ends may keep this node's operation from ending. */
   boolean excusesHang(OpId op, ViolationLog log) {
-    return log.scenario
-        .ops()
-        .sourceOf(op)
-        .plan()
-        .targets()
+    return log.scenario.ops().serversOf(log.scenario.ops().sourceOf(op).plan()).stream()
         .anyMatch(target -> paths(log).isObstructed(log.node, target));
   }
 

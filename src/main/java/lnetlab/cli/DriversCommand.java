@@ -12,6 +12,7 @@ import lnetlab.lnd.Tunables;
 import lnetlab.release.Change;
 import lnetlab.release.Fix;
 import lnetlab.release.Release;
+import lnetlab.rpc.RpcFix;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -145,6 +146,6 @@ final class DriversCommand implements Callable<Integer> {
             .filter(driver -> driver.fixes().contains(fix))
             .map(Driver::name)
             .findFirst()
-            .orElse(LNET));
+            .orElse(fix instanceof RpcFix ? "rpc" : LNET));
   }
 }

@@ -50,15 +50,13 @@ final class RunResults {
     Story story = Story.of(outcome);
     printer.add(RunSummary.storyPart(story, scenario));
     ExplainedRun run =
-        tryingFixes
-            ? ExplainedRun.of(outcome, printer.progress())
-            : new ExplainedRun(outcome, null);
-    printer.add(RunSummary.remedyPart(run.remedies()));
+        tryingFixes ? ExplainedRun.of(outcome, printer.progress()) : ExplainedRun.plain(outcome);
+    printer.add(RunSummary.remedyPart(run));
     List<String> remarks = extras.get();
     String result = Json.pretty(run.result());
     String warning = asked.warning() == null ? "" : "Warning: " + asked.warning() + "\n";
     List<String> unmet = outcome.unmet();
-    folder.write("report.html", RunReport.of(outcome, story, run.remedies()).html());
+    folder.write("report.html", RunReport.of(run, story).html());
     folder.write("result.json", result);
     printer.publish(
         "lnetlab run",
@@ -67,7 +65,10 @@ final class RunResults {
                 "run",
                 scenario.name(),
                 unmet.isEmpty() ? null : String.join("; ", unmet),
-                RunSummary.of(ended, story, run.remedies()) + "\n" + warning + asked.repeat())),
+                RunSummary.of(new ExplainedRun(ended, run.remedies(), run.evictions()), story)
+                    + "\n"
+                    + warning
+                    + asked.repeat())),
         result,
         "");
     if (scenario.expectation() != null) {

@@ -73,9 +73,9 @@ record ShardDocument(String place, JsonNode json) {
     // The sums of the first sweeps have none of these.
     for (JsonNode sum : json.path("shard").path("sums")) {
       if (sum instanceof ObjectNode old && !old.has("wait_by_run")) {
-        old.put("unfinished", 0).putNull("wait_by_run");
+        old.put("unfinished", 0).put("evictions", 0).put("rpc_timeouts", 0).putNull("wait_by_run");
         if (old.get("worst") instanceof ObjectNode worst) {
-          worst.put("facts", 0);
+          worst.put("facts", 0).put("evictions", 0);
         }
       }
     }

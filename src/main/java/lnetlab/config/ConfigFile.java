@@ -20,7 +20,7 @@ import lnetlab.scenario.yaml.YamlReader;
  * @param yaml the text with all other lines left blank, so that each keeps its number
  */
 record ConfigFile(String name, List<ModprobeCommand> commands, String yaml) {
-  /** A command of modprobe, with its continued lines joined. */
+  /** A command of modprobe or a line of lctl, with its continued lines joined. */
   record ModprobeCommand(Line line, String verb, String rest) {}
 
   static final int MOST_BYTES = 16 << 20;
@@ -30,7 +30,7 @@ record ConfigFile(String name, List<ModprobeCommand> commands, String yaml) {
 
   private static final Pattern MODPROBE =
       Pattern.compile(
-          "\\s*(options|alias|install|remove|blacklist|softdep|weakdep|include)\\s+(.*)",
+          "\\s*(options|alias|install|remove|blacklist|softdep|weakdep|include|(?:sudo\\s+)?(?:/\\S*/)?lctl)\\s+(.*)",
           Pattern.DOTALL);
 
   /** Such as {@code [root@oss1 ~]# lnetctl export} or {@code $ cat lnet.conf}. */

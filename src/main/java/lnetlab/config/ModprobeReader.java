@@ -63,7 +63,12 @@ final class ModprobeReader {
     Line line = command.line();
     String given = command.rest().split("\\s", 2)[0];
     String module = given.replace('-', '_');
-    if (!command.verb().equals("options")) {
+    if (command.verb().endsWith("lctl")) {
+      node.fileIo.takeLine(line, command.rest(), notes);
+    } else if (FileTuning.isModule(module) && command.verb().equals("options")) {
+      words(command.rest().substring(given.length()), line)
+          .forEach(word -> collect(line, module, word));
+    } else if (!command.verb().equals("options")) {
       notes.ignore(line, command.verb() + " " + given, "only options are read");
     } else if (module.equals("ko2iblnd_opa")) {
       node.speaksOfLnet = true;
@@ -125,6 +130,9 @@ final class ModprobeReader {
 
   /** It is false if the model has no such option. */
   private boolean apply(Option option) {
+    if (FileTuning.isModule(option.module())) {
+      return node.fileIo.takeOption(option.name(), option.value());
+    }
     Driver module = DRIVERS.get(option.module());
     if (module != null) {
       Optional<NetSetting> setting =

@@ -60,6 +60,7 @@ final class NodeConfig {
   final List<String> policies = new ArrayList<>();
 
   final Map<Parameter, Integer> parameters = new EnumMap<>(Parameter.class);
+  final FileTuning fileIo = new FileTuning();
   @Nullable Boolean forwarding;
 
   /** Whether a file said anything of LNet, even if the model lacks it. */

@@ -1,6 +1,9 @@
 package lnetlab.config;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,9 +19,11 @@ import lnetlab.core.time.Time;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
+import lnetlab.rpc.FileParameter;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.scenario.spec.CommandEntry;
 import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.FilesSpec;
 import lnetlab.scenario.spec.Forms;
 import lnetlab.scenario.spec.LnetSpec;
 import lnetlab.scenario.spec.NodeSpec;
@@ -39,10 +44,18 @@ final class ScenarioText {
   /** By the key that they stand above: one at the top, or {@code nodes.NAME}. */
   private final Map<String, List<String>> comments = new HashMap<>();
 
+  private final Map<FileParameter, Integer> commonToFiles = new EnumMap<>(FileParameter.class);
+
   private ScenarioText(ImportedSite site, Tuning tuning, Notes notes) {
     this.site = site;
     this.tuning = tuning;
     this.notes = notes;
+    // The first node that has a value gives it to all, since a client's setting means nothing to a
+    // server, nor the reverse.
+    List<FileTuning> given =
+        site.imported().stream().map(node -> requireNonNull(node.config).fileIo).toList();
+    given.forEach(each -> each.ofAll.forEach(commonToFiles::putIfAbsent));
+    given.forEach(each -> each.own.forEach(commonToFiles::putIfAbsent));
   }
 
   static String of(ImportedSite site, Tuning tuning, boolean releaseGiven, Notes notes) {
@@ -71,6 +84,8 @@ final class ScenarioText {
                     || (tuning.isGiven(each) && each == Parameter.LNET_TRANSACTION_TIMEOUT),
             tuning::common);
     site.nodes().forEach(node -> draft.nodes.put(node.name, specOf(node)));
+    draft.files = FilesSpec.of(commonToFiles);
+    comment("files", "These count once the workload has file I/O, such as op: write.");
     comment("commands", "What the files configure beyond the keys above. These run at boot.");
     site.nodes().forEach(node -> draft.commands.addAll(commandsOf(node)));
     writeWorkload(draft.workload);
@@ -151,6 +166,17 @@ final class ScenarioText {
     if (node.config != null) {
       node.config.peers.forEach(peer -> peerCommand(node, peer).ifPresent(lines::add));
       lines.addAll(node.config.policies);
+      node.config.fileIo.own.forEach(
+          (parameter, value) -> {
+            if (!value.equals(commonToFiles.get(parameter))) {
+              lines.add(
+                  "lctl set_param "
+                      + (parameter.isOfImports() ? "osc.*." : "")
+                      + parameter
+                      + "="
+                      + value);
+            }
+          });
     }
     return lines.stream()
         .map(line -> new CommandEntry(null, null, List.of(node.name), line))

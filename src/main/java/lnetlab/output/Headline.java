@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
+import lnetlab.result.Counter;
 import lnetlab.result.Impact;
 import lnetlab.result.Result;
 import lnetlab.result.ViolationKind;
@@ -16,11 +17,13 @@ import lnetlab.result.ViolationKind;
 /** Both halves of an answer in plain words: whether data was harmed, and what jobs saw. */
 public final class Headline {
   /** What became of some operations. The wait is in seconds. */
-  public record Work(long operations, long failed, long unfinished, BigDecimal longestWait) {
-    public static final Work NONE = new Work(0, 0, 0, BigDecimal.ZERO);
+  public record Work(
+      long operations, long failed, long unfinished, long evictions, BigDecimal longestWait) {
+    public static final Work NONE = new Work(0, 0, 0, 0, BigDecimal.ZERO);
 
-    public static Work of(Result.Totals totals, BigDecimal longestWait) {
-      return new Work(totals.operations(), totals.failed(), totals.unfinished(), longestWait);
+    public static Work of(Result.Totals totals, long evictions, BigDecimal longestWait) {
+      return new Work(
+          totals.operations(), totals.failed(), totals.unfinished(), evictions, longestWait);
     }
 
     public Work plus(Work other) {
@@ -28,10 +31,12 @@ public final class Headline {
           operations + other.operations,
           failed + other.failed,
           unfinished + other.unfinished,
+          evictions + other.evictions,
           longestWait.max(other.longestWait));
     }
 
-    public Impact impact() {
+    /** That of the operations alone. */
+    Impact impact() {
       return Impact.of(failed + unfinished, longestWait);
     }
   }
@@ -40,7 +45,12 @@ public final class Headline {
 
   /** Such as {@code no data harmed, but 29 of 30 operations failed}. */
   public static String of(Result result) {
-    return of(result.kinds(), Work.of(result.totals(), requireNonNull(result.latency()).max()));
+    return of(
+        result.kinds(),
+        Work.of(
+            result.totals(),
+            result.count(Counter.EVICTIONS),
+            requireNonNull(result.latency()).max()));
   }
 
   public static String of(List<ViolationKind> kinds, Work work) {
@@ -65,7 +75,17 @@ public final class Headline {
   }
 
   private static String joined(String harm, boolean safe, Work work) {
-    return harm + (safe == (work.impact() == Impact.NONE) ? ", and " : ", but ") + words(work);
+    boolean unhurt = work.impact() == Impact.NONE;
+    if (work.evictions() == 0) {
+      return harm + (safe == unhurt ? ", and " : ", but ") + words(work);
+    }
+    return harm
+        + (safe ? ", but " : ", and ")
+        + (work.evictions() == 1
+            ? "a client was evicted"
+            : Names.number(work.evictions()) + " clients were evicted")
+        + (unhurt ? ", though " : " and ")
+        + words(work);
   }
 
   /** A corruption is worse than the misdelivery that leads to it. */

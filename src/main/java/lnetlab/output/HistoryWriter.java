@@ -31,6 +31,8 @@ import lnetlab.io.OutFolder;
 import lnetlab.kernel.Health;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Tag;
+import lnetlab.rpc.ClientId;
+import lnetlab.rpc.ImportState;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 public final class HistoryWriter implements History, AutoCloseable {
   private static final String FILE = "history.jsonl";
   private static final Set<String> NODE_FIELDS = Set.of("target", "server", "client");
+
+  private static final Set<String> TIME_FIELDS = Set.of("posted", "sent", "deadline", "since");
 
   private record Shape(String event, String[] keys, Field[] fields) {}
 
@@ -105,13 +109,18 @@ public final class HistoryWriter implements History, AutoCloseable {
         continue;
       }
       json.writeFieldName(key);
-      if (key.equals("posted")) {
-        json.writeNumber(Time.seconds((Long) value).toPlainString());
+      if (TIME_FIELDS.contains(key) && value instanceof Long time) {
+        json.writeNumber(Time.seconds(time).toPlainString());
       } else if (key.equals("tag")) {
         json.writeString(Tag.format((Integer) value));
       } else {
         writeValue(
-            NODE_FIELDS.contains(key) ? scenario.get().nodes().name((Integer) value) : value);
+            NODE_FIELDS.contains(key)
+                ? scenario
+                    .get()
+                    .nodes()
+                    .name(value instanceof ClientId client ? client.node() : (Integer) value)
+                : value);
       }
     }
   }
@@ -151,6 +160,7 @@ public final class HistoryWriter implements History, AutoCloseable {
   private static String spell(Enum<?> constant) {
     boolean drivers =
         constant instanceof Health
+            || constant instanceof ImportState
             || Drivers.all().stream()
                 .anyMatch(
                     driver ->

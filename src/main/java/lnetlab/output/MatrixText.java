@@ -113,7 +113,7 @@ public final class MatrixText {
   }
 
   public static Headline.Work workOf(Matrix.Cell cell) {
-    return Headline.Work.of(cell.totals(), cell.longestWait());
+    return Headline.Work.of(cell.totals(), cell.evictions(), cell.longestWait());
   }
 
   private static String word(Matrix.Cell cell) {

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.core.address.Errno;
 import lnetlab.engine.run.Outcome;
 import lnetlab.explain.story.Story;
@@ -22,7 +23,6 @@ import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.fault.FaultInfo;
 import lnetlab.whatif.Remedies;
-import org.jspecify.annotations.Nullable;
 
 /** A run in a screenful: the verdict, a summary, the story, and what would have helped. */
 public final class RunSummary {
@@ -30,16 +30,20 @@ public final class RunSummary {
 
   private RunSummary() {}
 
-  public static String of(Outcome outcome, Story story, @Nullable Remedies remedies) {
-    return summary(outcome) + storyPart(story, outcome.scenario()) + remedyPart(remedies);
+  public static String of(ExplainedRun run, Story story) {
+    return summary(run.outcome()) + storyPart(story, run.outcome().scenario()) + remedyPart(run);
   }
 
   public static String storyPart(Story story, Scenario scenario) {
     return story.lines().isEmpty() ? "" : "\n" + story(story, scenario);
   }
 
-  public static String remedyPart(@Nullable Remedies remedies) {
-    return remedies == null ? "" : "\n" + remedies.describeWithRelease() + "\n";
+  public static String remedyPart(ExplainedRun run) {
+    return Stream.concat(
+            ClientStates.evictions(run).stream(),
+            Stream.ofNullable(run.remedies()).map(Remedies::describeWithRelease))
+        .map(text -> "\n" + text + "\n")
+        .collect(Collectors.joining());
   }
 
   /** All that is known as soon as the run has ended. */
@@ -49,6 +53,12 @@ public final class RunSummary {
     parts.add(result.isSafe() ? operations(outcome) : "");
     parts.add(section(Explanation.failures(result), result.failures().size(), "group"));
     parts.add(section(Explanation.stalls(result), outcome.setbacks().stallCount(), "stall"));
+    List<List<String>> imports = ClientStates.rows(result);
+    parts.add(
+        imports.size() == 1
+            ? ""
+            : new Table().rows(imports.stream().limit(1 + MOST_ROWS).toList())
+                + more(imports.size() - 1, "import"));
     parts.add(drawn(outcome));
     parts.add(commands(outcome));
     parts.add(
@@ -188,6 +198,17 @@ public final class RunSummary {
             engine,
             result.digest());
     text += traffic(result).map(sentence -> sentence + "\n").orElse("");
+    if (result.count(Counter.RPC_TIMEOUTS)
+            + result.count(Counter.RECONNECTS)
+            + result.count(Counter.EVICTIONS)
+        > 0) {
+      text +=
+          "RPCs: %s, %s, %s.\n"
+              .formatted(
+                  Names.count(result.count(Counter.RPC_TIMEOUTS), "timeout"),
+                  Names.count(result.count(Counter.RECONNECTS), "reconnect"),
+                  Names.count(result.count(Counter.EVICTIONS), "eviction"));
+    }
     if (totals.operations() > result.operations().size() + MOST_ROWS) {
       text += Explanation.latency(result) + "\n";
     }

@@ -79,7 +79,11 @@ public final class SweepSummary {
             .map(
                 cell ->
                     new Headline.Work(
-                        cell.operations(), cell.failed(), cell.unfinished(), cell.latency().max()))
+                        cell.operations(),
+                        cell.failed(),
+                        cell.unfinished(),
+                        cell.evictions(),
+                        cell.latency().max()))
             .reduce(Headline.Work.NONE, Headline.Work::plus));
   }
 
@@ -139,6 +143,8 @@ public final class SweepSummary {
     boolean anyUnfinished = total(sweep, SweepResult.Cell::unfinished) > 0;
     headings.add("failed");
     headings.addAll(anyUnfinished ? List.of("unfinished") : List.of());
+    boolean anyRpc = total(sweep, cell -> cell.evictions() + cell.rpcTimeouts()) > 0;
+    headings.addAll(anyRpc ? List.of("evictions", "RPC timeouts") : List.of());
     headings.addAll(List.of("impact", "p50", "p99", "longest wait", "stall", "worst run"));
     List<List<String>> rows = new ArrayList<>(List.of(headings));
     for (SweepResult.Cell cell : sweep.cells()) {
@@ -148,7 +154,9 @@ public final class SweepSummary {
               cell.violated(),
               cell.unexpected(),
               cell.failed(),
-              anyUnfinished ? cell.unfinished() : null)
+              anyUnfinished ? cell.unfinished() : null,
+              anyRpc ? cell.evictions() : null,
+              anyRpc ? cell.rpcTimeouts() : null)
           .filter(Objects::nonNull)
           .forEach(count -> row.add(Names.number(count)));
       row.add(cell.runs() == 0 ? "" : Names.of(cell.impact()));
@@ -216,6 +224,8 @@ public final class SweepSummary {
     put.accept("worst_scenario", cell.worst() == null ? null : cell.worst().scenario());
     put.accept("unfinished", cell.unfinished());
     put.accept("impact", Names.of(cell.impact()));
+    put.accept("evictions", cell.evictions());
+    put.accept("rpc_timeouts", cell.rpcTimeouts());
     return columns;
   }
 }

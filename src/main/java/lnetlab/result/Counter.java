@@ -23,7 +23,10 @@ public enum Counter {
   REBOOTS,
   FORWARDED_MESSAGES,
   RESENT_MESSAGES,
-  DUPLICATE_MESSAGES;
+  DUPLICATE_MESSAGES,
+  EVICTIONS,
+  RPC_TIMEOUTS,
+  RECONNECTS;
 
   /** Its key in a result and under {@code expect}. */
   public String key() {

@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param failures the failed operations by status and fault, the largest group first
  * @param safeWith after a memory violation, each smallest change of the memory settings that
  *     prevents it
+ * @param imports all of them or, beyond a thousand, the first thousand that were disconnected
+ * @param evictions the first thousand; the {@code evictions} counter has them all
  * @param stalls the hundred longest that lasted a second or had a failure, in order of time
  */
 public record Result(
@@ -48,7 +50,9 @@ public record Result(
     List<Failure> failures,
     List<Stall> stalls,
     List<Map<String, String>> safeWith,
-    Coverage coverage) {
+    Coverage coverage,
+    List<ImportHistory> imports,
+    List<Eviction> evictions) {
   /** A result that was stored before a part existed has none of it. */
   public Result {
     if (impact == null && (latency != null || totals.lost() > 0)) {
@@ -61,6 +65,8 @@ public record Result(
     failures = Objects.requireNonNullElse(failures, List.of());
     stalls = Objects.requireNonNullElse(stalls, List.of());
     safeWith = Objects.requireNonNullElse(safeWith, List.of());
+    imports = Objects.requireNonNullElse(imports, List.of());
+    evictions = Objects.requireNonNullElse(evictions, List.of());
     coverage = Objects.requireNonNullElse(coverage, new Coverage(Map.of()));
   }
 
@@ -157,6 +163,42 @@ public record Result(
       @Nullable BigDecimal recovery,
       boolean faultOver) {}
 
+  /** An import's entry into a state, by Lustre's name for that. */
+  public record ImportChange(BigDecimal at, String state) {
+    /** Its client has lost its power. */
+    public static final String CLOSED = "CLOSED";
+
+    /** Whether nothing is wrong with it from then on. */
+    public boolean sound() {
+      return state.equals("FULL") || state.equals("IDLE");
+    }
+  }
+
+  /** A client's connection to the target of a server, even where a partner has taken that over. */
+  public record ImportHistory(String client, String server, List<ImportChange> history) {}
+
+  /**
+   * A server's eviction of a client.
+   *
+   * @param cause {@code ping}, {@code lock-callback} or {@code recovery}
+   * @param since when that timer began, which allowed {@code seconds}
+   * @param discardedBytes of the writes that had succeeded, once the client has found out
+   * @param preventedBy a setting with which a replay did not have it, where one was tried and found
+   */
+  public record Eviction(
+      String client,
+      String server,
+      BigDecimal at,
+      String cause,
+      BigDecimal since,
+      int seconds,
+      long discardedBytes,
+      @Nullable String preventedBy) {
+    public Eviction withRemedy(String setting) {
+      return new Eviction(client, server, at, cause, since, seconds, discardedBytes, setting);
+    }
+  }
+
   /** How often the branch of each fix that was switched by hand was reached, by its name. */
   public record Coverage(Map<String, Long> fixes) {
     public Coverage {
@@ -186,21 +228,31 @@ public record Result(
       String fix, @Nullable String ticket, @Nullable String firstTag, @Nullable String since) {}
 
   public Result withRemedies(List<List<Remedy>> sets) {
-    return with(warnings, sets, safeWith);
+    return with(warnings, sets, safeWith, evictions);
+  }
+
+  public Result withEvictions(List<Eviction> explained) {
+    return with(warnings, preventedBy, safeWith, explained);
   }
 
   public Result withSafeSettings(List<Map<String, String>> settings) {
-    return with(warnings, preventedBy, settings);
+    return with(warnings, preventedBy, settings, evictions);
   }
 
   /** The same result with one more warning, in front. */
   public Result withWarning(String warning) {
     return with(
-        Stream.concat(Stream.of(warning), warnings.stream()).toList(), preventedBy, safeWith);
+        Stream.concat(Stream.of(warning), warnings.stream()).toList(),
+        preventedBy,
+        safeWith,
+        evictions);
   }
 
   private Result with(
-      List<String> allWarnings, List<List<Remedy>> sets, List<Map<String, String>> settings) {
+      List<String> allWarnings,
+      List<List<Remedy>> sets,
+      List<Map<String, String>> settings,
+      List<Eviction> explained) {
     return new Result(
         version,
         scenario,
@@ -224,7 +276,17 @@ public record Result(
         failures,
         stalls,
         settings,
-        coverage);
+        coverage,
+        imports,
+        explained);
+  }
+
+  /** The states of the import that an eviction struck, if they are listed. */
+  public List<ImportChange> historyOf(Eviction eviction) {
+    return imports.stream()
+        .filter(each -> each.client.equals(eviction.client) && each.server.equals(eviction.server))
+        .flatMap(each -> each.history.stream())
+        .toList();
   }
 
   public boolean isSafe() {

@@ -54,6 +54,8 @@ public record SweepResult(
       long operations,
       long failed,
       long unfinished,
+      long evictions,
+      long rpcTimeouts,
       Map<String, Long> errors,
       Map<String, Long> violations,
       Latency latency,
@@ -63,7 +65,7 @@ public record SweepResult(
       @Nullable Worst worst) {
     /** A cell that was stored without its impact has what its figures show. */
     public Cell {
-      impact = Impact.of(failed + unfinished, latency.max());
+      impact = Impact.of(failed + unfinished + evictions, latency.max());
     }
 
     /** Whether all its runs were as expected or, with {@code expect} off, safe. */

@@ -21,6 +21,7 @@ import lnetlab.memory.MemoryPlan;
 import lnetlab.net.FabricPlan;
 import lnetlab.release.Build;
 import lnetlab.release.Release;
+import lnetlab.rpc.FilePlan;
 import lnetlab.scenario.fault.Fault;
 import lnetlab.scenario.fault.FaultInfo;
 import lnetlab.scenario.fault.FaultPlan;
@@ -241,6 +242,22 @@ public record Scenario(
   /** Whether any node has {@code nids}. */
   public boolean hasSites() {
     return nodes().hasSites();
+  }
+
+  public boolean hasFileIo() {
+    return plans.stream().anyMatch(plan -> !plan.files().isEmpty());
+  }
+
+  /**
+   * Whether router checks or pings go on for ever, so that a run must be asked whether it is over.
+   */
+  public boolean settles() {
+    return hasSites() || hasFileIo();
+  }
+
+  /** A target goes by the number of its first server. */
+  public FilePlan.Target target(int id) {
+    return plans.get(id).files().target(id);
   }
 
   /** What is odd about the file, but does not keep it from running. */

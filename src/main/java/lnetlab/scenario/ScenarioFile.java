@@ -67,6 +67,7 @@ public record ScenarioFile(
     public @Nullable Payload payload;
     public @Nullable DriverSpec driver;
     public LnetSpec lnet;
+    public FilesSpec files;
     public @Nullable ChaosSpec chaos;
     public @Nullable ExpectSpec expect;
     public final Map<String, NodeSpec> nodes;
@@ -77,6 +78,7 @@ public record ScenarioFile(
 
     private Draft(ScenarioFile file) {
       version = file.version;
+      files = file.files;
       name = file.name;
       description = file.description;
       seed = file.seed;
@@ -127,7 +129,7 @@ public record ScenarioFile(
         draft.lnet,
         Collections.unmodifiableMap(draft.nodes),
         fabric,
-        files,
+        draft.files,
         memory,
         processes,
         List.copyOf(draft.order),

@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import lnetlab.app.files.FileSettings;
 import lnetlab.app.lnetctl.CommandPlan;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
@@ -36,6 +35,7 @@ import lnetlab.scenario.fault.Fault;
 import lnetlab.scenario.fault.FaultInfo;
 import lnetlab.scenario.fault.FaultPlan;
 import lnetlab.scenario.plan.Command;
+import lnetlab.scenario.plan.FilePlanner;
 import lnetlab.scenario.plan.Hops;
 import lnetlab.scenario.plan.MemoryPlanner;
 import lnetlab.scenario.plan.NodeTable;
@@ -47,7 +47,6 @@ import lnetlab.scenario.plan.TimePlanner;
 import lnetlab.scenario.plan.TimeSlot;
 import lnetlab.scenario.plan.WorkloadPlanner;
 import lnetlab.scenario.spec.FabricSpec;
-import lnetlab.scenario.spec.FilesSpec;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.spec.When;
 import lnetlab.scenario.yaml.Origin;
@@ -174,13 +173,7 @@ final class ScenarioPlanner {
 
   private List<NodePlan> readPlans(
       Links links, Map<Integer, MemoryPlan> memories, List<Command> commands) {
-    FileSettings usual = FileSettings.DEFAULT;
-    FilesSpec files = file.files();
-    FileSettings fileSettings =
-        new FileSettings(
-            requireNonNullElse(files.checksums(), usual.checksums()),
-            requireNonNullElse(files.timeout(), usual.timeout()),
-            requireNonNullElse(files.resends(), usual.resends()));
+    FilePlanner files = new FilePlanner(tables, file.files(), top.get("files"));
     Map<Integer, List<CommandPlan>> commandsOf =
         commands.stream()
             .collect(
@@ -218,7 +211,7 @@ final class ScenarioPlanner {
                   requireNonNullElse(file.fabric().completionDelay(), 2 * Time.MICROSECOND),
                   requireNonNullElse(file.fabric().cancelDelay(), 277 * Time.MICROSECOND),
                   requireNonNullElse(file.payload(), Payload.SYMBOLIC),
-                  fileSettings,
+                  files.of(node),
                   group.buffers(),
                   workload.streamsOf(node),
                   List.copyOf(faultsOf.getOrDefault(node, List.of())),

@@ -41,6 +41,17 @@ public final class WorkloadStart {
     return scenario;
   }
 
+  /**
+   * Whether operations were due, and faults had stopped their nodes. With nothing expected, that is
+   * an outcome like any other.
+   */
+  public static boolean isStoppedByFaults(Scenario scenario) {
+    return scenario.expectation() == null
+        && obstacle(scenario).isEmpty()
+        && IntStream.range(0, scenario.file().workload().size())
+            .anyMatch(entry -> scenario.namedTimes().isKnown(TimeSlot.OP_AT.of(entry)));
+  }
+
   /** Throws {@link BadInput} if no operation started in this run of it. */
   public static void checkAfter(Scenario scenario, Result result) {
     if (isDue(scenario) && result.totals().operations() == 0) {

@@ -68,14 +68,18 @@ final class SingleOperations {
         plan.kind(),
         List.of(scenario.nodes().name(source.initiator())),
         List.of(to == null ? scenario.nodes().name(plan.target()) : to.toString()),
-        plan.kind() == OpKind.PING ? null : Sizes.of(plan.sizeOf(op, scenario.seed())),
+        plan.kind() == OpKind.PING || plan.kind() == OpKind.FSYNC
+            ? null
+            : Sizes.of(plan.sizeOf(op, scenario.seed())),
         OperationSpec.Repetition.ONCE,
         entry.addressing(),
         plan.file() == null
             ? entry.fileIo()
             : new OperationSpec.FileIo(
                 scenario.ops().fileName(plan.file().file()),
-                plan.file().blockOf(op),
-                entry.fileIo().failover()));
+                plan.kind() == OpKind.FSYNC ? null : plan.file().blockOf(op),
+                entry.fileIo().failover(),
+                entry.fileIo().mode(),
+                entry.fileIo().mounted()));
   }
 }

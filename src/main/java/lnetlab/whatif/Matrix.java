@@ -14,6 +14,7 @@ import lnetlab.engine.sim.Sim;
 import lnetlab.io.Progress;
 import lnetlab.release.Fix;
 import lnetlab.release.Release;
+import lnetlab.result.Counter;
 import lnetlab.result.Impact;
 import lnetlab.result.Result;
 import lnetlab.result.Verdict;
@@ -53,6 +54,7 @@ public record Matrix(
       Verdict verdict,
       Impact impact,
       Result.Totals totals,
+      long evictions,
       BigDecimal longestWait,
       String digest,
       List<ViolationKind> violations,
@@ -78,6 +80,7 @@ public record Matrix(
               result.verdict(),
               requireNonNull(result.impact()),
               result.totals(),
+              result.count(Counter.EVICTIONS),
               requireNonNull(result.latency()).max(),
               result.digest(),
               result.kinds(),

@@ -156,14 +156,25 @@ class VerdictsTest {
   }
 
   @Test
-  void aWorkloadWhoseNodeStaysOffIsRefusedButNoWorkloadRuns() {
+  void aWorkloadWhoseNodeStaysOffMeetsNoExpectationButNoWorkloadRuns() {
+    Console expecting =
+        lnetlab(
+            "run",
+            "junit-overwrites-input",
+            "--expect",
+            "--set",
+            "expect={verdict: safe}",
+            "--set",
+            "faults=[{kind: power-off, node: server}]");
     Console off =
         lnetlab(
             "run", "junit-overwrites-input", "--set", "faults=[{kind: power-off, node: server}]");
     Console none = lnetlab("run", "junit-overwrites-input", "--set", "workload=");
 
-    assertThat(off.exit()).isEqualTo(2);
-    assertThat(off.err()).contains("no operation started");
+    assertThat(expecting.exit()).isEqualTo(2);
+    assertThat(expecting.err()).contains("no operation started");
+    assertThat(firstLine(off)).endsWith("no operation ran");
+    assertThat(off.out()).contains("Warning: no operation started");
     assertThat(none.exit()).isZero();
     assertThat(firstLine(none)).endsWith("no operation ran");
   }
@@ -207,7 +218,7 @@ class VerdictsTest {
   @Test
   void failedOperationsAreToldInTheFirstLineTheBannerAndJunit() {
     Path junit = folder.resolve("junit.xml");
-    String words = "no data harmed, but 29 of 30 operations failed";
+    String words = "no data harmed, but a client was evicted and 29 of 30 operations never ended";
 
     Console run = lnetlab("run", "all-routers-dead", "--junit", junit.toString());
 
@@ -220,9 +231,9 @@ class VerdictsTest {
         .containsIgnoringCase(words)
         .contains("<header class=\"wrong\"");
     assertThat(firstLine(lnetlab("matrix", "all-routers-dead")))
-        .contains("no data harmed", "operations failed");
+        .contains("no data harmed", "operations never ended");
     assertThat(firstLine(lnetlab("sweep", "all-routers-dead", "--seeds", "1-2")))
-        .contains("no data harmed", "58 of 60 operations failed");
+        .contains("no data harmed", "58 of 60 operations never ended");
   }
 
   @ParameterizedTest
@@ -242,10 +253,11 @@ class VerdictsTest {
   @Test
   void theLongestWaitStandsBesideTheStallThatHidesIt() throws IOException {
     assertThat(lnetlab("run", "reboot-stall-hidden").out())
-        .containsPattern("longest wait was 100\\.\\d+s, .* longest stall 10s");
+        .containsPattern("longest wait was 21\\.\\d+s, .* longest stall 9\\.\\d+s");
     JsonNode cell = lnetlab("sweep", "reboot-stall-hidden", "--json").json().at("/cells/0");
     assertThat(cell.get("impact").asText()).isEqualTo("delayed");
-    assertThat(cell.at("/spread/longest_wait/max").asDouble()).isBetween(100.0, 101.0);
+    assertThat(cell.at("/spread/longest_wait/max").asDouble()).isBetween(21.0, 22.0);
+    assertThat(cell.get("rpc_timeouts").asInt()).isPositive();
   }
 
   @Test
@@ -281,7 +293,16 @@ class VerdictsTest {
 
     assertThat(old.isSafe()).isTrue();
     assertThat(old.impact()).isEqualTo(Impact.DELAYED);
-    assertThat(firstLine(lnetlab("run", "leaf-verdict", "--driver", "2.17.0", "--no-fixes")))
+    assertThat(
+            firstLine(
+                lnetlab(
+                    "run",
+                    "leaf-verdict",
+                    "--driver",
+                    "2.17.0",
+                    "--no-fixes",
+                    "--set",
+                    "workload.0.count=1")))
         .contains(
             "VIOLATED (unrecovered), with a working path left out of use, but all",
             "succeeded within a second");

@@ -72,7 +72,7 @@ class LnetFixesTest {
       case NOTIFY_SETS_STATUS ->
           List.of(
               drops(LnetFact.Reason.PEER_NOT_ALIVE).negate(),
-              run -> run.result().count(Counter.RESENDS) > 0);
+              run -> run.result().count(Counter.RPC_TIMEOUTS) > 0);
       case ROUTE_IGNORES_HEALTH -> List.of(routeDown, noRoute, ends("next=0/right").negate());
       case FORWARD_TO_HEALTHIER_NI ->
           List.of(

@@ -19,6 +19,11 @@ public record Segment(long channel, int lane, int sequence) {
   /** The sequence of the packet that ends a connection, which waits for no other. */
   public static final int RESET = -1;
 
+  /**
+   * The lane of a probe, which is sent once, is only acknowledged, and waits for no other packet.
+   */
+  public static final int PROBES = -1;
+
   /** The two ends of a connection differ in their lowest bit, which the accepting end has set. */
   public static long otherEnd(long channel) {
     return channel ^ 1;

@@ -2,9 +2,7 @@ package lnetlab.host;
 
 import static java.util.Objects.requireNonNull;
 
-import lnetlab.app.files.FileClient;
-import lnetlab.app.files.FileServer;
-import lnetlab.app.files.StoreAnswer;
+import java.util.List;
 import lnetlab.app.lnetctl.Commands;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.app.workload.Workload;
@@ -24,6 +22,10 @@ import lnetlab.lnet.Lnet;
 import lnetlab.memory.HostMemory;
 import lnetlab.memory.UserBuffer;
 import lnetlab.net.Content;
+import lnetlab.rpc.ImportView;
+import lnetlab.rpc.RpcAction;
+import lnetlab.rpc.RpcBuffer;
+import lnetlab.rpc.RpcLayer;
 import org.jspecify.annotations.Nullable;
 
 /** LNet's users on one node. It hands each buffer to the one that owns it. */
@@ -34,8 +36,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
   private @Nullable Lnet lnet;
 
   // Each is made when it is first needed, so a node pays only for what it uses.
-  private @Nullable FileClient client;
-  private @Nullable FileServer server;
+  private @Nullable RpcLayer rpc;
   private @Nullable HostMemory memory;
   private @Nullable Commands commands;
 
@@ -48,7 +49,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
   void start(Lnet below) {
     lnet = below;
     below.attach(Workload.POSTED_BUFFERS);
-    below.attach(FileServer.REQUEST_BUFFERS);
+    below.attach(RpcLayer.REQUEST_BUFFERS);
     plan.buffers().forEach(below::attach);
     memory =
         plan.memory() == null
@@ -58,6 +59,9 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
 
   void plan(NodePlan longer) {
     workload.plan(longer.streams());
+    if (!longer.files().isEmpty()) {
+      rpc().plan(longer.files());
+    }
     if (!longer.commands().isEmpty()) {
       commands = commands == null ? new Commands(kernel, lnet()) : commands;
       commands.plan(longer.commands());
@@ -68,9 +72,9 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
     if (action instanceof Workload.Start start) {
       workload.onStart(start);
     } else if (action instanceof Commands.Due due) {
-      requireNonNull(commands).onDue(due);
-    } else if (action instanceof StoreAnswer answer) {
-      server().onAnswer(answer);
+      requireNonNull(commands).onDue(due, this::rpc);
+    } else if (action instanceof RpcAction own) {
+      rpc().handle(own);
     } else if (action instanceof HostMemory.Tick tick) {
       requireNonNull(memory).onTick(tick);
     } else {
@@ -79,17 +83,26 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
   }
 
   void onAlarm() {
-    if (client != null) {
-      client.onAlarm();
+    if (rpc != null) {
+      rpc.onAlarm();
     }
   }
 
   long nextTimer() {
-    return client == null ? Time.NEVER : client.nextTimer();
+    return rpc == null ? Time.NEVER : rpc.nextTimer();
   }
 
   boolean isBusy() {
-    return nextTimer() != Time.NEVER || (server != null && server.isBusy()) || blockedThreads() > 0;
+    return (rpc != null && rpc.isBusy()) || blockedThreads() > 0;
+  }
+
+  /** How long it takes to check all its routers, and to hear from all its clients and servers. */
+  long round() {
+    return Math.max(lnet().routes().round(), rpc == null ? 0 : rpc.round());
+  }
+
+  List<ImportView> imports() {
+    return rpc == null ? List.of() : rpc.imports();
   }
 
   long lastPlanned() {
@@ -123,15 +136,15 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
             stream.addressing().destination(kernel.directory().primaryOf(stream.target()), op);
         lnet().control().ping(to.peer(), to.source(), Time.NEVER, new Workload.Ping(op, index));
       }
-      case WRITE, READ -> client().begin(index, op, size);
+      case WRITE, READ, FSYNC -> rpc().begin(stream, index, op, size);
     }
   }
 
   @Override
   public Buffer bufferFor(Envelope envelope, OpId op) {
     Header header = envelope.header();
-    return FileServer.isRequest(header)
-        ? new FileServer.RequestBuffer(op, envelope.source(), envelope.destination())
+    return RpcLayer.isRequest(header)
+        ? new RpcBuffer.Arrival(op, envelope.source(), envelope.destination())
         : Workload.targetBuffer(header, op);
   }
 
@@ -165,21 +178,22 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
     if (buffer instanceof UserBuffer) {
       return requireNonNull(memory);
     }
-    return buffer instanceof FileClient.ClientBuffer ? client() : server();
+    return rpc().buffers();
   }
 
-  private FileClient client() {
-    if (client == null) {
-      client = new FileClient(kernel, plan.files(), plan.payload(), lnet(), workload, memory);
+  private RpcLayer rpc() {
+    if (rpc == null) {
+      rpc =
+          new RpcLayer(
+              kernel,
+              lnet(),
+              workload,
+              memory,
+              plan.payload(),
+              plan.software().build(),
+              plan.fileSettings());
     }
-    return client;
-  }
-
-  private FileServer server() {
-    if (server == null) {
-      server = new FileServer(kernel, plan.payload(), lnet());
-    }
-    return server;
+    return rpc;
   }
 
   Lnet lnet() {

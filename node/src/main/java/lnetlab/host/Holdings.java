@@ -13,7 +13,7 @@ record Holdings(DriverView drivers, List<Nic> nics, Applications applications) {
     Lnet lnet = applications.lnet();
     PathStatus standing = PathStatus.of(lnet);
     return new IdleCheck.Answer(
-        activity(lnet, standing), applications.lastPlanned(), lnet.routes().round(), standing);
+        activity(lnet, standing), applications.lastPlanned(), applications.round(), standing);
   }
 
   private IdleCheck.Activity activity(Lnet lnet, PathStatus standing) {

@@ -22,7 +22,7 @@ public record IdleCheck() implements Action {
    * The answer of a node that is running.
    *
    * @param planned when the last of its operations that has a time of its own will start, or 0
-   * @param round how long it takes to check all its routers once, or 0 if it checks none
+   * @param round how long it takes to check all its routers and imports once, or 0 if it has none
    */
   @Id("surveyed")
   public record Answer(Activity activity, long planned, long round, PathStatus standing)

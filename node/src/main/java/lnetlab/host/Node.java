@@ -32,6 +32,7 @@ import lnetlab.lnd.Outage;
 import lnetlab.lnet.Lnet;
 import lnetlab.net.Delivery;
 import lnetlab.nic.Nic;
+import lnetlab.rpc.ImportView;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -326,6 +327,11 @@ public final class Node implements State {
   public Lnet lnet() {
     takeKernel();
     return upper.unchanged().lnet();
+  }
+
+  public List<ImportView> imports() {
+    takeKernel();
+    return upper.unchanged().imports();
   }
 
   void halt() {

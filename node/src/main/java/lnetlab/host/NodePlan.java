@@ -2,7 +2,6 @@ package lnetlab.host;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import lnetlab.app.files.FileSettings;
 import lnetlab.app.lnetctl.CommandPlan;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
@@ -26,6 +25,8 @@ import lnetlab.memory.MemoryPlan;
 import lnetlab.net.Links;
 import lnetlab.release.Build;
 import lnetlab.release.Release;
+import lnetlab.rpc.FilePlan;
+import lnetlab.rpc.FileSettings;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +48,7 @@ public record NodePlan(
     long workDelay,
     long cancelDelay,
     Payload payload,
-    FileSettings files,
+    FilePlan files,
     List<MatchEntry> buffers,
     List<StreamPlan> streams,
     List<HostFault> faults,
@@ -119,6 +120,11 @@ public record NodePlan(
         .orElse(software.tunables())
         .orElse(new Tunables(derived, 0, 0))
         .orElse(driver.defaults(release));
+  }
+
+  /** The parameters of file I/O that it boots with. */
+  public FileSettings fileSettings() {
+    return FileSettings.of(software.build().release(), files.settings());
   }
 
   LnetPlan lnet(List<InterfacePlan> interfaces) {

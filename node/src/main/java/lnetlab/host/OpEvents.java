@@ -1,11 +1,11 @@
 package lnetlab.host;
 
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.core.history.Fact;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.OpEvent;
 import lnetlab.lnet.LnetFact;
+import lnetlab.rpc.RpcFact;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the events that triggers wait for, in the facts of every layer. */
@@ -22,8 +22,8 @@ public final class OpEvents {
     } else if (fact instanceof LnetFact.ResponseTimedOut timedOut) {
       return OpEvent.TIMED_OUT.of(timedOut.op());
     }
-    return fact instanceof FileFact.Resent resent && !resent.badChecksum()
-        ? OpEvent.TIMED_OUT.of(resent.op())
+    return fact instanceof RpcFact.Expired expired && !expired.op().isNone()
+        ? OpEvent.TIMED_OUT.of(expired.op())
         : null;
   }
 }

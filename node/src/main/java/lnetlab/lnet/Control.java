@@ -287,6 +287,11 @@ public record Control(Lnet lnet) {
         : nid;
   }
 
+  /** Stops waiting for the responses to these buffers. Each ends once no driver is using it. */
+  public void withdraw(Predicate<Buffer> which) {
+    new Requests(lnet).withdraw(which);
+  }
+
   public void addPolicy(Udsp policy, int position) {
     lnet.site().policies = lnet.policies().with(policy, position);
   }

@@ -29,7 +29,10 @@ record Discovery(Lnet lnet) {
     }
     peer.round().messages.add(message.number);
     message.held = true;
-    queue(peer);
+    // A round that awaits the ACK of its push goes on only with that.
+    if (!peer.is(PeerFlag.DISCOVERING) || !peer.is(PeerFlag.PUSH_SENT)) {
+      queue(peer);
+    }
     lnet.forwarding().onDiscoveryWait(message, true);
     lnet.kernel().noteOf(message.op, new LnetFact.DiscoveryWait(message.op, peer.primary));
     return true;

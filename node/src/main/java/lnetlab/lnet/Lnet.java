@@ -92,9 +92,11 @@ public final class Lnet implements BufferOwner, Shared {
     entries.add(entry);
   }
 
-  /** Removes the single-use entries with these match bits. A transfer under way goes on. */
-  public void unlink(long matchBits) {
-    entries.removeIf(entry -> entry.buffer() != null && entry.matchBits() == matchBits);
+  /**
+   * Removes the entry with these match bits, if it is still there. A transfer under way goes on.
+   */
+  public boolean unlink(int portal, long matchBits) {
+    return entries.removeIf(entry -> entry.matchBits() == matchBits && entry.portal() == portal);
   }
 
   public void put(Destination to, Buffer buffer, boolean ack) {

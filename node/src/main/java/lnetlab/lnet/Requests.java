@@ -3,6 +3,7 @@ package lnetlab.lnet;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.function.Predicate;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.PointInTime;
@@ -207,6 +208,14 @@ record Requests(Lnet lnet) {
         request.decide(request.status, Health.OK);
         endIfDone(request);
       }
+    }
+  }
+
+  void withdraw(Predicate<Buffer> which) {
+    for (Request request :
+        lnet.requests().stream().filter(each -> which.test(each.buffer)).toList()) {
+      request.decide(Errno.ECANCELED.status(), Health.OK);
+      endIfDone(request);
     }
   }
 }

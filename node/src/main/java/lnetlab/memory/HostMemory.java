@@ -4,7 +4,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import lnetlab.app.files.DirectIo;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
@@ -22,6 +21,7 @@ import lnetlab.kernel.Health;
 import lnetlab.kernel.Kernel;
 import lnetlab.lnet.Lnet;
 import lnetlab.net.Content;
+import lnetlab.rpc.DirectIo;
 
 /**
  * A node's processes. Each microsecond, one thread or one CPU with a flush pending takes a step:

@@ -1,11 +1,11 @@
 package lnetlab.memory;
 
 import java.util.stream.IntStream;
-import lnetlab.app.files.DirectIo;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Draw;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.SkipsZero;
+import lnetlab.rpc.DirectIo;
 
 /** What a message carries from or to a process's buffer: one value for each span. */
 @Id("page-values")

@@ -82,7 +82,8 @@ final class Transfers implements Shared {
             Health.OK);
     byThread.put(thread, transfer);
     OpId op = transfer.op();
-    kernel.note(new OpFact.OpStarted(op, stream.kind(), stream.target(), size, false));
+    kernel.note(
+        new OpFact.OpStarted(op, stream.kind(), stream.target(), size, stream.promisesData()));
     if (file) {
       files.issue(stream, ~thread, op, size);
       return;

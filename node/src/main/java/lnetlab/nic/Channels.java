@@ -90,6 +90,12 @@ final class Channels implements State {
     if (channel == null) {
       return;
     }
+    if (number == Segment.PROBES) {
+      Packet probe = given.in(new Segment(Segment.otherEnd(id), number, 0), null);
+      nic.notePosted(probe);
+      nic.send(probe);
+      return;
+    }
     Lane lane = channel.lane(number);
     int sequence = lane.nextOut++;
     Packet packet =
@@ -155,7 +161,7 @@ final class Channels implements State {
   void admit(Packet packet, Nic nic) {
     Segment segment = requireNonNull(packet.segment());
     Channel channel = open.get(segment.channel());
-    if (channel == null) {
+    if (channel == null || segment.lane() == Segment.PROBES) {
       return;
     }
     if (segment.sequence() == Segment.RESET) {
@@ -221,6 +227,10 @@ final class Channels implements State {
     if (channel == null) {
       return;
     }
+    if (segment.lane() == Segment.PROBES) {
+      onProbed(channel, status);
+      return;
+    }
     Lane lane = channel.lane(segment.lane());
     Packet packet = requireNonNull(lane.takeFlying(segment.sequence()));
     if (status == Segment.LOST || status == Segment.UNREACHABLE) {
@@ -244,6 +254,14 @@ final class Channels implements State {
         raise(new ChannelEvent.Acknowledged(channel.id, channel.peer, segment.lane(), next));
       }
       resume(lane, nic);
+    }
+  }
+
+  private void onProbed(Channel channel, int status) {
+    if (status == 0) {
+      raise(new ChannelEvent.Probed(channel.id, channel.peer));
+    } else if (status != Segment.LOST && status != Segment.UNREACHABLE) {
+      breakOff(channel, status);
     }
   }
 

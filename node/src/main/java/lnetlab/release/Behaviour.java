@@ -15,6 +15,7 @@ public interface Behaviour {
    * @param firstTag the first tag in Lustre's repository that has it
    * @param backport the first maintenance release that has it, if it was backported
    * @param brokenIn the tag that brought the bug in, if older ones behave as if they had the fix
+   * @param goneIn the tag that took it out again
    * @param flawed whether it is known to be wrong, and so is never offered as a remedy
    */
   record Origin(
@@ -23,26 +24,32 @@ public interface Behaviour {
       @Nullable Release firstTag,
       @Nullable Release backport,
       @Nullable Release brokenIn,
+      @Nullable Release goneIn,
       String summary,
       boolean flawed) {
     public static Origin landed(String id, String ticket, String firstTag, String summary) {
-      return new Origin(id, ticket, Release.of(firstTag), null, null, summary, false);
+      return new Origin(id, ticket, Release.of(firstTag), null, null, null, summary, false);
     }
 
     public static Origin candidate(String id, String summary) {
-      return new Origin(id, null, null, null, null, summary, false);
+      return new Origin(id, null, null, null, null, null, summary, false);
     }
 
     public static Origin flawed(String id, String summary) {
-      return new Origin(id, null, null, null, null, summary, true);
+      return new Origin(id, null, null, null, null, null, summary, true);
     }
 
     public Origin backportedTo(String release) {
-      return new Origin(id, ticket, firstTag, Release.of(release), brokenIn, summary, flawed);
+      return new Origin(
+          id, ticket, firstTag, Release.of(release), brokenIn, goneIn, summary, flawed);
     }
 
     public Origin mendingRegressionOf(String tag) {
-      return new Origin(id, ticket, firstTag, backport, Release.of(tag), summary, flawed);
+      return new Origin(id, ticket, firstTag, backport, Release.of(tag), goneIn, summary, flawed);
+    }
+
+    public Origin revertedIn(String tag) {
+      return new Origin(id, ticket, firstTag, backport, brokenIn, Release.of(tag), summary, flawed);
     }
   }
 
@@ -64,7 +71,8 @@ public interface Behaviour {
     Release first = origin().firstTag();
     Release backport = origin().backport();
     Release broken = origin().brokenIn();
-    return (first != null && release.isAtLeast(first))
+    Release gone = origin().goneIn();
+    return (first != null && release.isAtLeast(first) && (gone == null || !release.isAtLeast(gone)))
         || (broken != null && !release.isAtLeast(broken))
         || (backport != null && release.sharesBranchWith(backport) && release.isAtLeast(backport));
   }

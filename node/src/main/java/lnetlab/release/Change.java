@@ -54,6 +54,28 @@ public enum Change implements Behaviour {
       "2.16.53",
       "Each driver has a timeout of its own, from which a message's deadline follows."),
 
+  LONGER_LOCK_EXTENSION(
+      "LU-16062",
+      "2.15.52",
+      "I/O under a lock that is called back extends its timer by ldlm_enqueue_min or more."),
+  PROMPT_EVICTION(
+      "LU-16002", "2.15.53", "A silent client gets no second wait while others are active."),
+  LEAST_ESTIMATE(
+      "LU-12064",
+      "2.15.59",
+      "at_min is 5 s, and not 0, so a request's deadline is 16 s, and not 7."),
+  NO_NEEDLESS_EVICTION(
+      "LU-14708",
+      "2.15.59",
+      "A client that never locked or wrote anything gets over the loss of its export."),
+  QUICK_FIRST_CONNECTS(
+      "LU-17906",
+      "2.16.51",
+      "The first round of connects has short deadlines, however slow the net was."),
+  ADAPTIVE_EVICTION(
+      "LU-18878",
+      "2.16.55",
+      "A client may be silent for a time that follows from the estimates, and not for six ping intervals."),
   PEER_NID_IN_POSTS("LU-19474", "2.16.60", "kfilnd's lines for posts name the peer's NID.");
 
   @SuppressWarnings("ImmutableEnumChecker") // It is a record of values.

@@ -18,6 +18,7 @@ import lnetlab.lnd.LnetMessage;
 import lnetlab.lnd.connected.LndContext;
 import lnetlab.lnd.connected.PeerConnection;
 import lnetlab.net.Packet;
+import lnetlab.net.Segment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,11 @@ final class SocklndPeer implements PeerConnection {
   private static final int LONGEST_BACK_OFF = 60;
   private static final long ARP_TIMEOUT = 3 * Time.SECOND;
   private static final long KEEPALIVE = 30 * Time.SECOND;
+
+  // TCP's own keepalives, as the driver sets them: after the same silence, so many, and so far
+  // apart.
+  private static final int PROBES = 5;
+  private static final long PROBE_INTERVAL = 5 * Time.SECOND;
 
   private final Nid nid;
   private final InterfaceId remote;
@@ -46,6 +52,13 @@ final class SocklndPeer implements PeerConnection {
   @PointInTime private long connectDue = Time.NEVER;
 
   @PointInTime private long keepaliveDue = Time.NEVER;
+
+  @PointInTime private long probeDue = Time.NEVER;
+  private int probesLost;
+
+  /** The connection for incoming bulk never has data to send, so TCP probes it from then on. */
+  @NotHashed("it only dates reports and keepalives")
+  private long lastBulk;
 
   @NotHashed("it only dates reports and keepalives")
   private long lastAlive;
@@ -153,6 +166,7 @@ final class SocklndPeer implements PeerConnection {
     connectDue = Time.NEVER;
     backOffSeconds = 0;
     backOffUntil = 0;
+    lastBulk = context.now();
     lastAlive = context.now();
     context.note(new SocklndFact.Connected(context.ni(), nid, answer == null, incarnation));
     if (answer != null) {
@@ -172,8 +186,11 @@ final class SocklndPeer implements PeerConnection {
       lastAlive = context.now();
       requireNonNull(sockets).onAcknowledged(acknowledged, context);
       closeIfStruck(context);
+    } else if (event instanceof ChannelEvent.Probed) {
+      stopProbing();
     } else if (event instanceof ChannelEvent.Delivered delivered) {
       if (sockets != null) {
+        lastBulk = delivered.lane() == Sockets.BULK ? context.now() : lastBulk;
         lastAlive = context.now();
         sockets.onDelivered(delivered, context);
       } else if (delivered.packet().status() == 0) {
@@ -247,6 +264,7 @@ final class SocklndPeer implements PeerConnection {
     Sockets closed = requireNonNull(sockets);
     sockets = null;
     keepaliveDue = Time.NEVER;
+    stopProbing();
     context.note(new SocklndFact.Closed(context.ni(), nid, error, fromTcp));
     dropChannel(!fromTcp, context);
     if (error != 0) {
@@ -286,7 +304,8 @@ final class SocklndPeer implements PeerConnection {
 
   @Override
   public long planCheck(LndContext context) {
-    plannedCheck = Math.min(Math.min(connectDue, keepaliveDue), nextTimeout(context));
+    plannedCheck =
+        Math.min(Math.min(connectDue, keepaliveDue), Math.min(probeDue, nextTimeout(context)));
     return plannedCheck;
   }
 
@@ -321,6 +340,9 @@ final class SocklndPeer implements PeerConnection {
         connect(context);
       }
     }
+    if (probeDue <= context.now()) {
+      probe(context);
+    }
     if (sockets != null && keepaliveDue <= context.now()) {
       keepaliveDue = context.scanAfter(lastAlive + KEEPALIVE, nid);
       if (keepaliveDue <= context.now()) {
@@ -335,6 +357,30 @@ final class SocklndPeer implements PeerConnection {
     if (sockets != null && keepaliveDue == Time.NEVER) {
       keepaliveDue = context.nextKeepalive(lastAlive, KEEPALIVE, nid);
     }
+    if (sockets != null && probeDue == Time.NEVER) {
+      probeDue = context.now() + KEEPALIVE - (context.now() - lastBulk) % KEEPALIVE;
+    }
+  }
+
+  /** An idle connection that dies takes the others to that peer with it. */
+  private void probe(LndContext context) {
+    if (probesLost++ == PROBES) {
+      close(Errno.ETIMEDOUT.status(), true, context);
+    } else {
+      probeDue = context.now() + PROBE_INTERVAL;
+      context
+          .nic()
+          .transmit(
+              channel,
+              Segment.PROBES,
+              context.control(SocklndPacket.NOOP, remote, 0, OpId.NONE, null),
+              null);
+    }
+  }
+
+  private void stopProbing() {
+    probeDue = Time.NEVER;
+    probesLost = 0;
   }
 
   @Override

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import lnetlab.app.files.FileSettings;
 import lnetlab.app.lnetctl.Answer;
 import lnetlab.app.lnetctl.CommandFact;
 import lnetlab.app.lnetctl.CommandPlan;
@@ -47,6 +46,7 @@ import lnetlab.net.Port;
 import lnetlab.net.Side;
 import lnetlab.release.Build;
 import lnetlab.release.Release;
+import lnetlab.rpc.FilePlan;
 
 /**
  * A few whole nodes on one fabric, built from plans with no scenario. It runs when the first reply
@@ -341,7 +341,7 @@ public final class Rack implements Environment {
         2 * Time.MICROSECOND,
         277 * Time.MICROSECOND,
         Payload.SYMBOLIC,
-        FileSettings.DEFAULT,
+        FilePlan.NONE,
         List.of(),
         draft.streams,
         draft.faults,

@@ -66,8 +66,7 @@ public final class Conductor implements Engine {
     this.collector = collector;
     scheduler = new FaultScheduler(scenario, this);
     detailed = collector.wantsDetail() || scheduler.awaitsTriggers();
-    hasFileIo =
-        scenario.ops().sources().stream().anyMatch(source -> source.plan().kind().isFileIo());
+    hasFileIo = scenario.hasFileIo();
   }
 
   /** Gets every JVM started, and the fabric's cluster formed. */

@@ -68,7 +68,8 @@ final class Recording {
 
   /** Adds an entry to the workload. Like all that is added, it begins now, unless it says later. */
   Scenario append(OperationSpec entry, long now) {
-    return append(draft -> draft.workload.add(entry.startingAt(start(entry.at(), now))));
+    return append(
+        draft -> draft.workload.add(entry.unmounted().startingAt(start(entry.at(), now))));
   }
 
   Scenario append(CommandEntry entry, long now) {

@@ -1,6 +1,5 @@
 package lnetlab.engine.run;
 
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.check.Duplicates;
 import lnetlab.core.history.Fact;
@@ -12,6 +11,9 @@ import lnetlab.net.PacketFact;
 import lnetlab.net.PacketKind;
 import lnetlab.nic.NicFact;
 import lnetlab.result.Counter;
+import lnetlab.rpc.FileFact;
+import lnetlab.rpc.ImportState;
+import lnetlab.rpc.RpcFact;
 import org.jspecify.annotations.Nullable;
 
 /** Counts the history. */
@@ -77,6 +79,16 @@ final class Counters {
       return Counter.ABANDONED_PACKETS;
     } else if (fact instanceof RunFact.Booted booted) {
       return booted.boot() > 0 ? Counter.REBOOTS : null;
+    }
+    if (fact instanceof RpcFact own) {
+      return own instanceof RpcFact.Evicted
+          ? Counter.EVICTIONS
+          : own instanceof RpcFact.Expired
+              ? Counter.RPC_TIMEOUTS
+              : own instanceof RpcFact.StateEntered entered
+                      && entered.state() == ImportState.RECOVER
+                  ? Counter.RECONNECTS
+                  : null;
     }
     return fact instanceof FileFact.Resent ? Counter.RESENDS : null;
   }

@@ -2,7 +2,6 @@ package lnetlab.engine.run;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import lnetlab.app.files.FileFact;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FixReached;
@@ -52,7 +51,7 @@ public final class FaultScheduler implements State, Summarised {
   private final FaultsInForce inForce;
   private @Nullable ObjectStore store;
 
-  /** Present in a site, unless something else ends its run. */
+  /** Present in a site and with file I/O, unless something else ends its run. */
   private @Nullable Settling settling;
 
   /** Present on one wire, with the same exception. */
@@ -77,8 +76,8 @@ public final class FaultScheduler implements State, Summarised {
     namedTimes = scenario.namedTimes();
     triggers = new PendingTriggers(scenario.triggers());
     inForce = new FaultsInForce(engine);
-    settling = scenario.hasSites() && end() == Time.NEVER ? new Settling() : null;
-    watchdog = !scenario.hasSites() && end() == Time.NEVER ? new Watchdog(scenario.settle()) : null;
+    settling = scenario.settles() && end() == Time.NEVER ? new Settling() : null;
+    watchdog = !scenario.settles() && end() == Time.NEVER ? new Watchdog(scenario.settle()) : null;
   }
 
   /** A live cluster runs until it is stopped. */
@@ -323,11 +322,14 @@ public final class FaultScheduler implements State, Summarised {
     }
     if (fact instanceof FaultFired firing) {
       onFired(time, firing);
-    } else if (fact instanceof FileFact.BlockStored stored) {
-      engine.schedule(store().store(stored, node, diskDone(time)));
-    } else if (fact instanceof FileFact.BlockRequested wanted) {
-      engine.schedule(store().load(wanted, node, diskDone(time)));
-    } else if (triggers.any()) {
+    } else if (ObjectStore.concerns(fact)
+        || (fact instanceof RunFact.PoweredOff
+            && !scenario.plans().get(node).files().targets().isEmpty())) {
+      store = store == null ? new ObjectStore() : store;
+      store.observe(
+          time, node, fact, new ObjectStore.Surroundings(scenario, engine, lookahead, this::isOn));
+    }
+    if (triggers.any()) {
       OpEvent.Occurrence occurrence = OpEvents.in(fact);
       if (occurrence != null) {
         triggers.forEachMetBy(occurrence, trigger -> onMet(trigger, time));
@@ -353,17 +355,6 @@ public final class FaultScheduler implements State, Summarised {
     if (!namedTimes.isKnown(trigger.slot())) {
       resolve(trigger.slot(), time + Math.max(trigger.plus(), lookahead));
     }
-  }
-
-  private long diskDone(long time) {
-    return time + Math.max(scenario.diskDelay(), lookahead);
-  }
-
-  private ObjectStore store() {
-    if (store == null) {
-      store = new ObjectStore();
-    }
-    return store;
   }
 
   @Override

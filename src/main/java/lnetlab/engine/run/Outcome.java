@@ -47,8 +47,12 @@ public record Outcome(
             facts);
   }
 
-  /** This, or {@link BadInput} if its workload never started. */
+  /** This, or {@link BadInput} if its workload never started and no fault explains that. */
   public Outcome ifStarted() {
+    if (result.totals().operations() == 0 && WorkloadStart.isStoppedByFaults(scenario)) {
+      return warning(
+          "no operation started, since faults had stopped their nodes, so the verdict says nothing of them");
+    }
     WorkloadStart.checkAfter(scenario, result);
     return this;
   }

@@ -35,6 +35,7 @@ import lnetlab.result.Latency;
 import lnetlab.result.Result;
 import lnetlab.result.SinkData;
 import lnetlab.result.Verdict;
+import lnetlab.rpc.RpcFact;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.fault.FaultInfo;
 import lnetlab.scenario.plan.OpTable;
@@ -50,14 +51,17 @@ public final class ResultCollector implements History {
   private final IdleFaults idle = new IdleFaults(timeline);
   private final CommandLog commands = new CommandLog();
   private final FirstDegradations troubles = new FirstDegradations();
+  private final ImportLog imports = new ImportLog();
   private final FixCounts fixes = new FixCounts();
   private final FailuresAndStalls setbacks;
   private final Map<OpId, Long> waits = new HashMap<>();
   private final boolean site;
   private final long planned;
+  private Scenario scenario;
   private long facts;
 
   public ResultCollector(Scenario scenario, List<History> listeners) {
+    this.scenario = scenario;
     checker = new Checker(scenario, true);
     digest = new Digest(scenario.nodes().size());
     setbacks = new FailuresAndStalls(scenario);
@@ -114,9 +118,12 @@ public final class ResultCollector implements History {
     } else if (fact instanceof RunFact.PoweredOff) {
       setbacks.stalls().onStop(time, node);
       setbacks.deadlocks().onPowerOff(time, node);
+      imports.onPowerOff(time, node, scenario);
       checker.operations().openOn(node).forEach(state -> leaveUnfinished(state, time));
     } else if (fact instanceof LnetFact.BuffersHeld held) {
       setbacks.deadlocks().add(time, node, held);
+    } else if (fact instanceof RpcFact own) {
+      imports.add(time, node, own);
     }
     idle.add(time, node, fact);
     commands.add(time, node, fact);
@@ -144,6 +151,7 @@ public final class ResultCollector implements History {
 
   /** Learns of the operations and faults that were added to a live run. */
   public void replan(Scenario longer) {
+    scenario = longer;
     checker.replan(longer);
     setbacks.blame().replan(longer);
   }
@@ -165,7 +173,7 @@ public final class ResultCollector implements History {
   }
 
   public Outcome conclude(FaultScheduler scheduler, String engine, List<Result.Jvm> processes) {
-    Scenario scenario = scheduler.scenario();
+    scenario = scheduler.scenario();
     List<FaultInfo> unfired = idle.unfired(scheduler);
     List<String> warnings = new ArrayList<>(scenario.warnings());
     warnings.addAll(checker.warnings());
@@ -190,7 +198,7 @@ public final class ResultCollector implements History {
             engine,
             scenario.seed(),
             checker.violations().isEmpty() ? Verdict.SAFE : Verdict.VIOLATED,
-            Impact.of(count(Counter.FAILED) + unfinished, latency.max()),
+            Impact.of(count(Counter.FAILED) + unfinished + count(Counter.EVICTIONS), latency.max()),
             digest.value(),
             checker.violations().stream().map(violation -> describe(violation, scenario)).toList(),
             singleOperations(scenario),
@@ -214,7 +222,9 @@ public final class ResultCollector implements History {
             setbacks.failures(scenario),
             setbacks.stalls(scenario),
             List.of(),
-            new Result.Coverage(reached));
+            new Result.Coverage(reached),
+            imports.imports(scenario.nodes()),
+            imports.evictions(scenario.nodes()));
     return new Outcome(
         scenario,
         result,

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.history.Fact;
@@ -77,9 +76,7 @@ final class Watchdog implements State {
       operations++;
       StreamPlan stream = scenario.ops().sourceOf(started.op()).plan();
       onProgress(time + (started.op().ordinal() < stream.count() ? stream.every() : 0));
-    } else if (fact instanceof OpFact.OpEnded
-        || fact instanceof FileFact.Resent
-        || fact instanceof MemoryFact.Stepped) {
+    } else if (fact instanceof OpFact.OpEnded || fact instanceof MemoryFact.Stepped) {
       onProgress(time);
     } else if (loop != null && watched++ < MOST_WATCHED) {
       watch(loop, wordsOf(node, fact, scenario));
@@ -154,10 +151,7 @@ final class Watchdog implements State {
                         Math.max(
                             each.responseTimeout(),
                             each.tunables().timeoutSeconds() * Time.SECOND)),
-            LongStream.of(
-                links.longestPassage(),
-                scenario.plans().get(0).files().timeout(),
-                scenario.diskDelay()))
+            LongStream.of(links.longestPassage()))
         .flatMapToLong(each -> each)
         .max()
         .orElseThrow();

@@ -32,7 +32,8 @@ public final class Preflight {
           "--against: the baseline is the scenario's own driver, %s, so nothing could differ. A release keeps the fixes of --with and --without; to compare with and without a fix, write --against=-FIX or --against=+FIX"
               .formatted(scenario.builds().get(0)));
     }
-    Outcome own = Sim.run(scenario).ifStarted();
+    Outcome own = Sim.run(scenario);
+    WorkloadStart.checkAfter(scenario, own.result());
     if (!space.hasThreads()
         && !(change != null && space.chaos().maxFaults() == 0)
         && !offersAFault(space)) {

@@ -87,7 +87,7 @@ public record SearchSpace(
           stage, choices.stream().filter(choice -> choice.stages().contains(stage)).toList());
     }
     long quietFrom =
-        scenario.hasSites() && chaos.until() == Time.NEVER
+        scenario.settles() && chaos.until() == Time.NEVER
             ? Math.max(lastPlanned(scenario), chaos.at()) + chaos.maxDelay()
             : Time.NEVER;
     StepBound mostSteps = new StepBound(scenario);
@@ -98,7 +98,7 @@ public record SearchSpace(
         onPackets,
         onThreads,
         onReceives,
-        scenario.hasSites() ? chaos.maxDelay() : Time.NEVER,
+        scenario.settles() ? chaos.maxDelay() : Time.NEVER,
         quietFrom,
         chaos.against() == null ? null : new Baseline(scenario, chaos.against(), mostSteps),
         horizonOf(scenario, chaos, quietFrom),

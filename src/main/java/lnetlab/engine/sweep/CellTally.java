@@ -29,6 +29,7 @@ public final class CellTally {
       boolean failing,
       long violations,
       long failed,
+      long evictions,
       long stall,
       long latency,
       long facts,
@@ -37,6 +38,7 @@ public final class CellTally {
         Comparator.comparing(Score::failing)
             .thenComparing(score -> score.violations() > 0)
             .thenComparingLong(Score::failed)
+            .thenComparingLong(Score::evictions)
             .thenComparingLong(Score::stall)
             .thenComparingLong(Score::latency)
             .thenComparing(Score::seed, Comparator.reverseOrder());
@@ -49,6 +51,7 @@ public final class CellTally {
           !unmet.isEmpty(),
           result.count(Counter.VIOLATIONS),
           result.totals().lost(),
+          result.count(Counter.EVICTIONS),
           run.setbacks().longestStall(),
           run.load().latencies().max(),
           run.facts(),
@@ -72,6 +75,8 @@ public final class CellTally {
       long operations,
       long failed,
       long unfinished,
+      long evictions,
+      long rpcTimeouts,
       Map<String, Long> errors,
       Map<String, Long> violations,
       Map<String, Long> warnings,
@@ -90,6 +95,8 @@ public final class CellTally {
   private long operations;
   private long failed;
   private long unfinished;
+  private long evictions;
+  private long rpcTimeouts;
   private long digests;
   private final Map<String, Long> errors = new TreeMap<>();
   private final Map<String, Long> violations = new TreeMap<>();
@@ -110,6 +117,8 @@ public final class CellTally {
     operations += result.totals().operations();
     failed += result.totals().failed();
     unfinished += result.totals().unfinished();
+    evictions += result.count(Counter.EVICTIONS);
+    rpcTimeouts += result.count(Counter.RPC_TIMEOUTS);
     digests += Long.parseUnsignedLong(result.digest(), 16);
     addAll(errors, result.errors());
     result.kinds().forEach(kind -> violations.merge(Names.of(kind), 1L, Long::sum));
@@ -134,6 +143,8 @@ public final class CellTally {
     operations += sum.operations();
     failed += sum.failed();
     unfinished += sum.unfinished();
+    evictions += sum.evictions();
+    rpcTimeouts += sum.rpcTimeouts();
     digests += Long.parseUnsignedLong(sum.digests(), 16);
     addAll(errors, sum.errors());
     addAll(violations, sum.violations());
@@ -181,6 +192,8 @@ public final class CellTally {
         operations,
         failed,
         unfinished,
+        evictions,
+        rpcTimeouts,
         errors,
         violations,
         warnings,
@@ -200,10 +213,12 @@ public final class CellTally {
         runs,
         violated,
         expecting ? failing : null,
-        Impact.of(failed + unfinished, Time.seconds(latencies.max())),
+        Impact.of(failed + unfinished + evictions, Time.seconds(latencies.max())),
         operations,
         failed,
         unfinished,
+        evictions,
+        rpcTimeouts,
         errors,
         violations,
         latencies.asLatency(),

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntPredicate;
-import lnetlab.app.files.FileFact;
 import lnetlab.app.workload.OpFact;
 import lnetlab.app.workload.OpKind;
 import lnetlab.check.Duplicates;
@@ -26,6 +25,8 @@ import lnetlab.lnet.LnetFact;
 import lnetlab.memory.MemoryFact;
 import lnetlab.net.PacketFact;
 import lnetlab.nic.NicFact;
+import lnetlab.rpc.FileFact;
+import lnetlab.rpc.RpcFact;
 import lnetlab.scenario.Scenario;
 import lnetlab.whatif.SafeSettings;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,7 @@ final class Narrator implements History, DriverFact.Wording {
   private final boolean tellsTags;
 
   private final Changes changes;
+  private final RpcWords rpc;
   private final Duplicates duplicates = new Duplicates();
 
   Narrator(Outcome outcome, StorySubject about) {
@@ -65,6 +67,7 @@ final class Narrator implements History, DriverFact.Wording {
     cast = about.operations();
     involved = new HashSet<>(about.nodes());
     changes = new Changes(scenario, about);
+    rpc = new RpcWords(outcome, cast);
   }
 
   List<Story.Line> lines() {
@@ -97,6 +100,13 @@ final class Narrator implements History, DriverFact.Wording {
     }
     if (fact instanceof MemoryFact memory) {
       addOfMemory(time, node, memory);
+      return;
+    }
+    if (fact instanceof RpcFact own) {
+      String told = rpc.of(node, own);
+      if (told != null && (said.add(node + told) || own instanceof RpcFact.StateEntered)) {
+        lines.add(new Story.Line(time, node, told));
+      }
       return;
     }
     String text = words(time, node, fact);
@@ -153,7 +163,9 @@ final class Narrator implements History, DriverFact.Wording {
       boolean inward = op.kind() == OpKind.GET || op.kind() == OpKind.READ;
       String what =
           op.kind()
-              + (op.kind() == OpKind.PING ? "" : " of " + Units.formatSize(op.size()))
+              + (op.kind() == OpKind.PING || op.kind() == OpKind.FSYNC
+                  ? ""
+                  : " of " + Units.formatSize(op.size()))
               + (inward ? " from " : " to ")
               + scenario.nodes().name(op.target());
       descriptions.put(op.op(), what);
@@ -162,7 +174,9 @@ final class Narrator implements History, DriverFact.Wording {
               || op.kind().isFileIo()
               || scenario.nodes().hasSites()
               || !scenario.nodes().driver(node).isBulk(op.size())
-          ? name(op.op()) + " starts, a " + descriptions.remove(op.op())
+          ? name(op.op())
+              + (op.kind() == OpKind.FSYNC ? " starts, an " : " starts, a ")
+              + descriptions.remove(op.op())
           : null;
     } else if (fact instanceof NicFact.ReceivePosted posted
         && tellsTags
@@ -218,11 +232,23 @@ final class Narrator implements History, DriverFact.Wording {
   private @Nullable String driverWords(Fact fact) {
     if (fact instanceof HostFact.Stalled stalled && cast.contains(stalled.op())) {
       return "the thread of " + name(stalled.op()) + " is preempted at " + stalled.point();
+    } else if (fact instanceof FileFact.BlockStored stored
+        && tellsTags
+        && cast.contains(stored.op())) {
+      return "block "
+          + stored.block()
+          + " of "
+          + scenario.ops().fileName(stored.file())
+          + " is stored for "
+          + name(stored.op())
+          + (stored.owner().equals(stored.op())
+              ? ""
+              : ", with the data of " + name(stored.owner()));
     } else if (fact instanceof FileFact.Resent resent && cast.contains(resent.op())) {
       return name(resent.op())
           + " is sent again to "
           + scenario.nodes().name(resent.server())
-          + (resent.badChecksum() ? " after a bad checksum" : " after a timeout");
+          + (resent.badChecksum() ? " after a bad checksum" : "");
     }
     return fact instanceof DriverFact own ? own.words(this) : null;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -17,6 +18,8 @@ import lnetlab.explain.Deadlocks;
 import lnetlab.explain.Episode;
 import lnetlab.explain.FailuresAndStalls;
 import lnetlab.explain.FirstDegradations;
+import lnetlab.result.Result;
+import lnetlab.scenario.plan.NodeTable;
 
 /**
  * What a story is about: the first violations or, in a safe run, what befell the worst-hit node, or
@@ -45,7 +48,17 @@ public record StorySubject(
     }
     FirstDegradations troubles = outcome.troubles();
     List<FailuresAndStalls.Witness> witnesses = ofWorstHit(outcome);
-    if (witnesses.isEmpty()) {
+    Optional<Result.Eviction> eviction = outcome.result().evictions().stream().findFirst();
+    if (witnesses.isEmpty() && eviction.isPresent()) {
+      // It has cost no operation anything, so any fault on its two nodes may lie behind it.
+      NodeTable nodes = outcome.scenario().nodes();
+      Set<Integer> both =
+          Stream.of(eviction.get().client(), eviction.get().server())
+              .map(name -> nodes.named(name).members(nodes.size())[0])
+              .collect(Collectors.toSet());
+      return new StorySubject(
+          Set.of(), both, List.of(), List.of(), true, Time.ofSeconds(eviction.get().at()));
+    } else if (witnesses.isEmpty()) {
       return new StorySubject(
           troubles.operations(), troubles.nodes(), List.of(), List.of(), false, troubles.toldBy());
     }

@@ -51,6 +51,7 @@ public final class DiagnosisReport {
         List.of(),
         List.of(new Report.Grid("Peers", DiagnosisText.peerRows(diagnosis, MOST_PEERS))),
         List.of(),
+        null,
         null);
   }
 

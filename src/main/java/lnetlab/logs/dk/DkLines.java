@@ -6,11 +6,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import lnetlab.app.files.FileFact;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.History;
@@ -25,6 +23,8 @@ import lnetlab.logs.DriverLog;
 import lnetlab.logs.DriverLogWriter;
 import lnetlab.logs.lnet.LnetLog;
 import lnetlab.release.Release;
+import lnetlab.rpc.FileFact;
+import lnetlab.rpc.RpcFact;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 
@@ -33,8 +33,6 @@ import org.jspecify.annotations.Nullable;
  * the real code could: nothing here names an operation.
  */
 public final class DkLines implements History {
-  /** Where virtual time 0 lies on the logs' clock: November 2023. */
-  public static final long EPOCH_SECONDS = 1_700_000_000;
 
   // Lustre's subsystems.
   private static final int UNDEFINED = 0x1;
@@ -52,8 +50,7 @@ public final class DkLines implements History {
   private final Scenario scenario;
   private final Sink sink;
 
-  /** Then a resend names the next server, and no fact names the one that timed out. */
-  private final boolean failsOver;
+  private final RpcLog rpc;
 
   private final Map<Integer, List<DriverLog>> drivers = new HashMap<>();
 
@@ -67,8 +64,7 @@ public final class DkLines implements History {
   public DkLines(Scenario scenario, Sink sink) {
     this.scenario = scenario;
     this.sink = sink;
-    failsOver =
-        scenario.file().workload().stream().anyMatch(op -> !op.fileIo().failover().isEmpty());
+    rpc = new RpcLog(scenario);
   }
 
   @Override
@@ -95,54 +91,12 @@ public final class DkLines implements History {
     } else if (fact instanceof DriverFact own) {
       requireNonNull(drivers.get(node)).get(own.ni()).add(own, linesOf(LND, time, node, fact));
     } else if (fact instanceof FileFact.ChecksumFailed failed) {
-      linesOf(CLASS, time, node, fact)
-          .add(
-              DriverLog.Level.CONSOLE_ERROR,
-              "tgt_handler.c",
-              "tgt_warn_on_cksum",
-              checksumLine(failed));
-    } else if (fact instanceof FileFact.Resent resent
-        && !resent.badChecksum()
-        && !failsOver
-        && scenario.nodes().isSite(node)) {
-      linesOf(RPC, time, node, fact)
-          .add(
-              DriverLog.Level.WARNING,
-              "client.c",
-              "ptlrpc_expire_one_request",
-              expiryLine(time, node, resent.server()));
+      rpc.add(failed, linesOf(CLASS, time, node, fact));
+    } else if (fact instanceof RpcFact own) {
+      rpc.add(time, node, own, linesOf(RPC, time, node, fact));
     } else if (fact instanceof LnetFact own) {
       requireNonNull(core).add(time, own, linesOf(LNET, time, node, fact));
     }
-  }
-
-  /** The model has no requests to dump, so all but the times and the server is made up. */
-  private String expiryLine(long time, int node, int server) {
-    long sent =
-        EPOCH_SECONDS
-            + Math.max(0, time - scenario.plans().get(node).files().timeout()) / Time.SECOND;
-    return String.format(
-        Locale.ROOT,
-        "@@@ Request sent has timed out for slow reply: [sent %d/real %d]  req@0000000000000000 x0/t0(0) o4->lnetlab-OST0000-osc@%s:6/4 lens 488/448 e 0 to 1 dl %d ref 2 fl Rpc:XQr/0/ffffffff rc 0/-1",
-        sent,
-        sent,
-        scenario.nodes().nid(server),
-        EPOCH_SECONDS + time / Time.SECOND);
-  }
-
-  /** The model has no targets or inodes, so their names are made from the file's number. */
-  private static String checksumLine(FileFact.ChecksumFailed failed) {
-    long start = (long) failed.block() * failed.size();
-    return String.format(
-        Locale.ROOT,
-        "lnetlab-OST0000: BAD WRITE CHECKSUM: from 12345-%s inode [0x200000401:0x%x:0x0] object 0x0:%d extent [%d-%d]: client csum %x, server csum %x",
-        failed.from(),
-        failed.file() + 1,
-        failed.file() + 1,
-        start,
-        start + Math.max(0, failed.size() - 1),
-        (int) (failed.clientSum() >>> 32),
-        (int) (failed.serverSum() >>> 32));
   }
 
   /** On a site, this is how a reader learns which NIDs a node has. */
@@ -200,7 +154,7 @@ public final class DkLines implements History {
               + ":"
               + HexFormat.of().toHexDigits(level.mask())
               + (started.add(node) ? ":0.0F:" : ":0.0:")
-              + (EPOCH_SECONDS + time / Time.SECOND)
+              + (Time.EPOCH_SECONDS + time / Time.SECOND)
               + "."
               + micros
               + ":0:0:0:("

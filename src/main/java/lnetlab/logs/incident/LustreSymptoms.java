@@ -74,7 +74,22 @@ public final class LustreSymptoms {
               "the client at {nid} was evicted for its silence",
               "haven't heard from client *(at {nid})",
               "lock callback timer expired after *evicting client at {nid}",
-              "client (nid {nid}) failed to reply to"),
+              "client (nid {nid}) failed to reply to",
+              "A client on nid {nid} was evicted due to a lock"),
+          recovery("the client at {nid} reconnected", "Client *(at {nid}) reconnecting"),
+          echo(
+              OTHER,
+              "an evicted client discarded data that it had not written back",
+              "dirty page discard"),
+          echo(
+              OTHER,
+              "a target was mounted, and waited for its former clients",
+              "Will be in recovery for at least"),
+          echo(
+              OTHER,
+              "a target evicted the clients that did not come back for its recovery",
+              "recovery is timed out, evict stale exports"),
+          recovery("a target's recovery ended", "Recovery over after"),
           echo(
               RESPONSE_TIMEOUT,
               "a request from {nid} was past its deadline when the server took it up",
@@ -107,6 +122,11 @@ public final class LustreSymptoms {
               PEER_UNREACHABLE,
               "a bulk transfer with {nid} failed",
               "network error on bulk" + PEER),
+          echo(
+              RESPONSE_TIMEOUT,
+              "a bulk transfer with {nid} was given up, since that client had reconnected or had been evicted",
+              "Reconnect on bulk" + PEER,
+              "Eviction on bulk" + PEER),
           echo(
               RESPONSE_TIMEOUT,
               "LNet ended a transfer with a timeout",

@@ -6,13 +6,18 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
+import lnetlab.core.time.Time;
 import lnetlab.engine.live.NodeReport;
 import lnetlab.engine.live.StatusText;
 import lnetlab.engine.sim.World;
 import lnetlab.host.Node;
 import lnetlab.io.Table;
+import lnetlab.io.Units;
 import lnetlab.lnd.DriverView;
 import lnetlab.lnet.Lnet;
+import lnetlab.result.Result;
+import lnetlab.rpc.FilePlan;
+import lnetlab.rpc.ImportView;
 import lnetlab.scenario.Scenario;
 
 /**
@@ -26,7 +31,8 @@ public record NodeState(
     boolean on,
     List<Interface> interfaces,
     List<PeerInterface> lnetPeers,
-    List<RouteEntry> routes) {
+    List<RouteEntry> routes,
+    List<ImportEntry> imports) {
   /** One of its own. Below 0, the free credits count the messages that wait for one. */
   public record Interface(String nid, boolean up, int health, int freeCredits, int credits) {}
 
@@ -37,11 +43,55 @@ public record NodeState(
   /** A route, and whether selection would take it. */
   public record RouteEntry(String net, String gateway, String node, int priority, boolean up) {}
 
+  /**
+   * A client's connection to a server's target, with its latest states. The estimates are in
+   * seconds.
+   */
+  public record ImportEntry(
+      String server,
+      String target,
+      String state,
+      String nid,
+      int inFlight,
+      int timeouts,
+      int serviceEstimate,
+      int networkEstimate,
+      long dirtyBytes,
+      List<Result.ImportChange> history) {
+    static ImportEntry of(ImportView own, Scenario scenario) {
+      return new ImportEntry(
+          scenario.nodes().name(own.mount().target()),
+          FilePlan.nameOf(own.mount().index()),
+          own.state().name(),
+          own.peer().toString(),
+          own.inFlight(),
+          own.timeouts(),
+          own.service(),
+          own.network(),
+          own.dirtyBytes(),
+          own.history().stream()
+              .map(each -> new Result.ImportChange(Time.seconds(each.time()), each.state().name()))
+              .toList());
+    }
+
+    List<?> row() {
+      return List.of(
+          target,
+          nid,
+          state,
+          history.isEmpty() ? "" : Units.formatTime(history.get(history.size() - 1).at()),
+          inFlight,
+          timeouts,
+          serviceEstimate + " s and " + networkEstimate + " s",
+          Units.formatSize(dirtyBytes));
+    }
+  }
+
   static NodeState of(Scenario scenario, int node, long now, World world) {
     Node host = world.host(node);
     if (host == null) {
       NodeReport nothing = NodeReport.of(scenario, node, now, DriverView.of(List.of()));
-      return new NodeState(nothing, false, List.of(), List.of(), List.of());
+      return new NodeState(nothing, false, List.of(), List.of(), List.of(), List.of());
     }
     Function<Nid, String> owner =
         nid -> {
@@ -83,7 +133,8 @@ public record NodeState(
                         owner.apply(route.plan().gateway()),
                         route.plan().priority(),
                         lnet.routes().isAlive(route)))
-            .toList());
+            .toList(),
+        host.imports().stream().map(own -> ImportEntry.of(own, scenario)).toList());
   }
 
   /** For a terminal. What the node has none of is left out. */
@@ -125,6 +176,10 @@ public record NodeState(
                             route.node(),
                             route.priority(),
                             status(route.up()))))
+        + section(
+            List.of(
+                "IMPORT", "AT", "STATE", "SINCE", "IN FLIGHT", "TIMEOUTS", "ESTIMATES", "DIRTY"),
+            imports.stream().map(ImportEntry::row))
         + StatusText.holdings(
             driver, (title, lines) -> lines.isEmpty() ? "" : "\n  " + title + ":\n" + lines);
   }

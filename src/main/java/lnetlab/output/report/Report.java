@@ -28,7 +28,8 @@ public record Report(
     List<LoadChart> load,
     List<Grid> tables,
     List<Grid> setbacks,
-    @Nullable SiteMap site) {
+    @Nullable SiteMap site,
+    @Nullable StateChart states) {
   /** A violation, a finding or a hazard, with the log lines that it cites. */
   public record Claim(Tone tone, String heading, String text, String why, List<String> lines) {}
 

@@ -16,6 +16,8 @@ import lnetlab.explain.Episode;
 import lnetlab.explain.story.Story;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
+import lnetlab.output.ClientStates;
+import lnetlab.output.ExplainedRun;
 import lnetlab.output.Explanation;
 import lnetlab.output.Headline;
 import lnetlab.output.RunSummary;
@@ -37,10 +39,11 @@ public final class RunReport {
 
   /** The text of {@code report.html}. */
   public static String html(Outcome outcome) {
-    return of(outcome, Story.of(outcome), null).html();
+    return of(ExplainedRun.plain(outcome), Story.of(outcome)).html();
   }
 
-  public static Report of(Outcome outcome, Story story, @Nullable Remedies remedies) {
+  public static Report of(ExplainedRun run, Story story) {
+    Outcome outcome = run.outcome();
     Scenario scenario = outcome.scenario();
     Result result = outcome.result();
     Focus focus = new Focus(outcome, story.cast());
@@ -59,16 +62,19 @@ public final class RunReport {
         result.scenario(),
         Tone.of(result.isSafe() && outcome.unmet().isEmpty(), requireNonNull(result.impact())),
         Headline.of(result) + (isUnexpected(outcome) ? "; NOT as expected" : ""),
-        summary(outcome, remedies, isLoad),
-        violations.stream()
-            .map(
-                each ->
-                    new Report.Claim(
-                        Tone.WRONG,
-                        Names.of(each.kind()) + " at " + Time.format(each.time()),
-                        each.message(),
-                        "",
-                        List.of()))
+        summary(outcome, run.remedies(), isLoad),
+        Stream.concat(
+                violations.stream()
+                    .map(
+                        each ->
+                            new Report.Claim(
+                                Tone.WRONG,
+                                Names.of(each.kind()) + " at " + Time.format(each.time()),
+                                each.message(),
+                                "",
+                                List.of())),
+                ClientStates.evictions(run).stream()
+                    .map(text -> new Report.Claim(Tone.WRONG, "eviction", text, "", List.of())))
             .toList(),
         grid("What happened", List.of("time", "node", "event"), story.rows(scenario).stream()),
         result.warnings().stream().limit(MOST_ROWS).toList(),
@@ -97,7 +103,8 @@ public final class RunReport {
             : List.of(
                 grid("Failures", Explanation.failures(result), MOST_CLAIMS),
                 grid("Stalls", Explanation.stalls(result), MOST_CLAIMS)),
-        scenario.hasSites() ? new SiteMap(outcome) : null);
+        scenario.hasSites() ? new SiteMap(outcome) : null,
+        ClientStates.troubled(result).isEmpty() ? null : StateChart.of(result));
   }
 
   private static List<Episode> lasting(Outcome outcome, long end) {

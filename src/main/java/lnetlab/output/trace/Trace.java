@@ -20,6 +20,7 @@ import lnetlab.core.history.Detail;
 import lnetlab.core.history.Fact;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
+import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.World;
 import lnetlab.explain.Episode;
@@ -35,6 +36,7 @@ import lnetlab.lnet.LnetFact;
 import lnetlab.lnet.LocalNi;
 import lnetlab.lnet.PeerNi;
 import lnetlab.output.Explanation;
+import lnetlab.rpc.RpcFact;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.plan.NodeTable;
 import lnetlab.scenario.yaml.Document;
@@ -48,6 +50,10 @@ public final class Trace implements History {
 
   private record Gauge(int node, String name) {}
 
+  private record State(String name, long since) {}
+
+  private final Map<Gauge, State> states = new LinkedHashMap<>();
+  private final Map<Gauge, TraceEvents.Track> importTracks = new HashMap<>();
   private final Scenario scenario;
   private final TraceEvents events;
   private final DriverTrace transfers;
@@ -131,6 +137,8 @@ public final class Trace implements History {
     } else if (fact instanceof OpFact.OpEnded ended) {
       underWay.remove(ended.op());
       endOperation(ended.op(), node, Errno.describe(ended.status()));
+    } else if (fact instanceof RpcFact own) {
+      addOfRpc(node, own);
     } else if (fact instanceof LnetFact.CreditWait wait) {
       peer = wait.to();
     } else if (fact instanceof LnetFact.HealthChanged health && !health.local()) {
@@ -146,6 +154,44 @@ public final class Trace implements History {
     }
     if (node != NO_NODE) {
       stirred.computeIfAbsent(node, unused -> new LinkedHashSet<>()).add(peer);
+    }
+  }
+
+  /**
+   * Each import has a track with its states. An eviction is a mark on that track, though the client
+   * is not told.
+   */
+  private void addOfRpc(int node, RpcFact fact) {
+    if (fact instanceof RpcFact.StateEntered entered) {
+      Gauge own = importOf(node, fact);
+      endState(own);
+      states.put(own, new State(entered.state().name(), now));
+    } else if (fact instanceof RpcFact.Evicted evicted) {
+      events.instant(
+          importTrack(importOf(evicted.client().node(), fact)),
+          "eviction",
+          "evicted by the "
+              + Names.of(evicted.timer())
+              + " timer, which began at "
+              + Time.format(evicted.since()),
+          now);
+    }
+  }
+
+  private Gauge importOf(int client, RpcFact fact) {
+    return new Gauge(client, "import of " + scenario.nodes().name(fact.target()));
+  }
+
+  private TraceEvents.Track importTrack(Gauge own) {
+    return importTracks.computeIfAbsent(own, unused -> events.track(own.node + 1, own.name));
+  }
+
+  private void endState(Gauge own) {
+    State state = states.remove(own);
+    if (state != null && state.since < now) {
+      events.slice(importTrack(own), "import", state.name, state.since, now, Map.of());
+    } else if (state != null) {
+      events.instant(importTrack(own), "import", state.name, now);
     }
   }
 
@@ -194,6 +240,7 @@ public final class Trace implements History {
           }
         });
     underWay.values().removeIf(nodes::test);
+    states.keySet().stream().filter(own -> nodes.test(own.node)).toList().forEach(this::endState);
   }
 
   private void read(int node, Set<InterfaceId> peers, @Nullable Node host) {

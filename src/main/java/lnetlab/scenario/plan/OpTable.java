@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.OpId;
@@ -37,6 +39,8 @@ public final class OpTable {
   private final List<Source> sources = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
   private final Map<String, Integer> fileNumbers = new HashMap<>();
+
+  private final Map<Integer, List<Integer>> partners = new HashMap<>();
 
   public OpTable(NodeTable nodes) {
     this.nodes = nodes;
@@ -68,6 +72,19 @@ public final class OpTable {
           files.add(name);
           return files.size() - 1;
         });
+  }
+
+  void addPartners(int server, int[] others) {
+    partners.merge(
+        server,
+        IntStream.concat(IntStream.of(server), IntStream.of(others)).boxed().distinct().toList(),
+        (old, more) -> Stream.concat(old.stream(), more.stream()).distinct().toList());
+  }
+
+  /** Its target or, for file I/O, every server that may have that, the first one first. */
+  public List<Integer> serversOf(StreamPlan stream) {
+    List<Integer> alone = List.of(stream.target());
+    return stream.file() == null ? alone : partners.getOrDefault(stream.target(), alone);
   }
 
   public String fileName(int file) {

@@ -185,14 +185,13 @@ final class StepPlanner {
             size,
             size,
             0,
-            StreamPlan.Addressing.USUAL,
+            file == null
+                ? StreamPlan.Addressing.USUAL
+                : StreamPlan.Addressing.at(nodes.nidFacing(peer, node).orElse(nodes.nid(peer))),
             file == null
                 ? null
                 : new StreamPlan.FileTarget(
-                    ops.fileNumber(file),
-                    requireNonNullElse(step.block(), 0),
-                    new int[] {peer},
-                    List.of(nodes.nidFacing(peer, node).orElse(nodes.nid(peer)))));
+                    ops.fileNumber(file), requireNonNullElse(step.block(), 0), false, true));
     ops.addStream(entry, node, stream);
     return stream;
   }

@@ -11,10 +11,7 @@ public record Tables(
     NodeTable nodes, OpTable ops, Hops hops, SoftwarePlanner software, boolean hasFixedEnd) {
   /** The hops that a stream's messages may take, to any of its servers. */
   public Stream<Hops.Hop> hopsOf(OpTable.Source source) {
-    return source
-        .plan()
-        .targets()
-        .boxed()
+    return ops.serversOf(source.plan()).stream()
         .flatMap(target -> hops.between(source.initiator(), target).stream());
   }
 }

@@ -61,7 +61,9 @@ public final class WorkloadPlanner {
           .problem("with this count, the operations span more than the limit of 10 years");
     }
     Sizes sizes =
-        requireNonNullElse(spec.size(), Sizes.of(kind == OpKind.PING ? 0 : Header.MAX_SIZE));
+        requireNonNullElse(
+            spec.size(),
+            Sizes.of(kind == OpKind.PING || kind == OpKind.FSYNC ? 0 : Header.MAX_SIZE));
     List<Pair> pairs = readPairs(spec, place);
     checkInitiators(spec, place, pairs);
     OpTable.Entry entry =
@@ -78,9 +80,12 @@ public final class WorkloadPlanner {
       String name = ops.streamName(entry, pair.from(), pair.to());
       StreamPlan.FileTarget file =
           kind.isFileIo()
-              ? readFile(
-                  spec.fileIo(), place, name, number - entry.firstStream(), count, pair, partners)
+              ? readFile(spec.fileIo(), place, name, number - entry.firstStream(), count)
               : null;
+      if (file != null) {
+        ops.addPartners(
+            pair.to(), IntStream.of(partners).filter(node -> node != pair.from()).toArray());
+      }
       StreamPlan stream =
           new StreamPlan(
               number,
@@ -123,6 +128,14 @@ public final class WorkloadPlanner {
               "size",
               spec.op() == OpKind.PING ? spec.size() : null));
     }
+    if (spec.op() == OpKind.FSYNC) {
+      foreign.putAll(
+          Document.map(
+              "size", spec.size(), "block", spec.fileIo().block(), "mode", spec.fileIo().mode()));
+      if (!place.has("file", spec.fileIo().file())) {
+        place.lacks("file", "results.dat");
+      }
+    }
     // If 'op' was rejected, its stand-in says nothing about the other keys.
     if (!place.has("op", null)) {
       foreign
@@ -131,7 +144,12 @@ public final class WorkloadPlanner {
               key ->
                   place
                       .get(key)
-                      .problem("a " + Names.of(spec.op()) + " has no '" + key + "'; leave it out"));
+                      .problem(
+                          (spec.op() == OpKind.FSYNC ? "an " : "a ")
+                              + Names.of(spec.op())
+                              + " has no '"
+                              + key
+                              + "'; leave it out"));
       if (!spec.op().isFileIo() && spec.size() != null && spec.size().most() > Header.MAX_SIZE) {
         place
             .get("size")
@@ -275,38 +293,16 @@ public final class WorkloadPlanner {
 
   /** Pairs that share a named file take consecutive runs of its blocks. */
   private StreamPlan.FileTarget readFile(
-      OperationSpec.FileIo spec,
-      Place place,
-      String ownName,
-      int position,
-      int count,
-      Pair pair,
-      int[] partners) {
+      OperationSpec.FileIo spec, Place place, String ownName, int position, int count) {
     long first =
         requireNonNullElse(spec.block(), 0) + (spec.file() == null ? 0 : (long) position * count);
     if (first + count > Integer.MAX_VALUE) {
       place.problem("the file would have more than " + Integer.MAX_VALUE + " blocks");
     }
-    int[] servers =
-        IntStream.concat(IntStream.of(pair.to()), IntStream.of(partners))
-            .filter(node -> node != pair.from())
-            .distinct()
-            .toArray();
     return new StreamPlan.FileTarget(
         ops.fileNumber(requireNonNullElse(spec.file(), ownName)),
         (int) first,
-        servers,
-        IntStream.of(servers).mapToObj(server -> serverNid(pair, server)).toList());
-  }
-
-  /** A partner is addressed on the same net as the server, if it is on that net too. */
-  private Nid serverNid(Pair pair, int server) {
-    Nid first = addressOf(pair);
-    return server == pair.to()
-        ? first
-        : nodes.nids(server).stream()
-            .filter(first::sharesNetWith)
-            .findFirst()
-            .orElse(addressOf(pair(pair.from(), server, null)));
+        spec.mode() == OperationSpec.Mode.BUFFERED,
+        requireNonNullElse(spec.mounted(), true));
   }
 }

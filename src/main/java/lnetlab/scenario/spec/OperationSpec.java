@@ -43,12 +43,36 @@ public record OperationSpec(
       @Key(most = NodeSpec.MAX_PORTAL) @Nullable Integer portal,
       @Key(as = Scalar.MATCH_BITS) @Nullable Long matchBits) {}
 
-  /** The blocks of a {@code write} or a {@code read}, and the other servers that have them. */
+  /** Whether file I/O goes through the client's cache. */
+  public enum Mode {
+    DIRECT,
+    BUFFERED
+  }
+
+  /** The blocks of file I/O, and the servers that take over its target. */
   public record FileIo(
       @Key(as = Scalar.NAME) @Nullable String file,
       @Key(most = MAX_COUNT) @Nullable Integer block,
-      @Key(as = Scalar.NODE) List<String> failover) {
-    public static final FileIo NONE = new FileIo(null, null, List.of());
+      @Key(as = Scalar.NODE) List<String> failover,
+      @Nullable Mode mode,
+      @Key(help = "False if the client mounts only when this starts.") @Nullable Boolean mounted) {
+    public static final FileIo NONE = new FileIo(null, null, List.of(), null, null);
+  }
+
+  /** The same, by a client that has not mounted before it starts. */
+  public OperationSpec unmounted() {
+    return op.isFileIo()
+        ? new OperationSpec(
+            id,
+            at,
+            op,
+            from,
+            to,
+            size,
+            repetition,
+            addressing,
+            new FileIo(fileIo.file, fileIo.block, fileIo.failover, fileIo.mode, false))
+        : this;
   }
 
   /** PUTs that each wait for an ACK, at a steady pace. */

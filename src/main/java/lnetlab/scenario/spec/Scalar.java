@@ -164,7 +164,7 @@ public enum Scalar {
               Document.map(
                   "enum", Behaviours.fixesAndTickets().stream().map(Fix::toString).toList()));
       case PACKET -> ScalarForm.choice("packet", Drivers.packets(), "packet");
-      case PREEMPT_POINT -> ScalarForm.choice("point", Drivers.preemptPoints(), "point");
+      case PREEMPT_POINT -> ScalarForm.choice("point", Behaviours.preemptPoints(), "point");
       case FAIL_LOC -> plain(checkedBy(Terms::failLoc), "Such as 0xF10D or FAIL_SEND|ONCE.");
       case COMMAND -> plain(checkedBy(CommandLine::parse), "A command line of lnetctl or lctl.");
       case OP -> constants(OpKind.class, Names::of, OpKind::name);

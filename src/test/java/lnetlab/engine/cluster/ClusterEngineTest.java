@@ -24,6 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs on real JVMs, started through the command line. */
 class ClusterEngineTest {
@@ -68,6 +69,19 @@ class ClusterEngineTest {
           .extracting(Result.Jvm::name)
           .containsExactly("conductor", "fabric-0", "client", "client", "server");
     }
+  }
+
+  @ParameterizedTest
+  @Tag("slow")
+  @ValueSource(
+      strings = {
+        "test/resources/lnet-cases/rpc/idle-evicted.yaml",
+        "../scenarios/files/failover-absent-client.yaml"
+      })
+  void anEvictionAndAFailoverGiveSimsDigest(String file) throws Exception {
+    Lab lab = new Lab(Scenario.load(Path.of(file)));
+    assertThat(assertSameAsSim(Launch.run(folder, lab.scenario(), Map.of()), lab).evictions())
+        .hasSize(1);
   }
 
   @Test

@@ -14,6 +14,7 @@ import lnetlab.result.Result;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Lab;
 import lnetlab.whatif.ReleaseRowsTest;
+import lnetlab.whatif.RpcFixesTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,7 +47,11 @@ class FixCoverageTest {
   @MethodSource("fixes")
   void aFixThatChangesHowOperationsEndHasBeenCounted(Fix fix) {
     long counted = 0;
-    for (Lab lab : Stream.concat(CATALOGUE.stream(), ReleaseRowsTest.labsOf(fix)).toList()) {
+    for (Lab lab :
+        Stream.concat(
+                CATALOGUE.stream(),
+                Stream.concat(ReleaseRowsTest.labsOf(fix), RpcFixesTest.labsOf(fix)))
+            .toList()) {
       Result before =
           AS_THEY_ARE.computeIfAbsent(lab.scenario().document().toYaml(), unused -> lab.result());
       Result after = switching(lab, fix).result();

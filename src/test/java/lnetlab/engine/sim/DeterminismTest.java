@@ -26,6 +26,7 @@ import lnetlab.lnd.Header;
 import lnetlab.lnet.PathStatus;
 import lnetlab.memory.PageValues;
 import lnetlab.release.Release;
+import lnetlab.rpc.ClientId;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Generated;
 import lnetlab.testing.Lab;
@@ -172,6 +173,8 @@ class DeterminismTest {
       return new OpId(99, 99);
     } else if (type == Nid.class) {
       return Nid.parse("99@kfi9");
+    } else if (value instanceof ClientId) {
+      return new ClientId(99, 99);
     } else if (value instanceof Answer) {
       return new Answer(99, List.of(), List.of(), false);
     } else if (value instanceof PathStatus was) {

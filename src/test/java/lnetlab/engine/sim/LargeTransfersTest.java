@@ -51,7 +51,11 @@ class LargeTransfersTest {
     assertThat(run.result().count(Counter.RESENDS)).isZero();
     assertThat(run.facts(LnetFact.Delivered.class))
         .map(delivered -> delivered.envelope().header())
-        .filteredOn(header -> header.portal() == 8 && header.type() != Header.Type.REPLY)
+        .filteredOn(
+            header ->
+                header.portal() == 8
+                    && header.type() != Header.Type.REPLY
+                    && header.type() != Header.Type.ACK)
         .map(Header::size)
         .containsExactlyInAnyOrder(
             1 << 20, 1 << 20, 1 << 20, 1 << 20, 1024, 1 << 20, 1 << 20, 1 << 20, 1 << 20, 1024);
@@ -67,7 +71,8 @@ class LargeTransfersTest {
                 """)
             .result();
     assertAllRight(result);
-    assertThat(result.count(Counter.RESENDS)).isEqualTo(1);
+    // The first resend finds its original still waiting for that message, and is dropped.
+    assertThat(result.count(Counter.RESENDS)).isEqualTo(2);
   }
 
   @Test

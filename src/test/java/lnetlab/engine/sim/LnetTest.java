@@ -64,14 +64,14 @@ class LnetTest {
     Lab.Run run =
         Lab.of(
                 """
-        files: {timeout: 5s}
+        files: {at_max: 5s}
         workload: [{id: save, op: write, from: client, to: server}]
-        faults: [{kind: delay, packet: get-request, count: 1, by: 6s}]
-        """)
+        faults: [{kind: delay, packet: get-request, count: 1, by: 20s}]
+                """)
             .run();
     assertThat(run.facts(NicFact.ReceiveMatched.class))
         .extracting(NicFact.ReceiveMatched::status)
-        .containsExactly(0, -61);
+        .containsExactly(-61, 0);
     assertThat(run.ends()).isEqualTo("save=0/right");
   }
 

@@ -17,7 +17,6 @@ import lnetlab.logs.diagnosis.LogFinding;
 import lnetlab.logs.diagnosis.Logs;
 import lnetlab.logs.diagnosis.PeerSummary;
 import lnetlab.logs.diagnosis.Reproduction;
-import lnetlab.logs.dk.DkLines;
 import lnetlab.release.Release;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.yaml.Document;
@@ -128,7 +127,7 @@ class DiagnosisTest {
   void aLogThatStartsMidTransactionStillShowsTheLateWrite() {
     List<String> fromTheWrite =
         LogFixtures.run("late-write", Release.V2_15_60).mixed().stream()
-            .filter(line -> !line.contains(":" + (DkLines.EPOCH_SECONDS + 10) + ".000000:"))
+            .filter(line -> !line.contains(":" + (Time.EPOCH_SECONDS + 10) + ".000000:"))
             .toList();
     assertThat(LogFixtures.diagnose(fromTheWrite).findings())
         .extracting(LogFinding::ticket)

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import lnetlab.core.time.Time;
 import lnetlab.engine.sim.Sim;
 import lnetlab.host.RunFact;
 import lnetlab.io.Progress;
@@ -35,7 +36,7 @@ class LnetLogTest {
                 lines.add(
                     line.group(1)
                         + " "
-                        + (Long.parseLong(line.group(2)) - DkLines.EPOCH_SECONDS)
+                        + (Long.parseLong(line.group(2)) - Time.EPOCH_SECONDS)
                         + " "
                         + line.group(3)
                         + " "

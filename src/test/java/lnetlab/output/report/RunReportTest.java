@@ -8,6 +8,7 @@ import lnetlab.core.time.Time;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.explain.story.Story;
+import lnetlab.output.ExplainedRun;
 import lnetlab.release.Release;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class RunReportTest {
   private static Report reportOf(Scenario scenario) {
     Outcome outcome = Sim.run(scenario);
-    return RunReport.of(outcome, Story.of(outcome), null);
+    return RunReport.of(ExplainedRun.plain(outcome), Story.of(outcome));
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.util.List;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.explain.story.Story;
+import lnetlab.output.ExplainedRun;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +17,7 @@ class SiteReportTest {
 
   private static Timeline timelineOf(Lab lab) {
     Outcome outcome = Sim.run(lab.scenario());
-    return RunReport.of(outcome, Story.of(outcome), null).timeline();
+    return RunReport.of(ExplainedRun.plain(outcome), Story.of(outcome)).timeline();
   }
 
   @Test

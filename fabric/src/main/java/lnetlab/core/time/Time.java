@@ -7,6 +7,10 @@ public final class Time {
   public static final long MICROSECOND = 1_000;
   public static final long MILLISECOND = 1_000_000;
   public static final long SECOND = 1_000_000_000;
+
+  /** Where virtual time 0 lies on the nodes' clocks: November 2023. */
+  public static final long EPOCH_SECONDS = 1_700_000_000;
+
   public static final long MINUTE = 60 * SECOND;
   public static final long HOUR = 60 * MINUTE;
   public static final long NEVER = Long.MAX_VALUE;

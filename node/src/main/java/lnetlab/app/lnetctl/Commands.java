@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.NotHashed;
@@ -19,6 +20,7 @@ import lnetlab.lnet.PingInfo;
 import lnetlab.net.Body;
 import lnetlab.net.Content;
 import lnetlab.release.Change;
+import lnetlab.rpc.RpcLayer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a node's commands when they fall due. None waits for another. */
@@ -69,7 +71,7 @@ public final class Commands implements BufferOwner, Shared {
     plans = all;
   }
 
-  public void onDue(Due due) {
+  public void onDue(Due due, Supplier<RpcLayer> files) {
     CommandPlan plan = plans.get(due.index());
     kernel.note(new CommandFact.CommandStarted(plan.number(), plan.line()));
     Request request = CommandLine.parse(plan.line());
@@ -80,7 +82,12 @@ public final class Commands implements BufferOwner, Shared {
       new TableCommands(lnet, kernel).connections(asked, answer -> end(plan, answer));
     } else if (request instanceof Request.Import asked) {
       end(plan, importFile(asked, plan.input()));
+    } else if (request instanceof Request.GetFileParam asked) {
+      end(plan, new FileCommands(files.get()).answer(asked));
     } else {
+      if (request instanceof Request.SetParam set && !set.files().isEmpty()) {
+        files.get().set(set.files());
+      }
       end(plan, answer(plan.line()));
     }
   }

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.rpc.FileParameter;
 
 /** Reads the lines of {@code lctl}, but for its rules. */
 final class LctlLines {
@@ -82,22 +83,38 @@ final class LctlLines {
 
   private static Request getParam(Flags flags) {
     List<String> names = flags.operands(1, MOST, "a parameter");
-    names.forEach(name -> require(name, SHOWN, flags));
+    if (names.stream().allMatch(FileCommands::shows)) {
+      return new Request.GetFileParam(names, !flags.has("no-name"));
+    } else if (names.stream().anyMatch(FileCommands::shows)
+        && names.stream().allMatch(name -> SHOWN.contains(name) || FileCommands.shows(name))) {
+      throw flags.refusal("ask for LNet's parameters and Lustre's in two commands");
+    }
+    names.stream()
+        .filter(name -> !FileCommands.shows(name))
+        .forEach(name -> require(name, SHOWN, flags));
     return new Request.GetParam(names, !flags.has("no-name"));
   }
 
   private static Request setParam(Flags flags) {
     Map<String, Integer> numbers = new TreeMap<>();
     List<String> echo = new ArrayList<>();
+    List<FileParameter.Setting> files = new ArrayList<>();
     ArrayDeque<String> words = new ArrayDeque<>(flags.operands(1, MOST, "NAME=VALUE"));
     while (!words.isEmpty()) {
       String[] parts = words.remove().split("=", 2);
-      require(parts[0], Stream.concat(NUMBERS.stream(), MASKS.stream()).toList(), flags);
+      FileParameter ofFiles = FileCommands.settable(parts[0]).orElse(null);
+      if (ofFiles == null) {
+        require(parts[0], Stream.concat(NUMBERS.stream(), MASKS.stream()).toList(), flags);
+      }
       if (parts.length == 1 && words.isEmpty()) {
         throw flags.refusal(parts[0] + " needs a value");
       }
       String value = parts.length > 1 ? parts[1] : words.remove();
-      if (NUMBERS.contains(parts[0])) {
+      if (ofFiles != null) {
+        files.add(
+            new FileParameter.Setting(
+                ofFiles, (int) Flags.number(value, ofFiles.least(), ofFiles.most())));
+      } else if (NUMBERS.contains(parts[0])) {
         numbers.put(parts[0], (int) Flags.number(value, Integer.MIN_VALUE, 0xFFFF_FFFFL));
       }
       echo.add(parts[0] + "=" + value);
@@ -105,13 +122,15 @@ final class LctlLines {
     return new Request.SetParam(
         numbers.get("fail_loc"),
         numbers.get("fail_val"),
+        List.copyOf(files),
         flags.has("no-name") ? List.of() : List.copyOf(echo));
   }
 
   private static void require(String name, List<String> known, Flags flags) {
     if (!known.contains(name)) {
       throw flags.refusal(
-          "lnetlab has no parameter '%s'; it has %s".formatted(name, String.join(", ", known)));
+          "lnetlab has no parameter '%s'; it has %s, and those of file I/O, such as timeout and osc.*.checksums"
+              .formatted(name, String.join(", ", known)));
     }
   }
 }

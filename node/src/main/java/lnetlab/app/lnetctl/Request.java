@@ -9,6 +9,7 @@ import lnetlab.lnd.Tunables;
 import lnetlab.lnet.NetOptions;
 import lnetlab.lnet.NidPattern;
 import lnetlab.release.Change;
+import lnetlab.rpc.FileParameter;
 import org.jspecify.annotations.Nullable;
 
 /** What a command line asks for. A number that was not given is {@link #UNSET}. */
@@ -193,11 +194,21 @@ public sealed interface Request {
 
   record Unconfigure() implements Request {}
 
-  /** It may write {@code fail_loc} and {@code fail_val}, and prints the settings again. */
-  record SetParam(@Nullable Integer word, @Nullable Integer value, List<String> echo)
+  /**
+   * It may write {@code fail_loc}, {@code fail_val} and Lustre's parameters, and prints the
+   * settings again.
+   */
+  record SetParam(
+      @Nullable Integer word,
+      @Nullable Integer value,
+      List<FileParameter.Setting> files,
+      List<String> echo)
       implements Request {}
 
   record GetParam(List<String> names, boolean named) implements OfTables {}
+
+  /** The same for what belongs to the RPC layer. */
+  record GetFileParam(List<String> names, boolean named) implements Request {}
 
   record ShowRoute() implements OfTables {}
 

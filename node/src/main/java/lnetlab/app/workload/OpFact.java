@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 public sealed interface OpFact extends Fact {
   OpId op();
 
-  /** The initiator began it. With {@code ack}, a PUT's success promises delivery. */
+  /** The initiator began it. */
   @Id("op-started")
-  record OpStarted(OpId op, OpKind kind, int target, int size, boolean ack) implements OpFact {}
+  record OpStarted(OpId op, OpKind kind, int target, int size, boolean promisesData)
+      implements OpFact {}
 
   /** The initiator learnt its outcome. */
   @Id("op-ended")

@@ -6,10 +6,12 @@ public enum OpKind {
   PUT,
   WRITE,
   READ,
+  /** Waits until a file's buffered writes are on disk. */
+  FSYNC,
   /** Asks for the NIDs of the target, as {@code lnetctl ping} does. */
   PING;
 
   public boolean isFileIo() {
-    return this == WRITE || this == READ;
+    return this == WRITE || this == READ || this == FSYNC;
   }
 }

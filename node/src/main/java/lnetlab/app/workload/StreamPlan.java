@@ -1,8 +1,7 @@
 package lnetlab.app.workload;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.List;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Draw;
@@ -48,8 +47,11 @@ public record StreamPlan(
       @Nullable Nid to,
       @Nullable Nid source) {
     public static final int BULK_PORTAL = 8;
-    public static final Addressing USUAL =
-        new Addressing(0, BULK_PORTAL, null, true, false, null, null);
+    public static final Addressing USUAL = at(null);
+
+    public static Addressing at(@Nullable Nid to) {
+      return new Addressing(0, BULK_PORTAL, null, true, false, to, null);
+    }
 
     public Destination destination(Nid target, OpId op) {
       long own = (match ? MatchBits.POSTED : MatchBits.NOT_POSTED) | op.bits();
@@ -59,22 +61,24 @@ public record StreamPlan(
   }
 
   /**
-   * The file, the block of the first operation, and the servers to try in turn, with the NID of
-   * each.
+   * The file, and the block of the first operation.
+   *
+   * @param mounted whether the client has mounted before time 0, and does not do so for this
    */
-  public record FileTarget(int file, int firstBlock, int[] servers, List<Nid> nids) {
-    public Nid nidOf(int server) {
-      return nids.get(IntArrayList.wrap(servers).indexOf(server));
-    }
-
+  public record FileTarget(int file, int firstBlock, boolean buffered, boolean mounted) {
     public int blockOf(OpId op) {
       return firstBlock + op.ordinal() - 1;
     }
   }
 
-  /** The target or, for file I/O, every server. */
-  public IntStream targets() {
-    return file == null ? IntStream.of(target) : IntStream.of(file.servers());
+  /** Whether an operation's success says that its data has arrived. */
+  public boolean promisesData() {
+    return switch (kind) {
+      case GET, READ -> true;
+      case PUT -> addressing.ack();
+      case WRITE -> !requireNonNull(file).buffered();
+      case FSYNC, PING -> false;
+    };
   }
 
   public int sizeOf(OpId op, long seed) {

@@ -111,7 +111,7 @@ public final class Workload implements BufferOwner, Shared {
     OpId op = new OpId(stream.number(), ordinal);
     int size = stream.sizeOf(op, kernel.seed());
     kernel.note(
-        new OpFact.OpStarted(op, stream.kind(), stream.target(), size, stream.addressing().ack()));
+        new OpFact.OpStarted(op, stream.kind(), stream.target(), size, stream.promisesData()));
     issuer.issue(stream, index, op, size);
   }
 

@@ -76,7 +76,8 @@ class CommandLineTest {
   void failLocTakesAllThirtyTwoBits() {
     assertThat(CommandLine.parse("lctl set_param fail_loc=0x8000f100 fail_val -1"))
         .isEqualTo(
-            new Request.SetParam(0x8000f100, -1, List.of("fail_loc=0x8000f100", "fail_val=-1")));
+            new Request.SetParam(
+                0x8000f100, -1, List.of(), List.of("fail_loc=0x8000f100", "fail_val=-1")));
   }
 
   @Test
@@ -95,7 +96,7 @@ class CommandLineTest {
         "lnetctl net show --colour => no flag --colour; it takes --net, --verbose",
         "lnetctl stats show -x => no flag -x; it takes none",
         "lnetctl peer add --n 1@kfi => could be any of --nid, --non_mr",
-        "lnetctl export a.yaml b.yaml => 'b.yaml' is not expected",
+        "lnetctl export a.yaml b.yaml => give one file, or none",
         "lnetctl export --backup=1 => takes no value",
         "lnetctl export > out.yaml => '>' needs a shell",
         "lnetctl net show | grep nid => '|' needs a shell",

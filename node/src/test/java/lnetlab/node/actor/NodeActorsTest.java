@@ -11,7 +11,6 @@ import akka.actor.typed.ActorRef;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
-import lnetlab.app.files.FileSettings;
 import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.Payload;
 import lnetlab.app.workload.StreamPlan;
@@ -40,6 +39,7 @@ import lnetlab.net.Link;
 import lnetlab.net.Links;
 import lnetlab.release.Build;
 import lnetlab.release.Release;
+import lnetlab.rpc.FilePlan;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 
@@ -196,7 +196,7 @@ class NodeActorsTest {
         0,
         0,
         Payload.SYMBOLIC,
-        FileSettings.DEFAULT,
+        FilePlan.NONE,
         List.of(),
         List.of(get),
         List.of(),

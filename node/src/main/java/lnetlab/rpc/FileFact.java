@@ -1,4 +1,4 @@
-package lnetlab.app.files;
+package lnetlab.rpc;
 
 import lnetlab.core.address.Nid;
 import lnetlab.core.address.OpId;
@@ -7,9 +7,10 @@ import lnetlab.core.state.Id;
 
 /** The steps of file I/O. {@code owner} is the write whose data a block holds, or none. */
 public sealed interface FileFact extends Fact {
-  /** A server wrote a block for {@code op}. The store answers to that request number. */
+  /** A server committed a block for {@code op}. It is not vouched for if its checksum failed. */
   @Id("block-stored")
-  record BlockStored(OpId op, int file, int block, OpId owner, int request) implements FileFact {}
+  record BlockStored(OpId op, int file, int block, OpId owner, boolean vouched)
+      implements FileFact {}
 
   /** A server asked the store for a block. */
   @Id("block-requested")
@@ -26,7 +27,7 @@ public sealed interface FileFact extends Fact {
   /** What a server got for a write was not what its client had summed. */
   @Id("checksum-failed")
   record ChecksumFailed(
-      OpId op, Nid from, int file, int block, int size, long clientSum, long serverSum)
+      int target, OpId op, Nid from, int file, int block, int size, long clientSum, long serverSum)
       implements FileFact {}
 
   /** A client unlinked its buffers and sent the request again, with new match bits. */

@@ -1,4 +1,4 @@
-package lnetlab.app.files;
+package lnetlab.rpc;
 
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.OpId;

@@ -1,4 +1,4 @@
-package lnetlab.app.files;
+package lnetlab.rpc;
 
 import java.util.ArrayList;
 import java.util.Collections;
