@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import lnetlab.core.history.History;
@@ -21,6 +22,7 @@ import lnetlab.output.trace.Trace;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
 import lnetlab.shrink.ShrunkRun;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -43,8 +45,9 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--engine",
       paramLabel = "cluster|sim",
-      description = "A JVM for each node (the default), or all on one thread.")
-  private Engine engine = Engine.CLUSTER;
+      description =
+          "A JVM for each node, or all on one thread. Default: cluster, if this machine can hold its JVMs.")
+  private @Nullable Engine asked;
 
   @Mixin private OverrideOptions overrides;
 
@@ -80,10 +83,11 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Invocation asked = expect.load(file, overrides.overrides());
-    Scenario scenario = WorkloadStart.checkBefore(asked.scenario());
+    Invocation invocation = expect.load(file, overrides.overrides());
+    Scenario scenario = WorkloadStart.checkBefore(invocation.scenario());
     junit.check(output, List.of(file));
-    if (engine == Engine.CLUSTER) {
+    Engine engine = asked == null ? chooseEngine(scenario) : asked;
+    if (asked == Engine.CLUSTER) {
       LocalLauncher.checkRoomFor(scenario);
     }
     try (OutFolder folder = output.claim(scenario.name(), List.of(file));
@@ -106,11 +110,24 @@ final class RunCommand implements Callable<Integer> {
       }
       return RunResults.publish(
           outcome.ifStarted(),
-          asked,
+          invocation,
           fixes.areWanted(),
           () -> writeExtras(outcome, folder, progress),
           new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit));
     }
+  }
+
+  private Engine chooseEngine(Scenario scenario) {
+    Optional<String> lack = LocalLauncher.lackOfRoomFor(scenario);
+    spec.commandLine()
+        .getErr()
+        .println(
+            lack.map(why -> "Running on sim, since " + why + ".")
+                .orElse(
+                    "Running on the cluster engine, since this machine can hold its "
+                        + Names.count(LocalLauncher.jvmsOf(scenario), "JVM")
+                        + ". --engine sim is faster."));
+    return lack.isPresent() ? Engine.SIM : Engine.CLUSTER;
   }
 
   private List<String> writeExtras(Outcome outcome, OutFolder folder, Progress progress) {
@@ -129,7 +146,7 @@ final class RunCommand implements Callable<Integer> {
                     .formatted(
                         folder.write("shrunk.yaml", small.scenario().document().toYaml()),
                         small.kept(),
-                        Names.count(small.scenario().ops().total(), "operation"),
+                        small.scenario().ops().counted(),
                         Names.count(small.scenario().faults().size(), "fault")))
         .orElse("Nothing went wrong that could be shrunk, so there is no shrunk.yaml.");
   }

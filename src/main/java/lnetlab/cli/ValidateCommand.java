@@ -65,7 +65,7 @@ final class ValidateCommand implements Callable<Integer> {
           List.of(),
           Names.count(scenario.nodes().size(), "node")
               + ", "
-              + Names.count(scenario.ops().total(), "operation")
+              + scenario.ops().counted()
               + ", "
               + Names.count(scenario.faults().size(), "fault")
               + (scenario.commands().isEmpty()

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.io.Brackets;
 import lnetlab.io.Names;
 import lnetlab.lnet.SitePlan;
 

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import lnetlab.app.lnetctl.CommandLine;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.io.Brackets;
 import lnetlab.io.Names;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.PeerFlag;

@@ -84,7 +84,7 @@ final class ScenarioText {
                     || (tuning.isGiven(each) && each == Parameter.LNET_TRANSACTION_TIMEOUT),
             tuning::common);
     site.nodes().forEach(node -> draft.nodes.put(node.name, specOf(node)));
-    draft.files = FilesSpec.of(commonToFiles);
+    draft.files = FilesSpec.of(commonToFiles, List.of(), List.of());
     comment("files", "These count once the workload has file I/O, such as op: write.");
     comment("commands", "What the files configure beyond the keys above. These run at boot.");
     site.nodes().forEach(node -> draft.commands.addAll(commandsOf(node)));

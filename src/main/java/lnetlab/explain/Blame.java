@@ -221,7 +221,7 @@ public final class Blame {
     }
     long met = lasts(fault) || sighting.op().isNone() ? meeting(fault, episode, op, start) : -1;
     boolean mild =
-        lasts(fault) && fault.edges() != Edges.POWER && overlap < (end - start) / SMALL_PART;
+        lasts(fault) && !fault.edges().switchesPower() && overlap < (end - start) / SMALL_PART;
     return met < 0 || mild
         ? new Suspect(cause, Evidence.CAME_NEAR, overlap)
         : new Suspect(cause, Evidence.HELD_UP, met);

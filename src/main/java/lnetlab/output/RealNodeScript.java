@@ -12,13 +12,13 @@ import lnetlab.app.lnetctl.Devices;
 import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.check.Violation;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.fault.FaultInfo;
-import lnetlab.scenario.fault.LinkDown;
 import lnetlab.scenario.plan.Command;
 import lnetlab.scenario.plan.OpTable;
 import lnetlab.shrink.NodeSetup;
@@ -137,9 +137,16 @@ record RealNodeScript(Scenario real, Violation violation, @Nullable Overrides ag
     NamedTimes times = real.namedTimes();
     List<Step> steps = new ArrayList<>();
     for (FaultInfo fault : real.faults()) {
-      if (fault.fault() instanceof LinkDown link) {
-        int node = real.nodes().interfaceOf(link.nid()).node();
-        String line = "ip link set " + Devices.nameOf(link.nid(), real.nodes().nids(node));
+      for (InterfaceId link :
+          IntStream.of(fault.nodes())
+              .boxed()
+              .flatMap(real.nodes()::interfacesOf)
+              .filter(fault.plan()::strikesLinkOf)
+              .toList()) {
+        int node = link.node();
+        String line =
+            "ip link set "
+                + Devices.nameOf(real.nodes().directory().nidOf(link), real.nodes().nids(node));
         steps.add(new Step(node, times.timeOf(fault.span().at()), line + " down"));
         steps.add(new Step(node, times.timeOf(fault.span().until()), line + " up"));
       }

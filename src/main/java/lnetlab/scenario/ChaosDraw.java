@@ -120,7 +120,11 @@ final class ChaosDraw {
     return chaos.until() != Time.NEVER
         ? chaos.until()
         : sources.stream()
-            .mapToLong(source -> roughStart(source, source.plan().count()) + BRIEF)
+            .mapToLong(
+                source ->
+                    roughStart(source, source.plan().leastCount())
+                        + source.plan().lasting()
+                        + BRIEF)
             .reduce(chaos.at() + 1, Math::max);
   }
 
@@ -128,7 +132,7 @@ final class ChaosDraw {
   private Optional<Fault> draw(Dice dice, long end) {
     FaultKind kind = dice.pick(chaos.kinds());
     OpTable.Source source = dice.pick(sources);
-    int ordinal = 1 + dice.below(source.plan().count());
+    int ordinal = 1 + dice.below(source.plan().leastCount());
     OpId op = new OpId(source.plan().number(), ordinal);
     List<Hops.Hop> way = hopsOf(source);
     Hops.Hop hop = dice.pick(way);
@@ -145,9 +149,13 @@ final class ChaosDraw {
     long near =
         roughStart(source, ordinal)
             + dice.between(-BRIEF, links.leastLatency() * (transfer.bulk() == null ? 1 : 2));
-    boolean aimed = chaos.rate() == 0 && near >= chaos.at() - BRIEF && near < end;
-    long at =
-        aimed ? Math.max(near, chaos.at()) : dice.between(Math.min(chaos.at(), end - 1), end - 1);
+    boolean aimed =
+        chaos.rate() == 0
+            && source.plan().lasting() == 0
+            && near >= chaos.at() - BRIEF
+            && near < end;
+    long from = Math.max(chaos.at(), source.plan().lasting() == 0 ? 0 : roughStart(source, 1));
+    long at = aimed ? Math.max(near, chaos.at()) : dice.between(Math.min(from, end - 1), end - 1);
     boolean due = roughStart(source, ordinal) >= chaos.at() && roughStart(source, ordinal) < end;
     return kind.rules()
         .draw(
@@ -161,7 +169,8 @@ final class ChaosDraw {
                 transfer,
                 nodes.name(node),
                 nodes.name(peer),
-                facing))
+                facing,
+                nodes.switchesOf(id -> facing.contains(nodes.directory().nidOf(id)))))
         .filter(fault -> due || !(fault.timing().at() instanceof When.After))
         .map(
             fault ->
@@ -232,6 +241,7 @@ final class ChaosDraw {
     StreamPlan stream = source.plan();
     long first = namedTimes.fixedTime(stream.at());
     return (first == Time.NEVER ? 0 : first)
+        + stream.offset()
         + (stream.every() > 0
             ? (ordinal - 1) * stream.every()
             : (ordinal - 1) / stream.concurrency() * 2L * links.leastLatency());

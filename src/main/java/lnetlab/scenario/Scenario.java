@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -119,13 +120,16 @@ public record Scenario(
       newPlans.set(node, plans.get(node).withFaults(join(plans.get(node).faults(), plan.inside())));
     }
     FabricPlan newFabric =
-        plan.packetFaults().isEmpty() && plan.partitions().isEmpty()
+        plan.packetFaults().isEmpty()
+                && plan.partitions().isEmpty()
+                && plan.degradations().isEmpty()
             ? fabric
             : new FabricPlan(
                 fabric.seed(),
                 fabric.links(),
                 join(fabric.packetFaults(), plan.packetFaults()),
-                join(fabric.partitions(), plan.partitions()));
+                join(fabric.partitions(), plan.partitions()),
+                join(fabric.degradations(), plan.degradations()));
     return new Scenario(
         file,
         origin,
@@ -246,6 +250,13 @@ public record Scenario(
 
   public boolean hasFileIo() {
     return plans.stream().anyMatch(plan -> !plan.files().isEmpty());
+  }
+
+  /** The nodes that the workload is aimed at, with their failover partners. */
+  public BitSet servers() {
+    BitSet servers = new BitSet();
+    ops().sources().forEach(source -> ops().serversOf(source.plan()).forEach(servers::set));
+    return servers;
   }
 
   /**

@@ -20,6 +20,7 @@ import lnetlab.scenario.spec.Forms;
 import lnetlab.scenario.spec.Key;
 import lnetlab.scenario.spec.LnetSpec;
 import lnetlab.scenario.spec.MemorySpec;
+import lnetlab.scenario.spec.NidList;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.spec.OperationSpec;
 import lnetlab.scenario.spec.ProcessSpec;
@@ -44,6 +45,12 @@ public record ScenarioFile(
     @Nullable DriverSpec driver,
     LnetSpec lnet,
     @Key(keys = Scalar.NAME, required = "{server: {nid: 17@kfi}}") Map<String, NodeSpec> nodes,
+    @Key(
+            keys = Scalar.NAME,
+            as = Scalar.NIDS,
+            ifEmpty = "a switch needs a NID",
+            help = "The NIDs that are plugged into each.")
+        Map<String, List<NidList>> switches,
     FabricSpec fabric,
     FilesSpec files,
     MemorySpec memory,
@@ -67,10 +74,12 @@ public record ScenarioFile(
     public @Nullable Payload payload;
     public @Nullable DriverSpec driver;
     public LnetSpec lnet;
+    public FabricSpec fabric;
     public FilesSpec files;
     public @Nullable ChaosSpec chaos;
     public @Nullable ExpectSpec expect;
     public final Map<String, NodeSpec> nodes;
+    public final Map<String, List<NidList>> switches;
     public final List<String> order;
     public final List<OperationSpec> workload;
     public final List<CommandEntry> commands;
@@ -79,6 +88,8 @@ public record ScenarioFile(
     private Draft(ScenarioFile file) {
       version = file.version;
       files = file.files;
+      fabric = file.fabric;
+      switches = new LinkedHashMap<>(file.switches);
       name = file.name;
       description = file.description;
       seed = file.seed;
@@ -128,7 +139,8 @@ public record ScenarioFile(
         draft.driver,
         draft.lnet,
         Collections.unmodifiableMap(draft.nodes),
-        fabric,
+        Collections.unmodifiableMap(draft.switches),
+        draft.fabric,
         draft.files,
         memory,
         processes,

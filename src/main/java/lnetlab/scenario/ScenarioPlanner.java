@@ -72,8 +72,10 @@ final class ScenarioPlanner {
     this.top = top;
     seed = requireNonNullElse(file.seed(), 1L);
     nodes = new NodeTable(file.nodes(), top.get("nodes"));
+    nodes.readSwitches(file.switches(), top.get("switches"));
     SoftwarePlanner software = new SoftwarePlanner(nodes, file.driver(), top.get("driver"));
-    sites = SitePlanner.read(nodes, software, file.lnet(), top.get("lnet"));
+    sites =
+        SitePlanner.read(nodes, software, file.lnet(), top.get("lnet"), !file.commands().isEmpty());
     tables =
         new Tables(
             nodes,
@@ -92,6 +94,7 @@ final class ScenarioPlanner {
             nodes,
             tables.ops(),
             namedTimes);
+    workload.readPairs(file.files().failoverPairs(), top.get("files").get("failover_pairs"));
     top.get("workload").forEach(file.workload(), workload::read);
     List<Command> commands = Command.read(file.commands(), top.get("commands"), tables, namedTimes);
     top.get("faults").forEach(file.faults(), (fault, place) -> add(fault, place, false));
@@ -123,7 +126,11 @@ final class ScenarioPlanner {
             tables,
             plans,
             new FabricPlan(
-                seed, links, gather(FaultPlan::packetFaults), gather(FaultPlan::partitions)),
+                seed,
+                links,
+                gather(FaultPlan::packetFaults),
+                gather(FaultPlan::partitions),
+                gather(FaultPlan::degradations)),
             List.copyOf(faults),
             namedTimes.fixed(),
             namedTimes.triggers(tables.ops()),

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import lnetlab.core.address.Net;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.spec.NidList;
 
 /** Takes a node out of a site. */
 final class FewerNodes {
@@ -19,7 +20,8 @@ final class FewerNodes {
    */
   static Optional<ScenarioFile> without(String name, ScenarioFile file) {
     Set<String> aliases = new HashSet<>(List.of(name));
-    requireNonNull(file.nodes().get(name)).nids().forEach(nid -> aliases.add(nid.toString()));
+    NidList.allOf(requireNonNull(file.nodes().get(name)).nids())
+        .forEach(nid -> aliases.add(nid.toString()));
     ScenarioFile smaller =
         file.edit(
             draft -> {
@@ -35,7 +37,7 @@ final class FewerNodes {
     file.nodes().values().forEach(node -> node.routes().forEach(route -> nets.add(route.net())));
     file.nodes().values().stream()
         .filter(node -> !Boolean.TRUE.equals(node.forwarding()))
-        .forEach(node -> node.nids().forEach(nid -> nets.remove(nid.net())));
+        .forEach(node -> NidList.allOf(node.nids()).forEach(nid -> nets.remove(nid.net())));
     return nets;
   }
 }

@@ -67,7 +67,7 @@ record RealNodeFault(List<Fault> faults, List<CommandEntry> commands) {
             node ->
                 nodes.nids(node).stream()
                     .filter(nid -> Drivers.of(nid.net()).reportsLinkState())
-                    .map(nid -> of(new LinkDown(nid, window.timing()))),
+                    .map(nid -> of(LinkDown.of(nid, window.timing()))),
             node -> DROP_ERRORS.stream().map(error -> dropping(nodes, node, window, error)),
             node -> delaying(nodes, node, window));
     return ways.stream()

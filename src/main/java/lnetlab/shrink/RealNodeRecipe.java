@@ -110,7 +110,7 @@ record RealNodeRecipe(Predicate<TrialRun> wanted, BooleanSupplier outOfTime) {
                                         .stream())
                             .toList()));
     return Optional.of(setUp)
-        .filter(unused -> scenario.ops().total() <= MOST_PINGS)
+        .filter(unused -> scenario.ops().areAtMost(MOST_PINGS))
         .flatMap(file -> attempt(run, file.edit(draft -> pingInstead(run, lead, draft))))
         .or(() -> attempt(run, setUp))
         .orElse(run);

@@ -11,13 +11,16 @@ import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import lnetlab.core.address.OpId;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Time;
 import lnetlab.engine.sim.Sim;
+import lnetlab.lnd.OpEvent;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.scenario.fault.Fault;
 import lnetlab.scenario.fault.TimeKey;
+import lnetlab.scenario.plan.OpTable;
 import lnetlab.scenario.plan.TimeSlot;
 import lnetlab.scenario.spec.When;
 
@@ -59,7 +62,7 @@ final class Shrinker {
       IntStream.range(0, best.file().faults().size()).forEach(this::aimByTime);
     }
     lowerCounts();
-    if (best.scenario().ops().total() <= MOST_SINGLES) {
+    if (best.scenario().ops().areAtMost(MOST_SINGLES)) {
       accept(TimeField.pinned(best));
       accept(SingleOperations.of(best));
     }
@@ -111,15 +114,29 @@ final class Shrinker {
       int count =
           best.scenario().ops().sources().stream()
               .filter(source -> source.plan().at() == TimeSlot.OP_AT.of(entry))
-              .mapToInt(source -> source.plan().count())
+              .mapToInt(
+                  source -> source.plan().lasting() > 0 ? startedBy(source) : source.plan().count())
               .max()
               .orElse(1);
+      if (best.file().workload().get(entry).repetition().lasting() != null
+          && !accept(withCount(entry, count))) {
+        continue;
+      }
       for (int step = count / 2; step > 0; step /= 2) {
         while (count > step && accept(withCount(entry, count - step))) {
           count -= step;
         }
       }
     }
+  }
+
+  private int startedBy(OpTable.Source source) {
+    return best.occurrences().keySet().stream()
+        .map(OpEvent.Occurrence::op)
+        .filter(op -> op.stream() == source.plan().number())
+        .mapToInt(OpId::ordinal)
+        .max()
+        .orElse(1);
   }
 
   private ScenarioFile withCount(int entry, int count) {

@@ -124,7 +124,7 @@ public record ShrunkRun(Scenario scenario, String kept) {
             });
     // A search's workloads are small, so the shrinker by itself leaves a large one in one piece.
     shrinker.cut();
-    if (shrinker.best().scenario().ops().total() <= MOST_SINGLES) {
+    if (shrinker.best().scenario().ops().areAtMost(MOST_SINGLES)) {
       shrinker.accept(TimeField.pinned(shrinker.best()));
       shrinker.accept(SingleOperations.of(shrinker.best()));
       shrinker.cut();

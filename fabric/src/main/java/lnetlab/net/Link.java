@@ -23,6 +23,15 @@ public record Link(
 
   /** How long this many bytes occupy the link. */
   public long transmission(int bytes) {
+    return transmission(bytes, bandwidth);
+  }
+
+  public static long transmission(int bytes, long bandwidth) {
     return bandwidth == 0 ? 0 : bytes * Time.SECOND / bandwidth;
+  }
+
+  /** The lower of two bandwidths, of which 0 has no limit. */
+  public static long lesser(long one, long other) {
+    return one == 0 || other == 0 ? one + other : Math.min(one, other);
   }
 }

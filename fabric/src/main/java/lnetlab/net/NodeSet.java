@@ -1,5 +1,7 @@
 package lnetlab.net;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 
 /** Some nodes, as pairs of (first, count), since groups are consecutive. */
@@ -8,6 +10,20 @@ public record NodeSet(int[] ranges) {
 
   public static NodeSet range(int first, int count) {
     return new NodeSet(new int[] {first, count});
+  }
+
+  public static NodeSet of(List<Integer> members) {
+    IntArrayList ranges = new IntArrayList();
+    for (int member : members) {
+      int end = ranges.size();
+      if (end > 0 && ranges.getInt(end - 2) + ranges.getInt(end - 1) == member) {
+        ranges.set(end - 1, ranges.getInt(end - 1) + 1);
+      } else {
+        ranges.add(member);
+        ranges.add(1);
+      }
+    }
+    return new NodeSet(ranges.toIntArray());
   }
 
   public NodeSet and(NodeSet other) {

@@ -2,6 +2,7 @@ package lnetlab.net;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.util.Arrays;
+import java.util.List;
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.history.FaultFired;
@@ -101,6 +102,11 @@ public final class Port implements State, Summarised {
       retryOrAbandon(event, send);
       return;
     }
+    List<Degradation> worse = faults.degrading(packet.from(), packet.to(), packet.op(), now);
+    if (faults.loses(worse, packet.from().node())) {
+      sendAgain(event, send);
+      return;
+    }
     Strike strike = strike(packet, Stage.WIRE, now);
     if (strike instanceof Strike.Drop drop) {
       lose(event, packet, drop);
@@ -108,7 +114,7 @@ public final class Port implements State, Summarised {
     }
     Delivery arrival =
         new Delivery.Arrival(packet, strike != null, holdOf(strike(packet, Stage.RECEIVE, now)));
-    long due = cross(packet.from(), packet.to(), packet.bytesOut(), now);
+    long due = cross(packet.from(), packet.to(), packet.bytesOut(), now, worse);
     environment.schedule(Event.onNode(node, due, event.order(), holdOf(strike), arrival));
   }
 
@@ -117,6 +123,11 @@ public final class Port implements State, Summarised {
     long now = event.time();
     if (faults.cut(packet.to(), packet.from(), packet.op(), now)) {
       retryOrAbandon(event, ack);
+      return;
+    }
+    List<Degradation> worse = faults.degrading(packet.to(), packet.from(), packet.op(), now);
+    if (faults.loses(worse, packet.to().node())) {
+      sendAgain(event, ack);
       return;
     }
     Strike strike = strike(packet, Stage.ACK, now);
@@ -135,7 +146,7 @@ public final class Port implements State, Summarised {
             data,
             holdOf(strike),
             packet.segment());
-    long due = cross(packet.to(), packet.from(), data == null ? 0 : data.size(), now);
+    long due = cross(packet.to(), packet.from(), data == null ? 0 : data.size(), now, worse);
     environment.schedule(
         Event.onNode(
             node,
@@ -170,6 +181,15 @@ public final class Port implements State, Summarised {
     } else {
       long due = event.time() + linkOf(packet).latency();
       environment.schedule(Event.onNode(node, due, event.order(), Hold.NONE, retry.arrival()));
+    }
+  }
+
+  /** A degraded link has lost it. A connection sees to that by itself. */
+  private void sendAgain(Event event, Transit transit) {
+    if (transit.packet().segment() != null) {
+      fail(event, transit.packet(), Segment.LOST, 0, Hold.NONE);
+    } else {
+      retryOrAbandon(event, transit);
     }
   }
 
@@ -231,14 +251,26 @@ public final class Port implements State, Summarised {
   }
 
   /** The time at which bytes that leave the other interface now have all reached this one. */
-  private long cross(InterfaceId other, InterfaceId own, int bytes, long now) {
+  private long cross(
+      InterfaceId other, InterfaceId own, int bytes, long now, List<Degradation> worse) {
     Link link = plan.links().between(other.node(), node);
+    long bandwidth = link.bandwidth();
+    long latency = link.latency();
     long through = now;
-    if (link.bandwidth() > 0 && bytes > 0) {
+    for (int i = 0; i < worse.size(); i++) {
+      Degradation fault = worse.get(i);
+      latency = Math.max(latency, fault.latency());
+      // A slow sender is late, but leaves this link free for others meanwhile.
+      through = Math.max(through, now + Link.transmission(bytes, fault.bandwidth()));
+      bandwidth =
+          fault.links().contains(own) ? Link.lesser(bandwidth, fault.bandwidth()) : bandwidth;
+    }
+    if (bandwidth > 0 && bytes > 0) {
       busyUntil =
           own.index() < busyUntil.length ? busyUntil : Arrays.copyOf(busyUntil, own.index() + 1);
-      through = Math.max(now, busyUntil[own.index()]) + link.transmission(bytes);
-      busyUntil[own.index()] = through;
+      busyUntil[own.index()] =
+          Math.max(now, busyUntil[own.index()]) + Link.transmission(bytes, bandwidth);
+      through = Math.max(through, busyUntil[own.index()]);
     }
     if (link.jitter() > 0) {
       draws = draws == null ? new Long2LongOpenHashMap(2) : draws;
@@ -247,7 +279,7 @@ public final class Port implements State, Summarised {
           Draw.below(
               link.jitter() + 1, Draw.bits(plan.seed(), JITTER, between, draws.addTo(between, 1)));
     }
-    return through + link.latency();
+    return through + latency;
   }
 
   private @Nullable Strike strike(Packet packet, Stage stage, long now) {

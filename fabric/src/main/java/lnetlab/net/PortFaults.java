@@ -2,17 +2,19 @@ package lnetlab.net;
 
 import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import java.math.BigInteger;
+import java.util.List;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.OpId;
 import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.FaultHidden;
 import lnetlab.core.state.Cache;
+import lnetlab.core.state.Draw;
 import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Environment;
 import org.jspecify.annotations.Nullable;
 
-/** The partitions, delays and drops that one port meets. */
+/** The partitions, degraded links, delays and drops that one port meets. */
 final class PortFaults implements State {
   private final int node;
   private final Environment environment;
@@ -26,6 +28,7 @@ final class PortFaults implements State {
 
   @Cache private @Nullable ActiveFaults<Partition> partitions;
   @Cache private @Nullable ActiveFaults<PacketFault> packetFaults;
+  @Cache private @Nullable ActiveFaults<Degradation> degradations;
 
   PortFaults(int node, FabricPlan plan, Environment environment) {
     this.node = node;
@@ -36,6 +39,7 @@ final class PortFaults implements State {
   void replan(FabricPlan replacement) {
     plan = replacement;
     partitions = null;
+    degradations = null;
     packetFaults = null;
   }
 
@@ -48,7 +52,7 @@ final class PortFaults implements State {
     for (Partition partition : partitionsAt(now).selecting(op, now, environment.namedTimes())) {
       if (partition.separates(other, own)) {
         cut = true;
-        announce(partition, op, now);
+        announce(partition.number(), op, now);
       }
     }
     return cut;
@@ -80,11 +84,45 @@ final class PortFaults implements State {
     return partitions;
   }
 
-  private void announce(Partition partition, OpId op, long now) {
-    if (!announced.testBit(partition.number())) {
-      announced = announced.setBit(partition.number());
-      environment.add(now, node, new FaultFired(partition.number(), op));
+  private void announce(int fault, OpId op, long now) {
+    if (!announced.testBit(fault)) {
+      announced = announced.setBit(fault);
+      environment.add(now, node, new FaultFired(fault, op));
     }
+  }
+
+  /** What makes the way from the other interface to this node's worse. */
+  List<Degradation> degrading(InterfaceId other, InterfaceId own, OpId op, long now) {
+    if (plan.degradations().isEmpty()) {
+      return List.of();
+    }
+    if (degradations == null || !degradations.reaches(now)) {
+      degradations = ActiveFaults.among(plan.degradations(), environment.namedTimes());
+    }
+    List<Degradation> found = degradations.selecting(op, now, environment.namedTimes());
+    found.removeIf(each -> !each.liesBetween(other, own));
+    found.forEach(each -> announce(each.number(), op, now));
+    return found;
+  }
+
+  /** Whether one of those loses the next packet from this node. */
+  boolean loses(List<Degradation> degrading, int from) {
+    boolean lost = false;
+    for (int i = 0; i < degrading.size(); i++) {
+      Degradation fault = degrading.get(i);
+      if (fault.loss() > 0) {
+        tallies = tallies == null ? new Long2LongOpenHashMap(2) : tallies;
+        lost |=
+            Draw.fraction(
+                    Draw.bits(
+                        plan.seed(),
+                        Double.doubleToLongBits(fault.loss()) + i,
+                        Port.key(from, node),
+                        tallies.addTo(Port.key(fault.number(), from), 1)))
+                < fault.loss();
+      }
+    }
+    return lost;
   }
 
   /** Every matching fault counts the packet, and the first that strikes decides its fate. */

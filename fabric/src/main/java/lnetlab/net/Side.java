@@ -12,7 +12,11 @@ public record Side(NodeSet nodes, List<InterfaceId> interfaces) {
   }
 
   public static Side of(InterfaceId one) {
-    return new Side(NodeSet.range(0, 0), List.of(one));
+    return of(List.of(one));
+  }
+
+  public static Side of(List<InterfaceId> interfaces) {
+    return new Side(NodeSet.range(0, 0), interfaces);
   }
 
   public boolean contains(InterfaceId id) {

@@ -9,11 +9,15 @@ import lnetlab.app.workload.Workload;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Shared;
 import lnetlab.core.time.Action;
+import lnetlab.core.time.Hold;
 import lnetlab.core.time.Time;
 import lnetlab.kernel.Buffer;
 import lnetlab.kernel.BufferOwner;
 import lnetlab.kernel.Health;
+import lnetlab.kernel.HostFact;
+import lnetlab.kernel.HostFault;
 import lnetlab.kernel.Kernel;
+import lnetlab.kernel.RebootStep;
 import lnetlab.lnd.Envelope;
 import lnetlab.lnd.Header;
 import lnetlab.lnet.BufferSource;
@@ -63,8 +67,7 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
       rpc().plan(longer.files());
     }
     if (!longer.commands().isEmpty()) {
-      commands = commands == null ? new Commands(kernel, lnet()) : commands;
-      commands.plan(longer.commands());
+      commands().plan(longer.commands());
     }
   }
 
@@ -75,11 +78,45 @@ final class Applications implements BufferSource, Workload.Issuer, Shared {
       requireNonNull(commands).onDue(due, this::rpc);
     } else if (action instanceof RpcAction own) {
       rpc().handle(own);
+    } else if (action instanceof RebootStep step) {
+      onRebootStep(step, (HostFault.Reboot) kernel.fault(step.fault()));
     } else if (action instanceof HostMemory.Tick tick) {
       requireNonNull(memory).onTick(tick);
     } else {
       throw new IllegalArgumentException("a node has no event like " + action);
     }
+  }
+
+  /** A node with file I/O keeps LNet for half of its grace, to write back and to disconnect. */
+  private void onRebootStep(RebootStep step, HostFault.Reboot reboot) {
+    if (step.has(RebootStep.Part.PREPARE)) {
+      reboot
+          .before()
+          .forEach(
+              line ->
+                  kernel.note(
+                      new HostFact.Prepared(
+                          step.fault(), line, commands().runAtOnce(line, this::rpc).exit())));
+    }
+    if (step.has(RebootStep.Part.UNMOUNT)) {
+      kernel.note(new HostFact.ShuttingDown(step.fault()));
+      workload.stop();
+      kernel.after(
+          rpc == null ? 0 : reboot.grace() / 2,
+          Hold.NONE,
+          new RebootStep(step.fault(), RebootStep.Part.STOP_LNET, RebootStep.Part.STOP_LNET));
+    }
+    if (rpc != null && step.last() != RebootStep.Part.PREPARE) {
+      rpc.unmount();
+    }
+    if (step.has(RebootStep.Part.STOP_LNET) && lnet().control().isConfigured()) {
+      lnet().control().unconfigure();
+    }
+  }
+
+  private Commands commands() {
+    commands = commands == null ? new Commands(kernel, lnet()) : commands;
+    return commands;
   }
 
   void onAlarm() {

@@ -2,14 +2,17 @@ package lnetlab.host;
 
 import static java.util.Objects.requireNonNull;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import lnetlab.core.address.InterfaceId;
 import lnetlab.core.state.Cache;
 import lnetlab.core.state.CopyOnWrite;
+import lnetlab.core.state.NotHashed;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Action;
 import lnetlab.core.time.Environment;
@@ -31,6 +34,7 @@ import lnetlab.lnd.Lnd;
 import lnetlab.lnd.Outage;
 import lnetlab.lnet.Lnet;
 import lnetlab.net.Delivery;
+import lnetlab.net.Link;
 import lnetlab.nic.Nic;
 import lnetlab.rpc.ImportView;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +53,10 @@ public final class Node implements State {
   private final CopyOnWrite<DriverParts>[] drivers;
   private @Nullable Pauses pauses;
   private boolean halted;
+
+  /** The faults that are in force on its links. They may overlap. */
+  @NotHashed("a search hashes the faults that it has begun")
+  private BigInteger linkFaults = BigInteger.ZERO;
 
   /**
    * Whether it is part of a site, whose router checks and recovery pings may be in flight at the
@@ -245,9 +253,10 @@ public final class Node implements State {
       kernel.setFailLoc(failLocAfter(set, edge));
     } else if (fault instanceof HostFault.ReceiveError error && edge.active()) {
       Stream.of(nics).forEach(nic -> nic.failReceives(error));
-    } else if (fault instanceof HostFault.LinkDown link) {
-      stepper.tell(link.ni(), lnd -> lnd.linkChanged(!edge.active()));
-      upper.lnet().onLinkChanged(link.ni(), !edge.active());
+    } else if (fault instanceof HostFault.LinkDown || fault instanceof HostFault.SlowLink) {
+      BigInteger before = linkFaults;
+      linkFaults = edge.active() ? before.setBit(edge.fault()) : before.clearBit(edge.fault());
+      IntStream.range(0, nics.length).forEach(ni -> reviewLink(ni, before));
     } else if (fault instanceof HostFault.ConnectionReset reset
         && edge.active()
         && !edge.carriedOver()) {
@@ -257,6 +266,29 @@ public final class Node implements State {
       pauses.onEdge(pause, edge.active(), kernel);
       pauses = pauses.isPaused() ? pauses : null;
     }
+  }
+
+  private void reviewLink(int ni, BigInteger before) {
+    InterfaceId own = InterfaceId.of(kernel.node(), ni);
+    Predicate<HostFault> cuts =
+        fault -> fault instanceof HostFault.LinkDown down && down.links().contains(own);
+    boolean up = faultsIn(linkFaults).noneMatch(cuts);
+    if (up != faultsIn(before).noneMatch(cuts)) {
+      stepper.tell(ni, lnd -> lnd.linkChanged(up));
+      upper.lnet().onLinkChanged(ni, up);
+    }
+    nics[ni].limitTo(
+        faultsIn(linkFaults)
+            .mapToLong(
+                fault ->
+                    fault instanceof HostFault.SlowLink slow && slow.links().contains(own)
+                        ? slow.bandwidth()
+                        : 0)
+            .reduce(0, Link::lesser));
+  }
+
+  private Stream<HostFault> faultsIn(BigInteger numbers) {
+    return IntStream.range(0, numbers.bitLength()).filter(numbers::testBit).mapToObj(kernel::fault);
   }
 
   private void resetConnections(HostFault.ConnectionReset fault, int ni) {

@@ -1,5 +1,6 @@
 package lnetlab.kernel;
 
+import java.util.List;
 import lnetlab.core.address.OpSelector;
 import lnetlab.core.time.Hold;
 import lnetlab.core.time.Span;
@@ -27,10 +28,22 @@ public sealed interface HostFault {
   /** Fails the tagged receives that the operations have posted when it begins. */
   record ReceiveError(int number, OpSelector op, int status) implements HostFault {}
 
+  /** Takes the links of these interfaces down. A {@code Partition} cuts their packets. */
+  record LinkDown(int number, Side links) implements HostFault {}
+
   /**
-   * Takes the link of the interface at this position down. A {@code Partition} cuts its packets.
+   * Limits the bytes a second that leave these interfaces. A {@code Partition} slows what comes to
+   * them.
    */
-  record LinkDown(int number, int ni) implements HostFault {}
+  record SlowLink(int number, Side links, long bandwidth) implements HostFault {}
+
+  /**
+   * Shuts the node down cleanly, as {@link RebootStep}s tell it to.
+   *
+   * @param before the command lines that prepare for that
+   * @param grace how long it has from the start of its shutdown until its power goes
+   */
+  record Reboot(int number, List<String> before, long grace) implements HostFault {}
 
   /** Resets the connections between two sides when it begins. Each end hears of it at once. */
   record ConnectionReset(int number, Side first, Side second) implements HostFault {}

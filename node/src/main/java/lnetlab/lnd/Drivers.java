@@ -1,10 +1,12 @@
 package lnetlab.lnd;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.kernel.PreemptPoint;
 import lnetlab.net.PacketKind;
@@ -18,13 +20,21 @@ public final class Drivers {
           .map(ServiceLoader.Provider::get)
           .toList();
 
+  private static final Map<String, Driver> GENERIC =
+      Net.TYPES.stream()
+          .filter(type -> !type.equals("lo"))
+          .collect(Collectors.toMap(type -> type, GenericDriver::new));
+
   private Drivers() {}
 
   public static List<Driver> all() {
     return ALL;
   }
 
-  /** The driver of a net, or an {@link IllegalArgumentException} that names those there are. */
+  /**
+   * The driver of a net, the generic one if its own is not modelled, or an {@link
+   * IllegalArgumentException} that names those there are.
+   */
   public static Driver of(Net net) {
     String type = net.type();
     for (Driver driver : ALL) {
@@ -32,11 +42,15 @@ public final class Drivers {
         return driver;
       }
     }
-    throw new IllegalArgumentException(
-        "no driver for "
-            + type
-            + " is modelled; use "
-            + ALL.stream().map(Driver::netType).collect(Collectors.joining(", ")));
+    Driver generic = GENERIC.get(type);
+    if (generic == null) {
+      throw new IllegalArgumentException(
+          "Lustre has no net of the type "
+              + type
+              + "; use "
+              + ALL.stream().map(Driver::netType).collect(Collectors.joining(", ")));
+    }
+    return generic;
   }
 
   /** Oldest first. */
@@ -45,7 +59,8 @@ public final class Drivers {
   }
 
   public static List<PacketKind> packets() {
-    return gather(Driver::packets);
+    return Stream.concat(gather(Driver::packets).stream(), Stream.of(GenericDriver.Whole.MESSAGE))
+        .toList();
   }
 
   public static List<PreemptPoint> preemptPoints() {

@@ -13,4 +13,9 @@ public record Envelope(Header header, Nid source, Nid destination, int attempt, 
   public int payloadSize() {
     return header.type() == Header.Type.GET && !direct ? 0 : header.size();
   }
+
+  /** Its payload or, for a GET that brings its own data, that. */
+  public int movedBytes() {
+    return direct ? header.size() : payloadSize();
+  }
 }

@@ -33,8 +33,13 @@ public final class Credits implements State {
   }
 
   /** Whether the message got one. If not, a later {@link #release} hands it one. */
-  boolean take(Message message, Slots<Message> messages) {
+  boolean take(Message message, LowestCredits.Pool kind, Lnet lnet) {
+    Slots<Message> messages = lnet.messages();
     least = Math.min(least, --free);
+    if (lnet.hasSiteState() && free < lnet.site().lowest[kind.ordinal()] && !message.op.isNone()) {
+      lnet.site().lowest[kind.ordinal()] = free;
+      lnet.note(new LowestCredits(kind, free, capacity));
+    }
     if (free >= 0 && first == Message.NONE) {
       return true;
     }

@@ -33,6 +33,7 @@ public record Forwarding(Lnet lnet) {
 
     private final int pages;
     private final Parameter size;
+    private final LowestCredits.Pool kind = LowestCredits.Pool.values()[ordinal()];
 
     Pool(int pages, Parameter size) {
       this.pages = pages;
@@ -54,11 +55,13 @@ public record Forwarding(Lnet lnet) {
   }
 
   private Credits poolFor(Message message) {
-    return requireNonNull(
-        pool(
-            message.length() == 0
-                ? Pool.TINY
-                : message.length() <= PAGE_BYTES ? Pool.SMALL : Pool.LARGE));
+    return requireNonNull(pool(sizeFor(message)));
+  }
+
+  private static Pool sizeFor(Message message) {
+    return message.length() == 0
+        ? Pool.TINY
+        : message.length() <= PAGE_BYTES ? Pool.SMALL : Pool.LARGE;
   }
 
   /** The buffers that the messages of one neighbour on this net may hold. */
@@ -76,14 +79,14 @@ public record Forwarding(Lnet lnet) {
           from.bufferCredits == null
               ? new Credits(bufferCreditsOn(from.nid().net()))
               : from.bufferCredits;
-      if (!from.bufferCredits.take(message, lnet.messages())) {
+      if (!from.bufferCredits.take(message, LowestCredits.Pool.PEER_BUFFER_CREDITS, lnet)) {
         noteWait(message);
         return;
       }
     }
     if (lnet.routing() == Mode.DISABLED) {
       dropWithFollowers(message);
-    } else if (poolFor(message).take(message, lnet.messages())) {
+    } else if (poolFor(message).take(message, sizeFor(message).kind, lnet)) {
       receive(message);
     } else {
       noteWait(message);

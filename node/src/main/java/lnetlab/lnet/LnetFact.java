@@ -42,7 +42,14 @@ public sealed interface LnetFact extends Fact {
   /** A path was chosen for a message of an operation, at its origin or at a router. */
   @Id("dispatched")
   record Dispatched(
-      OpId op, Header.Type type, Nid from, Nid hop, Nid destination, boolean forwarded, int resends)
+      OpId op,
+      Header.Type type,
+      Nid from,
+      Nid hop,
+      Nid destination,
+      boolean forwarded,
+      int resends,
+      int bytes)
       implements OfMessage {}
 
   /** A message of an operation reached the node that it was addressed to. */

@@ -81,7 +81,8 @@ record Sender(Lnet lnet) {
                 path.hop().nid(),
                 path.destination().nid(),
                 message.isForwarded(),
-                message.resends));
+                message.resends,
+                message.envelope().movedBytes()));
   }
 
   private static boolean isTracked(Message message) {
@@ -108,13 +109,13 @@ record Sender(Lnet lnet) {
     if (!message.hasPeerCredit) {
       message.hasPeerCredit = true;
       message.hop().queuedBytes += message.length() + HEADER_BYTES;
-      if (!message.hop().credits().take(message, lnet.messages())) {
+      if (!message.hop().credits().take(message, LowestCredits.Pool.PEER_CREDITS, lnet)) {
         return false;
       }
     }
     if (!message.hasNiCredit) {
       message.hasNiCredit = true;
-      return lnet.ni(message.ni).credits().take(message, lnet.messages());
+      return lnet.ni(message.ni).credits().take(message, LowestCredits.Pool.CREDITS, lnet);
     }
     return true;
   }

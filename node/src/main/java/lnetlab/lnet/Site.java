@@ -2,8 +2,10 @@ package lnetlab.lnet;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import lnetlab.core.state.OnlyShown;
 import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Time;
@@ -47,7 +49,11 @@ final class Site implements State {
 
   long draws;
 
+  /** The fewest that any pool of each {@link LowestCredits.Pool} has had free. */
+  @OnlyShown final int[] lowest = new int[LowestCredits.Pool.values().length];
+
   Site(long now) {
     nextScan = now;
+    Arrays.fill(lowest, Integer.MAX_VALUE);
   }
 }

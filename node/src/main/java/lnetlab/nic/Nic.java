@@ -77,6 +77,9 @@ public final class Nic implements State, NicPort {
   @PointInTime(expires = true)
   private long busyUntil;
 
+  /** The bandwidth that a fault has left its link, or 0. */
+  private long limit;
+
   private @Nullable Channels channels;
 
   /** The packets outside any connection whose fate it has yet to hear. */
@@ -373,13 +376,18 @@ public final class Nic implements State, NicPort {
 
   /** When bytes that are posted now start to leave, behind those already queued. */
   private long departure(InterfaceId to, int bytes, long now) {
-    Link link = plan.links().between(plan.id().node(), to.node());
-    if (link.bandwidth() == 0 || bytes == 0) {
+    long bandwidth =
+        Link.lesser(limit, plan.links().between(plan.id().node(), to.node()).bandwidth());
+    if (bandwidth == 0 || bytes == 0) {
       return now;
     }
     long start = Math.max(now, busyUntil);
-    busyUntil = start + link.transmission(bytes);
+    busyUntil = start + Link.transmission(bytes, bandwidth);
     return start;
+  }
+
+  public void limitTo(long bandwidth) {
+    limit = bandwidth;
   }
 
   public boolean awaitsReceipts() {

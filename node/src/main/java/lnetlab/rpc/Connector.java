@@ -65,11 +65,15 @@ record Connector(RpcLayer layer, OscImport own) {
     if (own.state == ImportState.DISCONN || own.state == ImportState.NEW) {
       connect();
     } else if (own.state == ImportState.FULL && isIdle()) {
-      enter(ImportState.CONNECTING);
-      calls().submit(ClientCall.of(Opcode.DISCONNECT));
+      leave();
     } else if (own.state == ImportState.FULL) {
       calls().submit(ClientCall.of(Opcode.PING));
     }
+  }
+
+  private void leave() {
+    enter(ImportState.CONNECTING);
+    calls().submit(ClientCall.of(Opcode.DISCONNECT));
   }
 
   private boolean isIdle() {
@@ -88,6 +92,11 @@ record Connector(RpcLayer layer, OscImport own) {
     } else if ((own.state == ImportState.IDLE || own.state == ImportState.NEW)
         && !own.calls.isEmpty()) {
       connect();
+    } else if (layer.isUnmounting()
+        && own.state == ImportState.FULL
+        && own.calls.isEmpty()
+        && own.dirtyBytes == 0) {
+      leave();
     }
   }
 

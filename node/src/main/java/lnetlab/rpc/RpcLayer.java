@@ -60,6 +60,7 @@ public final class RpcLayer implements Shared {
 
   private FileSettings settings;
   private long lastBits;
+  private boolean unmounting;
   private final Map<Integer, OscImport> imports = new TreeMap<>();
   private final Map<Integer, StorageTarget> targets = new TreeMap<>();
   private final Slots<ServedRequest> requests = new Slots<>();
@@ -254,6 +255,24 @@ public final class RpcLayer implements Shared {
       new Calls(this, own).goOn();
       new WriteCache(this, own).goOn();
     }
+  }
+
+  /**
+   * A server commits what it has. A client writes its dirty data back, and then gives up its
+   * exports.
+   */
+  public void unmount() {
+    unmounting = true;
+    targets.values().forEach(target -> new Commits(this, target).commit());
+    for (OscImport own : imports.values()) {
+      own.files.values().forEach(file -> file.flushed = file.written);
+      new WriteCache(this, own).goOn();
+      new Calls(this, own).goOn();
+    }
+  }
+
+  boolean isUnmounting() {
+    return unmounting;
   }
 
   public BufferOwner buffers() {

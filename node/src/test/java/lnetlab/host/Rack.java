@@ -236,6 +236,8 @@ public final class Rack implements Environment {
                 kind,
                 names.indexOf(to),
                 at,
+                0,
+                0,
                 count,
                 Time.SECOND,
                 1,
@@ -257,7 +259,7 @@ public final class Rack implements Environment {
     int fault = cuts.size();
     Span span = new Span(timeAt(second), NamedTimes.NONE, 0, NamedTimes.NONE);
     cuts.add(new Partition(fault, span, Side.of(link), Side.EVERYWHERE, false));
-    drafts.get(link.node()).faults.add(new HostFault.LinkDown(fault, link.index()));
+    drafts.get(link.node()).faults.add(new HostFault.LinkDown(fault, Side.of(link)));
     edges.add(
         Event.onNode(
             link.node(),
@@ -270,7 +272,7 @@ public final class Rack implements Environment {
 
   public Reply at(double second, String node, String line) {
     int number = timeAt(second);
-    draft(node).commands.add(new CommandPlan(number, number, line, null));
+    draft(node).commands.add(new CommandPlan(number, number, false, line, null));
     return new Reply(number);
   }
 
@@ -299,7 +301,8 @@ public final class Rack implements Environment {
   }
 
   private void run() {
-    FabricPlan fabric = new FabricPlan(1, new Links(Link.DEFAULT, List.of()), List.of(), cuts);
+    FabricPlan fabric =
+        new FabricPlan(1, new Links(Link.DEFAULT, List.of()), List.of(), cuts, List.of());
     Stepper stepper = new Stepper();
     List<Node> nodes = new ArrayList<>();
     List<Port> ports = new ArrayList<>();

@@ -2,6 +2,7 @@ package lnetlab.engine.cluster;
 
 import static java.util.Objects.requireNonNull;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -46,25 +48,45 @@ public final class LocalLauncher implements Launcher {
     this.secret = secret;
     this.logs = logs;
     this.patience = patience;
-    java = javaCommand(scenario.ops().total() >= LONG_RUN);
+    java = javaCommand(!scenario.ops().areAtMost(LONG_RUN));
     Runtime.getRuntime().addShutdownHook(onExit);
   }
 
   /** Refuses a scenario whose JVMs would not fit in the memory that is free. */
   public static void checkRoomFor(Scenario scenario) {
-    long jvms = scenario.nodes().size() + (long) scenario.members();
-    long available = FreeMemory.under(Path.of("/")).orElse(Long.MAX_VALUE);
-    if (jvms * JVM_MEMORY > available) {
-      throw new BadInput(
-          scenario.document().source()
-              + ": "
-              + Names.count(jvms, "JVM")
-              + " need about "
-              + ((jvms * JVM_MEMORY) >> 20)
-              + " MiB, and this machine has "
-              + (available >> 20)
-              + " MiB free; use --engine sim, or run it on Kubernetes (docs/kubernetes.md)");
-    }
+    lackOfRoomFor(scenario)
+        .ifPresent(
+            why -> {
+              throw new BadInput(
+                  scenario.origin().name()
+                      + ": "
+                      + why
+                      + "; use --engine sim, or run it on Kubernetes (docs/kubernetes.md)");
+            });
+  }
+
+  public static long jvmsOf(Scenario scenario) {
+    return scenario.nodes().size() + (long) scenario.members();
+  }
+
+  /**
+   * Why its JVMs would not fit, if they would not. Where free memory is unknown, half of all
+   * counts.
+   */
+  public static Optional<String> lackOfRoomFor(Scenario scenario) {
+    long needed = jvmsOf(scenario) * JVM_MEMORY;
+    long available =
+        FreeMemory.under(Path.of("/"))
+            .orElseGet(
+                () ->
+                    ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                            .getTotalMemorySize()
+                        / 2);
+    return needed <= available
+        ? Optional.empty()
+        : Optional.of(
+            "%s need about %d MiB, and this machine has %d MiB free"
+                .formatted(Names.count(jvmsOf(scenario), "JVM"), needed >> 20, available >> 20));
   }
 
   /** The command for a JVM like this one, up to its main class. */

@@ -100,8 +100,11 @@ record Editor(Recording recording, Conductor conductor, Journal journal, Execs e
 
   private int nodeCalled(String name) {
     List<Integer> nodes = nodesCalled(name);
-    if (nodes.size() != 1) {
-      throw new BadInput(name + " is a group; name one node, such as " + name + "-0");
+    if (nodes.size() > 1) {
+      throw new BadInput(
+          name
+              + " is a group; name one node, such as "
+              + recording.scenario().nodes().name(nodes.get(0)));
     }
     return nodes.get(0);
   }
@@ -113,7 +116,11 @@ record Editor(Recording recording, Conductor conductor, Journal journal, Execs e
 
   private List<FaultInfo> outagesOf(List<Integer> nodes, long now) {
     return recording.scenario().faults().stream()
-        .filter(fault -> fault.edges() == Edges.POWER)
+        .filter(
+            fault ->
+                fault.edges() == Edges.POWER
+                    || (fault.edges() == Edges.REBOOT
+                        && nodes.stream().anyMatch(node -> !conductor.scheduler().isOn(node))))
         .filter(fault -> fault.span().activeAt(now, conductor.scheduler().namedTimes()))
         .filter(fault -> IntStream.of(fault.nodes()).anyMatch(nodes::contains))
         .toList();

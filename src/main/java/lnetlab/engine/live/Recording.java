@@ -73,6 +73,9 @@ final class Recording {
   }
 
   Scenario append(CommandEntry entry, long now) {
+    if (Boolean.TRUE.equals(entry.atBoot())) {
+      throw new BadInput("at_boot: the first boot is past");
+    }
     return append(draft -> draft.commands.add(entry.startingAt(start(entry.at(), now))));
   }
 

@@ -24,6 +24,7 @@ import lnetlab.lnd.OpEvent;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.fault.Edges;
 import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.Rollout;
 import lnetlab.scenario.plan.TimeSlot;
 import lnetlab.scenario.plan.Trigger;
 import org.jspecify.annotations.Nullable;
@@ -175,7 +176,7 @@ public final class FaultScheduler implements State, Summarised {
       watchdog.resume();
     }
     if (lastEdge >= 0 && !scenario.faults().isEmpty()) {
-      nextEdge = timetable().nextEdge();
+      nextEdge = Math.min(timetable().nextEdge(), inForce.nextStep(scenario));
     }
     engine.timesChanged();
   }
@@ -277,14 +278,16 @@ public final class FaultScheduler implements State, Summarised {
       for (int number : changed) {
         FaultInfo fault = scenario.faults().get(number);
         if (fault.edges() != Edges.NONE
-            && (fault.edges() == Edges.POWER) == powerEdges
+            && fault.edges().switchesPower() == powerEdges
             && fault.span().activeAt(now, namedTimes) != inForce.has(number)) {
           triggers.onBegunOrEnded(number);
           inForce.flip(fault, scenario, namedTimes, now);
+          endByItself(fault, now);
         }
       }
     }
-    nextEdge = timetable().nextEdge();
+    inForce.takeSteps(scenario, namedTimes, now);
+    nextEdge = Math.min(timetable().nextEdge(), inForce.nextStep(scenario));
     if (watchdog != null && watchdog.nextEdge() <= now) {
       watchdog.advance(now, lookahead, namedTimes.latest(), scenario);
     } else if (settling != null
@@ -296,6 +299,16 @@ public final class FaultScheduler implements State, Summarised {
               node ->
                   engine.schedule(
                       Event.onNode(node, now, SURVEY_ORDER, Hold.NONE, new IdleCheck())));
+    }
+  }
+
+  /** A reboot that states no end is over once its last node has booted. */
+  private void endByItself(FaultInfo fault, long now) {
+    Rollout rollout = fault.plan().rollout();
+    if (rollout != null
+        && fault.fault().timing().until() == null
+        && !namedTimes.isKnown(fault.span().until())) {
+      resolve(fault.span().until(), now + rollout.length());
     }
   }
 

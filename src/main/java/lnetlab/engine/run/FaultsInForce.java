@@ -1,24 +1,32 @@
 package lnetlab.engine.run;
 
+import static java.util.Objects.requireNonNull;
+
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import lnetlab.core.history.History;
 import lnetlab.core.state.NotHashed;
+import lnetlab.core.state.PointInTime;
 import lnetlab.core.state.State;
 import lnetlab.core.time.Event;
 import lnetlab.core.time.Hold;
 import lnetlab.core.time.NamedTimes;
 import lnetlab.core.time.Span;
+import lnetlab.core.time.Time;
 import lnetlab.host.NodePlan;
 import lnetlab.host.RunFact;
 import lnetlab.host.Software;
 import lnetlab.kernel.FaultEdge;
+import lnetlab.kernel.RebootStep;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Outage;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.fault.Edges;
 import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.Rollout;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +56,19 @@ final class FaultsInForce implements State {
     }
   }
 
+  /** A reboot that is under way, and the next step of its {@link Rollout}. */
+  private record Rolling(int fault, @PointInTime long began, int step) {
+    Rollout rollout(Scenario scenario) {
+      return requireNonNull(scenario.faults().get(fault).plan().rollout());
+    }
+
+    long due(Scenario scenario) {
+      return step < rollout(scenario).steps() ? began + rollout(scenario).timeOf(step) : Time.NEVER;
+    }
+  }
+
   private final Engine engine;
+  private final List<Rolling> reboots = new ArrayList<>(0);
   private Power[] power = new Power[0];
 
   @NotHashed("it follows from the time, and a search hashes the faults that it has begun")
@@ -78,9 +98,17 @@ final class FaultsInForce implements State {
     active = active.flipBit(fault.number());
     boolean begins = has(fault.number());
     engine.add(now, History.NO_NODE, new RunFact.FaultChanged(fault.number(), begins));
+    if (fault.edges() == Edges.REBOOT) {
+      if (begins) {
+        reboots.add(new Rolling(fault.number(), now, 0));
+      } else {
+        finishReboot(fault, scenario, namedTimes, now);
+      }
+      return;
+    }
     for (int node : fault.nodes()) {
       if (fault.edges() == Edges.POWER) {
-        switchPower(node, fault, scenario, namedTimes, now);
+        switchPower(node, fault, begins, scenario, namedTimes, now);
         continue;
       }
       if (fault.edges() == Edges.TOLD_LATEST && begins) {
@@ -91,12 +119,71 @@ final class FaultsInForce implements State {
       }
     }
     if (begins && fault.kind().rules().silences()) {
-      announceOutage(fault, scenario, now);
+      announceOutage(fault, fault.nodes(), scenario, now);
     }
   }
 
-  private void announceOutage(FaultInfo fault, Scenario scenario, long now) {
-    Outage outage = new Outage(IntStream.of(fault.nodes()).sorted().toArray());
+  /** When a reboot next has something to do. */
+  long nextStep(Scenario scenario) {
+    long next = Time.NEVER;
+    for (Rolling reboot : reboots) {
+      next = Math.min(next, reboot.due(scenario));
+    }
+    return next;
+  }
+
+  void takeSteps(Scenario scenario, NamedTimes namedTimes, long now) {
+    for (int i = 0; i < reboots.size(); i++) {
+      while (reboots.get(i).due(scenario) <= now) {
+        reboots.set(i, take(reboots.get(i), scenario, namedTimes, now));
+      }
+    }
+  }
+
+  /**
+   * A node that has begun to shut down goes through with it, and boots now. The later batches stay
+   * as they are.
+   */
+  private void finishReboot(FaultInfo fault, Scenario scenario, NamedTimes namedTimes, long now) {
+    Rolling reboot =
+        reboots.stream().filter(each -> each.fault() == fault.number()).findFirst().orElseThrow();
+    reboots.remove(reboot);
+    while (reboot.rollout(scenario).kindOf(reboot.step()).compareTo(Rollout.Step.SHUT_DOWN) > 0) {
+      reboot = take(reboot, scenario, namedTimes, now);
+    }
+  }
+
+  private Rolling take(Rolling reboot, Scenario scenario, NamedTimes namedTimes, long now) {
+    FaultInfo fault = scenario.faults().get(reboot.fault());
+    Rollout rollout = reboot.rollout(scenario);
+    Rollout.Step step = rollout.kindOf(reboot.step());
+    int[] nodes = rollout.nodesOf(reboot.step());
+    // With no time to drain, one event has both steps, so that their order is certain.
+    RebootStep.Part first =
+        step == Rollout.Step.PREPARE || rollout.drain() == 0
+            ? RebootStep.Part.PREPARE
+            : RebootStep.Part.UNMOUNT;
+    RebootStep.Part last =
+        step == Rollout.Step.PREPARE ? RebootStep.Part.PREPARE : RebootStep.Part.UNMOUNT;
+    for (int node : nodes) {
+      if (step == Rollout.Step.POWER_OFF || step == Rollout.Step.BOOT) {
+        switchPower(node, fault, step == Rollout.Step.POWER_OFF, scenario, namedTimes, now);
+      } else if (isOn(node) && (step == Rollout.Step.SHUT_DOWN || rollout.drain() > 0)) {
+        engine.schedule(
+            Event.onNode(
+                node, now, fault.number(), Hold.NONE, new RebootStep(fault.number(), first, last)));
+      }
+    }
+    if (step == Rollout.Step.POWER_OFF
+        && rollout.timeOf(reboot.step()) + reboot.began() == now
+        && rollout.grace() > 0) {
+      announceOutage(fault, nodes, scenario, now);
+    }
+    return new Rolling(reboot.fault(), reboot.began(), reboot.step() + 1);
+  }
+
+  private void announceOutage(FaultInfo fault, int[] nodes, Scenario scenario, long now) {
+    Outage outage = new Outage(IntStream.of(nodes).sorted().toArray());
     for (NodePlan plan : scenario.plans()) {
       if (isOn(plan.node())
           && Arrays.binarySearch(outage.nodes(), plan.node()) < 0
@@ -107,9 +194,9 @@ final class FaultsInForce implements State {
   }
 
   private void switchPower(
-      int node, FaultInfo fault, Scenario scenario, NamedTimes namedTimes, long now) {
+      int node, FaultInfo fault, boolean off, Scenario scenario, NamedTimes namedTimes, long now) {
     Power before = power[node];
-    int outages = before.outages() + (has(fault.number()) ? 1 : -1);
+    int outages = before.outages() + (off ? 1 : -1);
     // An edge of this very instant is lost with the node's other events.
     boolean told =
         before.latestTold()
@@ -150,7 +237,7 @@ final class FaultsInForce implements State {
       boolean replaces = fault.edges() == Edges.TOLD_LATEST;
       if (replaces
           ? fault.number() == state.latest()
-          : fault.edges() != Edges.POWER && fault.actsOn(node)) {
+          : !fault.edges().switchesPower() && fault.actsOn(node)) {
         tell(node, now, new FaultEdge(fault.number(), true, !replaces || state.latestTold()));
       }
     }

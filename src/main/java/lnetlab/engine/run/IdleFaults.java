@@ -1,6 +1,7 @@
 package lnetlab.engine.run;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +16,7 @@ import lnetlab.explain.Episode;
 import lnetlab.explain.FaultTimeline;
 import lnetlab.host.RunFact;
 import lnetlab.io.Names;
+import lnetlab.kernel.HostFact;
 import lnetlab.result.Result;
 import lnetlab.scenario.fault.Evidence;
 import lnetlab.scenario.fault.FaultInfo;
@@ -31,6 +33,7 @@ final class IdleFaults implements History {
   private final List<Outage> outages = new ArrayList<>();
 
   private final List<Integer> abandoned = new ArrayList<>();
+  private final Set<HostFact.Prepared> refused = new LinkedHashSet<>();
 
   IdleFaults(FaultTimeline timeline) {
     this.timeline = timeline;
@@ -44,6 +47,8 @@ final class IdleFaults implements History {
       firstHidden.putIfAbsent(hidden.fault(), hidden);
     } else if (fact instanceof RunFact.TriggerAbandoned trigger) {
       abandoned.add(trigger.fault());
+    } else if (fact instanceof HostFact.Prepared prepared && prepared.exit() != 0) {
+      refused.add(prepared);
     }
   }
 
@@ -139,6 +144,13 @@ final class IdleFaults implements History {
                     earlier.summary(),
                     earlier.place()));
       }
+    }
+    for (HostFact.Prepared prepared : refused) {
+      FaultInfo fault = faults.get(prepared.fault());
+      warnings.add(
+          "%s: before the %s, %s exited with %d"
+              .formatted(
+                  fault.place(), fault.summary(), Names.quote(prepared.line()), prepared.exit()));
     }
     for (int number : abandoned) {
       FaultInfo fault = faults.get(number);

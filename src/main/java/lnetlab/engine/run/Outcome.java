@@ -28,6 +28,7 @@ public record Outcome(
     List<FaultInfo> unfired,
     List<String> untriggered,
     Load load,
+    NodeLoads nodeLoads,
     FirstDegradations troubles,
     FailuresAndStalls setbacks,
     long facts) {
@@ -42,6 +43,7 @@ public record Outcome(
             unfired,
             untriggered,
             load,
+            nodeLoads,
             troubles,
             setbacks,
             facts);

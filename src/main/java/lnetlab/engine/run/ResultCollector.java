@@ -46,6 +46,7 @@ public final class ResultCollector implements History {
   private final Digest digest;
   private final Counters tally = new Counters();
   private final Load load = new Load();
+  private final NodeLoads nodeLoads;
   private final History[] listeners;
   private final FaultTimeline timeline = new FaultTimeline();
   private final IdleFaults idle = new IdleFaults(timeline);
@@ -65,8 +66,9 @@ public final class ResultCollector implements History {
     checker = new Checker(scenario, true);
     digest = new Digest(scenario.nodes().size());
     setbacks = new FailuresAndStalls(scenario);
-    planned = scenario.ops().total();
+    planned = scenario.ops().isOpenEnded() ? -1 : scenario.ops().total();
     site = scenario.nodes().hasSites();
+    nodeLoads = new NodeLoads(scenario);
     this.listeners = listeners.toArray(History[]::new);
   }
 
@@ -129,6 +131,7 @@ public final class ResultCollector implements History {
     commands.add(time, node, fact);
     if (site) {
       troubles.add(time, node, fact);
+      nodeLoads.add(time, node, fact);
     }
   }
 
@@ -232,6 +235,7 @@ public final class ResultCollector implements History {
         unfired,
         untriggered(scheduler),
         load,
+        nodeLoads,
         troubles,
         setbacks,
         facts);

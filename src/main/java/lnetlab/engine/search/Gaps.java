@@ -46,14 +46,17 @@ public final class Gaps {
                 Collectors.groupingBy(
                     plan -> Names.of(plan.kind()),
                     TreeMap::new,
-                    Collectors.summingLong(StreamPlan::count)));
+                    Collectors.summingLong(StreamPlan::leastCount)));
     return counts.isEmpty()
         ? "Operations: any at all, since the scenario has none."
         : counts.entrySet().stream()
             .map(entry -> Names.count(entry.getValue(), entry.getKey()))
             .collect(
                 Collectors.joining(
-                    ", ", "Operations: more than these (", "), or other sizes, nodes or starts."));
+                    ", ",
+                    "Operations: more than these ("
+                        + (space.scenario().ops().isOpenEnded() ? "at least " : ""),
+                    "), or other sizes, nodes or starts."));
   }
 
   private static String faults(SearchSpace space) {

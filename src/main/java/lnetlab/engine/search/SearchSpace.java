@@ -112,7 +112,7 @@ public record SearchSpace(
     return scenario.ops().sources().stream()
         .map(OpTable.Source::plan)
         .filter(plan -> times.isKnown(plan.at()))
-        .mapToLong(plan -> times.timeOf(plan.at()) + (plan.count() - 1) * plan.every())
+        .mapToLong(plan -> times.timeOf(plan.at()) + plan.span())
         .reduce(times.latest(), Math::max);
   }
 

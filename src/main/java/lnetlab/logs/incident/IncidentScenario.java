@@ -20,6 +20,7 @@ import lnetlab.scenario.fault.PowerOff;
 import lnetlab.scenario.fault.Timing;
 import lnetlab.scenario.spec.CommandEntry;
 import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.NidList;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.spec.OperationSpec;
 import lnetlab.scenario.spec.Sizes;
@@ -71,7 +72,7 @@ public final class IncidentScenario {
     ScenarioFile file = ScenarioFile.empty().edit(draft -> writer.write(draft, logged));
     List<Driver> drivers =
         file.nodes().values().stream()
-            .flatMap(node -> node.nids().stream())
+            .flatMap(node -> NidList.allOf(node.nids()).stream())
             .map(each -> Drivers.of(each.net()))
             .toList();
     for (Driver driver : drivers) {
@@ -89,7 +90,7 @@ public final class IncidentScenario {
     switch (incident.cause()) {
       case LOCAL_LINK_DOWN -> {
         addPair(draft, struck, neighbour(struck.net()));
-        draft.faults.add(new LinkDown(struck, span));
+        draft.faults.add(LinkDown.of(struck, span));
       }
       case ROUTER_DOWN -> {
         addRouted(draft);

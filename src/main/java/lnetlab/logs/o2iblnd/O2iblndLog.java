@@ -1,7 +1,7 @@
 package lnetlab.logs.o2iblnd;
 
 import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.connected.TransferFact;
+import lnetlab.lnd.TransferFact;
 import lnetlab.logs.DriverLog;
 import lnetlab.o2iblnd.O2iblndFact;
 import lnetlab.release.Change;

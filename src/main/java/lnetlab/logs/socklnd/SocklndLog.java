@@ -5,7 +5,7 @@ import lnetlab.core.address.Errno;
 import lnetlab.core.address.Nid;
 import lnetlab.lnd.DriverFact;
 import lnetlab.lnd.Header;
-import lnetlab.lnd.connected.TransferFact;
+import lnetlab.lnd.TransferFact;
 import lnetlab.logs.DriverLog;
 import lnetlab.socklnd.SocklndFact;
 

@@ -20,7 +20,6 @@ import lnetlab.explain.FailuresAndStalls;
 import lnetlab.io.Names;
 import lnetlab.output.Explanation;
 import lnetlab.scenario.fault.FaultInfo;
-import lnetlab.scenario.fault.LinkDown;
 import lnetlab.scenario.plan.NodeTable;
 
 /**
@@ -265,9 +264,7 @@ public final class SiteMap {
                 ni < nids.size()
                     && faults.stream()
                         .anyMatch(
-                            fault ->
-                                fault.fault() instanceof LinkDown link
-                                    && link.nid().equals(nids.get(ni))));
+                            fault -> fault.plan().strikesLinkOf(table.interfaceOf(nids.get(ni)))));
   }
 
   public List<Axis.Tick> nets() {

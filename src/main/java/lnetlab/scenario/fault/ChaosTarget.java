@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param node the node to strike, which has a part in that operation
  * @param peer a neighbour that it exchanges the operation's packets with
  * @param nids its NIDs that face that neighbour
+ * @param switches those that have one of these NIDs
  */
 public record ChaosTarget(
     Dice dice,
@@ -31,7 +32,8 @@ public record ChaosTarget(
     Transfer transfer,
     String node,
     String peer,
-    List<Nid> nids) {
+    List<Nid> nids,
+    List<String> switches) {
   /**
    * How the operation's data crosses that link.
    *

@@ -12,5 +12,11 @@ public enum Edges {
    */
   TOLD_LATEST,
   /** It switches the fault's nodes off and on. */
-  POWER
+  POWER,
+  /** It takes the fault's nodes through the steps of its {@link Rollout}. */
+  REBOOT;
+
+  public boolean switchesPower() {
+    return this == POWER || this == REBOOT;
+  }
 }

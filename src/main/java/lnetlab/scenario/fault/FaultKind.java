@@ -20,7 +20,9 @@ public enum FaultKind {
   PREEMPT(new Preempt.Kind()),
   FAIL_LOC(new FailLocFault.Kind()),
   LINK_DOWN(new LinkDown.Kind()),
-  CONNECTION_RESET(new ConnectionReset.Kind());
+  CONNECTION_RESET(new ConnectionReset.Kind()),
+  DEGRADE(new Degrade.Kind()),
+  REBOOT(new Reboot.Kind());
 
   /** What chaos draws from by default with no {@code nids}. Stored seeds depend on it. */
   public static final List<FaultKind> WITHOUT_SITES = List.copyOf(EnumSet.range(DELAY, FAIL_LOC));

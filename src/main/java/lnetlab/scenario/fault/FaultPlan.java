@@ -8,10 +8,12 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.time.Hold;
 import lnetlab.host.Software;
 import lnetlab.kernel.HostFault;
+import lnetlab.net.Degradation;
 import lnetlab.net.PacketFault;
 import lnetlab.net.Partition;
 import lnetlab.net.Side;
 import lnetlab.net.Strike;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the fabric and the nodes must know of a fault.
@@ -19,25 +21,46 @@ import lnetlab.net.Strike;
  * @param nodes the nodes that it acts on from inside, or that it powers off
  * @param inside what each of them is given
  * @param upgrades what each of them boots into afterwards, where that changes
+ * @param rollout when each of them shuts down, if they take turns
  */
 public record FaultPlan(
     int[] nodes,
     List<HostFault> inside,
     List<PacketFault> packetFaults,
     List<Partition> partitions,
-    Map<Integer, Software> upgrades) {
+    List<Degradation> degradations,
+    Map<Integer, Software> upgrades,
+    @Nullable Rollout rollout) {
   static final FaultPlan NOTHING = inside(new int[0]);
 
   static FaultPlan inside(int[] nodes, HostFault... faults) {
-    return new FaultPlan(nodes, List.of(faults), List.of(), List.of(), Map.of());
+    return new FaultPlan(nodes, List.of(faults), List.of(), List.of(), List.of(), Map.of(), null);
   }
 
   static FaultPlan onPackets(PacketFault fault) {
-    return new FaultPlan(new int[0], List.of(), List.of(fault), List.of(), Map.of());
+    return new FaultPlan(
+        new int[0], List.of(), List.of(fault), List.of(), List.of(), Map.of(), null);
   }
 
   FaultPlan cutting(Partition partition) {
-    return new FaultPlan(nodes, inside, packetFaults, List.of(partition), upgrades);
+    return new FaultPlan(
+        nodes, inside, packetFaults, List.of(partition), degradations, upgrades, rollout);
+  }
+
+  FaultPlan degrading(Degradation degradation) {
+    return new FaultPlan(
+        nodes, inside, packetFaults, partitions, List.of(degradation), upgrades, rollout);
+  }
+
+  FaultPlan booting(Map<Integer, Software> software, @Nullable Rollout turns) {
+    return new FaultPlan(nodes, inside, packetFaults, partitions, degradations, software, turns);
+  }
+
+  /** Whether it takes this interface's own link down, or makes it worse. */
+  public boolean strikesLinkOf(InterfaceId id) {
+    return degradations.stream().anyMatch(each -> each.links().contains(id))
+        || inside.stream()
+            .anyMatch(each -> each instanceof HostFault.LinkDown down && down.links().contains(id));
   }
 
   /** How long it holds what it strikes. */
@@ -70,6 +93,9 @@ public record FaultPlan(
 
   private boolean actsBetween(int from, int to, BiPredicate<Side, Side> joins) {
     BiPredicate<Side, Side> eitherWay = joins.or((one, other) -> joins.test(other, one));
+    if (!degradations.isEmpty()) {
+      return eitherWay.test(degradations.get(0).links(), Side.EVERYWHERE);
+    }
     if (!partitions.isEmpty() || !packetFaults.isEmpty()) {
       return partitions.stream().anyMatch(cut -> eitherWay.test(cut.first(), cut.second()))
           || packetFaults.stream()

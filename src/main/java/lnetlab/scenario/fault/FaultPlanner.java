@@ -1,12 +1,16 @@
 package lnetlab.scenario.fault;
 
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import lnetlab.core.address.OpSelector;
 import lnetlab.core.time.Span;
+import lnetlab.host.Software;
 import lnetlab.net.NodeSet;
 import lnetlab.scenario.plan.Tables;
 import lnetlab.scenario.plan.TimeSlot;
+import lnetlab.scenario.spec.DriverSpec;
 import lnetlab.scenario.yaml.Place;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +27,17 @@ public record FaultPlanner(Tables tables, Place place, int number, Span span) {
 
   int[] nodes(List<String> names) {
     return tables.nodes().members(names, place.get("node"));
+  }
+
+  /** What each of these nodes boots into. With no driver, none changes. */
+  Map<Integer, Software> upgrades(int[] nodes, @Nullable DriverSpec driver) {
+    Map<Integer, Software> upgrades = new TreeMap<>();
+    if (driver != null) {
+      IntStream.of(nodes)
+          .forEach(
+              node -> upgrades.put(node, tables.software().of(node, driver, place.get("driver"))));
+    }
+    return upgrades;
   }
 
   OpSelector ops(@Nullable String op) {

@@ -6,33 +6,21 @@ import lnetlab.kernel.HostFault;
 import lnetlab.net.Partition;
 import lnetlab.net.Side;
 import lnetlab.scenario.spec.Key;
-import lnetlab.scenario.spec.Scalar;
 
-/**
- * Takes one interface's link down. Its driver may tell LNet, and others notice only the silence.
- */
-public record LinkDown(
-    @Key(as = Scalar.NID, required = "17@kfi") Nid nid, @Key(inline = true) Timing timing)
+/** Takes links down. Their drivers may tell LNet, and others notice only the silence. */
+public record LinkDown(@Key(inline = true) LinkChoice links, @Key(inline = true) Timing timing)
     implements Fault {
+  public static LinkDown of(Nid nid, Timing timing) {
+    return new LinkDown(LinkChoice.of(nid), timing);
+  }
+
   @Override
   public FaultPlan plan(FaultPlanner planner) {
-    return planner
-        .place()
-        .get("nid")
-        .check(nid, planner.tables().nodes()::interfaceOf)
-        .map(
-            link ->
-                FaultPlan.inside(
-                        new int[] {link.node()},
-                        new HostFault.LinkDown(planner.number(), link.index()))
-                    .cutting(
-                        new Partition(
-                            planner.number(),
-                            planner.span(),
-                            Side.of(link),
-                            Side.EVERYWHERE,
-                            false)))
-        .orElse(FaultPlan.NOTHING);
+    Side down = links.plan(planner);
+    return FaultPlan.inside(
+            planner.tables().nodes().membersOf(down).toArray(),
+            new HostFault.LinkDown(planner.number(), down))
+        .cutting(new Partition(planner.number(), planner.span(), down, Side.EVERYWHERE, false));
   }
 
   @Override
@@ -42,12 +30,12 @@ public record LinkDown(
 
   @Override
   public String summary() {
-    return new Summary(this).add(" of ", nid).toString();
+    return links.addTo(new Summary(this)).toString();
   }
 
   @Override
   public Fault rewritten(Rewrite rewrite) {
-    return new LinkDown(nid, rewrite.timing(timing));
+    return new LinkDown(links, rewrite.timing(timing));
   }
 
   static final class Kind implements Rules {
@@ -73,18 +61,13 @@ public record LinkDown(
 
     @Override
     public Optional<Fault> draw(ChaosTarget aim) {
-      return Optional.of(new LinkDown(aim.dice().pick(aim.nids()), aim.span()));
+      return Optional.of(new LinkDown(LinkChoice.drawn(aim), aim.span()));
     }
 
     @Override
     public Searching search(Scope scope) {
       return new Searching.BetweenSteps(
-          scope
-              .members()
-              .flatMap(node -> scope.tables().nodes().nids(node).stream())
-              .map(nid -> new LinkDown(nid, Timing.ALWAYS))
-              .toList(),
-          true);
+          LinkChoice.within(scope).map(links -> new LinkDown(links, Timing.ALWAYS)).toList(), true);
     }
   }
 }

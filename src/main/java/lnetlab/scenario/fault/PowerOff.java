@@ -1,10 +1,7 @@
 package lnetlab.scenario.fault;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import lnetlab.host.Software;
 import lnetlab.scenario.spec.DriverSpec;
 import lnetlab.scenario.spec.Key;
 import lnetlab.scenario.spec.Scalar;
@@ -21,14 +18,7 @@ public record PowerOff(
   @Override
   public FaultPlan plan(FaultPlanner planner) {
     int[] nodes = planner.nodes(node);
-    Map<Integer, Software> upgrades = new TreeMap<>();
-    if (driver != null) {
-      for (int each : nodes) {
-        upgrades.put(
-            each, planner.tables().software().of(each, driver, planner.place().get("driver")));
-      }
-    }
-    return new FaultPlan(nodes, List.of(), List.of(), List.of(), upgrades);
+    return FaultPlan.inside(nodes).booting(planner.upgrades(nodes, driver), null);
   }
 
   @Override

@@ -39,11 +39,16 @@ public record Command(String id, int node, CommandPlan plan) {
         place.get("id").problem("another command already has the id " + Names.quote(id));
       }
       int at = times.read(entry.at(), place.get("at"), TimeSlot.ofCommand(index), 0);
+      place.exclusive("at", entry.at(), "at_boot", entry.atBoot());
       Request request = place.get("run").check(entry.run(), CommandLine::parse).orElse(null);
       Yaml.Mapping input = readInput(entry, request, place);
       for (int node : tables.nodes().members(entry.node(), place.get("node"))) {
         commands.add(
-            new Command(id, node, new CommandPlan(commands.size(), at, entry.run(), input)));
+            new Command(
+                id,
+                node,
+                new CommandPlan(
+                    commands.size(), at, Boolean.TRUE.equals(entry.atBoot()), entry.run(), input)));
         if (request instanceof Request.Later later) {
           warnIfAbsent(later, tables.software().of(node).build().release(), place.get("run"));
         }

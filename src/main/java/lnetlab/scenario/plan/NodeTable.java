@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,15 +21,21 @@ import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Event;
+import lnetlab.io.Brackets;
 import lnetlab.io.Names;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.net.NodeSet;
 import lnetlab.net.Side;
+import lnetlab.scenario.spec.NidList;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.yaml.Place;
+import org.apache.commons.lang3.StringUtils;
 
-/** A scenario's nodes, by number and by name. A group's name stands for all its members. */
+/**
+ * A scenario's nodes, by number and by name. A group's name, or a node list, stands for all its
+ * members.
+ */
 public final class NodeTable {
 
   private final List<String> names = new ArrayList<>();
@@ -37,6 +46,8 @@ public final class NodeTable {
   private final Map<String, NodeSet> sets = new LinkedHashMap<>();
   private final Map<Nid, String> owners = new HashMap<>();
 
+  private final Map<String, List<Integer>> byStem = new HashMap<>();
+  private final Map<String, List<InterfaceId>> switches = new LinkedHashMap<>();
   private final Directory directory;
 
   public NodeTable(Map<String, NodeSpec> nodes, Place place) {
@@ -47,6 +58,39 @@ public final class NodeTable {
     }
   }
 
+  public void readSwitches(Map<String, List<NidList>> given, Place place) {
+    given.forEach((name, lists) -> switches.put(name, interfaces(lists, place.get(name))));
+  }
+
+  /** The members that a name lists. It is empty for a name that only holds such signs. */
+  private static List<String> listedBy(String name, NodeSpec spec, Place place) {
+    boolean list =
+        spec.count() == null
+            && (name.matches(".*\\[\\d+[-,][\\d,/-]+].*")
+                || (name.contains(",")
+                    && spec.nids().stream().anyMatch(each -> each.nids().size() > 1)));
+    return list
+        ? place
+            .check(name, text -> Brackets.select(text, Event.MAX_NODES, List::of))
+            .orElse(List.of(name))
+        : List.of();
+  }
+
+  /** A member's NIDs. A list has one for each member, and a single NID is the first of a run. */
+  private static List<Nid> nidsOf(int member, int count, List<NidList> lists) {
+    return (count == 1
+            ? NidList.allOf(lists).stream()
+            : lists.stream()
+                .map(NidList::nids)
+                .map(
+                    all ->
+                        all.size() == count
+                            ? all.get(member)
+                            : new Nid(all.get(0).net(), all.get(0).address() + member)))
+        .limit(InterfaceId.MOST_ON_A_NODE)
+        .toList();
+  }
+
   private void readGroup(String name, NodeSpec spec, Place place) {
     place.exclusive("nid", spec.nid(), "nids", spec.nids());
     boolean site = place.has("nids", spec.nids());
@@ -54,38 +98,52 @@ public final class NodeTable {
       place.lacks("nid", "17@kfi");
     }
     Place key = place.get(site ? "nids" : "nid");
-    if (spec.nids().size() > InterfaceId.MOST_ON_A_NODE) {
+    List<String> listed = listedBy(name, spec, place);
+    int count = listed.isEmpty() ? requireNonNullElse(spec.count(), 1) : listed.size();
+    List<NidList> lists =
+        site ? spec.nids() : Stream.ofNullable(spec.nid()).map(NidList::of).toList();
+    if ((count == 1 ? NidList.allOf(lists) : lists).size() > InterfaceId.MOST_ON_A_NODE) {
       key.problem("a node has at most " + InterfaceId.MOST_ON_A_NODE + " NIDs");
     }
-    List<Nid> first =
-        (site ? spec.nids().stream() : Stream.ofNullable(spec.nid()))
-            .limit(InterfaceId.MOST_ON_A_NODE)
-            .toList();
-    int count = requireNonNullElse(spec.count(), 1);
+    for (NidList list : lists) {
+      if (count > 1 && list.nids().size() > 1 && list.nids().size() != count) {
+        key.reject(
+            "%s has %s for %s; give one for each, or only the first"
+                .formatted(
+                    Names.quote(list.toString()),
+                    Names.count(list.nids().size(), "NID"),
+                    Names.count(count, "node")));
+      }
+    }
     if (size() + count > Event.MAX_NODES) {
       place.problem("this passes the limit of " + Event.MAX_NODES + " nodes");
       count = 0;
     }
     boolean group = place.has("count", spec.count());
-    if (group) {
+    if (group || (!listed.isEmpty() && !listed.contains(name))) {
       define(name, NodeSet.range(size(), count), place);
     }
-    boolean sound = !first.isEmpty();
+    boolean sound = !lists.isEmpty();
     for (int i = 0; i < count; i++) {
-      String member = group ? name + "-" + i : name;
-      int offset = i;
+      String member = !listed.isEmpty() ? listed.get(i) : group ? name + "-" + i : name;
       List<Nid> own =
-          first.isEmpty()
+          lists.isEmpty()
               ? List.of(new Nid(Net.parse(Drivers.all().get(0).netType()), size()))
-              : first.stream().map(nid -> new Nid(nid.net(), nid.address() + offset)).toList();
+              : nidsOf(i, count, lists);
       sound = sound && own.stream().allMatch(nid -> claim(nid, member, key));
       define(member, NodeSet.range(size(), 1), place);
+      byStem.computeIfAbsent(stemOf(member), unused -> new ArrayList<>()).add(size());
       sites.set(size(), site);
       names.add(member);
       nids.add(own);
       specs.add(spec);
       places.add(place);
     }
+  }
+
+  /** A name without its number, such as {@code cn} of {@code cn001}. */
+  public static String stemOf(String name) {
+    return StringUtils.stripEnd(StringUtils.stripEnd(name, "0123456789"), "-_");
   }
 
   private boolean claim(Nid nid, String member, Place place) {
@@ -145,6 +203,11 @@ public final class NodeTable {
     return sites.get(node);
   }
 
+  /** Whether it forwards from its boot on. */
+  public boolean isRouter(int node) {
+    return Boolean.TRUE.equals(specs.get(node).forwarding());
+  }
+
   public boolean hasSites() {
     return !sites.isEmpty();
   }
@@ -189,6 +252,32 @@ public final class NodeTable {
     return found;
   }
 
+  public List<InterfaceId> interfaces(List<NidList> lists, Place place) {
+    return place
+        .checkEach(lists, list -> list.nids().stream().map(this::interfaceOf).toList())
+        .stream()
+        .flatMap(List::stream)
+        .distinct()
+        .toList();
+  }
+
+  /** The interfaces of each switch. */
+  public Map<String, List<InterfaceId>> switches() {
+    return Collections.unmodifiableMap(switches);
+  }
+
+  public List<String> switchesOf(Predicate<InterfaceId> which) {
+    return switches.entrySet().stream()
+        .filter(each -> each.getValue().stream().anyMatch(which))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  /** Such as {@code cn[001-400],login1}. */
+  public String names(Collection<Integer> nodes) {
+    return Brackets.fold(nodes.stream().map(this::name).toList());
+  }
+
   /** The nodes and the interfaces with these names and NIDs. */
   public Side side(List<String> given, Place place) {
     List<NodeSet> whole = new ArrayList<>();
@@ -197,7 +286,10 @@ public final class NodeTable {
         given,
         (name, item) -> {
           if (isNid(name)) {
-            item.check(name, nid -> interfaceOf(Nid.parse(nid))).ifPresent(interfaces::add);
+            item.check(
+                    name,
+                    list -> NidList.parse(list).nids().stream().map(this::interfaceOf).toList())
+                .ifPresent(interfaces::addAll);
           } else {
             item.check(name, this::named).ifPresent(whole::add);
           }
@@ -224,13 +316,27 @@ public final class NodeTable {
     return IntStream.range(0, nids(node).size()).mapToObj(index -> InterfaceId.of(node, index));
   }
 
-  /** The node or the group with this name. */
+  /** The node or the group with this name, or the nodes of this list. */
   public NodeSet named(String name) {
     NodeSet set = sets.get(name);
-    if (set == null) {
-      throw new IllegalArgumentException(Names.unknown("node", name, sets.keySet()));
+    if (set != null) {
+      return set;
     }
-    return set;
+    List<Integer> members = Brackets.select(name, Event.MAX_NODES, this::called);
+    if (members.isEmpty()) {
+      throw new IllegalArgumentException(Names.quote(name) + " leaves no node");
+    }
+    return NodeSet.of(members);
+  }
+
+  private List<Integer> called(String word) {
+    NodeSet set = sets.get(word);
+    List<Integer> found =
+        set != null ? IntStream.of(set.members(size())).boxed().toList() : byStem.get(word);
+    if (found == null) {
+      throw new IllegalArgumentException(Names.unknown("node", word, sets.keySet()));
+    }
+    return found;
   }
 
   public NodeSpec spec(int node) {

@@ -99,8 +99,23 @@ public final class OpTable {
     return sources.get(op.stream());
   }
 
+  /** How many operations there are. Where some go on for a time, it is the least. */
   public long total() {
-    return sources.stream().mapToLong(source -> source.plan().count()).sum();
+    return sources.stream().mapToLong(source -> source.plan().leastCount()).sum();
+  }
+
+  /** Whether only a run can tell how many there are. */
+  public boolean isOpenEnded() {
+    return sources.stream().anyMatch(source -> source.plan().lasting() > 0);
+  }
+
+  public boolean areAtMost(long count) {
+    return !isOpenEnded() && total() <= count;
+  }
+
+  /** Such as {@code 30 operations}. */
+  public String counted() {
+    return (isOpenEnded() ? "at least " : "") + Names.count(total(), "operation");
   }
 
   /** Such as {@code first}, {@code load#7}, or between groups {@code load/server/client-3#7}. */

@@ -17,6 +17,7 @@ import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
 import lnetlab.release.Release;
 import lnetlab.scenario.spec.LnetSpec;
+import lnetlab.scenario.spec.NidList;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.yaml.Place;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,12 @@ public final class SitePlanner {
   private final Place commonPlace;
   private final SoftwarePlanner software;
 
-  private SitePlanner(NodeTable nodes, Place commonPlace, SoftwarePlanner software) {
+  /** A command may turn routing on. */
+  private final boolean hasCommands;
+
+  private SitePlanner(
+      NodeTable nodes, Place commonPlace, SoftwarePlanner software, boolean hasCommands) {
+    this.hasCommands = hasCommands;
     this.nodes = nodes;
     this.commonPlace = commonPlace;
     this.software = software;
@@ -35,11 +41,15 @@ public final class SitePlanner {
 
   /** The plan of each node, or null for one with a single {@code nid}. */
   public static List<@Nullable SitePlan> read(
-      NodeTable nodes, SoftwarePlanner software, LnetSpec common, Place place) {
+      NodeTable nodes,
+      SoftwarePlanner software,
+      LnetSpec common,
+      Place place,
+      boolean hasCommands) {
     if (!common.settings().isEmpty() && !nodes.hasSites()) {
       place.problem("it applies only to nodes with 'nids', and there are none");
     }
-    SitePlanner reader = new SitePlanner(nodes, place, software);
+    SitePlanner reader = new SitePlanner(nodes, place, software, hasCommands);
     List<@Nullable SitePlan> plans = new ArrayList<>();
     for (int node = 0; node < nodes.size(); node++) {
       plans.add(reader.read(node, common));
@@ -174,6 +184,20 @@ public final class SitePlanner {
           .anyMatch(route -> route.net().equals(spec.net()) && route.gateway().equals(gateway))) {
         list.problem("there is already a route to " + spec.net() + " through " + gateway);
       }
+      if (!nodes.directory().find(gateway).exists()) {
+        list.warn(
+            "no node has the gateway "
+                + gateway
+                + ", so the route to "
+                + spec.net()
+                + " through it stays down");
+      } else if (!nodes.isRouter(nodes.interfaceOf(gateway).node()) && !hasCommands) {
+        list.warn(
+            "the gateway "
+                + gateway
+                + " does not forward; add forwarding: true to "
+                + Names.quote(nodes.name(nodes.interfaceOf(gateway).node())));
+      }
       routes.add(
           new SitePlan.Route(spec.net(), gateway, hops, requireNonNullElse(spec.priority(), 0)));
     }
@@ -183,7 +207,7 @@ public final class SitePlanner {
   private List<Nid> gateways(String text, int node) {
     List<Nid> gateways =
         nodes.isNid(text)
-            ? List.of(Nid.parse(text))
+            ? NidList.parse(text).nids()
             : IntStream.of(nodes.named(text).members(nodes.size()))
                 .mapToObj(router -> nodes.nidFacing(router, node).orElse(nodes.nid(router)))
                 .toList();

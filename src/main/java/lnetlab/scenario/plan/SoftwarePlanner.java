@@ -10,6 +10,7 @@ import lnetlab.core.time.Time;
 import lnetlab.host.Software;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
+import lnetlab.lnd.GenericDriver;
 import lnetlab.lnd.Tunables;
 import lnetlab.release.Build;
 import lnetlab.release.Fix;
@@ -74,6 +75,9 @@ public final class SoftwarePlanner {
     }
     for (Nid nid : nids) {
       Driver driver = Drivers.of(nid.net());
+      if (driver instanceof GenericDriver) {
+        warnings.addAll(driver.assumptions());
+      }
       if (!driver.isModelledAt(release)) {
         source.problem(
             driver.name()

@@ -179,6 +179,8 @@ final class StepPlanner {
             op,
             peer,
             NamedTimes.NONE,
+            0,
+            0,
             1,
             0,
             1,

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import lnetlab.app.workload.OpKind;
 import lnetlab.app.workload.StreamPlan;
 import lnetlab.core.address.InterfaceId;
@@ -35,6 +36,7 @@ public final class WorkloadPlanner {
   private final OpTable ops;
   private final TimePlanner namedTimes;
   private final Map<Integer, List<StreamPlan>> streams = new HashMap<>();
+  private final Map<Integer, Integer> partnerOf = new HashMap<>();
   private int entries;
 
   public WorkloadPlanner(NodeTable nodes, OpTable ops, TimePlanner namedTimes) {
@@ -47,14 +49,39 @@ public final class WorkloadPlanner {
     return List.copyOf(streams.getOrDefault(node, List.of()));
   }
 
+  /**
+   * Takes the servers that stand in for each other. Nodes pair up in the order in which they are
+   * named.
+   */
+  public void readPairs(List<List<String>> pairs, Place place) {
+    List<Integer> all = new ArrayList<>();
+    place.forEach(
+        pairs,
+        (names, item) -> {
+          int[] members = nodes.members(names, item);
+          if (members.length > 1 && (members.length % 2 == 1 || all.size() % 2 == 1)) {
+            place.reject("a pair is two nodes, like [[oss1, oss2], [oss3, oss4]]");
+          }
+          IntStream.of(members).forEach(all::add);
+        });
+    for (int i = 0; i < all.size(); i++) {
+      if ((i ^ 1) == all.size()) {
+        place.problem(Names.quote(nodes.name(all.get(i))) + " is left with no partner");
+      } else if (partnerOf.put(all.get(i), all.get(i ^ 1)) != null) {
+        place.problem(Names.quote(nodes.name(all.get(i))) + " is in two pairs");
+      }
+    }
+  }
+
   /** Takes the next entry. */
   public void read(OperationSpec spec, Place place) {
     OpKind kind = spec.op();
     OperationSpec.Repetition repetition = spec.repetition();
     checkKeys(spec, place);
     int at = namedTimes.read(spec.at(), place.get("at"), TimeSlot.OP_AT.of(entries++), 0);
-    int count = requireNonNullElse(repetition.count(), 1);
     long every = requireNonNullElse(repetition.every(), 0L);
+    List<Pair> pairs = readPairs(spec, place);
+    int count = countOf(spec, pairs.size(), place);
     if (every > Units.MAX_DURATION / count) {
       place
           .get("every")
@@ -64,7 +91,6 @@ public final class WorkloadPlanner {
         requireNonNullElse(
             spec.size(),
             Sizes.of(kind == OpKind.PING || kind == OpKind.FSYNC ? 0 : Header.MAX_SIZE));
-    List<Pair> pairs = readPairs(spec, place);
     checkInitiators(spec, place, pairs);
     OpTable.Entry entry =
         ops.addEntry(
@@ -73,7 +99,7 @@ public final class WorkloadPlanner {
             kind,
             pairs.size(),
             count,
-            place.has("count", repetition.count()));
+            place.has("count", repetition.count()) || place.has("for", repetition.lasting()));
     int[] partners = nodes.members(spec.fileIo().failover(), place.get("failover"));
     for (Pair pair : pairs) {
       int number = ops.sources().size();
@@ -84,7 +110,12 @@ public final class WorkloadPlanner {
               : null;
       if (file != null) {
         ops.addPartners(
-            pair.to(), IntStream.of(partners).filter(node -> node != pair.from()).toArray());
+            pair.to(),
+            IntStream.concat(
+                    Stream.ofNullable(partnerOf.get(pair.to())).mapToInt(node -> node),
+                    IntStream.of(partners))
+                .filter(node -> node != pair.from())
+                .toArray());
       }
       StreamPlan stream =
           new StreamPlan(
@@ -92,6 +123,10 @@ public final class WorkloadPlanner {
               kind,
               pair.to(),
               at,
+              requireNonNullElse(repetition.stagger(), 0L)
+                  / pairs.size()
+                  * (number - entry.firstStream()),
+              every > 0 ? 0 : requireNonNullElse(repetition.lasting(), 0L),
               count,
               every,
               requireNonNullElse(repetition.concurrency(), 1),
@@ -105,10 +140,29 @@ public final class WorkloadPlanner {
     }
   }
 
+  /** Load that lasts for a time has no count but the blocks that a file can hold. */
+  private static int countOf(OperationSpec spec, int pairs, Place place) {
+    OperationSpec.Repetition repetition = spec.repetition();
+    if (repetition.lasting() == null) {
+      return requireNonNullElse(repetition.count(), 1);
+    }
+    if (repetition.every() == null) {
+      return OperationSpec.MAX_COUNT / (spec.fileIo().file() == null ? 1 : Math.max(1, pairs));
+    }
+    long count = (repetition.lasting() - 1) / repetition.every() + 1;
+    if (count > OperationSpec.MAX_COUNT) {
+      place
+          .get("for")
+          .problem("this passes the limit of " + Names.count(OperationSpec.MAX_COUNT, "operation"));
+    }
+    return (int) Math.min(count, OperationSpec.MAX_COUNT);
+  }
+
   private static void checkKeys(OperationSpec spec, Place place) {
     OperationSpec.Addressing addressing = spec.addressing();
     place.exclusive(
         "every", spec.repetition().every(), "concurrency", spec.repetition().concurrency());
+    place.exclusive("count", spec.repetition().count(), "for", spec.repetition().lasting());
     place.exclusive("match_bits", addressing.matchBits(), "match", addressing.match());
     Map<String, Object> foreign = new LinkedHashMap<>();
     if (!spec.op().isFileIo()) {

@@ -37,16 +37,19 @@ public record FilesSpec(
     @Key(
             as = Scalar.POSITIVE_DURATION,
             help = "How long after a server has lost its power a partner mounts its target.")
-        @Nullable Long failoverDelay) {
+        @Nullable Long failoverDelay,
+    @Key(as = Scalar.NODE, help = "Servers that take over each other's targets, two by two.")
+        List<List<String>> failoverPairs) {
   /** With these values, in the units that Lustre takes. */
-  public static FilesSpec of(Map<FileParameter, Integer> values) {
+  public static FilesSpec of(
+      Map<FileParameter, Integer> values, List<String> mds, List<List<String>> failoverPairs) {
     Function<FileParameter, @Nullable Long> time =
         each -> values.containsKey(each) ? values.get(each) * Time.SECOND : null;
     Function<FileParameter, @Nullable Long> given =
         each -> values.getOrDefault(each, 0) == 0 ? null : time.apply(each);
     Integer checksums = values.get(FileParameter.CHECKSUMS);
     return new FilesSpec(
-        List.of(),
+        mds,
         checksums == null ? null : checksums != 0,
         time.apply(FileParameter.TIMEOUT),
         null,
@@ -66,7 +69,8 @@ public record FilesSpec(
         given.apply(FileParameter.RECOVERY_TIME_HARD),
         null,
         null,
-        null);
+        null,
+        failoverPairs);
   }
 
   public long diskDelayOrUsual() {

@@ -43,7 +43,7 @@ public final class Forms {
           ? new ListForm(
               of(parts[0], name, key),
               key.as() == Scalar.NODE ? "it names no node" : key.ifEmpty(),
-              key.as() == Scalar.NODE)
+              key.as() == Scalar.NODE || key.as() == Scalar.NIDS)
           : new MapForm(key.keys().formOf((Class<?>) parts[0], name, key), of(parts[1], name, key));
     }
     Class<?> plain = (Class<?>) type;

@@ -10,15 +10,15 @@ import lnetlab.core.time.Event;
 import lnetlab.lnet.SitePlan;
 import org.jspecify.annotations.Nullable;
 
-/** A node, or with {@code count} a group. */
+/** A node or, with {@code count} or a node list for a name, a group. */
 public record NodeSpec(
     @Key(as = Scalar.DRIVEN_NID, help = "One interface, with no discovery, health or resends.")
         @Nullable Nid nid,
     @Key(
-            as = Scalar.DRIVEN_NID,
+            as = Scalar.DRIVEN_NIDS,
             ifEmpty = "a node needs a NID",
             help = "Its interfaces, the primary first, with all of LNet.")
-        List<Nid> nids,
+        List<NidList> nids,
     @Key(least = 1, most = Event.MAX_NODES, help = "Makes a group on consecutive NIDs.")
         @Nullable Integer count,
     @Nullable DriverSpec driver,
@@ -75,6 +75,11 @@ public record NodeSpec(
 
   /** A node with all of LNet. */
   public static NodeSpec of(List<Nid> nids, List<RouteSpec> routes, boolean forwarding) {
+    return ofGroup(nids.stream().map(NidList::of).toList(), routes, forwarding);
+  }
+
+  /** Such nodes, with a list for each of their interfaces. */
+  public static NodeSpec ofGroup(List<NidList> nids, List<RouteSpec> routes, boolean forwarding) {
     return new NodeSpec(
         null,
         nids,

@@ -17,7 +17,7 @@ public record OperationSpec(
     @Key(inline = true) Repetition repetition,
     @Key(inline = true) Addressing addressing,
     @Key(inline = true) FileIo fileIo) {
-  static final int MAX_COUNT = 1_000_000_000;
+  public static final int MAX_COUNT = 1_000_000_000;
 
   /** How the nodes of two groups pair up. */
   public enum Pairing {
@@ -28,10 +28,17 @@ public record OperationSpec(
   /** How one entry makes many operations. */
   public record Repetition(
       @Key(least = 1, most = MAX_COUNT) @Nullable Integer count,
+      @Key(
+              name = "for",
+              as = Scalar.POSITIVE_DURATION,
+              help = "Goes on for this long, in place of a count.")
+          @Nullable Long lasting,
       @Key(as = Scalar.POSITIVE_DURATION) @Nullable Long every,
       @Key(least = 1, most = 100_000) @Nullable Integer concurrency,
-      @Nullable Pairing pairing) {
-    public static final Repetition ONCE = new Repetition(null, null, null, null);
+      @Nullable Pairing pairing,
+      @Key(as = Scalar.DURATION, help = "Spreads the pairs' starts evenly over this time.")
+          @Nullable Long stagger) {
+    public static final Repetition ONCE = new Repetition(null, null, null, null, null, null);
   }
 
   /** Where a message leaves from, and which buffer it looks for. */
@@ -85,7 +92,7 @@ public record OperationSpec(
         List.of(from),
         List.of(to),
         size,
-        new Repetition(count, every, null, null),
+        new Repetition(count, null, every, null, null, null),
         new Addressing(null, null, null, true, null, null),
         FileIo.NONE);
   }
@@ -115,7 +122,13 @@ public record OperationSpec(
         from,
         to,
         size,
-        new Repetition(count, repetition.every(), repetition.concurrency(), repetition.pairing()),
+        new Repetition(
+            count,
+            null,
+            repetition.every(),
+            repetition.concurrency(),
+            repetition.pairing(),
+            repetition.stagger()),
         addressing,
         fileIo);
   }

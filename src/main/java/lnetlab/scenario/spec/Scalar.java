@@ -56,6 +56,10 @@ public enum Scalar {
   NID,
   /** A NID on a net that has a driver. */
   DRIVEN_NID,
+  /** A {@link NidList}. */
+  NIDS,
+  /** The same, on nets that have a driver. */
+  DRIVEN_NIDS,
   NET,
   RELEASE,
   /** The same, as text. */
@@ -107,7 +111,7 @@ public enum Scalar {
           new ScalarForm(
               "", text -> text, value -> value, Document.map("type", List.of("string", "number")));
       case NAME -> plain(Terms::name, "From 1 to 100 printable characters other than #.");
-      case NODE -> plain(text -> text, "The name of a node or a group, or a NID.");
+      case NODE -> plain(text -> text, "The name of a node or a group, a node list, or a NID.");
       case DURATION -> duration(Units::duration);
       case POSITIVE_DURATION -> duration(Terms::positiveDuration);
       case SIZE -> size(Terms::size);
@@ -153,6 +157,8 @@ public enum Scalar {
                   List.of("string", "integer", "null")));
       case NID -> nid(Nid::parse);
       case DRIVEN_NID -> nid(Terms::drivenNid);
+      case NIDS -> nids(NidList::parse);
+      case DRIVEN_NIDS -> nids(Terms::drivenNids);
       case NET -> plain(Net::parse, "Such as kfi, o2ib1 or tcp2.");
       case RELEASE -> release(Terms::release);
       case RELEASE_NAME -> release(checkedBy(Terms::release));
@@ -216,6 +222,14 @@ public enum Scalar {
         value -> value,
         "Such as 17@kfi or 10.0.1.9@o2ib1.",
         "^\\s*[\\d.]+\\s*@\\s*\\w+\\s*$");
+  }
+
+  private static ScalarForm nids(Function<String, NidList> parser) {
+    return NIDS.of(
+        parser,
+        Object::toString,
+        "Such as 17@kfi, 10.0.1.9@o2ib1 or '10.0.1.[1-16]@o2ib1'.",
+        "^\\s*[\\d.,/\\[\\]-]+\\s*@\\s*\\w+");
   }
 
   private static ScalarForm release(Function<String, ?> parser) {

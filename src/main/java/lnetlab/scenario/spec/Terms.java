@@ -103,6 +103,12 @@ public final class Terms {
     return text.isEmpty() || text.equals("none") ? "none" : Integer.toString(Units.status(text));
   }
 
+  static NidList drivenNids(String text) {
+    NidList list = NidList.parse(text);
+    list.nids().stream().map(Nid::net).distinct().forEach(Drivers::of);
+    return list;
+  }
+
   static Nid drivenNid(String text) {
     Nid nid = Nid.parse(text);
     Drivers.of(nid.net());

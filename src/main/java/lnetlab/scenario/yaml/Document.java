@@ -102,8 +102,7 @@ public final class Document {
     }
     Object given = parse(option, "value: " + assignment.substring(equals + 1)).root.get("value");
     Object value = "".equals(given) ? null : given;
-    String[] steps =
-        assignment.substring(0, equals).strip().replace('[', '.').replace("]", "").split("\\.", -1);
+    String[] steps = stepsOf(assignment.substring(0, equals).strip());
     if (steps.length > YamlReader.MAX_DEPTH) {
       throw new BadInput(option + ": the path is deeper than " + YamlReader.MAX_DEPTH);
     }
@@ -116,6 +115,11 @@ public final class Document {
       moved.putIfAbsent(path.substring(0, dot), option);
     }
     return new Document(new Origin(origin.name(), moved, origin.userKeys()), copy, flaws);
+  }
+
+  /** Brackets hold an index or an id, unless they make the name of a node list. */
+  private static String[] stepsOf(String path) {
+    return path.replaceAll("\\[(?!\\d+[-,][\\d,/-]+])([^\\]]*)]", ".$1").split("\\.", -1);
   }
 
   private static String assign(

@@ -168,7 +168,11 @@ public final class YamlReader {
     return source
         + (mark == null ? "" : ":" + (mark.getLine() + 1))
         + ": bad YAML: "
-        + Names.printable(failure.getProblem() + context);
+        + Names.printable(failure.getProblem() + context)
+        + (String.valueOf(failure.getContext()).contains("flow")
+                && String.valueOf(failure.getProblem()).endsWith("[")
+            ? "; inside [...] or {...}, put a list like 'cn[1-4]' in quotes"
+            : "");
   }
 
   private static long lineAfter(IntStream characters) {

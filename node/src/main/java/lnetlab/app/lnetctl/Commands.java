@@ -64,7 +64,7 @@ public final class Commands implements BufferOwner, Shared {
   public void plan(List<CommandPlan> all) {
     for (int index = plans.size(); index < all.size(); index++) {
       int at = all.get(index).at();
-      if (kernel.timeOf(at) >= kernel.now()) {
+      if (kernel.timeOf(at) >= kernel.now() || all.get(index).atBoot()) {
         kernel.atFixedPlace(kernel.now(), at, FIRST_PLACE + index, new Due(index));
       }
     }
@@ -85,11 +85,23 @@ public final class Commands implements BufferOwner, Shared {
     } else if (request instanceof Request.GetFileParam asked) {
       end(plan, new FileCommands(files.get()).answer(asked));
     } else {
-      if (request instanceof Request.SetParam set && !set.files().isEmpty()) {
-        files.get().set(set.files());
-      }
-      end(plan, answer(plan.line()));
+      end(plan, runAtOnce(plan.line(), files));
     }
+  }
+
+  /** Whether {@link #runAtOnce} takes it. */
+  public static boolean isImmediate(Request request) {
+    return !(request instanceof Request.OfTargets
+        || request instanceof Request.Connections
+        || request instanceof Request.Import
+        || request instanceof Request.GetFileParam);
+  }
+
+  public Answer runAtOnce(String line, Supplier<RpcLayer> files) {
+    if (CommandLine.parse(line) instanceof Request.SetParam set && !set.files().isEmpty()) {
+      files.get().set(set.files());
+    }
+    return answer(line);
   }
 
   private void end(CommandPlan plan, Answer answer) {

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number the stream's part of its operations' ids
  * @param at the named time of the first operation
+ * @param offset how long after that it starts
+ * @param lasting for how long it starts operations, or 0 if only its count ends it
  * @param every the time between starts, or 0 to keep {@code concurrency} in flight
  * @param salt tells this stream's size draws from others'
  * @param file where file I/O goes
@@ -22,6 +24,8 @@ public record StreamPlan(
     OpKind kind,
     int target,
     int at,
+    long offset,
+    long lasting,
     int count,
     long every,
     int concurrency,
@@ -69,6 +73,16 @@ public record StreamPlan(
     public int blockOf(OpId op) {
       return firstBlock + op.ordinal() - 1;
     }
+  }
+
+  /** How many operations it starts for certain. */
+  public int leastCount() {
+    return lasting > 0 ? Math.min(count, concurrency) : count;
+  }
+
+  /** How long after its named time it starts the last operation whose start is known. */
+  public long span() {
+    return offset + (lasting > 0 ? lasting : (count - 1) * every);
   }
 
   /** Whether an operation's success says that its data has arrived. */

@@ -42,12 +42,20 @@ public final class Workload implements BufferOwner, Shared {
   public static final MatchEntry POSTED_BUFFERS =
       MatchEntry.standing(MatchEntry.ANY_PORTAL, MatchBits.POSTED, MatchBits.WITHIN_RANGE);
 
+  /**
+   * A job that goes on for a time takes this long to try again. Without it, failures would take no
+   * time.
+   */
+  private static final long PAUSE_AFTER_FAILURE = 100 * Time.MILLISECOND;
+
   private final Kernel kernel;
   private final Payload payload;
   private final Issuer issuer;
 
   @NotHashed("it never changes in a search")
   private List<StreamPlan> streams = List.of();
+
+  private boolean stopped;
 
   public Workload(Kernel kernel, Payload payload, Issuer issuer) {
     this.kernel = kernel;
@@ -76,14 +84,22 @@ public final class Workload implements BufferOwner, Shared {
     for (int index = 0; index < streams.size(); index++) {
       StreamPlan stream = streams.get(index);
       long left = stream.count() - kernel.durable().get(Durable.streamPosition(index));
-      long next =
-          Math.max(kernel.timeOf(stream.at()), kernel.durable().get(Durable.streamNextDue(index)));
-      last =
-          left > 0 && next != Time.NEVER
-              ? Math.max(last, next + (left - 1) * stream.every())
-              : last;
+      long at = kernel.timeOf(stream.at());
+      if (left > 0 && at != Time.NEVER) {
+        long next =
+            Math.max(at + stream.offset(), kernel.durable().get(Durable.streamNextDue(index)));
+        last =
+            Math.max(
+                last,
+                stream.lasting() > 0 ? at + stream.span() : next + (left - 1) * stream.every());
+      }
     }
     return last;
+  }
+
+  /** The node is shutting down, so the rest waits for its next boot. */
+  public void stop() {
+    stopped = true;
   }
 
   public StreamPlan stream(int index) {
@@ -94,7 +110,17 @@ public final class Workload implements BufferOwner, Shared {
     int index = start.stream();
     StreamPlan stream = streams.get(index);
     int ordinal = (int) kernel.durable().get(Durable.streamPosition(index)) + 1;
-    if (ordinal > stream.count()) {
+    long elapsed =
+        stream.offset() == 0 && stream.lasting() == 0
+            ? 0
+            : kernel.now() - kernel.timeOf(stream.at()) - stream.offset();
+    if (elapsed < 0) {
+      kernel.after(-elapsed, Hold.NONE, start);
+      return;
+    }
+    if (stopped
+        || ordinal > stream.count()
+        || (stream.lasting() > 0 && elapsed >= stream.lasting())) {
       return;
     }
     kernel.durable().set(Durable.streamPosition(index), ordinal);
@@ -121,7 +147,10 @@ public final class Workload implements BufferOwner, Shared {
     StreamPlan stream = streams.get(index);
     if (stream.every() == 0
         && kernel.durable().get(Durable.streamPosition(index)) < stream.count()) {
-      kernel.after(0, Hold.NONE, new Start(index, false));
+      kernel.after(
+          status != 0 && stream.lasting() > 0 ? PAUSE_AFTER_FAILURE : 0,
+          Hold.NONE,
+          new Start(index, false));
     }
   }
 

@@ -24,6 +24,7 @@ import lnetlab.lnd.LnetPort;
 import lnetlab.lnd.NicPort;
 import lnetlab.lnd.NodePort;
 import lnetlab.lnd.Ports;
+import lnetlab.lnd.TransferFact;
 import lnetlab.lnd.Tunables;
 import lnetlab.net.Body;
 import lnetlab.net.Packet;

@@ -100,7 +100,7 @@ public final class Rig implements Environment {
       port =
           new Port(
               node,
-              new FabricPlan(1, links, List.of(), List.of()),
+              new FabricPlan(1, links, List.of(), List.of(), List.of()),
               Rig.this,
               (packet, stage, free) -> faults.apply(packet, stage));
 

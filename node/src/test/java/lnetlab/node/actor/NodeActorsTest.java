@@ -185,7 +185,20 @@ class NodeActorsTest {
   private static NodePlan planOfOneGet() {
     StreamPlan get =
         new StreamPlan(
-            0, OpKind.GET, 1, 0, 1, 0, 1, 1 << 20, 1 << 20, 0, StreamPlan.Addressing.USUAL, null);
+            0,
+            OpKind.GET,
+            1,
+            0,
+            0,
+            0,
+            1,
+            0,
+            1,
+            1 << 20,
+            1 << 20,
+            0,
+            StreamPlan.Addressing.USUAL,
+            null);
     return new NodePlan(
         0,
         1,

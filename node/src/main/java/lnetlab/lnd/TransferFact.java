@@ -1,4 +1,4 @@
-package lnetlab.lnd.connected;
+package lnetlab.lnd;
 
 import lnetlab.core.address.Errno;
 import lnetlab.core.address.InterfaceId;
@@ -8,11 +8,9 @@ import lnetlab.core.history.Detail;
 import lnetlab.core.state.Id;
 import lnetlab.core.state.SkipsZero;
 import lnetlab.kernel.Health;
-import lnetlab.lnd.DriverFact;
-import lnetlab.lnd.OpEvent;
 import org.jspecify.annotations.Nullable;
 
-/** The beginning and the end of one message in a driver with connections. */
+/** The beginning and the end of one message in a driver that has no facts of its own for them. */
 public sealed interface TransferFact extends DriverFact, Detail {
   /** The driver took a message from LNet, or from a connection. */
   @Id("transfer-began")
