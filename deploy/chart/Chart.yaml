@@ -1,6 +1,6 @@
 apiVersion: v2
 name: lnetlab
-description: Runs, holds live, searches or sweeps one lnetlab scenario.
+description: Runs, holds live, searches, sweeps or assesses one lnetlab scenario.
 version: 0.1.0
 appVersion: 0.1.0
 # Sidecar containers, and a back-off limit for each index of a Job.

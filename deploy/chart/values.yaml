@@ -3,7 +3,7 @@ scenario: ""
 # Or, for one that is too large for Helm, its path on the volume results.existingClaim.
 scenarioFile: ""
 
-# run: runs it once. live: holds it for `lnetlab ctl`. explore and sweep: those commands, in shards.
+# run: runs it once. live: holds it for `lnetlab ctl`. explore, sweep and assess: those commands, in shards.
 mode: run
 
 # More arguments for the conductor or for each shard, such as [--driver, 2.16.0].
@@ -39,6 +39,13 @@ sweep:
   seeds: ""
   # As --vary, such as ["driver.release=2.16.0,2.17.0"].
   vary: []
+  shards: 4
+  parallelism: 0
+
+assess:
+  # As --outage and --tolerate.
+  outages: [30s, 10m]
+  tolerate: failed
   shards: 4
   parallelism: 0
 
@@ -78,6 +85,9 @@ resources:
   sweep:
     requests: {cpu: 250m, memory: 256Mi}
     limits: {memory: 2Gi}
+  assess:
+    requests: {cpu: 250m, memory: 512Mi}
+    limits: {memory: 3Gi}
   results:
     requests: {cpu: 10m, memory: 64Mi}
     limits: {memory: 256Mi}

@@ -19,7 +19,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 
 {{/* Not empty in the modes that run shards, which need no other pod and no network. */}}
 {{- define "lnetlab.sharded" -}}
-{{- if has .Values.mode (list "explore" "sweep") }}true{{ end -}}
+{{- if has .Values.mode (list "explore" "sweep" "assess") }}true{{ end -}}
 {{- end -}}
 
 {{/* Tells a release's runs apart. Each upgrade is a new one, but a live cluster goes on if nothing has changed. */}}

@@ -31,10 +31,10 @@ here.
     {{- fail (printf "the chart finds no nodes in the scenario. If 'lnetlab validate' accepts it, give their number and the fabric's with --set pods.nodes=N,pods.fabric=M. %s" (default "" $scenario.Error)) -}}
   {{- end -}}
   {{- if not $nodes -}}
-    {{- range $groups -}}
+    {{- range $name, $_ := $groups -}}
       {{- $group := dict -}}
       {{- include "lnetlab.merge" (list $group .) -}}
-      {{- $nodes = add $nodes (include "lnetlab.count" $group.count) -}}
+      {{- $nodes = add $nodes (hasKey $group "count" | ternary (include "lnetlab.count" $group.count) (include "lnetlab.listed" $name)) -}}
     {{- end -}}
   {{- end -}}
   {{- $members = default (include "lnetlab.count" $fabric.members | int) $members -}}
@@ -93,4 +93,26 @@ which is 250,000 characters at worst. It takes (list $ DICT).
     {{- $_ := set $parts (printf "%s-%02d" $name $i) (join "" $pieces) -}}
   {{- end -}}
 {{- end -}}
+{{- end -}}
+
+{{/* How many nodes a name such as cn[001-400],login[1-2] lists. Any other name is one node. */}}
+{{- define "lnetlab.listed" -}}
+{{- $all := 0 -}}
+{{- $listing := regexMatch "\\[[0-9]+[-,][0-9,/-]+\\]" . -}}
+{{- if and $listing (regexMatch "[!&^/]" .) -}}
+  {{- fail (printf "the chart cannot count the nodes of %s; give the number of all nodes with --set pods.nodes=N" .) -}}
+{{- end -}}
+{{- range ternary (regexFindAll "([^,\\[]|\\[[^\\]]*\\])+" . -1) (list "one") $listing -}}
+  {{- $product := 1 -}}
+  {{- range regexFindAll "\\[[^\\]]*\\]" . -1 -}}
+    {{- $sum := 0 -}}
+    {{- range regexFindAll "[0-9]+(-[0-9]+)?" . -1 -}}
+      {{- $ends := splitList "-" . -}}
+      {{- $sum = sub (last $ends | atoi) (first $ends | atoi) | add $sum 1 -}}
+    {{- end -}}
+    {{- $product = mul $product $sum -}}
+  {{- end -}}
+  {{- $all = add $all $product -}}
+{{- end -}}
+{{- $all -}}
 {{- end -}}

@@ -20,6 +20,12 @@
             - /scenario/scenario.yaml
             {{- if eq $mode "explore" }}
             - --runs={{ int64 $work.runs }}
+            {{- else if eq $mode "assess" }}
+            {{- range $work.outages }}
+            - --outage
+            - {{ include "lnetlab.word" . }}
+            {{- end }}
+            - --tolerate={{ $work.tolerate }}
             {{- else }}
             {{- if ne (toString $work.seeds) "" }}
             - --seeds

@@ -4,7 +4,7 @@ name before it creates the hook. These hooks start no pod and are deleted in tur
 creates the real Jobs again.
 */}}
 {{- $run := include "lnetlab.run" . }}
-{{- range $component := list "conductor" "fabric" "node" "explore" "sweep" }}
+{{- range $component := list "conductor" "fabric" "node" "explore" "sweep" "assess" }}
 {{- $name := printf "%s-%s" (include "lnetlab.name" $) $component }}
 {{- $labels := lookup "batch/v1" "Job" $.Release.Namespace $name | dig "metadata" "labels" dict }}
 {{- if and (eq (get $labels "app.kubernetes.io/instance") $.Release.Name) (ne (get $labels "lnetlab/run") $run) }}

@@ -6,5 +6,8 @@
   @endfor
 </div>
 @if(report.site() != null)
-  @template.site(site = report.site())
+  @template.site(site = report.site(), legend = "An orange box met a fault. A dashed link was down, and an orange one degraded.")
+@endif
+@if(report.carriers() != null)
+  @template.carriers(chart = report.carriers())
 @endif

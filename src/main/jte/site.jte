@@ -1,9 +1,10 @@
 @import lnetlab.output.report.*
 @param SiteMap site
+@param String legend
 <section id="site">
   <h2>The site</h2>
   <p class="note">
-    Each upright line is a net. An orange box met a fault, and a dashed link was down.
+    Each upright line is a net. ${legend}
     @if(site.leftOut() > 0)
       There was no room for ${site.leftOut()} more nodes.
     @endif
@@ -15,7 +16,7 @@
         <text class="heading" x="${net.at()}" y="${SiteMap.TOP - 9}" text-anchor="middle">${net.label()}</text>
       @endfor
       @for(SiteMap.Wire wire : site.wires())
-        <g class="${wire.failed() ? "wrong" : "plain"}">
+        <g class="wire ${wire.tone().css()}">
           <line class="arrow ${wire.failed() ? "lost" : ""}" x1="${wire.from()}" y1="${wire.y()}" x2="${wire.to()}" y2="${wire.y()}"></line>
           <circle class="bar" cx="${wire.to()}" cy="${wire.y()}" r="4"></circle>
         </g>

@@ -56,6 +56,17 @@ svg { display: block; font-size: 12px; }
 .shades .faint { fill: #8892a2; fill-opacity: .15; }
 .net { stroke: #b9c0cc; stroke-width: 5; stroke-linecap: round; }
 .node { fill: var(--wash); stroke: var(--ink); }
+.wire:not(.plain) .arrow { stroke-width: 2.5; }
+.inked { color: var(--ink); }
+.inked.fault, .inked.wrong { font-weight: 700; }
+#carriers td { vertical-align: middle; white-space: nowrap; }
+.answers { display: flex; flex-wrap: wrap; gap: 0 16px; margin-top: 10px; }
+.answers > section { flex: 1 1 300px; }
+.answers > .wrong { flex-grow: 2; }
+.answers h2 { margin: 4px 0; color: var(--ink); }
+.answers a { color: inherit; font-weight: 600; text-decoration-color: var(--ink); }
+.answers ul { margin: 0; padding-left: 18px; }
+.answers li { margin: 5px 0; }
 .name { font-weight: 700; }
 .arrow { stroke: var(--ink); stroke-width: 1.2; }
 .arrow.wrong { stroke-width: 3; }
@@ -85,7 +96,7 @@ tr.wrong, tr.fault { color: var(--ink); background: var(--wash); }
 .side-by-side pre { flex: 1; }
 .bars { width: 100%; }
 .bars th { width: 1%; white-space: nowrap; text-align: left; font-weight: 400; }
-.bar { position: relative; height: 22px; }
+.bars .bar { position: relative; height: 22px; }
 .bar span { position: absolute; box-sizing: border-box; height: 100%; overflow: hidden; font-size: 11px; line-height: 22px; text-indent: 4px; color: var(--ink); background: var(--wash); border-left: 1px solid var(--ink); }
 .bar span.wrong { z-index: 1; min-width: 4px; background: var(--ink); }
 </style>

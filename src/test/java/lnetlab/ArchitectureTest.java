@@ -55,7 +55,7 @@ class ArchitectureTest {
           core net fabric kernel release lnd nic driver lnet app.workload rpc app memory host node result io
           scenario.yaml scenario.spec scenario.plan scenario.fault scenario check explain
           engine.run engine.sim whatif engine shrink explain.story
-          logs logs.incident logs.lnet logs.dk output logs.diagnosis logs.driver config api cli"""
+          logs logs.incident logs.lnet logs.dk output logs.diagnosis logs.driver logs.efalnd config api cli"""
               .split("\\s+"));
 
   private static final List<String> DRIVERS = Drivers.all().stream().map(Driver::name).toList();

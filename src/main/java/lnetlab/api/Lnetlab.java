@@ -1,8 +1,12 @@
 package lnetlab.api;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import lnetlab.engine.assess.AssessmentPlan;
+import lnetlab.engine.assess.Assessor;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.sim.Sim;
 import lnetlab.engine.sweep.SweepPlan;
@@ -11,6 +15,7 @@ import lnetlab.io.BadInput;
 import lnetlab.io.Progress;
 import lnetlab.output.ExplainedRun;
 import lnetlab.output.RunSummary;
+import lnetlab.result.Assessment;
 import lnetlab.result.Result;
 import lnetlab.scenario.Overridden;
 import lnetlab.scenario.Overrides;
@@ -18,6 +23,7 @@ import lnetlab.scenario.Scenario;
 import lnetlab.scenario.WorkloadStart;
 import lnetlab.scenario.spec.Terms;
 import lnetlab.scenario.yaml.Document;
+import lnetlab.whatif.KernelVersions;
 
 /**
  * A scenario, ready to run on the sim engine. It is immutable: each setting gives a new one.
@@ -92,6 +98,22 @@ public final class Lnetlab {
   }
 
   /**
+   * As {@code lnetlab assess}, on all cores, with outages of these lengths or else the usual ones.
+   * It writes no files.
+   */
+  public Assessment assess(Duration... outages) {
+    List<Long> lengths =
+        outages.length == 0
+            ? AssessmentPlan.USUAL_LENGTHS
+            : Stream.of(outages).map(Duration::toNanos).toList();
+    return checked(
+        () ->
+            new Assessor(AssessmentPlan.of(scenario(), lengths), Progress.NONE)
+                .run(0, 1, Runtime.getRuntime().availableProcessors())
+                .ranked());
+  }
+
+  /**
    * Runs it on the calling thread, and writes no files. After a violation it also tries the fixes,
    * as {@code lnetlab run} does, which takes further runs.
    */
@@ -115,7 +137,9 @@ public final class Lnetlab {
   }
 
   private Outcome play() {
-    return checked(() -> Sim.run(WorkloadStart.checkBefore(scenario())).ifStarted())
+    return checked(
+            () ->
+                KernelVersions.checked(Sim.run(WorkloadStart.checkBefore(scenario())).ifStarted()))
         .warning(expecting ? null : loaded.warning());
   }
 

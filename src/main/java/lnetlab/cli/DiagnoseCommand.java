@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import lnetlab.core.address.Nid;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
@@ -16,9 +17,11 @@ import lnetlab.logs.diagnosis.DiagnosisJson;
 import lnetlab.logs.diagnosis.DiagnosisReport;
 import lnetlab.logs.diagnosis.DiagnosisText;
 import lnetlab.logs.diagnosis.DriverAnalysis;
+import lnetlab.logs.diagnosis.KnownSite;
 import lnetlab.logs.diagnosis.Logs;
 import lnetlab.logs.diagnosis.Reproduction;
 import lnetlab.release.Release;
+import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,10 +58,17 @@ final class DiagnoseCommand implements Callable<Integer> {
       description = "The release that wrote the logs. Default: told from their lines.")
   private @Nullable Release release;
 
+  @Option(
+      names = "--site",
+      paramLabel = "SCENARIO",
+      description = "The site that the logs come from, for its names, routes and switches.")
+  private @Nullable Path site;
+
   @Mixin private OutputOptions output;
 
   @Override
   public Integer call() {
+    KnownSite known = site == null ? null : new KnownSite(Scenario.load(site));
     try (Logs logs = new Logs(new DriverAnalysis.Options(parseSkews(), release))) {
       for (Path file : files.stream().distinct().toList()) {
         if (file.toString().equals(STANDARD_INPUT)) {
@@ -68,8 +78,10 @@ final class DiagnoseCommand implements Callable<Integer> {
         }
       }
       logs.requireLustre();
-      try (OutFolder folder = output.claim("diagnosis", files)) {
-        return conclude(logs.diagnose().withIncidentReplay(release), folder);
+      try (OutFolder folder =
+          output.claim(
+              "diagnosis", Stream.concat(files.stream(), Stream.ofNullable(site)).toList())) {
+        return conclude(logs.diagnose(known).withIncidentReplay(release), folder);
       }
     }
   }

@@ -31,7 +31,7 @@ import picocli.CommandLine.Command;
     sortOptions = false,
     usageHelpAutoWidth = true,
     description =
-        "Emulates Lustre's LNet and its kfilnd driver, to catch stale references that corrupt data.",
+        "Emulates Lustre's LNet and its drivers, to show what a fault does to data and to jobs.",
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:The result is what 'expect' says; without it, safe or nothing found.",
@@ -46,6 +46,7 @@ import picocli.CommandLine.Command;
       MatrixCommand.class,
       ExploreCommand.class,
       SweepCommand.class,
+      AssessCommand.class,
       InspectCommand.class,
       MergeCommand.class,
       ImportCommand.class,

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import lnetlab.engine.assess.AssessmentPlan;
 import lnetlab.engine.search.Preflight;
 import lnetlab.engine.search.Search;
 import lnetlab.engine.sim.Sim;
@@ -18,8 +19,10 @@ import lnetlab.engine.sweep.SweepSums;
 import lnetlab.io.BadInput;
 import lnetlab.io.Names;
 import lnetlab.io.OutFolder;
+import lnetlab.output.publish.AssessmentReport;
 import lnetlab.output.publish.SearchReport;
 import lnetlab.output.publish.SweepReport;
+import lnetlab.result.Assessment;
 import lnetlab.result.ViolationKind;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
@@ -34,7 +37,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "merge",
     description =
-        "Merges the shards of a random search, or of a sweep, into the result of the whole.")
+        "Merges the shards of a random search, a sweep or an assessment into the result of the whole.")
 final class MergeCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
@@ -54,12 +57,53 @@ final class MergeCommand implements Callable<Integer> {
     junit.check(output, files());
     List<ShardDocument> documents =
         inputs.stream().flatMap(input -> ShardDocument.read(input).stream()).toList();
-    if (documents.stream().map(ShardDocument::isOfSweep).distinct().count() > 1) {
-      throw new BadInput("some of these shards are of a sweep and some of a search; give one kind");
+    List<String> kinds = documents.stream().map(ShardDocument::kind).distinct().toList();
+    if (kinds.size() > 1) {
+      throw new BadInput(
+          "some of these shards are of "
+              + kinds.get(0)
+              + " and some of "
+              + kinds.get(1)
+              + "; give one kind");
+    }
+    if (documents.get(0).isOfAssessment()) {
+      return mergeAssessment(documents.stream().map(ShardDocument::assessmentShard).toList());
     }
     return documents.get(0).isOfSweep()
         ? mergeSweep(documents)
         : mergeSearch(documents.stream().map(each -> each.as(SearchReport.class)).toList());
+  }
+
+  private int mergeAssessment(List<AssessmentReport.Shard> shards) {
+    AssessmentReport.Shard first = shards.get(0);
+    Map<Integer, Assessment> parts = new TreeMap<>();
+    for (AssessmentReport.Shard shard : shards) {
+      if (shard.of() != first.of()
+          || !shard.scenario().equals(first.scenario())
+          || !shard.lengths().equals(first.lengths())
+          || !shard.part().baseline().equals(first.part().baseline())) {
+        throw new BadInput(
+            "these shards come from different assessments; give those of one scenario, with the same outages");
+      }
+      parts.put(shard.index(), shard.part());
+    }
+    checkNoneIsMissing(parts.keySet(), first.of());
+    AssessmentPlan plan =
+        AssessmentPlan.of(
+            Scenario.of(Document.parse(first.source(), first.scenario())), first.lengths());
+    try (OutFolder folder = claim(plan.site().name() + "-assess");
+        ProgressDisplay progress = new ProgressDisplay(spec.commandLine().getErr())) {
+      return new ResultPrinter(spec.commandLine(), folder, progress, output.json(), junit)
+          .publish(
+              AssessmentReport.write(
+                  plan,
+                  AssessmentReport.merge(List.copyOf(parts.values())),
+                  first.tolerate(),
+                  null,
+                  Runtime.getRuntime().availableProcessors(),
+                  folder,
+                  progress));
+    }
   }
 
   private int mergeSweep(List<ShardDocument> documents) {

@@ -30,16 +30,16 @@ final class ProgressDisplay implements Progress, AutoCloseable {
     }
     if (bar == null || !bar.getTaskName().equals(task)) {
       close();
-      bar =
+      ProgressBarBuilder builder =
           new ProgressBarBuilder()
               .setTaskName(task)
               .setInitialMax(total)
               .setStyle(ProgressBarStyle.ASCII)
-              .hideEta()
               .setUpdateIntervalMillis(200)
               .continuousUpdate()
-              .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH))
-              .build();
+              .setConsumer(new DelegatingProgressBarConsumer(this::draw, WIDTH));
+      // JVMs start together, so their pace says nothing of the rest.
+      bar = (task.startsWith("Starting") || total < 0 ? builder.hideEta() : builder).build();
     }
     bar.maxHint(total).stepTo(done);
   }

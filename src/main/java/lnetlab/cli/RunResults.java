@@ -13,6 +13,7 @@ import lnetlab.output.Invocation;
 import lnetlab.output.RunSummary;
 import lnetlab.output.report.RunReport;
 import lnetlab.scenario.Scenario;
+import lnetlab.whatif.KernelVersions;
 
 /** What a run on any engine prints and saves. */
 final class RunResults {
@@ -29,11 +30,12 @@ final class RunResults {
    * @param extras writes more files, and gives what to say of them
    */
   static int publish(
-      Outcome ended,
+      Outcome played,
       Invocation asked,
       boolean tryingFixes,
       Supplier<List<String>> extras,
       ResultPrinter printer) {
+    Outcome ended = KernelVersions.checked(played);
     OutFolder folder = printer.folder();
     Outcome outcome = ended.warning(asked.warning());
     Scenario scenario = outcome.scenario();

@@ -12,13 +12,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import lnetlab.io.BadInput;
 import lnetlab.io.Json;
 import lnetlab.io.Names;
+import lnetlab.output.publish.AssessmentReport;
 import lnetlab.output.publish.SweepReport;
 
 /**
- * The JSON of one shard, of a search or of a sweep.
+ * The JSON of one shard, of a search, a sweep or an assessment.
  *
  * @param place its file, and the line on which it begins
  */
@@ -27,8 +29,11 @@ record ShardDocument(String place, JsonNode json) {
     if (!Files.isDirectory(input)) {
       return input;
     }
-    Path sweep = input.resolve("sweep.json");
-    return Files.exists(sweep) ? sweep : input.resolve("findings.json");
+    return Stream.of("sweep.json", "assessment.json")
+        .map(input::resolve)
+        .filter(Files::exists)
+        .findFirst()
+        .orElse(input.resolve("findings.json"));
   }
 
   /** Reads a shard's folder, or a file or standard input with one shard or several. */
@@ -49,7 +54,8 @@ record ShardDocument(String place, JsonNode json) {
       throw BadInput.unreadable(file.toString(), failure);
     }
     if (all.isEmpty() || all.stream().anyMatch(each -> !each.json().path("shard").isObject())) {
-      throw new BadInput(file + ": this is not the result of explore --shard or sweep --shard");
+      throw new BadInput(
+          file + ": this is not the result of explore, sweep or assess with --shard");
     }
     return all;
   }
@@ -57,8 +63,23 @@ record ShardDocument(String place, JsonNode json) {
   private static BadInput notJson(String place, JacksonException bad) {
     return new BadInput(
         place
-            + ": this is not the JSON of explore --shard or sweep --shard: "
+            + ": this is not the JSON of explore, sweep or assess with --shard: "
             + Names.printable(bad.getOriginalMessage().replaceFirst("; `.*", "")));
+  }
+
+  String kind() {
+    return isOfSweep() ? "a sweep" : isOfAssessment() ? "an assessment" : "a search";
+  }
+
+  boolean isOfAssessment() {
+    return json.has("outages");
+  }
+
+  AssessmentReport.Shard assessmentShard() {
+    return convert(
+        json.path("shard"),
+        Json.MAPPER.reader(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES),
+        AssessmentReport.Shard.class);
   }
 
   boolean isOfSweep() {

@@ -1,7 +1,9 @@
 package lnetlab.config;
 
+import java.util.List;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
+import lnetlab.io.Brackets;
 import lnetlab.io.Names;
 
 /**
@@ -11,6 +13,15 @@ import lnetlab.io.Names;
  * @param numbered whether it is a plain number, as on kfi, and not IPv4
  */
 public record Address(String device, long value, boolean numbered) {
+  /** Reads an address or a range of them, such as {@code ib0=10.0.[1-2].[1-200]}. */
+  public static List<Address> parseAll(String text) {
+    int start = text.indexOf('=') + 1;
+    return Brackets.select(
+        text.substring(start),
+        Import.MOST_NODES,
+        host -> List.of(parse(text.substring(0, start) + host)));
+  }
+
   /** Reads {@code 10.0.1.9}, {@code ib0=10.0.1.9} or {@code 17}. */
   public static Address parse(String text) {
     int equals = text.indexOf('=');

@@ -14,7 +14,7 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /**
- * A key of lnetctl's YAML, with its value. Releases differ in where they put a list around a
+ * A key of lnetctl's YAML, with its value. NodeReleases differ in where they put a list around a
  * mapping, so either reads as the other.
  *
  * @param key in lower case

@@ -41,18 +41,22 @@ final class FileTuning {
     return parameter.isPresent();
   }
 
+  static boolean takes(String command) {
+    return command.matches("(?s)lctl\\s+(set|conf)_param\\s.*");
+  }
+
   void takeLine(Line line, String rest, Notes notes) {
     List<String> words =
         Stream.of(rest.replaceAll("\\s#.*|[\"']", "").strip().split("\\s+")).toList();
     String verb = words.get(0);
-    if (!verb.matches("set_param|conf_param") || words.contains("-d")) {
+    if (words.contains("-d")) {
       notes.ignore(line, "lctl " + verb, "only the lines that set a parameter are read");
       return;
     }
     for (String word : words.stream().skip(1).filter(each -> !each.startsWith("-")).toList()) {
       Matcher setting = SETTING.matcher(word);
-      if (!setting.matches() || word.matches(".*[$`].*")) {
-        notes.ignore(line, Names.quote(word), "it is not NAME=VALUE, or needs a shell");
+      if (!setting.matches()) {
+        notes.ignore(line, Names.quote(word), "it is not NAME=VALUE");
         continue;
       }
       String name = setting.group(1);
@@ -61,7 +65,9 @@ final class FileTuning {
               .filter(unused -> !name.matches("(.*\\.)?(mdc|mdt|mgc|osp|llite)\\..*"))
               .orElse(null);
       if (parameter == null) {
-        notes.ignore(line, name, Notes.NOT_MODELLED);
+        RealNames.ofFileParameter(name)
+            .ifPresentOrElse(
+                flaw -> notes.warn(line, flaw), () -> notes.ignore(line, name, Notes.NOT_MODELLED));
       } else {
         line.read(
             () ->

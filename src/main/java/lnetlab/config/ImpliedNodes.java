@@ -33,18 +33,25 @@ final class ImpliedNodes {
   /** The first entry among the imported nodes' peers that has each NID. */
   private final Map<Nid, NodeConfig.Peer> peers = new HashMap<>();
 
+  /** Once routers were imported beside other nodes, a gateway that is none of them is dead. */
+  private final boolean hasAllRouters;
+
   private final Map<String, Integer> lastNumbers = new HashMap<>();
 
   private ImpliedNodes(ImportedSite site, AddressBook book, Notes notes) {
     this.site = site;
     this.book = book;
     this.notes = notes;
+    hasAllRouters =
+        site.imported().size() > 1 && site.imported().stream().anyMatch(node -> node.forwards);
   }
 
   static void addTo(ImportedSite site, AddressBook book, Notes notes) {
     ImpliedNodes around = new ImpliedNodes(site, book, notes);
     around.survey();
-    around.addRouters();
+    if (!around.hasAllRouters) {
+      around.addRouters();
+    }
     around.addPeers();
     around.addHosts();
     ReturnRoutes.addTo(site);
@@ -64,17 +71,7 @@ final class ImpliedNodes {
               .add(route.net());
         }
       }
-      node.farNets().stream()
-          .filter(net -> !Values.isModelled(net))
-          .forEach(
-              net ->
-                  notes.warn(
-                      "the routes of "
-                          + node
-                          + " to "
-                          + net
-                          + " lead nowhere in the scenario: "
-                          + Values.NO_DRIVER));
+
       if (gateways.size() > MOST_GATEWAYS || nets.size() > MOST_NETS) {
         throw requireNonNull(node.config).routes.stream()
             .findFirst()
@@ -94,7 +91,7 @@ final class ImpliedNodes {
         (gateway, farNets) -> {
           SiteNode router = site.ownerOf(gateway).orElseGet(() -> newRouter(gateway));
           for (Net far : farNets) {
-            if (Values.isModelled(far) && !router.isOn(far)) {
+            if (!router.isOn(far)) {
               attach(router, gateway, far);
             }
           }
@@ -118,6 +115,7 @@ final class ImpliedNodes {
   private void attach(SiteNode router, Nid gateway, Net far) {
     if (router.nids.size() == InterfaceId.MOST_ON_A_NODE) {
       notes.warn(
+          null,
           "the gateway "
               + gateway
               + " leads to more nets than a node can be on, so some of its routes stay down");
@@ -164,7 +162,12 @@ final class ImpliedNodes {
       for (NodeConfig.Peer peer : requireNonNull(node.config).peers) {
         Optional<SiteNode> known =
             peer.nids().stream().flatMap(nid -> site.ownerOf(nid).stream()).findFirst();
-        if (known.isEmpty() && added++ < MOST_PEERS) {
+        if (known.isEmpty() && peer.nids().stream().anyMatch(gateways::containsKey)) {
+          notes.ignore(
+              peer.line(),
+              peer.nids().get(0).toString(),
+              "this gateway is none of the imported routers");
+        } else if (known.isEmpty() && added++ < MOST_PEERS) {
           giveFree(newNode("peer", "a peer of " + node), peer.nids());
         } else if (known.isEmpty()) {
           notes.ignore(
@@ -180,7 +183,9 @@ final class ImpliedNodes {
 
   private void giveFree(SiteNode node, List<Nid> nids) {
     for (Nid nid : nids) {
-      if (site.ownerOf(nid).isEmpty() && node.nids.size() < InterfaceId.MOST_ON_A_NODE) {
+      if (site.ownerOf(nid).isEmpty()
+          && !(hasAllRouters && gateways.containsKey(nid))
+          && node.nids.size() < InterfaceId.MOST_ON_A_NODE) {
         site.give(node, nid);
       }
     }
@@ -202,7 +207,10 @@ final class ImpliedNodes {
       return false;
     }
     // Routers that all use each other lie on a net that only joins them, and it needs nobody else.
-    return there.size() == 1 || !site.unpingedOn(net, there).isEmpty();
+    // Where imported hosts fail to ping a router, a made-up one would hide that.
+    return there.size() == 1
+        || (there.stream().allMatch(node -> node.forwards || !hasAllRouters)
+            && !site.unpingedOn(net, there).isEmpty());
   }
 
   private SiteNode newNode(String kind, String what) {

@@ -1,12 +1,13 @@
 package lnetlab.config;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
@@ -18,7 +19,10 @@ import lnetlab.lnet.SitePlan;
 final class ImportedNodes {
   private record Way(Net net, Nid gateway) {}
 
-  private final Map<NodeConfig, Interfaces> interfaces = new LinkedHashMap<>();
+  private record Host(String name, NodeConfig config, Interfaces own) {}
+
+  private final List<Host> hosts = new ArrayList<>();
+  private final Set<Nid> owned = new HashSet<>();
   private final Notes notes;
 
   private ImportedNodes(Notes notes) {
@@ -26,57 +30,65 @@ final class ImportedNodes {
   }
 
   static ImportedSite of(
-      List<NodeConfig> configs,
+      Map<String, NodeConfig> configs,
       Map<String, List<Address>> addresses,
+      NodeReleases releases,
       AddressBook book,
       Notes notes) {
     addresses.values().forEach(own -> own.forEach(address -> book.take(address.value())));
-    for (NodeConfig config : configs) {
+    for (NodeConfig config : new HashSet<>(configs.values())) {
       config.others().forEach(nid -> book.take(nid.address()));
       config.interfaces.stream()
           .flatMap(ni -> Stream.ofNullable(ni.nid()))
           .forEach(nid -> book.take(nid.address()));
     }
     ImportedNodes nodes = new ImportedNodes(notes);
-    for (NodeConfig config : configs) {
-      nodes.interfaces.put(
-          config,
-          new Interfaces(config, addresses.getOrDefault(config.name, List.of()), book, notes));
-    }
+    configs.forEach(
+        (name, config) ->
+            nodes.hosts.add(
+                new Host(
+                    name,
+                    config,
+                    new Interfaces(
+                        name,
+                        config,
+                        releases.of(config),
+                        addresses.getOrDefault(name, List.of()),
+                        book,
+                        notes))));
+    nodes.hosts.forEach(host -> nodes.owned.addAll(host.own.nids()));
     nodes.takeRoutersForGateways();
+    nodes.takeHostsForPeers();
     ImportedSite site = new ImportedSite();
-    nodes.interfaces.forEach((config, own) -> nodes.add(config, own, site));
+    nodes.hosts.forEach(host -> nodes.add(host, site));
     return site;
   }
 
   /** A router's file often has no addresses, while its clients' files name it as their gateway. */
   private void takeRoutersForGateways() {
-    Set<Nid> owned = new HashSet<>();
-    interfaces.values().forEach(own -> owned.addAll(own.nids()));
-    List<NodeConfig> routers =
-        interfaces.keySet().stream()
-            .filter(config -> Boolean.TRUE.equals(config.forwarding))
+    List<Host> routers =
+        hosts.stream()
+            .filter(
+                host -> Boolean.TRUE.equals(host.config.forwarding) && host.own.lacksAddresses())
             .toList();
-    interfaces.forEach(
-        (user, own) -> {
-          for (NodeConfig.Route route : user.routes) {
-            SitePlan.Route plan = route.plan();
-            if (!owned.contains(plan.gateway())
-                && own.isOn(plan.gateway().net())
-                && !own.isOn(plan.net())
-                && routers.stream()
-                    .anyMatch(router -> !router.equals(user) && adopts(router, plan))) {
-              owned.add(plan.gateway());
-            }
-          }
-        });
+    for (Host user : hosts) {
+      for (NodeConfig.Route route : user.config.routes) {
+        SitePlan.Route plan = route.plan();
+        if (!owned.contains(plan.gateway())
+            && user.own.isOn(plan.gateway().net())
+            && !user.own.isOn(plan.net())
+            && routers.stream().anyMatch(router -> !router.equals(user) && adopts(router, plan))) {
+          owned.add(plan.gateway());
+        }
+      }
+    }
   }
 
-  private boolean adopts(NodeConfig router, SitePlan.Route route) {
-    Interfaces own = requireNonNull(interfaces.get(router));
+  private static boolean adopts(Host router, SitePlan.Route route) {
+    Interfaces own = router.own;
     boolean leadsOn =
         own.isOn(route.net())
-            || router.routes.stream()
+            || router.config.routes.stream()
                 .map(NodeConfig.Route::plan)
                 .anyMatch(
                     next ->
@@ -86,17 +98,64 @@ final class ImportedNodes {
     return leadsOn && own.adopt(route.gateway());
   }
 
-  private void add(NodeConfig config, Interfaces own, ImportedSite site) {
-    SiteNode node = new SiteNode(config.name, config);
+  /** A backup has no addresses either, while the other nodes' backups list that node as a peer. */
+  private void takeHostsForPeers() {
+    List<NodeConfig> configs = hosts.stream().map(Host::config).distinct().toList();
+    Set<Nid> gateways =
+        configs.stream()
+            .flatMap(config -> config.routes.stream())
+            .map(route -> route.plan().gateway())
+            .collect(Collectors.toSet());
+    List<List<Nid>> peers =
+        configs.stream()
+            .flatMap(config -> config.peers.stream())
+            .map(NodeConfig.Peer::nids)
+            .distinct()
+            .sorted(Comparator.comparing(nids -> -nids.size()))
+            .toList();
+    for (boolean exactly : new boolean[] {true, false}) {
+      for (Host host : hosts) {
+        if (peers.isEmpty() || !host.own.lacksAddresses()) {
+          continue;
+        }
+        Set<Nid> others = host.config.others().collect(Collectors.toSet());
+        List<Nid> own = host.own.nids();
+        peers.stream()
+            .filter(
+                peer ->
+                    !Collections.disjoint(peer, own)
+                        || (host.own.couldBe(peer, exactly)
+                            && peer.stream()
+                                .noneMatch(
+                                    nid ->
+                                        owned.contains(nid)
+                                            || others.contains(nid)
+                                            || gateways.contains(nid))))
+            .findFirst()
+            .ifPresent(
+                peer ->
+                    peer.stream()
+                        .filter(nid -> !owned.contains(nid) && host.own.adoptFromPeer(nid))
+                        .forEach(owned::add));
+      }
+    }
+  }
+
+  private void add(Host host, ImportedSite site) {
+    NodeConfig config = host.config;
+    Interfaces own = host.own;
+    SiteNode node = new SiteNode(host.name, config);
     site.add(node);
-    node.comments.add("From " + String.join(" and ", config.files) + ".");
-    List<String> madeUp = own.complete();
-    madeUp.forEach(what -> node.comments.add("Made up: " + what + "."));
+    Map<String, String> madeUp = own.complete();
+    madeUp.values().forEach(what -> node.comments.add("Made up: " + what + "."));
     node.hasMadeUpAddress = !madeUp.isEmpty();
     if (node.hasMadeUpAddress) {
       notes.warn(
-          "%s has made-up addresses; give its own with --address %s=IP. Made up: %s"
-              .formatted(node, node, String.join("; ", madeUp)));
+          null,
+          node,
+          nodes ->
+              "%s has made-up addresses for %s; give its own with --address '%s=IP'"
+                  .formatted(nodes, Notes.list(madeUp.keySet()), nodes));
     }
     own.nids().forEach(nid -> site.give(node, nid));
     // A node that finds itself among the gateways of the routes option forwards, unless told not
@@ -111,6 +170,7 @@ final class ImportedNodes {
       String flaw = flawOf(route.plan(), node, ways);
       if (flaw.isEmpty()) {
         node.routes.add(route.plan());
+        node.routeLines.add(route.line());
         continue;
       }
       notes.ignore(
@@ -118,10 +178,12 @@ final class ImportedNodes {
           "the route to " + route.plan().net() + " through " + route.plan().gateway(),
           flaw);
       if (!route.ofModule() && !node.isOn(route.plan().gateway().net())) {
-        notes.warn(
+        notes.alarm(
             route.line(),
-            "lnetctl refuses this route to %s, since %s has no interface on its gateway's net, %s"
-                .formatted(route.plan().net(), node, route.plan().gateway().net()));
+            node,
+            nodes ->
+                "lnetctl refuses this route to %s, since %s has no interface on its gateway's net, %s"
+                    .formatted(route.plan().net(), nodes, route.plan().gateway().net()));
       }
     }
   }
@@ -129,12 +191,12 @@ final class ImportedNodes {
   /** Why LNet would not add the route, or nothing if it would. */
   private static String flawOf(SitePlan.Route route, SiteNode node, Set<Way> ways) {
     if (node.nids.contains(route.gateway())) {
-      return node + " is that gateway";
+      return "the node is that gateway";
     } else if (node.isOn(route.net()) || Values.isLoopback(route.net())) {
-      return node + " is on that net";
+      return "the node is on that net";
     } else if (!node.isOn(route.gateway().net())) {
-      return node + " is not on the gateway's net";
+      return "the node is not on the gateway's net";
     }
-    return ways.add(new Way(route.net(), route.gateway())) ? "" : node + " already has that route";
+    return ways.add(new Way(route.net(), route.gateway())) ? "" : "the node already has that route";
   }
 }

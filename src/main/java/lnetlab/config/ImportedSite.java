@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.io.BadInput;
@@ -107,5 +108,18 @@ final class ImportedSite {
   boolean canTalk(SiteNode from, SiteNode to, Net net) {
     return from.isOn(net)
         || (reaches(from, net) && exits(from, net).stream().allMatch(exit -> reaches(to, exit)));
+  }
+
+  /** The NID that this is, or those of the node that it names. */
+  Stream<Nid> nidsOf(String member, String option) {
+    SiteNode node = nodes.get(member);
+    if (node != null) {
+      return node.nids.stream();
+    }
+    Nid nid = Nid.parse(member);
+    if (!owners.containsKey(nid)) {
+      throw new BadInput(option + ": no node has the NID " + nid);
+    }
+    return Stream.of(nid);
   }
 }

@@ -71,6 +71,14 @@ record LnetStrings(Line line, NodeConfig node, Notes notes) {
                 + " of ip2nets has no addresses, so it never applies");
         continue;
       }
+      words.stream()
+          .filter(word -> word.matches("[\\d.]+/\\d+"))
+          .forEach(
+              word ->
+                  notes.doesNotStart(
+                      line,
+                      "the option ip2nets takes ranges such as 10.1.*.*, and no prefix such as "
+                          + word));
       node.rules.add(
           new NodeConfig.NetRule(
               line,
@@ -143,12 +151,7 @@ record LnetStrings(Line line, NodeConfig node, Notes notes) {
     return Brackets.expand(
         word,
         NodeConfig.MOST_ROUTES,
-        range ->
-            notes.warn(
-                line,
-                "the steps of ["
-                    + range
-                    + "] miss its end, and LNet does not start with such a range in routes"));
+        range -> notes.doesNotStart(line, "the steps of [" + range + "] miss its end"));
   }
 
   /** The words of each entry. A comment runs from # to the end of its entry. */

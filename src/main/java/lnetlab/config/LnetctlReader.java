@@ -1,5 +1,7 @@
 package lnetlab.config;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -19,6 +21,7 @@ import lnetlab.lnet.Parameter;
 import lnetlab.lnet.PeerFlag;
 import lnetlab.lnet.SitePlan;
 import lnetlab.scenario.yaml.YamlReader;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
 
@@ -28,9 +31,11 @@ final class LnetctlReader {
   private static final int MOST_NIDS_OF_A_PEER = 128;
 
   private static final int MOST_PEER_NIDS = 200_000;
-  private static final int MOST_POLICIES = 1_000;
+  static final int MOST_POLICIES = 1_000;
 
-  private static final Map<String, Parameter> GLOBALS =
+  private static final int FULL_HEALTH = 1_000;
+
+  static final Map<String, Parameter> GLOBALS =
       Map.of(
           "drop_asym_route", Parameter.LNET_DROP_ASYM_ROUTE,
           "retry_count", Parameter.LNET_RETRY_COUNT,
@@ -41,7 +46,7 @@ final class LnetctlReader {
           "router_sensitivity", Parameter.ROUTER_SENSITIVITY_PERCENTAGE,
           "max_recovery_ping_interval", Parameter.LNET_MAX_RECOVERY_PING_INTERVAL);
 
-  private static final Map<String, Parameter> POOLS =
+  static final Map<String, Parameter> POOLS =
       Map.of(
           "tiny", Parameter.TINY_ROUTER_BUFFERS,
           "small", Parameter.SMALL_ROUTER_BUFFERS,
@@ -57,12 +62,17 @@ final class LnetctlReader {
   private final Notes notes;
   private int peerNids;
 
+  /** The first line of the file that shows a sick peer, at which all are named. */
+  private @Nullable Line sickPeers;
+
   LnetctlReader(NodeConfig node, Notes notes) {
     this.node = node;
     this.notes = notes;
   }
 
   void read(ConfigFile file) {
+    sickPeers = null;
+    List<Entry> sections = new ArrayList<>();
     for (Node document : YamlReader.documents(file.name(), file.yaml())) {
       Entry top =
           new Entry(
@@ -76,11 +86,13 @@ final class LnetctlReader {
       for (Entry section : top.entries()) {
         if (section.line().read(() -> readSection(section))) {
           node.speaksOfLnet = true;
+          sections.add(section);
         } else {
           ignore(section);
         }
       }
     }
+    new ExportSigns(sections, node).note();
   }
 
   private boolean readSection(Entry section) {
@@ -128,24 +140,49 @@ final class LnetctlReader {
   }
 
   private void readNi(Entry ni, Net net) {
-    Optional<Entry> given = ni.find("nid");
-    Nid nid = given.flatMap(entry -> entry.as(Values::nid)).orElse(null);
-    if (given.isPresent() && nid == null && Values.isModelled(net)) {
-      notes.ignore(
-          given.get().line(),
-          "the address " + given.get().text(),
-          Values.whyNoNid(given.get().text()));
-    }
-    if (nid != null && !nid.net().equals(net)) {
-      throw given.orElseThrow().line().refusal(nid + " is not on " + net + ", the net above it");
-    }
+    Nid nid = ni.find("nid").flatMap(given -> nidOn(net, given)).orElse(null);
+    String name = nid == null ? "the interface on " + net : nid.toString();
     for (String device : devices(ni)) {
       node.interfaces.add(node.ni(ni.line(), net, device, nid));
       nid = null;
     }
-    if (ni.find("status").filter(status -> status.text().equals("down")).isPresent()) {
-      notes.warn(ni.line(), "this interface on " + net + " was down, and is up in the scenario");
+    ni.find("status")
+        .filter(status -> status.text().equals("down"))
+        .ifPresent(
+            status -> notes.warn(status.line(), name + " was down, and is up in the scenario"));
+    lostHealth(ni)
+        .ifPresent(
+            health ->
+                notes.warn(
+                    health.line(),
+                    "%s had a health of %s of 1000, so LNet avoids it; check its link and its counters. It is healthy in the scenario"
+                        .formatted(name, health.text())));
+  }
+
+  /** lnetctl goes by the interface's name, so whatever stands here is no error. */
+  private Optional<Nid> nidOn(Net net, Entry given) {
+    String text = given.isScalar() ? given.text() : "";
+    Optional<Nid> nid;
+    try {
+      nid = Values.nid(text).filter(each -> each.net().equals(net));
+    } catch (IllegalArgumentException placeholder) {
+      nid = Optional.empty();
     }
+    if (nid.isEmpty()) {
+      notes.ignore(
+          given.line(),
+          "the address " + text,
+          Values.isIpv6(text)
+              ? Values.IPV6
+              : "it is no NID on " + net + ", and lnetctl goes by the interface");
+    }
+    return nid;
+  }
+
+  private static Optional<Entry> lostHealth(Entry ni) {
+    return ni.find("health stats")
+        .flatMap(stats -> stats.find("health value"))
+        .filter(health -> health.number() < FULL_HEALTH);
   }
 
   /** With none, it is the one that has no name. */
@@ -171,11 +208,23 @@ final class LnetctlReader {
   private void readTunable(Entry entry, Net net) {
     Optional<NetSetting> setting =
         Stream.of(NetSetting.values())
-            .filter(each -> each != NetSetting.RETRY_COUNT && each.toString().equals(entry.key()))
+            .filter(
+                each ->
+                    each != NetSetting.RETRY_COUNT
+                        && each.toString()
+                            .equals(entry.key().replace("peercredits_", "peer_credits_")))
             .findFirst();
-    if (setting.isEmpty() || entry.isBlank()) {
+    if (setting.filter(NetSetting::isModelled).isEmpty() || entry.isBlank()) {
       ignore(entry);
-    } else if (!entry.line().read(() -> node.setForNet(net, setting.get(), entry.number()))) {
+    }
+    if (setting.isPresent()
+        && !entry.isBlank()
+        && !entry
+            .line()
+            .read(
+                () ->
+                    node.setForNet(
+                        net, setting.get(), new NodeConfig.Given(entry.number(), entry.line())))) {
       notes.ignore(
           entry.line(),
           entry.key() + " " + entry.text(),
@@ -237,6 +286,9 @@ final class LnetctlReader {
     Set<Nid> nids = new LinkedHashSet<>(nids(primary, 1, this::countPeerNids));
     boolean running = false;
     for (Entry ni : item.find("peer ni").map(Entry::items).orElse(List.of())) {
+      if (!ni.isScalar()) {
+        checkHealth(ni);
+      }
       // The manual numbers a peer's NIDs as it does interfaces.
       for (Entry entry : ni.isScalar() ? List.of(ni) : ni.entries()) {
         running |= entry.key().equals("state");
@@ -256,6 +308,21 @@ final class LnetctlReader {
       node.peers.add(new NodeConfig.Peer(item.line(), List.copyOf(nids), multiRail, configured));
     }
     rest(item, "primary nid", "peer ni", "peer state", "multi-rail").forEach(this::ignore);
+  }
+
+  private void checkHealth(Entry ni) {
+    Optional<Entry> sign =
+        lostHealth(ni).or(() -> ni.find("state").filter(state -> state.text().equals("down")));
+    if (sign.isPresent()) {
+      sickPeers = requireNonNullElse(sickPeers, sign.get().line());
+      notes.warn(
+          sickPeers,
+          ni.find("nid").map(Entry::text).orElse("a NID"),
+          nids ->
+              "among the node's peers, "
+                  + nids
+                  + " had lost health or was down; check the way there");
+    }
   }
 
   private void countPeerNids(int more) {
@@ -291,7 +358,11 @@ final class LnetctlReader {
 
   private void readGlobal(Entry entry) {
     if (entry.key().equals("discovery") && !entry.isBlank()) {
-      node.set(Parameter.LNET_PEER_DISCOVERY_DISABLED, entry.key(), entry.number() == 0 ? 1 : 0);
+      node.set(
+          entry.line(),
+          Parameter.LNET_PEER_DISCOVERY_DISABLED,
+          entry.key(),
+          entry.number() == 0 ? 1 : 0);
     } else {
       set(GLOBALS, entry);
     }
@@ -302,7 +373,7 @@ final class LnetctlReader {
     if (parameter == null || entry.isBlank()) {
       ignore(entry);
     } else {
-      entry.line().check(() -> node.set(parameter, entry.key(), entry.number()));
+      entry.line().check(() -> node.set(entry.line(), parameter, entry.key(), entry.number()));
     }
   }
 
@@ -359,8 +430,14 @@ final class LnetctlReader {
           entry.key().replaceAll("\\[\\d+]", " pools"),
           "the state of a running node");
     } else if (!entry.isBlank()) {
-      notes.ignore(
-          entry.line(), entry.key().equals("cpt") ? "CPT" : entry.key(), Notes.NOT_MODELLED);
+      RealNames.ofKey(entry.key())
+          .ifPresentOrElse(
+              flaw -> notes.warn(entry.line(), flaw),
+              () ->
+                  notes.ignore(
+                      entry.line(),
+                      entry.key().equals("cpt") ? "CPT" : entry.key(),
+                      Notes.NOT_MODELLED));
     }
   }
 }

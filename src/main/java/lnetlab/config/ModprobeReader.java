@@ -1,16 +1,20 @@
 package lnetlab.config;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import lnetlab.core.address.Net;
 import lnetlab.io.Names;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnet.Parameter;
+import lnetlab.release.Release;
 
 /** Reads the options that a node's modprobe files give to LNet and its drivers. */
 final class ModprobeReader {
@@ -32,7 +36,11 @@ final class ModprobeReader {
 
   static void read(List<ConfigFile> files, NodeConfig node, Notes notes) {
     ModprobeReader reader = new ModprobeReader(node, notes);
-    files.forEach(file -> file.commands().forEach(reader::collect));
+    // What a script gives to modprobe comes after what modprobe's files do.
+    files.stream()
+        .flatMap(file -> file.commands().stream())
+        .sorted(Comparator.comparing(command -> command.verb().equals("modprobe")))
+        .forEach(reader::collect);
     Option ip2nets = reader.options.get("lnet ip2nets");
     Option networks = reader.options.get("lnet networks");
     if (ip2nets != null
@@ -48,7 +56,12 @@ final class ModprobeReader {
     }
     for (Option option : reader.options.values()) {
       if (!option.line().read(() -> reader.apply(option))) {
-        notes.ignore(option.line(), option.module() + " " + option.name(), whyIgnored(option));
+        RealNames.ofOption(option.module(), option.name())
+            .ifPresentOrElse(
+                flaw -> notes.warn(option.line(), flaw),
+                () ->
+                    notes.ignore(
+                        option.line(), option.module() + " " + option.name(), whyIgnored(option)));
       }
     }
   }
@@ -63,12 +76,11 @@ final class ModprobeReader {
     Line line = command.line();
     String given = command.rest().split("\\s", 2)[0];
     String module = given.replace('-', '_');
-    if (command.verb().endsWith("lctl")) {
-      node.fileIo.takeLine(line, command.rest(), notes);
-    } else if (FileTuning.isModule(module) && command.verb().equals("options")) {
+    boolean hasOptions = command.verb().matches("options|modprobe");
+    if (FileTuning.isModule(module) && hasOptions) {
       words(command.rest().substring(given.length()), line)
           .forEach(word -> collect(line, module, word));
-    } else if (!command.verb().equals("options")) {
+    } else if (!hasOptions) {
       notes.ignore(line, command.verb() + " " + given, "only options are read");
     } else if (module.equals("ko2iblnd_opa")) {
       node.speaksOfLnet = true;
@@ -77,7 +89,11 @@ final class ModprobeReader {
           "options " + given,
           "it applies only on Omni-Path; there, write ko2iblnd in its place");
     } else if (!module.equals(LNET) && !DRIVERS.containsKey(module)) {
-      notes.ignore(line, "options " + given, "that module is not modelled");
+      RealNames.ofModule(module)
+          .ifPresentOrElse(
+              flaw -> notes.warn(line, flaw),
+              () ->
+                  notes.ignore(line, command.verb() + " " + given, "that module is not modelled"));
     } else {
       node.speaksOfLnet = true;
       words(command.rest().substring(given.length()), line)
@@ -137,7 +153,7 @@ final class ModprobeReader {
     if (module != null) {
       Optional<NetSetting> setting =
           Stream.of(NetSetting.values())
-              .filter(each -> each != NetSetting.RETRY_COUNT || option.module().equals("ko2iblnd"))
+              .filter(unused -> RealNames.ofOption(option.module(), option.name()).isEmpty())
               .filter(
                   each ->
                       option
@@ -147,11 +163,16 @@ final class ModprobeReader {
                                   ? module.timeoutParameter()
                                   : each.toString()))
               .findFirst();
-      setting.ifPresent(each -> node.setForDriver(module.name(), each, number(option)));
-      return setting.isPresent();
+      setting.ifPresent(each -> node.setForDriver(module.name(), each, given(option)));
+      return setting.filter(NetSetting::isModelled).isPresent();
     }
     LnetStrings strings = new LnetStrings(option.line(), node, notes);
     switch (option.name()) {
+      case "accept_port" -> {
+        node.setForDriver(
+            Drivers.of(Net.parse("tcp")).name(), NetSetting.ACCEPT_PORT, given(option));
+        return false;
+      }
       case "networks" -> node.networks.addAll(strings.networks(option.value()));
       case "ip2nets" -> strings.ip2nets(option.value());
       case "routes" -> strings.routes(option.value());
@@ -162,7 +183,11 @@ final class ModprobeReader {
                 .filter(
                     each -> each != Parameter.PEER_TIMEOUT && each.toString().equals(option.name()))
                 .findFirst();
-        parameter.ifPresent(each -> node.set(each, option.name(), number(option)));
+        parameter.ifPresent(
+            each -> {
+              checkOrder(each, option);
+              node.set(option.line(), each, option.name(), number(option));
+            });
         return parameter.isPresent();
       }
     }
@@ -179,6 +204,31 @@ final class ModprobeReader {
     } else if (!value.isEmpty()) {
       throw new IllegalArgumentException(
           "forwarding is " + Names.quote(value) + "; LNet starts only with enabled or disabled");
+    }
+  }
+
+  private static NodeConfig.Given given(Option option) {
+    return new NodeConfig.Given(number(option), option.line());
+  }
+
+  /** The module checks each option against those before it, and does not load if it refuses one. */
+  private void checkOrder(Parameter parameter, Option option) {
+    Parameter count = Parameter.LNET_RETRY_COUNT;
+    boolean healthOff = Objects.equals(node.parameters.get(Parameter.LNET_HEALTH_SENSITIVITY), 0);
+    int resends =
+        healthOff ? 0 : node.parameters.getOrDefault(count, count.defaultIn(Release.DEFAULT));
+    if (parameter == count && healthOff && number(option) > 0) {
+      notes.doesNotStart(
+          option.line(), "the module refuses an lnet_retry_count after lnet_health_sensitivity=0");
+    } else if (parameter == count
+        && number(option)
+            > node.parameters.getOrDefault(Parameter.LNET_TRANSACTION_TIMEOUT, Integer.MAX_VALUE)) {
+      notes.doesNotStart(
+          option.line(), "the module refuses an lnet_retry_count above lnet_transaction_timeout");
+    } else if (parameter == Parameter.LNET_TRANSACTION_TIMEOUT && number(option) <= resends) {
+      notes.doesNotStart(
+          option.line(),
+          "the module refuses an lnet_transaction_timeout that is not above lnet_retry_count");
     }
   }
 }

@@ -3,10 +3,14 @@ package lnetlab.config;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
@@ -17,7 +21,7 @@ import lnetlab.lnet.SitePlan;
 import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
-/** What the files of one node say, before anything is checked against other nodes or made up. */
+/** What the files of a node say, before anything is checked against other nodes or made up. */
 final class NodeConfig {
   static final int MOST_ROUTES = 10_000;
   static final int MOST_INTERFACES = 10_000;
@@ -43,7 +47,8 @@ final class NodeConfig {
    */
   record Peer(Line line, List<Nid> nids, boolean multiRail, boolean configured) {}
 
-  final String name;
+  record Given(int value, Line line) {}
+
   final List<String> files = new ArrayList<>();
 
   /** Those of lnetctl's YAML. */
@@ -60,23 +65,29 @@ final class NodeConfig {
   final List<String> policies = new ArrayList<>();
 
   final Map<Parameter, Integer> parameters = new EnumMap<>(Parameter.class);
+  final Map<Parameter, Line> lines = new EnumMap<>(Parameter.class);
+  final ReleaseSigns signs = new ReleaseSigns();
+
+  /**
+   * The files in which a running node lists all its nets, and those in which it lists all its
+   * routes too.
+   */
+  final Set<String> listingNets = new HashSet<>();
+
+  final Set<String> exports = new HashSet<>();
   final FileTuning fileIo = new FileTuning();
   @Nullable Boolean forwarding;
 
   /** Whether a file said anything of LNet, even if the model lacks it. */
   boolean speaksOfLnet;
 
-  private final Map<String, Map<NetSetting, Integer>> byDriver = new HashMap<>();
-  private final Map<Net, Map<NetSetting, Integer>> byNet = new HashMap<>();
+  private final Map<String, Map<NetSetting, Given>> byDriver = new HashMap<>();
+  private final Map<Net, Map<NetSetting, Given>> byNet = new HashMap<>();
 
   /** The routes that the files ask for, whether or not the model can have them. */
   private long routesAskedFor;
 
   private int interfacesAskedFor;
-
-  NodeConfig(String name) {
-    this.name = name;
-  }
 
   void countRoutes(long more) {
     routesAskedFor += more;
@@ -99,7 +110,8 @@ final class NodeConfig {
   /**
    * Takes a value as LNet does: a flag is on if it is not 0, and some values ask for the default.
    */
-  void set(Parameter parameter, String name, int value) {
+  void set(Line line, Parameter parameter, String name, int value) {
+    lines.put(parameter, line);
     if (parameter.most() == 1) {
       parameters.put(parameter, value == 0 ? 0 : 1);
     } else if (parameter == Parameter.ALIVE_ROUTER_CHECK_INTERVAL && value < 0) {
@@ -115,7 +127,7 @@ final class NodeConfig {
         || parameter == Parameter.LARGE_ROUTER_BUFFERS;
   }
 
-  void setForDriver(String driver, NetSetting setting, int value) {
+  void setForDriver(String driver, NetSetting setting, Given value) {
     put(
         byDriver.computeIfAbsent(driver, unused -> new EnumMap<>(NetSetting.class)),
         setting,
@@ -123,27 +135,27 @@ final class NodeConfig {
   }
 
   /** A net keeps the settings of its first interface. It is false if this value differs. */
-  boolean setForNet(Net net, NetSetting setting, int value) {
-    Map<NetSetting, Integer> settings =
+  boolean setForNet(Net net, NetSetting setting, Given value) {
+    Map<NetSetting, Given> settings =
         byNet.computeIfAbsent(net, unused -> new EnumMap<>(NetSetting.class));
-    Integer earlier = settings.get(setting);
+    Given earlier = settings.get(setting);
     if (earlier == null) {
       put(settings, setting, value);
     }
-    return earlier == null || earlier == value || value < setting.least;
+    return earlier == null || earlier.value == value.value || value.value < setting.least;
   }
 
-  private static void put(Map<NetSetting, Integer> settings, NetSetting setting, int value) {
-    if (value >= setting.least) {
-      settings.put(setting, Values.within(setting.toString(), value, setting.least, setting.most));
+  private static void put(Map<NetSetting, Given> settings, NetSetting setting, Given given) {
+    if (given.value >= setting.least) {
+      Values.within(setting.toString(), given.value, setting.least, setting.most);
+      settings.put(setting, given);
     }
   }
 
   /** The net's own value, or else that of its driver's module. */
-  OptionalInt get(Net net, NetSetting setting) {
+  Optional<Given> get(Net net, NetSetting setting) {
     return Stream.of(byNet.get(net), byDriver.get(Drivers.of(net).name()))
         .flatMap(settings -> Stream.ofNullable(settings == null ? null : settings.get(setting)))
-        .mapToInt(Integer::intValue)
         .findFirst();
   }
 
@@ -154,11 +166,52 @@ final class NodeConfig {
         peers.stream().flatMap(peer -> peer.nids().stream()));
   }
 
+  /** An export lists all that a node has, however it was started. */
+  void keepWhatExportsShow(Notes notes) {
+    String why = "the node's export shows what it has";
+    if (!listingNets.isEmpty()) {
+      dropModuleNets(notes, why);
+      drop(
+          interfaces,
+          ni -> !listingNets.contains(ni.line.file()),
+          Ni::line,
+          "its nets",
+          why,
+          notes);
+      drop(rules, rule -> true, NetRule::line, "its nets", why, notes);
+    }
+    if (!exports.isEmpty()) {
+      drop(
+          routes,
+          route -> route.ofModule || !exports.contains(route.line.file()),
+          Route::line,
+          "its routes",
+          why,
+          notes);
+    }
+  }
+
+  void dropModuleNets(Notes notes, String why) {
+    drop(networks, ni -> true, Ni::line, "lnet networks", why, notes);
+    drop(rules, NetRule::ofModule, NetRule::line, "lnet ip2nets", why, notes);
+  }
+
+  static <T> void drop(
+      List<T> items,
+      Predicate<T> which,
+      Function<T, Line> line,
+      String what,
+      String why,
+      Notes notes) {
+    items.stream().filter(which).forEach(item -> notes.ignore(line.apply(item), what, why));
+    items.removeIf(which);
+  }
+
   /** Takes back what LNet would refuse, which leaves the defaults in force. */
   void dropRefused(Release release, Notes notes) {
     for (Parameter each : Parameter.values()) {
       if (!each.existsIn(release) && parameters.remove(each) != null) {
-        notes.warn("%s sets %s, which %s lacks and ignores".formatted(name, each, release));
+        notes.warn(lines.get(each), "%s lacks %s, and ignores it".formatted(release, each));
       }
     }
     Parameter timeout = Parameter.LNET_TRANSACTION_TIMEOUT;
@@ -166,8 +219,8 @@ final class NodeConfig {
     if (Objects.equals(parameters.get(Parameter.LNET_HEALTH_SENSITIVITY), 0)) {
       if (parameters.getOrDefault(count, 0) > 0) {
         notes.warn(
-            name
-                + " has lnet_health_sensitivity 0, so it resends nothing, whatever lnet_retry_count says");
+            lines.get(count),
+            "with lnet_health_sensitivity 0 a node resends nothing, whatever lnet_retry_count says");
       }
       parameters.put(count, 0);
     }
@@ -176,8 +229,9 @@ final class NodeConfig {
       int resends = parameters.getOrDefault(count, count.defaultIn(release));
       if (seconds <= resends && parameters.remove(refused) != null) {
         notes.warn(
-            "%s has %s %d and %s %d, but LNet refuses a timeout that is not above the count, so %s keeps its default"
-                .formatted(name, timeout, seconds, count, resends, refused));
+            lines.get(refused),
+            "%s is %d and %s is %d, but LNet refuses a timeout that is not above the count, so %s keeps its default"
+                .formatted(timeout, seconds, count, resends, refused));
       }
     }
   }

@@ -6,10 +6,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import lnetlab.io.Brackets;
 import lnetlab.io.Names;
+import org.jspecify.annotations.Nullable;
 
-/** What an import left out, and what it warns of. */
+/** What an import left out, and what it warns of. What holds for many nodes is said once. */
 final class Notes {
   static final String NOT_MODELLED = "not modelled";
 
@@ -20,8 +24,21 @@ final class Notes {
 
   private record Group(Line first, Set<String> items) {}
 
+  /** A note, but for the files and the nodes that it is about. */
+  private record Gist(int line, String text) {}
+
+  private record Note(
+      int line, UnaryOperator<String> text, Set<String> files, Set<String> subjects) {
+    @Override
+    public String toString() {
+      return Names.printable(
+          (files.isEmpty() ? "" : names(files) + ":" + line + ": ") + text.apply(names(subjects)));
+    }
+  }
+
   private final Map<Reason, Group> ignored = new LinkedHashMap<>();
-  private final Set<String> warnings = new LinkedHashSet<>();
+  private final Map<Gist, Note> alarms = new LinkedHashMap<>();
+  private final Map<Gist, Note> warnings = new LinkedHashMap<>();
 
   /** What one file loses for one reason makes one entry. */
   void ignore(Line line, String what, String why) {
@@ -32,29 +49,66 @@ final class Notes {
         .add(what.length() > LONGEST_ITEM ? what.substring(0, LONGEST_ITEM) + "..." : what);
   }
 
-  void warn(String warning) {
-    warnings.add(Names.printable(warning));
+  void warn(@Nullable Line line, String warning) {
+    warn(line, "", unused -> warning);
   }
 
-  void warn(Line line, String warning) {
-    warn(line + ": " + warning);
+  /**
+   * @param text makes the warning from the list of all subjects that it holds for
+   */
+  void warn(@Nullable Line line, Object subject, UnaryOperator<String> text) {
+    add(warnings, line, subject, text);
+  }
+
+  /** Warns, above all else, of what keeps LNet from starting or cuts nodes off. */
+  void alarm(@Nullable Line line, Object subject, UnaryOperator<String> text) {
+    add(alarms, line, subject, text);
+  }
+
+  void doesNotStart(Line line, String why) {
+    alarm(
+        line,
+        "",
+        unused ->
+            "LNet does not start with this line, since "
+                + why
+                + "; the scenario runs as if it did");
+  }
+
+  private static void add(
+      Map<Gist, Note> notes, @Nullable Line line, Object subject, UnaryOperator<String> text) {
+    int number = line == null ? 0 : line.number();
+    Note note =
+        notes.computeIfAbsent(
+            new Gist(number, text.apply("")),
+            unused -> new Note(number, text, new LinkedHashSet<>(), new LinkedHashSet<>()));
+    note.subjects.add(subject.toString());
+    if (line != null) {
+      note.files.add(line.file());
+    }
   }
 
   List<String> ignored() {
-    return ignored.entrySet().stream()
-        .map(
-            entry ->
-                "%s: %s (%s)"
-                    .formatted(
-                        entry.getValue().first(),
-                        list(entry.getValue().items(), 8 * MOST_LISTED),
-                        entry.getKey().why()))
-        .map(Names::printable)
-        .toList();
+    Map<Gist, Note> notes = new LinkedHashMap<>();
+    ignored.forEach(
+        (reason, group) ->
+            add(
+                notes,
+                group.first(),
+                "",
+                unused -> list(group.items(), 8 * MOST_LISTED) + " (" + reason.why() + ")"));
+    return notes.values().stream().map(Note::toString).toList();
   }
 
   List<String> warnings() {
-    return List.copyOf(warnings);
+    return Stream.concat(alarms.values().stream(), warnings.values().stream())
+        .map(Note::toString)
+        .toList();
+  }
+
+  /** Such as {@code cn[001-400], login1}. */
+  static String names(Collection<?> items) {
+    return list(Brackets.folded(items));
   }
 
   static String list(Collection<?> items) {

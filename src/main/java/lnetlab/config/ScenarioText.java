@@ -1,6 +1,7 @@
 package lnetlab.config;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -9,34 +10,51 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import lnetlab.app.workload.OpKind;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
+import lnetlab.io.BadInput;
+import lnetlab.io.Brackets;
+import lnetlab.io.Units;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnet.Parameter;
 import lnetlab.lnet.SitePlan;
+import lnetlab.release.Release;
 import lnetlab.rpc.FileParameter;
 import lnetlab.scenario.ScenarioFile;
 import lnetlab.scenario.spec.CommandEntry;
 import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.FabricSpec;
 import lnetlab.scenario.spec.FilesSpec;
 import lnetlab.scenario.spec.Forms;
 import lnetlab.scenario.spec.LnetSpec;
+import lnetlab.scenario.spec.NidList;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.spec.OperationSpec;
 import lnetlab.scenario.spec.When;
 import lnetlab.scenario.yaml.Document;
 import lnetlab.scenario.yaml.Origin;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a site as a scenario, with a comment on all that is made up. */
 final class ScenarioText {
   private record Way(Net net, int hops, int priority) {}
 
+  /** Nodes that are written once have these in common. */
+  private record Sameness(String stem, boolean imported, List<Net> nets, NodeSpec spec) {}
+
+  private static final int LONGEST_KEY = 100;
+
+  private final ImportOptions options;
+  private final List<String> assumptions = new ArrayList<>();
   private final ImportedSite site;
   private final Tuning tuning;
   private final Notes notes;
@@ -46,7 +64,8 @@ final class ScenarioText {
 
   private final Map<FileParameter, Integer> commonToFiles = new EnumMap<>(FileParameter.class);
 
-  private ScenarioText(ImportedSite site, Tuning tuning, Notes notes) {
+  ScenarioText(ImportedSite site, Tuning tuning, ImportOptions options, Notes notes) {
+    this.options = options;
     this.site = site;
     this.tuning = tuning;
     this.notes = notes;
@@ -58,37 +77,168 @@ final class ScenarioText {
     given.forEach(each -> each.own.forEach(commonToFiles::putIfAbsent));
   }
 
-  static String of(ImportedSite site, Tuning tuning, boolean releaseGiven, Notes notes) {
-    ScenarioText out = new ScenarioText(site, tuning, notes);
-    return out.commented(ScenarioFile.empty().edit(draft -> out.write(draft, releaseGiven)));
+  String write() {
+    return commented(ScenarioFile.empty().edit(this::write));
   }
 
-  private void write(ScenarioFile.Draft draft, boolean releaseGiven) {
+  List<String> assumptions() {
+    return List.copyOf(assumptions);
+  }
+
+  private void write(ScenarioFile.Draft draft) {
     String name = site.imported().size() == 1 ? site.imported().get(0).name : "site";
-    comment(
-        "version",
-        "Written by lnetlab import. The fabric has lnetlab's default latency, and no limit on bandwidth.");
+    comment("version", "Written by lnetlab import.");
     draft.version = ScenarioFile.FORMAT;
     draft.name = "imported-" + name.substring(0, Math.min(name.length(), 60));
-    if (!releaseGiven) {
+    if (tuning.releases.areAssumed()) {
       comment(
           "driver",
-          "Made up: the release, which no file states. The default timeouts depend on it.");
+          "Assumed: the release, on which the default timeouts depend. --driver gives it.");
     }
-    draft.driver = DriverSpec.of(tuning.release(), null);
-    // They stand at the top, so that one --set changes them on every node.
-    draft.lnet =
-        parameters(
-            each ->
-                tuning.common(each) != each.defaultIn(tuning.release())
-                    || (tuning.isGiven(each) && each == Parameter.LNET_TRANSACTION_TIMEOUT),
-            tuning::common);
-    site.nodes().forEach(node -> draft.nodes.put(node.name, specOf(node)));
-    draft.files = FilesSpec.of(commonToFiles, List.of(), List.of());
-    comment("files", "These count once the workload has file I/O, such as op: write.");
-    comment("commands", "What the files configure beyond the keys above. These run at boot.");
-    site.nodes().forEach(node -> draft.commands.addAll(commandsOf(node)));
-    writeWorkload(draft.workload);
+    draft.driver = DriverSpec.of(tuning.releases.common(), null);
+    draft.lnet = parameters(tuning::isAtTop, tuning::common);
+    site.nodes().stream()
+        .collect(
+            Collectors.groupingBy(
+                node ->
+                    new Sameness(
+                        node.name.replaceAll("\\d+", "0"),
+                        node.isImported(),
+                        node.nids.stream().map(Nid::net).toList(),
+                        specOf(node, List.of())),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values()
+        .forEach(alike -> writeGroup(alike, draft.nodes));
+    options
+        .switches()
+        .forEach(
+            (key, members) ->
+                draft.switches.put(
+                    key,
+                    List.of(
+                        new NidList(
+                            members.stream()
+                                .flatMap(member -> site.nidsOf(member, "--switch " + key))
+                                .distinct()
+                                .toList()))));
+    writeFabric(draft);
+    draft.files =
+        FilesSpec.of(
+            commonToFiles,
+            options.mds(),
+            options.failover().isEmpty() ? List.of() : List.of(lists(options.failover())));
+    comment("commands", "What the files configure beyond the keys above.");
+    site.nodes().stream()
+        .collect(
+            Collectors.groupingBy(
+                this::commandsOf,
+                LinkedHashMap::new,
+                Collectors.mapping(node -> node.name, Collectors.toList())))
+        .forEach(
+            (lines, nodes) ->
+                lines.forEach(
+                    line ->
+                        draft.commands.add(
+                            new CommandEntry(null, null, lists(nodes), line, null, true))));
+    if (options.servers().isEmpty()) {
+      comment("files", "These count once the workload has file I/O, such as op: write.");
+      writeWorkload(draft.workload);
+    } else {
+      writeFileIo(draft.workload);
+    }
+    site.imported().stream()
+        .flatMap(node -> node.routes.stream())
+        .flatMap(route -> site.ownerOf(route.gateway()).stream())
+        .findFirst()
+        .ifPresent(
+            router ->
+                comment(
+                    "faults",
+                    "To lose a router, add: --set 'faults=[{kind: power-off, node: %s, at: 62s, until: 242s}]'"
+                        .formatted(router)));
+  }
+
+  private void writeFabric(ScenarioFile.Draft draft) {
+    long bandwidth = requireNonNullElse(options.bandwidth(), ImportOptions.ASSUMED_BANDWIDTH);
+    draft.fabric =
+        new FabricSpec(
+            null, new FabricSpec.Quality(null, null, bandwidth, null, null), null, null, List.of());
+    assume(
+        "fabric",
+        options.bandwidth() == null
+            ? "Every link carries 100 Gbit/s, with lnetlab's default latency. --bandwidth gives the real figure."
+            : "Every link has lnetlab's default latency.");
+  }
+
+  private void assume(String key, String sentence) {
+    assumptions.add(sentence);
+    comment(key, "Assumed: " + StringUtils.uncapitalize(sentence));
+  }
+
+  /** Node lists that are each short enough for a name. */
+  private static List<String> lists(List<String> names) {
+    return parts(names, name -> name).stream().map(Brackets::fold).toList();
+  }
+
+  private static <T> List<List<T>> parts(List<T> nodes, Function<T, String> name) {
+    if (nodes.size() == 1
+        || Brackets.fold(nodes.stream().map(name).toList()).length() <= LONGEST_KEY) {
+      return List.of(nodes);
+    }
+    int half = nodes.size() / 2;
+    return Stream.concat(
+            parts(nodes.subList(0, half), name).stream(),
+            parts(nodes.subList(half, nodes.size()), name).stream())
+        .toList();
+  }
+
+  private void writeGroup(List<SiteNode> alike, Map<String, NodeSpec> nodes) {
+    for (List<SiteNode> members : parts(alike, node -> node.name)) {
+      SiteNode first = members.get(0);
+      String name = Brackets.fold(members);
+      NodeSpec spec =
+          specOf(
+              first,
+              IntStream.range(0, first.nids.size())
+                  .mapToObj(
+                      i -> new NidList(members.stream().map(node -> node.nids.get(i)).toList()))
+                  .toList());
+      nodes.put(name, spec);
+      String key = "nodes." + name;
+      if (first.isImported()) {
+        comment(
+            key,
+            "From "
+                + Notes.names(
+                    members.stream()
+                        .flatMap(node -> requireNonNull(node.config).files.stream())
+                        .distinct()
+                        .toList())
+                + ".");
+      }
+      if (members.stream().allMatch(node -> node.comments.equals(first.comments))) {
+        first.comments.forEach(comment -> comment(key, comment));
+      } else {
+        comment(
+            key,
+            first.isImported()
+                ? "Made up: some of their addresses."
+                : "Made up, all of them. Of "
+                    + first
+                    + ": "
+                    + String.join(" ", first.comments).replace("Made up: ", ""));
+      }
+      List<Parameter> own =
+          spec.lnet().settings().stream()
+              .map(Parameter.Setting::parameter)
+              .filter(Tuning::isShared)
+              .toList();
+      if (!own.isEmpty()) {
+        comment(
+            key, "It has its own " + Notes.list(own) + ", so a change at the top passes it by.");
+      }
+    }
   }
 
   private static LnetSpec parameters(Predicate<Parameter> which, ToIntFunction<Parameter> value) {
@@ -99,10 +249,11 @@ final class ScenarioText {
             .toList());
   }
 
-  private NodeSpec specOf(SiteNode node) {
+  private NodeSpec specOf(SiteNode node, List<NidList> nids) {
     LnetSpec parameters =
         parameters(
-            each -> tuning.get(node, each) != tuning.common(each), each -> tuning.get(node, each));
+            each -> tuning.get(node, each) != tuning.inherited(node, each),
+            each -> tuning.get(node, each));
     Map<String, NodeSpec.NetSpec> nets = new LinkedHashMap<>();
     for (Net net : node.nets()) {
       Integer timeout = unusual(node, net, NetSetting.TIMEOUT);
@@ -115,17 +266,10 @@ final class ScenarioText {
               unusual(node, net, NetSetting.RETRY_COUNT)));
     }
     nets.values().removeIf(Forms.empty(NodeSpec.NetSpec.class)::equals);
-    String key = "nodes." + node.name;
-    node.comments.forEach(comment -> comment(key, comment));
-    List<Parameter> own =
-        parameters.settings().stream()
-            .map(Parameter.Setting::parameter)
-            .filter(Tuning::isShared)
-            .toList();
-    if (!own.isEmpty()) {
-      comment(key, "It has its own " + Notes.list(own) + ", so a change at the top passes it by.");
-    }
-    return NodeSpec.of(node.nids, routesOf(node), node.forwards).tuned(parameters, nets);
+    Release release = tuning.release(node);
+    return NodeSpec.ofGroup(nids, routesOf(node), node.forwards)
+        .tuned(parameters, nets)
+        .withDriver(release.equals(tuning.releases.common()) ? null : DriverSpec.of(release, null));
   }
 
   private @Nullable Integer unusual(SiteNode node, Net net, NetSetting setting) {
@@ -149,17 +293,17 @@ final class ScenarioText {
             routes.add(
                 new NodeSpec.RouteSpec(
                     way.net(),
-                    list,
+                    lists(list),
                     way.hops() == SitePlan.HOPS_UNSET ? null : way.hops(),
                     way.priority() == 0 ? null : way.priority())));
     return routes;
   }
 
-  private List<CommandEntry> commandsOf(SiteNode node) {
+  private List<String> commandsOf(SiteNode node) {
     List<String> lines = new ArrayList<>();
     for (Net net : node.nets()) {
       if (tuning.given(node, net, NetSetting.TIMEOUT).orElse(-1) == 0
-          && !Drivers.of(net).derivesTimeout(tuning.release())) {
+          && !Drivers.of(net).derivesTimeout(tuning.release(node))) {
         lines.add("lnetctl net set --net " + net + " --lnd-timeout 0");
       }
     }
@@ -178,9 +322,7 @@ final class ScenarioText {
             }
           });
     }
-    return lines.stream()
-        .map(line -> new CommandEntry(null, null, List.of(node.name), line))
-        .toList();
+    return lines.stream().distinct().toList();
   }
 
   private Optional<String> peerCommand(SiteNode node, NodeConfig.Peer peer) {
@@ -221,21 +363,37 @@ final class ScenarioText {
               .startingAt(When.at(5 * Time.SECOND)));
     }
     if (workload.isEmpty()) {
-      notes.warn("no two nodes can reach each other, so the scenario has no workload");
+      notes.warn(null, "no two nodes can reach each other, so the scenario has no workload");
       return;
     }
-    comment("workload", "Made up: five minutes of PUTs of 1 MiB, each with an ACK.");
-    flows.stream()
-        .flatMap(
-            flow -> flow.from().routes.stream().filter(route -> route.net().equals(flow.net())))
-        .map(route -> site.ownerOf(route.gateway()).orElseThrow())
-        .findFirst()
-        .ifPresent(
-            router ->
-                comment(
-                    "faults",
-                    "To lose a router, add: --set 'faults=[{kind: power-off, node: %s, at: 62s, until: 242s}]'"
-                        .formatted(router)));
+    assume(
+        "workload",
+        "The load is five minutes of PUTs of 1 MiB, each with an ACK. With --servers it is file I/O.");
+  }
+
+  private void writeFileIo(List<OperationSpec> workload) {
+    List<String> clients = Traffic.clients(site, options).stream().map(node -> node.name).toList();
+    if (clients.isEmpty()) {
+      throw new BadInput("--servers: every node is a server or a router, which leaves no client");
+    }
+    long pace = Traffic.pace((long) clients.size() * options.servers().size());
+    workload.add(
+        new OperationSpec(
+            "load",
+            When.at(5 * Time.SECOND),
+            OpKind.WRITE,
+            lists(clients),
+            lists(options.servers()),
+            null,
+            new OperationSpec.Repetition(
+                null, Traffic.FILE_IO_SECONDS * Time.SECOND, pace, null, null, pace),
+            Forms.empty(OperationSpec.Addressing.class),
+            OperationSpec.FileIo.NONE));
+    assume(
+        "workload",
+        "The load is light: for twelve minutes, each client writes 1 MiB to each server every "
+            + Units.formatTime(pace)
+            + ".");
   }
 
   private void comment(String key, String comment) {

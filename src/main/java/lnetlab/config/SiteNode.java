@@ -2,6 +2,7 @@ package lnetlab.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.lnet.SitePlan;
@@ -16,6 +17,9 @@ final class SiteNode {
 
   final List<Nid> nids = new ArrayList<>();
   final List<SitePlan.Route> routes = new ArrayList<>();
+
+  /** For an imported node, where each of those stands. */
+  final List<Line> routeLines = new ArrayList<>();
 
   /** What the scenario's reader should know of where it came from. */
   final List<String> comments = new ArrayList<>();
@@ -61,5 +65,14 @@ final class SiteNode {
   @Override
   public String toString() {
     return name;
+  }
+
+  /** Where its first route to this net stands. */
+  @Nullable Line lineOfRouteTo(Net net) {
+    return IntStream.range(0, routeLines.size())
+        .filter(i -> routes.get(i).net().equals(net))
+        .mapToObj(routeLines::get)
+        .findFirst()
+        .orElse(null);
   }
 }

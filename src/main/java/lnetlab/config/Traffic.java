@@ -2,10 +2,13 @@ package lnetlab.config;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
+import lnetlab.core.time.Time;
 
 /** Chooses who sends to whom in the made-up workload. */
 final class Traffic {
@@ -16,6 +19,10 @@ final class Traffic {
     }
   }
 
+  /** Long enough to see a site through an outage of ten minutes. */
+  static final int FILE_IO_SECONDS = 720;
+
+  private static final int MOST_WRITES = 19_200;
   private static final int MOST_FLOWS = 8;
 
   private final ImportedSite site;
@@ -25,7 +32,10 @@ final class Traffic {
     this.site = site;
   }
 
-  /** Routed traffic comes first. It leaves out each pair that the routes do not join both ways. */
+  /**
+   * Routed traffic comes first. A pair that the routes do not join is left out, unless the user's
+   * files mean them to.
+   */
   static List<Flow> of(ImportedSite site) {
     Traffic traffic = new Traffic(site);
     List<SiteNode> imported = site.imported();
@@ -75,10 +85,33 @@ final class Traffic {
         candidates
             .filter(node -> !node.equals(from))
             .sorted(Comparator.comparing(node -> !node.isImported()))
-            .filter(node -> site.canTalk(from, node, net))
+            .filter(
+                node ->
+                    site.canTalk(from, node, net)
+                        || (from.isImported() && node.isImported() && !from.forwards))
             .findFirst();
     if (to.isPresent() && flows.stream().noneMatch(flow -> flow.joins(from, to.get()))) {
       flows.add(new Flow(from, to.get(), net));
     }
+  }
+
+  /** The nodes that write to the servers: those that were imported, or else the made-up hosts. */
+  static List<SiteNode> clients(ImportedSite site, ImportOptions options) {
+    Set<String> serving = new HashSet<>(options.servers());
+    serving.addAll(options.mds());
+    List<SiteNode> hosts =
+        site.nodes().stream()
+            .filter(node -> !node.forwards && !serving.contains(node.name))
+            .toList();
+    return hosts.stream().anyMatch(SiteNode::isImported)
+        ? hosts.stream().filter(SiteNode::isImported).toList()
+        : hosts;
+  }
+
+  /**
+   * The time between two writes of one client to one server, which keeps a large site quick to run.
+   */
+  static long pace(long pairs) {
+    return Math.max(5, Math.min(240, pairs * FILE_IO_SECONDS / MOST_WRITES)) * Time.SECOND;
   }
 }

@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.Set;
 import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.lnd.Driver;
@@ -25,12 +26,14 @@ import lnetlab.release.Release;
  */
 final class Tuning {
   private final ImportedSite site;
-  private final Release release;
+  final NodeReleases releases;
+  private final Set<Parameter> atTop = EnumSet.noneOf(Parameter.class);
   private final Map<Parameter, Integer> common = new EnumMap<>(Parameter.class);
 
-  Tuning(ImportedSite site, Release release) {
+  Tuning(ImportedSite site, NodeReleases releases) {
     this.site = site;
-    this.release = release;
+    this.releases = releases;
+    Release release = releases.common();
     for (Parameter parameter : Parameter.values()) {
       List<Integer> values = site.imported().stream().map(node -> get(node, parameter)).toList();
       int usual =
@@ -45,6 +48,14 @@ final class Tuning {
         || common(Parameter.LNET_RETRY_COUNT) >= common(Parameter.LNET_TRANSACTION_TIMEOUT)) {
       common.put(Parameter.LNET_RETRY_COUNT, 0);
     }
+    for (Parameter each : Parameter.values()) {
+      boolean wanted =
+          common(each) != each.defaultIn(release)
+              || (each == Parameter.LNET_TRANSACTION_TIMEOUT && isGiven(each));
+      if (wanted && site.imported().stream().allMatch(node -> each.existsIn(release(node)))) {
+        atTop.add(each);
+      }
+    }
   }
 
   /** What only a router reads stays with each router. */
@@ -52,8 +63,20 @@ final class Tuning {
     return !NodeConfig.isPool(parameter) && ofNet(parameter).isEmpty();
   }
 
-  Release release() {
-    return release;
+  Release release(SiteNode node) {
+    return releases.of(node.config);
+  }
+
+  /**
+   * Whether it stands at the top of the scenario, where one {@code --set} changes it on every node.
+   */
+  boolean isAtTop(Parameter parameter) {
+    return atTop.contains(parameter);
+  }
+
+  /** What the node has if its entry says nothing. */
+  int inherited(SiteNode node, Parameter parameter) {
+    return isAtTop(parameter) ? common(parameter) : parameter.defaultIn(release(node));
   }
 
   int common(Parameter parameter) {
@@ -61,7 +84,7 @@ final class Tuning {
   }
 
   /** Whether a file gives the parameter a value. */
-  boolean isGiven(Parameter parameter) {
+  private boolean isGiven(Parameter parameter) {
     return site.imported().stream()
         .anyMatch(node -> requireNonNull(node.config).parameters.containsKey(parameter));
   }
@@ -82,15 +105,20 @@ final class Tuning {
     }
     return ofNet(parameter).stream()
         .flatMapToInt(
-            setting -> node.nets().stream().flatMapToInt(net -> config.get(net, setting).stream()))
+            setting ->
+                node.nets().stream()
+                    .flatMapToInt(
+                        net -> config.get(net, setting).stream().mapToInt(NodeConfig.Given::value)))
         .max()
-        .orElse(config.parameters.getOrDefault(parameter, parameter.defaultIn(release)));
+        .orElse(config.parameters.getOrDefault(parameter, parameter.defaultIn(release(node))));
   }
 
   /** What the files say, if anything. */
-  OptionalInt given(SiteNode node, Net net, NetSetting setting) {
+  Optional<Integer> given(SiteNode node, Net net, NetSetting setting) {
     SiteNode model = node.isImported() ? node : site.on(net).get(0);
-    return model.config == null ? OptionalInt.empty() : model.config.get(net, setting);
+    return model.config == null
+        ? Optional.empty()
+        : model.config.get(net, setting).map(NodeConfig.Given::value);
   }
 
   int get(SiteNode node, Net net, NetSetting setting) {
@@ -106,6 +134,7 @@ final class Tuning {
   /** What the model takes if the scenario says nothing. */
   int usual(SiteNode node, Net net, NetSetting setting) {
     Driver driver = Drivers.of(net);
+    Release release = release(node);
     return switch (setting) {
       case TIMEOUT ->
           driver.derivesTimeout(release)
@@ -114,7 +143,9 @@ final class Tuning {
       case CREDITS -> driver.defaults(release).credits();
       case PEER_CREDITS -> driver.defaults(release).peerCredits();
       case PEER_TIMEOUT -> Parameter.PEER_TIMEOUT.defaultIn(release);
-      case PEER_BUFFER_CREDITS -> 0;
+      case PEER_BUFFER_CREDITS, PEER_CREDITS_HIW, CONCURRENT_SENDS -> 0;
+      case SERVICE -> 987;
+      case ACCEPT_PORT -> 988;
       case RETRY_COUNT -> driver.defaults(release).tries() - 1;
     };
   }
@@ -124,7 +155,7 @@ final class Tuning {
         Stream.of(Parameter.values())
             .map(each -> new Parameter.Setting(each, get(node, each)))
             .toList();
-    return Settings.atBoot(release, new SitePlan(settings, List.of(), List.of(), false))
+    return Settings.atBoot(release(node), new SitePlan(settings, List.of(), List.of(), false))
         .derivedLndTimeout();
   }
 }

@@ -12,7 +12,7 @@ import lnetlab.lnd.Drivers;
  * Numbers, nets and NIDs as Lustre spells them. Bad ones throw {@link IllegalArgumentException}.
  */
 final class Values {
-  static final String NO_DRIVER = "no driver for that type of net is modelled";
+
   static final String IPV6 = "IPv6 is not modelled";
 
   private Values() {}
@@ -40,7 +40,7 @@ final class Values {
   static Net net(String text) {
     if (text.strip().matches("\\w{1,11}")) {
       Net net = Net.parse(text);
-      if (isModelled(net) || Net.TYPES.contains(net.type())) {
+      if (hasOwnDriver(net) || Net.TYPES.contains(net.type())) {
         return net;
       }
     }
@@ -48,7 +48,8 @@ final class Values {
         Names.quote(text) + " is not a net; write one like tcp, o2ib1 or kfi");
   }
 
-  static boolean isModelled(Net net) {
+  /** Any other net runs on the generic driver. */
+  static boolean hasOwnDriver(Net net) {
     return Drivers.all().stream().anyMatch(driver -> driver.netType().equals(net.type()));
   }
 
@@ -63,7 +64,7 @@ final class Values {
     int at = text.indexOf('@');
     Net net = net(at < 0 ? "tcp" : text.substring(at + 1));
     String host = (at < 0 ? text : text.substring(0, at)).strip();
-    if (!isModelled(net) || isIpv6(host)) {
+    if (isLoopback(net) || isIpv6(host)) {
       return Optional.empty();
     }
     if (!host.matches("[\\d.]{1,15}|0[xX]\\p{XDigit}{1,8}")) {
@@ -81,7 +82,7 @@ final class Values {
 
   /** Why {@link #nid} gave nothing. */
   static String whyNoNid(String text) {
-    return isIpv6(text) ? IPV6 : NO_DRIVER;
+    return isIpv6(text) ? IPV6 : "it is the loopback";
   }
 
   /** Splits at the separators that are in no brackets, and leaves out empty parts. */

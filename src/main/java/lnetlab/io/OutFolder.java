@@ -36,7 +36,7 @@ public final class OutFolder implements AutoCloseable {
   /** The other names that commands write. */
   private static final Pattern EXTRAS =
       Pattern.compile(
-          "drawn.yaml|shrunk.yaml|trace.json|sweep.csv|(dk|logs|worst|findings)/.*\\.(log|yaml|html|md)");
+          "drawn.yaml|shrunk.yaml|trace.json|sweep.csv|(dk|logs|worst|findings|outages)/.*\\.(log|yaml|html|md)");
 
   /** The names that make a folder one of results, whoever wrote them. */
   private static final List<String> RESULTS =
@@ -46,6 +46,7 @@ public final class OutFolder implements AutoCloseable {
           "diagnosis.json",
           "matrix.json",
           "sweep.json",
+          "assessment.json",
           "inspection.json",
           "history.jsonl",
           "history.jsonl.gz",

@@ -209,6 +209,9 @@ public final class Units {
   }
 
   public static String formatBandwidth(long bytes) {
+    if (bytes % 1_000_000_000 != 0 && bytes % 125_000_000 == 0) {
+      return bytes / 125_000_000 + "Gbps";
+    }
     return bytes % 1_000_000_000 == 0
         ? bytes / 1_000_000_000 + "GB/s"
         : bytes % 1_000_000 == 0 ? bytes / 1_000_000 + "MB/s" : bytes + "B/s";

@@ -36,6 +36,9 @@ final class LineReader {
   private boolean afterReturn;
   private long number;
 
+  /** What has come so far of an entry of {@code -o json-pretty}. */
+  private @Nullable StringBuilder entry;
+
   LineReader(String file, InputStream raw) throws IOException {
     this.file = file;
     InputStream in = new BufferedInputStream(raw);
@@ -58,8 +61,30 @@ final class LineReader {
     return number;
   }
 
-  /** The next line, or null at the end. */
+  /**
+   * The next line, or null at the end. An entry of {@code journalctl -o json} comes as syslog has
+   * it.
+   */
   @Nullable String next() throws IOException {
+    String text = nextRaw();
+    if (text != null && text.strip().equals("{")) {
+      entry = new StringBuilder("{");
+      return "";
+    } else if (text != null
+        && entry != null
+        && entry.length() < MAX_LINE
+        && JournalEntry.continues(text)) {
+      entry.append(text);
+      if (!text.strip().startsWith("}")) {
+        return "";
+      }
+      text = entry.toString();
+    }
+    entry = null;
+    return text == null ? null : JournalEntry.asSyslog(text);
+  }
+
+  private @Nullable String nextRaw() throws IOException {
     line.setLength(0);
     while (position < limit || fill()) {
       if (afterReturn && buffer[position] == '\n') {

@@ -16,10 +16,18 @@ public final class MessageReader {
       Pattern.compile("[ >]*+(?!kernel:|LNet|Lustre|Pid:)" + HOST + ": ");
   private static final Pattern SYSLOG = Pattern.compile("(?<!\\S)" + HOST + " kernel(?:\\[0\\])?:");
 
+  private static final Pattern OF_PROGRAM =
+      Pattern.compile(":\\d\\d(?:[.,+-][\\d:+-]{1,16})?Z? " + HOST + " [^\\s:]{1,60}(?::|$)");
+
+  /** After a host's name from pdsh, this shows that it is no program's or module's name. */
+  private static final Pattern AFTER_HOST =
+      Pattern.compile("\\[|mount\\.lustre|modprobe:|[A-Z][a-z]{2} {1,2}\\d");
+
   private final String file;
   private final Unwrapper lines;
   private final Timestamps timestamps = new Timestamps();
   private int pieces;
+  private String lastHost = "";
 
   public MessageReader(String file, InputStream in) throws IOException {
     this.file = file;
@@ -45,7 +53,7 @@ public final class MessageReader {
     long time = timestamps.read(parts.prefix());
     return new LogMessage(
         new LogLine(time, file, joined.number(), text),
-        nodeOf(parts.prefix()),
+        nodeOf(parts.prefix(), opened == null),
         opened == null
             ? LogMessage.Level.FOREIGN
             : dk != null ? dk.level() : levelOf(parts.prefix()),
@@ -59,15 +67,22 @@ public final class MessageReader {
     return tag.find() && tag.group(1) != null ? LogMessage.Level.ERROR : LogMessage.Level.NOTICE;
   }
 
-  private String nodeOf(String prefix) {
+  private String nodeOf(String prefix, boolean foreign) {
     if (DkHeader.opens(prefix)) {
       return file;
     }
     Matcher pdsh = PDSH.matcher(prefix);
-    if (pdsh.lookingAt()) {
-      return pdsh.group(1);
+    if (pdsh.lookingAt()
+        && (!foreign
+            || pdsh.group(1).equals(lastHost)
+            || AFTER_HOST.matcher(prefix.substring(pdsh.end())).lookingAt())) {
+      lastHost = pdsh.group(1);
+      return lastHost;
     }
-    Matcher syslog = SYSLOG.matcher(prefix);
-    return prefix.contains(" kernel") && syslog.find() ? syslog.group(1) : file;
+    Matcher syslog =
+        prefix.contains(" kernel")
+            ? SYSLOG.matcher(prefix)
+            : OF_PROGRAM.matcher(foreign ? prefix : "");
+    return syslog.find() ? syslog.group(1) : file;
   }
 }

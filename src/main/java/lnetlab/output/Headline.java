@@ -83,7 +83,7 @@ public final class Headline {
         + (safe ? ", but " : ", and ")
         + (work.evictions() == 1
             ? "a client was evicted"
-            : Names.number(work.evictions()) + " clients were evicted")
+            : "there were " + Names.count(work.evictions(), "eviction"))
         + (unhurt ? ", though " : " and ")
         + words(work);
   }

@@ -59,6 +59,7 @@ record MemoryChoice(List<Enum<?>> values) {
 
   private MemorySpec over(MemorySpec old) {
     return new MemorySpec(
+        old.kernel(),
         pick(MemorySettings.Fork.class, old.fork()),
         pick(MemorySettings.Dma.class, old.dma()),
         pick(MemorySettings.Mapping.class, old.mapping()),

@@ -61,7 +61,8 @@ class EvictionOutputTest {
                     "--out",
                     folder.resolve("read"))
                 .out())
-        .contains("was evicted for its silence", "a server evicted this client", "discarded data");
+        .contains(
+            "was evicted by the ping timer", "a server evicted this client", "discarded data");
   }
 
   @Test

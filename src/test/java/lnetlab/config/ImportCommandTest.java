@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import lnetlab.core.address.Nid;
 import lnetlab.io.Json;
 import lnetlab.result.Result;
+import lnetlab.scenario.plan.NodeTable;
 import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
@@ -111,11 +112,54 @@ class ImportCommandTest {
         "n=missing.conf|missing.conf: cannot read it: no such file",
         "n=x,--address=m=10.0.0.1|unknown node 'm'",
         "n=x,--address=10.0.0.1|write NAME=IP",
+        "n[1-3]=x,--address=n=10.0.0.[1-2]|3 nodes and 2 addresses",
+        "n[1-99999999]=x|more than the limit",
+        "n[1-3]=x,--servers=n,--failover=n|a server with no partner",
         "n=x,--address=n=10.0.0.256|'10.0.0.256' is not an IPv4 address"
       })
   void badArgumentsAreRefusedAndLeaveNothing(String args, String message) {
     assertThat(lnetlabImport(List.of(args.split(",", -1)))).isEqualTo(2);
     assertThat(err).contains(message);
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aSiteOfHundredsIsAShortScenarioWithEachWarningOnce(@TempDir Path files) throws IOException {
+    Path client =
+        Files.writeString(
+            files.resolve("client.conf"),
+            "options lnet networks=o2ib1(ib0) routes=\"o2ib2 10.1.255.[1-8]@o2ib1\" auto_dwn=1");
+    Path router =
+        Files.writeString(
+            files.resolve("router.conf"),
+            "options lnet networks=o2ib1(ib0),o2ib2(ib1) forwarding=enabled");
+    Path server =
+        Files.writeString(
+            files.resolve("oss.conf"),
+            "options lnet networks=o2ib2(ib0) routes=\"o2ib1 10.2.255.[1-8]@o2ib2\"");
+    List<String> args =
+        List.of(
+            "cn[001-400]=" + client,
+            "rtr[1-8]=" + router,
+            "oss[01-16]=" + server,
+            "--address=cn[001-400]=10.1.[0-1].[1-200]",
+            "--address=rtr[1-8]=10.1.255.[1-8]",
+            "--address=rtr[1-8]=10.2.255.[1-8]",
+            "--address=oss[01-16]=10.2.0.[1-16]",
+            "--servers=oss[01-16]",
+            "--failover=oss[01-08]=oss[09-16]",
+            "--driver=2.15.8",
+            "--strict");
+    assertThat(lnetlabImport(args)).as(err).isEqualTo(1);
+    assertThat(out)
+        .startsWith("Warnings:")
+        .containsOnlyOnce("auto_dwn")
+        .contains("cn[001-400]", "100 Gbit/s");
+    assertThat(out.lines()).hasSizeLessThan(25);
+    assertThat(scenario().lines()).hasSizeLessThan(50);
+    assertThat(scenario()).contains("oss[01,09,02,10,");
+    NodeTable nodes = Lab.of(scenario()).scenario().nodes();
+    assertThat(nodes.nid(nodes.named("cn201").members(nodes.size())[0]))
+        .hasToString("10.1.1.1@o2ib1");
   }
 }

@@ -17,6 +17,7 @@ import lnetlab.host.NodePlan;
 import lnetlab.io.BadInput;
 import lnetlab.lnd.InterfacePlan;
 import lnetlab.lnet.Settings;
+import lnetlab.release.Release;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.GeneratedSite;
 import lnetlab.testing.Lab;
@@ -126,7 +127,7 @@ class ImportPropertiesTest {
   }
 
   @Test
-  void anyPartOfASiteImportsToOneThatWorks() {
+  void anyPartOfASiteWorksOrNamesTheRoutersThatItLacks() {
     for (int seed = 0; seed < SEEDS; seed++) {
       Dice dice = new Dice(seed);
       Lab lab = Lab.of(GeneratedSite.yaml(seed));
@@ -143,9 +144,22 @@ class ImportPropertiesTest {
                       lab.scenario().nodes().nids(node).stream()
                           .map(Nid::host)
                           .toArray(String[]::new)));
-      Import site = imports.read();
-      assertThat(site.warnings()).as("seed %s%n%s", seed, site.scenario()).isEmpty();
-      Imports.assertWorks(site.scenario());
+      Import site = imports.on(Release.DEFAULT).read();
+      boolean lacksRouters =
+          site.nodes().stream()
+              .flatMap(node -> node.routes().stream())
+              .anyMatch(
+                  route ->
+                      site.nodes().stream()
+                          .noneMatch(node -> node.nids().contains(route.gateway())));
+      if (lacksRouters) {
+        assertThat(site.warnings().get(0))
+            .as("seed %s", seed)
+            .contains("none of the imported routers");
+      } else {
+        assertThat(site.warnings()).as("seed %s%n%s", seed, site.scenario()).isEmpty();
+        Imports.assertWorks(site.scenario());
+      }
     }
   }
 

@@ -42,16 +42,11 @@ final class Imports {
   }
 
   Import read() {
-    Notes notes = new Notes();
-    List<NodeConfig> configs = new ArrayList<>();
+    Map<String, List<ConfigFile>> parsed = new LinkedHashMap<>();
     files.forEach(
         (name, texts) ->
-            configs.add(
-                Import.configOf(
-                    name,
-                    texts.stream().map(bytes -> ConfigFile.parse(name, bytes)).toList(),
-                    notes)));
-    return Import.of(configs, addresses, release, notes);
+            parsed.put(name, texts.stream().map(bytes -> ConfigFile.parse(name, bytes)).toList()));
+    return Import.of(parsed, file -> file, ImportOptions.of(addresses, release));
   }
 
   Import.Node first() {

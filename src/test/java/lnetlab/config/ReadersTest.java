@@ -32,7 +32,7 @@ class ReadersTest {
           options lnet networks=tcp0(eth0),o2ib1(ib0,ib1)|10.0.0.1 10.1.0.1 10.1.0.2|10.0.0.1@tcp 10.1.0.1@o2ib1 10.1.0.2@o2ib1
           options lnet networks="o2ib(ib0[0,1], ib1[2]) , tcp(eth0)[0-1],lo"|eth0=10.0.0.1 10.1.0.1 10.1.0.2|10.1.0.1@o2ib 10.1.0.2@o2ib 10.0.0.1@tcp
           options lnet networks=o2ib(ib0),o2ib1(ib0),tcp(ib0:1)|10.1.0.1 10.2.0.1|10.1.0.1@o2ib 10.1.0.1@o2ib1 10.2.0.1@tcp
-          options lnet 'networks="tcp(eth0),kfi(cxi0),gni"' # two rails|17 10.0.0.1/24|10.0.0.1@tcp 17@kfi
+          options lnet 'networks="tcp(eth0),kfi(cxi0),gni"' # two rails|17 10.0.0.1/24|10.0.0.1@tcp 17@kfi 1@gni
           options lnet networks=o2ib~options lnet networks=tcp1|10.0.0.1|10.0.0.1@tcp1
           options lnet networks=tcp,o2ib routes="o2ib1 10.1.0.9@o2ib"|10.1.0.1 10.0.0.1|10.0.0.1@tcp 10.1.0.1@o2ib
           options ksocklnd credits=512|10.0.0.1|10.0.0.1@tcp
@@ -176,7 +176,6 @@ class ReadersTest {
           ~hello there|n:2: this is neither lnetctl's YAML
           ~options lnet networks=ib0|n:2: 'ib0' is not a net
           options lnet networks=tcp(eth0|n:1: 'tcp(eth0' is not a network
-          options lnet networks=gni|n:1: n is only on nets such as gni
           options lnet networks = tcp|n:1: an option is written NAME=VALUE
           options lnet networks=tcp~options lnet ip2nets="tcp *.*.*.*"|n:2: LNet does not start with both
           options lnet ip2nets="tcp 10.9.9.*"|n:1: no rule of ip2nets matches 10.0.0.1
@@ -191,7 +190,6 @@ class ReadersTest {
           route:~- net: o2ib|n:2: this entry of 'route' has no 'gateway'
           route:~- net: o2ib~  gateway: rtr1@tcp|n:3: 'rtr1@tcp' is not a NID
           route:~- net: o2ib~  gateway: 1@kfi~  gateway: 2@kfi|n:4: 'gateway' is already on line 3
-          net:~- net type: tcp~  nid: 10.0.0.1@tcp1|n:3: 10.0.0.1@tcp1 is not on tcp
           net:~- net type: tcp~ nid: 1|n:3: bad YAML
           global:~  transaction_timeout: 0|n:2: transaction_timeout is 0
           route: &a [*a]|n:1: lnetctl does not take

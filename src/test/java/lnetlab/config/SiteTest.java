@@ -3,6 +3,9 @@ package lnetlab.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import lnetlab.release.Release;
+import lnetlab.result.Result;
+import lnetlab.testing.Lab;
 import org.junit.jupiter.api.Test;
 
 /** What is made up around the imported nodes, and what is warned of between them. */
@@ -15,6 +18,7 @@ class SiteTest {
     return Imports.of("client", client, "10.0.0.1")
         .and("router", router, "10.0.0.9", "10.1.0.9")
         .and("server", server, "10.1.0.1")
+        .on(Release.DEFAULT)
         .read();
   }
 
@@ -32,8 +36,7 @@ class SiteTest {
     assertThat(site(CLIENT, ROUTER, "options lnet networks=o2ib").warnings())
         .anyMatch(
             warning -> warning.contains("no way back: no working route leads from server to tcp"))
-        .anyMatch(
-            warning -> warning.startsWith("no imported node on o2ib has router as a gateway"));
+        .anyMatch(warning -> warning.contains("no imported node on o2ib has router as a gateway"));
   }
 
   @Test
@@ -43,7 +46,7 @@ class SiteTest {
         .anyMatch(
             warning ->
                 warning.startsWith(
-                    "client routes to o2ib through 10.0.0.9@tcp (router), which does not forward"));
+                    "client:1: client routes to o2ib through 10.0.0.9@tcp (router), which does not forward"));
     assertThat(Imports.of("client", CLIENT).and("router", host).read().warnings())
         .anyMatch(warning -> warning.contains("does not forward; if it is that gateway"));
   }
@@ -112,5 +115,49 @@ class SiteTest {
     assertThatThrownBy(
             () -> Imports.of("a", CLIENT, "10.0.0.1").and("b", CLIENT, "10.0.0.1").read())
         .hasMessageContaining("a and b both have the NID 10.0.0.1@tcp");
+  }
+
+  @Test
+  void aMistypedGatewayStaysDeadAndIsWarnedOfFirst() {
+    Import site =
+        site(CLIENT.replace("10.0.0.9", "10.0.9.9") + " lnet_retry_cont=3", ROUTER, SERVER);
+    assertThat(site.nodes()).hasSize(3);
+    assertThat(site.warnings().get(0))
+        .startsWith(
+            "client:1: client has the gateway 10.0.9.9@tcp, which is none of the imported routers")
+        .endsWith("they are 10.0.0.9@tcp");
+    Result result = Lab.of(site.scenario()).result();
+    assertThat(result.totals().succeeded()).isZero();
+    assertThat(result.totals().operations()).isPositive();
+  }
+
+  @Test
+  void differentPortsAreWarnedOfAndUsualSettingsAreNot() {
+    assertThat(site(CLIENT + " accept_port=7988", ROUTER, SERVER).warnings())
+        .singleElement()
+        .asString()
+        .startsWith(
+            "client:1: nodes disagree on accept_port on tcp (7988 on client; 988 on router)");
+    assertThat(
+            site(
+                    CLIENT + "\noptions ksocklnd peer_timeout=0",
+                    ROUTER + "\noptions ksocklnd credits=2048 peer_credits=16",
+                    SERVER + "\noptions ko2iblnd peer_timeout=0")
+                .warnings())
+        .isEmpty();
+  }
+
+  @Test
+  void backupsOfASiteMakeNoOtherPeers() {
+    String backup =
+        "net:\n- net type: tcp\n  local NI(s):\n  - interfaces: {0: eth0}\npeer:\n- primary nid: %s\n";
+    Import site =
+        Imports.of("a", backup.formatted("10.0.0.2@tcp"))
+            .and("b", backup.formatted("10.0.0.1@tcp"))
+            .read();
+    assertThat(site.nodes())
+        .flatMap(Import.Node::nids)
+        .containsExactly("10.0.0.1@tcp", "10.0.0.2@tcp");
+    Imports.assertWorks(site.scenario());
   }
 }

@@ -54,7 +54,7 @@ class SchemaTest {
         "faults: [{kind: pause, node: client, by: 1s}]",
         "driver: 2.14",
         "lnet: {lnet_retries: 1}",
-        "faults: [{kind: link-down}]",
+        "faults: [{kind: power-off}]",
         "commands: [{node: client}]"
       })
   void itRefusesWhatTheReaderRefuses(String line) throws IOException {

@@ -258,10 +258,11 @@ public final class Kernel implements Constant {
     return struck;
   }
 
-  /** Records a fact about an operation, and nothing if the traffic is no operation's. */
-  public void noteOf(OpId op, Fact fact) {
+  /** Records a fact about an operation. It is false if the traffic is no operation's. */
+  public boolean noteOf(OpId op, Fact fact) {
     if (!op.isNone()) {
       note(fact);
     }
+    return !op.isNone();
   }
 }

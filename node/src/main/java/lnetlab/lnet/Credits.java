@@ -36,9 +36,10 @@ public final class Credits implements State {
   boolean take(Message message, LowestCredits.Pool kind, Lnet lnet) {
     Slots<Message> messages = lnet.messages();
     least = Math.min(least, --free);
-    if (lnet.hasSiteState() && free < lnet.site().lowest[kind.ordinal()] && !message.op.isNone()) {
+    if (lnet.hasSiteState()
+        && free < lnet.site().lowest[kind.ordinal()]
+        && lnet.kernel().noteOf(message.op, new LowestCredits(kind, free, capacity))) {
       lnet.site().lowest[kind.ordinal()] = free;
-      lnet.note(new LowestCredits(kind, free, capacity));
     }
     if (free >= 0 && first == Message.NONE) {
       return true;

@@ -145,6 +145,18 @@ public record MemoryPlan(
     return last.firstPage() + last.pages() - spans.get(some.first()).firstPage();
   }
 
+  /** Whether the kernel heeds that a device holds these pages. */
+  boolean heedsPins(int span) {
+    return settings.fork() == MemorySettings.Fork.COPY_PINNED
+        && (settings.hugeToo()
+            || regions.stream()
+                .noneMatch(
+                    region ->
+                        region.pageSize() == HUGE_PAGE_SIZE
+                            && span >= region.firstSpan()
+                            && span < region.firstSpan() + region.spans()));
+  }
+
   public boolean isShared(int span) {
     return spans.get(span).mapping() == MemorySettings.Mapping.SHARED;
   }

@@ -2,11 +2,17 @@ package lnetlab.memory;
 
 import java.util.List;
 
-/** How a node's kernel and NIC treat memory. */
-public record MemorySettings(Fork fork, Dma dma, Mapping mapping, Cow cow, Cache cache) {
+/**
+ * How a node's kernel and NIC treat memory.
+ *
+ * @param hugeToo whether {@code fork} also holds for hugetlb pages; if not, they are treated the
+ *     legacy way
+ */
+public record MemorySettings(
+    Fork fork, Dma dma, Mapping mapping, Cow cow, Cache cache, boolean hugeToo) {
   public static final MemorySettings DEFAULT =
       new MemorySettings(
-          Fork.COPY_PINNED, Dma.PIN, Mapping.PRIVATE, Cow.CLEAR_FLUSH_SET, Cache.NONE);
+          Fork.COPY_PINNED, Dma.PIN, Mapping.PRIVATE, Cow.CLEAR_FLUSH_SET, Cache.NONE, true);
 
   public boolean caches() {
     return cache != Cache.NONE;

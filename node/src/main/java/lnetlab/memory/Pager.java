@@ -166,9 +166,7 @@ final class Pager implements Shared {
 
   /** A legacy kernel looks only at who maps a frame. */
   private boolean isHeldBy(MemorySettings.Dma way, int frame, int span) {
-    return plan.settings().fork() == MemorySettings.Fork.COPY_PINNED
-        && plan.settings().dma() == way
-        && registrations.holds(frame, span);
+    return plan.heedsPins(span) && plan.settings().dma() == way && registrations.holds(frame, span);
   }
 
   /**

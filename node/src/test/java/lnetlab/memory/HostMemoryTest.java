@@ -30,7 +30,7 @@ class HostMemoryTest {
         .node("a", "1@kfi")
         .memory(
             new MemoryPlan(
-                new MemorySettings(fork, usual.dma(), mapping, usual.cow(), usual.cache()),
+                new MemorySettings(fork, usual.dma(), mapping, usual.cow(), usual.cache(), true),
                 2,
                 List.of(new MemoryPlan.Span(0, 1, mapping, false, 1)),
                 List.of(new MemoryPlan.Region("page", 4096, 4096, 0, 0, 1, 0, 1, 0, 0)),

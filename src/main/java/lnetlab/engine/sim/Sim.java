@@ -46,6 +46,12 @@ public final class Sim {
     return play(scenario, List.of(), (collector, taken) -> taken >= steps || stop.getAsBoolean());
   }
 
+  /** The same, for a run that a listener's findings may make needless. */
+  public static Optional<Outcome> runUnless(
+      BooleanSupplier stop, Scenario scenario, List<History> listeners) {
+    return play(scenario, listeners, (collector, taken) -> stop.getAsBoolean());
+  }
+
   private static Optional<Outcome> play(
       Scenario scenario, List<History> listeners, BiPredicate<ResultCollector, Long> stop) {
     ResultCollector collector = new ResultCollector(scenario, listeners);

@@ -104,7 +104,7 @@ final class BlindSpots {
 
   private void addMissingSides(List<String> spots, Incidents incidents, Set<String> logging) {
     List<String> unheard =
-        incidents.listed().stream()
+        incidents.harmful().stream()
             .filter(incident -> incident.cause() != Cause.LOCAL_LINK_DOWN)
             .map(Incident::nid)
             .filter(Objects::nonNull)

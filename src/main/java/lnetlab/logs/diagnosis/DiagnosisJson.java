@@ -5,12 +5,14 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import lnetlab.core.time.Time;
 import lnetlab.io.Json;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.incident.Cause;
 import lnetlab.logs.incident.Incident;
+import lnetlab.logs.incident.Suspect;
 import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,11 @@ public final class DiagnosisJson {
   private record IncidentEntry(
       Cause cause,
       @Nullable String nid,
+      @Nullable String name,
+      Incident.Certainty confidence,
+      boolean harmless,
+      @Nullable String kind,
+      List<Suspect> suspects,
       long count,
       @Nullable BigDecimal first,
       @Nullable BigDecimal last,
@@ -44,12 +51,17 @@ public final class DiagnosisJson {
 
   private record Tried(boolean reproduces, @Nullable String firstSafe) {}
 
+  private record MomentEntry(BigDecimal at, String node, String event, int incident) {}
+
   private record Whole(
       int version,
+      String answer,
       List<FindingEntry> findings,
       List<FindingEntry> hazards,
       List<IncidentEntry> incidents,
+      List<MomentEntry> timeline,
       List<String> shared,
+      @Nullable String release,
       @Nullable String scenario,
       @Nullable Tried replay,
       List<PeerSummary> peers,
@@ -66,10 +78,23 @@ public final class DiagnosisJson {
     return Json.pretty(
         new Whole(
             1,
+            diagnosis.answer(),
             diagnosis.findings().stream().map(DiagnosisJson::entry).toList(),
             diagnosis.hazards().stream().map(DiagnosisJson::entry).toList(),
-            diagnosis.incidents().listed().stream().map(DiagnosisJson::entry).toList(),
-            diagnosis.incidents().shared(),
+            diagnosis.incidents().listed().stream()
+                .map(incident -> entry(incident, diagnosis))
+                .toList(),
+            diagnosis.incidents().timeline().stream()
+                .map(
+                    moment ->
+                        new MomentEntry(
+                            Time.seconds(moment.time()),
+                            moment.node(),
+                            diagnosis.naming(moment.event()),
+                            moment.incident()))
+                .toList(),
+            diagnosis.shared(),
+            Objects.toString(diagnosis.logged(), null),
             replay == null ? null : scenario.toString(),
             replay == null
                 ? null
@@ -103,15 +128,21 @@ public final class DiagnosisJson {
         cite(finding.lines()));
   }
 
-  private static IncidentEntry entry(Incident incident) {
+  private static IncidentEntry entry(Incident incident, Diagnosis diagnosis) {
+    KnownSite site = diagnosis.site();
     boolean timed = incident.span().isKnown();
     return new IncidentEntry(
         incident.cause(),
         incident.nid(),
+        site == null ? null : site.nameOf(incident.nid()),
+        incident.confidence(),
+        incident.harmless(),
+        incident.kind(),
+        incident.suspects(),
         incident.count(),
         timed ? Time.seconds(incident.span().first()) : null,
         timed ? Time.seconds(incident.span().last()) : null,
-        incident.message(),
+        diagnosis.naming(incident.message()),
         incident.advice(),
         incident.follows(),
         incident.nodes(),

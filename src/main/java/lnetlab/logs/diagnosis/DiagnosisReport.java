@@ -1,7 +1,6 @@
 package lnetlab.logs.diagnosis;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -27,8 +26,9 @@ public final class DiagnosisReport {
     DriverAnalysis.Picture picture =
         Objects.requireNonNullElse(
             diagnosis.picture(),
-            new DriverAnalysis.Picture(new Timeline(List.of()), story(incidents), ""));
-    List<String> summary = new ArrayList<>(diagnosis.incidents().shared());
+            new DriverAnalysis.Picture(new Timeline(List.of()), story(diagnosis), ""));
+    List<String> summary = new ArrayList<>(List.of(diagnosis.answer()));
+    summary.addAll(diagnosis.shared());
     Stream.ofNullable(diagnosis.replay()).forEach(replay -> summary.add(replay.outcome()));
     summary.add(diagnosis.scope());
     return new Report(
@@ -38,12 +38,13 @@ public final class DiagnosisReport {
         summary,
         Stream.of(
                 diagnosis.findings().stream().limit(MOST_CLAIMS).map(DiagnosisReport::claim),
-                IntStream.range(0, incidents.size()).mapToObj(i -> claim(i, incidents.get(i))),
+                IntStream.range(0, incidents.size())
+                    .mapToObj(i -> claim(i, incidents.get(i), diagnosis)),
                 diagnosis.hazards().stream().limit(MOST_CLAIMS).map(DiagnosisReport::claim),
                 blindSpots(diagnosis))
             .flatMap(claims -> claims)
             .toList(),
-        picture.story().isEmpty() ? story(incidents) : picture.story(),
+        picture.story().isEmpty() ? story(diagnosis) : picture.story(),
         diagnosis.warnings(),
         picture.timeline(),
         picture.scope(),
@@ -51,6 +52,7 @@ public final class DiagnosisReport {
         List.of(),
         List.of(new Report.Grid("Peers", DiagnosisText.peerRows(diagnosis, MOST_PEERS))),
         List.of(),
+        null,
         null,
         null);
   }
@@ -63,29 +65,19 @@ public final class DiagnosisReport {
                 new Report.Claim(Tone.PLAIN, "What the logs could not show", text, "", List.of()));
   }
 
-  private static Report.Grid story(List<Incident> incidents) {
-    Stream<List<String>> rows =
-        incidents.stream()
-            .filter(incident -> incident.span().isKnown())
-            .sorted(Comparator.comparingLong(incident -> incident.span().first()))
-            .map(
-                incident ->
-                    List.of(
-                        Dates.toTheSecond(incident.span().first()),
-                        Objects.toString(incident.nid(), ""),
-                        Names.of(incident.cause())
-                            + ", "
-                            + Names.count(incident.count(), "message")));
-    return new Report.Grid(
-        "What happened",
-        Stream.concat(Stream.of(List.of("from", "NID", "incident")), rows).toList());
+  private static Report.Grid story(Diagnosis diagnosis) {
+    return new Report.Grid("What happened", DiagnosisText.timeline(diagnosis, MOST_PEERS));
   }
 
-  private static Report.Claim claim(int index, Incident incident) {
+  private static Report.Claim claim(int index, Incident incident, Diagnosis diagnosis) {
     return new Report.Claim(
-        incident.follows() == null ? Tone.WRONG : Tone.FAULT,
+        incident.harmless()
+            ? Tone.PLAIN
+            : incident.follows() == null && incident.isShown() ? Tone.WRONG : Tone.FAULT,
         DiagnosisText.heading(index, incident),
-        incident.message() + "." + (incident.follows() == null ? " " + incident.advice() : ""),
+        diagnosis.naming(incident.message())
+            + "."
+            + (incident.follows() == null ? " " + incident.advice() : ""),
         incident.span().describe()
             + ", in "
             + Names.some(incident.nodes())

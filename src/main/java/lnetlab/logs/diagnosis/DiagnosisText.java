@@ -12,11 +12,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
 import lnetlab.io.Dates;
+import lnetlab.io.Durations;
 import lnetlab.io.Names;
 import lnetlab.io.Table;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.incident.Incident;
-import lnetlab.output.report.Durations;
+import lnetlab.logs.incident.Incidents;
+import org.apache.commons.text.WordUtils;
 
 /** A diagnosis for a terminal. */
 public final class DiagnosisText {
@@ -24,19 +26,31 @@ public final class DiagnosisText {
   private static final int MOST_INCIDENTS = 10;
   private static final int MOST_HAZARDS = 5;
   private static final int MOST_PEERS = 30;
+  private static final int MOST_MOMENTS = 15;
 
   private DiagnosisText() {}
 
   public static String of(Diagnosis diagnosis, Path scenario) {
-    List<String> parts = new ArrayList<>(List.of("Diagnosis: " + diagnosis.verdict() + "\n"));
+    List<String> parts =
+        new ArrayList<>(
+            List.of(
+                WordUtils.wrap(Names.printable(diagnosis.answer()), 110, "\n", false) + "\n",
+                "Diagnosis: " + diagnosis.verdict() + "\n"));
     diagnosis.findings().stream().limit(MOST_FINDINGS).forEach(each -> parts.add(block("", each)));
     parts.add(more(diagnosis.findings().size(), MOST_FINDINGS, "finding"));
     List<Incident> incidents = diagnosis.incidents().listed();
-    parts.add(list("In common:\n", diagnosis.incidents().shared()));
+    parts.add(list("In common:\n", diagnosis.shared()));
     for (int i = 0; i < Math.min(MOST_INCIDENTS, incidents.size()); i++) {
-      parts.add(block(i, incidents.get(i)));
+      parts.add(block(i, incidents.get(i), diagnosis));
     }
     parts.add(more(incidents.size(), MOST_INCIDENTS, "incident"));
+    if (diagnosis.incidents().timeline().stream().map(Incidents.Moment::node).distinct().count()
+        > 1) {
+      parts.add(
+          "Timeline:\n"
+              + new Table().rows(timeline(diagnosis, MOST_MOMENTS))
+              + more(diagnosis.incidents().timeline().size(), MOST_MOMENTS, "event"));
+    }
     diagnosis.hazards().stream()
         .limit(MOST_HAZARDS)
         .forEach(each -> parts.add(block("Hazard: ", each)));
@@ -58,6 +72,22 @@ public final class DiagnosisText {
                 ? ""
                 : replay.outcome() + " See: lnetlab " + replay.command() + " " + scenario + "\n"));
     return parts.stream().filter(part -> !part.isEmpty()).collect(Collectors.joining("\n"));
+  }
+
+  /** Each node's first message of each kind, under a row of headings. */
+  static List<List<String>> timeline(Diagnosis diagnosis, int most) {
+    return Stream.concat(
+            Stream.of(List.of("when", "node", "incident", "event")),
+            diagnosis.incidents().timeline().stream()
+                .limit(most)
+                .map(
+                    moment ->
+                        List.of(
+                            Dates.toTheSecond(moment.time()),
+                            moment.node().replaceFirst(".*/", ""),
+                            Integer.toString(moment.incident() + 1),
+                            diagnosis.naming(moment.event()))))
+        .toList();
   }
 
   private static String list(String heading, List<String> sentences) {
@@ -100,7 +130,10 @@ public final class DiagnosisText {
         + (index + 1)
         + ": "
         + Names.of(incident.cause())
+        + (incident.kind() == null ? "" : " (" + incident.kind() + ")")
         + (incident.nid() == null ? "" : ", " + incident.nid())
+        + ", "
+        + (incident.harmless() ? "harmless" : Names.of(incident.confidence()))
         + (root == null ? "" : ", probably a result of incident " + (root + 1));
   }
 
@@ -109,9 +142,11 @@ public final class DiagnosisText {
   }
 
   /** What follows from another incident needs no advice of its own. */
-  private static String block(int index, Incident incident) {
+  private static String block(int index, Incident incident, Diagnosis diagnosis) {
     Table table =
-        new Table().row("what", incident.message()).row("when", incident.span().describe());
+        new Table()
+            .row("what", diagnosis.naming(incident.message()))
+            .row("when", incident.span().describe());
     String label = "seen";
     for (Incident.Evidence evidence : incident.evidence()) {
       table.row(label, tell(evidence));

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
+import lnetlab.logs.incident.HostSymptoms;
 import lnetlab.logs.incident.LustreSymptoms;
 import lnetlab.logs.incident.Symptom;
 import lnetlab.logs.lnet.LnetSymptoms;
@@ -29,7 +30,7 @@ public interface DriverDiagnostics {
   /** LNet's come first, then Lustre's, and then the drivers'. */
   static List<Symptom> allSymptoms() {
     return Stream.concat(
-            Stream.of(LnetSymptoms.all(), LustreSymptoms.all()),
+            Stream.of(LnetSymptoms.all(), LustreSymptoms.all(), HostSymptoms.all()),
             REGISTERED.stream().map(DriverDiagnostics::symptoms))
         .flatMap(List::stream)
         .toList();

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ import lnetlab.logs.MessageReader;
 import lnetlab.logs.incident.Incidents;
 import lnetlab.logs.incident.Sightings;
 import lnetlab.release.Release;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes any number of logs, passes each message to all who study it, and gathers what they find.
@@ -28,6 +30,7 @@ public final class Logs implements AutoCloseable {
   private final List<DriverAnalysis> analyses;
 
   private final Sightings sightings = new Sightings(DriverDiagnostics.allSymptoms());
+  private final LoggedRelease release = new LoggedRelease();
   private final Halts halts = new Halts();
   private final BlindSpots coverage = new BlindSpots();
   private final List<String> warnings = new ArrayList<>();
@@ -78,6 +81,7 @@ public final class Logs implements AutoCloseable {
 
   private void take(LogMessage message, int pieces) {
     coverage.take(message);
+    release.take(message);
     boolean known = halts.take(message) || sightings.take(message);
     if (message.level() != LogMessage.Level.FOREIGN) {
       for (DriverAnalysis analysis : analyses) {
@@ -102,10 +106,17 @@ public final class Logs implements AutoCloseable {
   }
 
   public Diagnosis diagnose() {
+    return diagnose(null);
+  }
+
+  public Diagnosis diagnose(@Nullable KnownSite site) {
     requireLustre();
     List<DriverAnalysis.Conclusion> ofDrivers =
         analyses.stream().map(DriverAnalysis::conclude).toList();
-    Incidents incidents = sightings.incidents();
+    Incidents incidents =
+        site == null
+            ? sightings.incidents(Map.of(), Set.of())
+            : sightings.incidents(site.owners(sightings.nodes()), site.routers());
     Map<String, Release> releases = new TreeMap<>();
     Map<String, Long> skews = new TreeMap<>();
     for (DriverAnalysis.Conclusion each : ofDrivers) {
@@ -125,9 +136,12 @@ public final class Logs implements AutoCloseable {
         new Diagnosis.Counts(
             lines,
             lines - used,
-            ofDrivers.stream().mapToLong(DriverAnalysis.Conclusion::transactions).sum()),
+            ofDrivers.stream().mapToLong(DriverAnalysis.Conclusion::transactions).sum(),
+            sightings.unknown()),
         Stream.of(
                 warnings,
+                incidents.asides(),
+                release.warnings().toList(),
                 limitsReached(incidents),
                 gather(ofDrivers, DriverAnalysis.Conclusion::warnings))
             .flatMap(List::stream)
@@ -144,7 +158,9 @@ public final class Logs implements AutoCloseable {
             .map(DriverAnalysis.Conclusion::picture)
             .filter(picture -> !picture.timeline().transactions().isEmpty())
             .findFirst()
-            .orElse(null));
+            .orElse(null),
+        release.nearest(),
+        site);
   }
 
   private List<String> limitsReached(Incidents incidents) {

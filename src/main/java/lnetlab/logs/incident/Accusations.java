@@ -20,7 +20,8 @@ final class Accusations {
 
   /** By cause, then by how well it is attested, and then the earliest. */
   private static final Comparator<Group> ROOT_FIRST =
-      Comparator.comparing((Group group) -> group.cause)
+      Comparator.comparing((Group group) -> group.routine)
+          .thenComparing(Accusations::placeOf)
           .thenComparing(group -> !group.isFirm())
           .thenComparing(group -> group.nid == null)
           .thenComparingInt(group -> -group.nodes.size())
@@ -53,8 +54,15 @@ final class Accusations {
     return ranked;
   }
 
+  /**
+   * Clients that are cut off try a server's partner too, so a mere hint of a failover comes late.
+   */
+  private static Cause placeOf(Group group) {
+    return group.cause == Cause.FAILOVER && !group.isFirm() ? Cause.EVICTION : group.cause;
+  }
+
   private Optional<Group> truerThan(Group suspect) {
-    if (!suspect.cause.isSilence() || ownerOf(suspect) == null) {
+    if (suspect.routine || !suspect.cause.isSilence() || ownerOf(suspect) == null) {
       return Optional.empty();
     }
     return weighed.stream()

@@ -21,7 +21,10 @@ final class CommonGround {
 
   static List<String> of(List<Group> ranked, Map<String, String> owners) {
     List<String> sentences = new ArrayList<>();
-    if (!ranked.isEmpty() && ranked.get(0).nid != null && ranked.get(0).nodes.size() > 1) {
+    if (!ranked.isEmpty()
+        && ranked.get(0).nid != null
+        && ranked.get(0).cause != Cause.EVICTION
+        && ranked.get(0).nodes.size() > 1) {
       Group root = ranked.get(0);
       sentences.add(
           Names.count(root.nodes.size(), "node")
@@ -66,6 +69,13 @@ final class CommonGround {
 
   private static String rail(String net, List<String> peers, List<Group> groups) {
     List<String> nodes = groups.stream().flatMap(group -> group.nodes.stream()).distinct().toList();
+    if (groups.stream()
+        .flatMap(Group::tallies)
+        .allMatch(
+            tally -> tally.symptom().is(Symptom.Trait.INDIRECT) || tally.key.subject() == null)) {
+      return "%s fell silent together (%s), as seen from %s. Suspect what their traffic shares before each of them. These are their primary NIDs, and the traffic may have gone over another net."
+          .formatted(Names.count(peers.size(), "peer"), Names.some(peers), Names.some(nodes));
+    }
     return Names.count(peers.size(), "NID")
         + " on "
         + net

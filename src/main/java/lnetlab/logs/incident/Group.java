@@ -1,12 +1,16 @@
 package lnetlab.logs.incident;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -21,6 +25,10 @@ final class Group {
 
   final Cause cause;
   final @Nullable String nid;
+
+  /** Whether it hurt nothing. */
+  final boolean routine;
+
   final Set<String> nodes = new LinkedHashSet<>();
   final Set<String> farNets = new TreeSet<>();
   Period span = Period.UNKNOWN;
@@ -28,7 +36,8 @@ final class Group {
   private final List<SymptomCount> tallies = new ArrayList<>();
   private @Nullable SymptomCount recovery;
 
-  Group(Cause cause, @Nullable String nid) {
+  Group(Cause cause, @Nullable String nid, boolean routine) {
+    this.routine = routine;
     this.cause = cause;
     this.nid = nid;
   }
@@ -63,23 +72,53 @@ final class Group {
 
   /** Whether some message of it is enough for an incident. */
   boolean isFirm() {
-    return tallies.get(0).symptom().weight() == Symptom.Weight.FAULT;
+    return lead().is(Symptom.Weight.FAULT) || lead().is(Symptom.Weight.CONTEXT);
   }
 
-  Incident toIncident(@Nullable Integer follows) {
-    SymptomCount lead = tallies.get(0);
+  SymptomCount lead() {
+    return tallies.get(0);
+  }
+
+  Stream<SymptomCount> tallies() {
+    return tallies.stream();
+  }
+
+  /** If all it has is that both ends of some sends lost health, either of them may be at fault. */
+  private Optional<Doubt> eitherEnd() {
+    return isFirm()
+            || cause != Cause.PEER_UNREACHABLE
+            || tallies()
+                .anyMatch(
+                    tally -> !tally.key.own() && !tally.symptom().meaning().endsWith("lost health"))
+        ? Optional.empty()
+        : tallies().flatMap(tally -> Stream.ofNullable(tally.symptom().doubt())).findFirst();
+  }
+
+  Incident toIncident(@Nullable Integer follows, boolean shown) {
+    Symptom lead = lead().symptom();
     Map<String, List<SymptomCount>> kinds =
         tallies.stream()
             .collect(
                 Collectors.groupingBy(this::meaningOf, LinkedHashMap::new, Collectors.toList()));
-    String first = follows == null ? "" : "Deal with incident " + (follows + 1) + " first. ";
-    String advice = first + (lead.symptom().advice() + " " + cause.advice()).strip();
+    Doubt doubt = eitherEnd().orElse(requireNonNullElse(lead.doubt(), cause.doubt()));
+    String blamed = eitherEnd().isPresent() ? null : nid;
+    String next =
+        routine
+            ? "It hurt nothing."
+            : shown || lead.equals(Sightings.UNKNOWN_ERROR) ? cause.advice() : doubt.describe();
+    String advice =
+        (follows == null ? "" : "Deal with incident " + (follows + 1) + " first. ")
+            + (lead.advice() + " " + next).strip();
     return new Incident(
         cause,
-        nid,
+        blamed,
+        shown ? Incident.Certainty.SHOWN : Incident.Certainty.POSSIBLE,
+        routine,
+        lead.kind().isEmpty() ? null : lead.kind(),
+        routine ? List.of() : shown ? cause.suspects() : doubt.suspects(),
         countOf(tallies),
         span,
-        message(lead),
+        message(lead()),
         advice
             .replace("{nid}'", Objects.toString(nid, "NID") + "'")
             .replace("{nid}", Objects.toString(nid, "the peer")),
@@ -93,12 +132,29 @@ final class Group {
         follows);
   }
 
+  Stream<Incidents.Moment> moments(int index) {
+    Set<String> told = new HashSet<>();
+    return Stream.concat(tallies(), Stream.ofNullable(recovery))
+        .filter(tally -> tally.span.isKnown() && told.add(tally.node() + meaningOf(tally)))
+        .limit(MOST_LINES)
+        .map(
+            tally ->
+                new Incidents.Moment(
+                    tally.is(Symptom.Weight.RECOVERY) ? tally.span.last() : tally.span.first(),
+                    tally.node(),
+                    meaningOf(tally),
+                    index));
+  }
+
   private static long countOf(List<SymptomCount> some) {
     return some.stream().mapToLong(tally -> tally.count).sum();
   }
 
   private String message(SymptomCount lead) {
-    String seen = nodes.size() == 1 ? "" : ", as " + Names.count(nodes.size(), "node") + " logged";
+    String seen =
+        nodes.size() == 1 || cause == Cause.EVICTION
+            ? ""
+            : ", as " + Names.count(nodes.size(), "node") + " logged";
     return meaningOf(lead) + seen + (recovery == null ? "" : "; later " + meaningOf(recovery));
   }
 
@@ -111,6 +167,7 @@ final class Group {
             .meaning()
             .replace("own {nid}", subject == null ? "own interface" : "own {nid}")
             .replace("{nid}", Objects.toString(isMine ? nid : subject, "a peer"))
+            .replace("{target}", tally.key.target().isEmpty() ? "a target" : tally.key.target())
             .replace("{net}", Objects.toString(tally.key.farNet(), "a net"));
     return tally.key.function().isEmpty() ? meaning : meaning + " by " + tally.key.function();
   }

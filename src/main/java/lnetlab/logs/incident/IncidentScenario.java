@@ -5,6 +5,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import lnetlab.app.workload.OpKind;
+import lnetlab.core.address.InterfaceId;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
@@ -13,13 +15,16 @@ import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
 import lnetlab.lnd.Header;
 import lnetlab.release.Release;
+import lnetlab.scenario.Overrides;
 import lnetlab.scenario.Scenario;
 import lnetlab.scenario.ScenarioFile;
+import lnetlab.scenario.fault.Fault;
 import lnetlab.scenario.fault.LinkDown;
 import lnetlab.scenario.fault.PowerOff;
 import lnetlab.scenario.fault.Timing;
 import lnetlab.scenario.spec.CommandEntry;
 import lnetlab.scenario.spec.DriverSpec;
+import lnetlab.scenario.spec.Forms;
 import lnetlab.scenario.spec.NidList;
 import lnetlab.scenario.spec.NodeSpec;
 import lnetlab.scenario.spec.OperationSpec;
@@ -83,6 +88,40 @@ public final class IncidentScenario {
     return Scenario.of(file.toDocument(Origin.named("scenario.yaml")));
   }
 
+  /** The user's own site, with one fault that could lie behind the incident. */
+  public static Scenario within(
+      Scenario site, Incident incident, InterfaceId struck, @Nullable Release release) {
+    Nid nid = site.nodes().directory().nidOf(struck);
+    Timing span =
+        Timing.between(
+            When.at(START * Time.SECOND),
+            When.at(new IncidentScenario(incident, nid, Map.of()).end * Time.SECOND));
+    Fault fault =
+        switch (incident.cause()) {
+          case LOCAL_LINK_DOWN, EVICTION -> LinkDown.of(nid, span);
+          case ROUTER_DOWN, PEER_UNREACHABLE, RESPONSE_TIMEOUT ->
+              new PowerOff(List.of(site.nodes().name(struck.node())), null, span);
+          default -> throw noFaultFor(incident);
+        };
+    return site.with(release == null ? Overrides.NONE : Overrides.release(release))
+        .edit(
+            draft -> {
+              draft.name = "incident";
+              draft.description =
+                  "Written by lnetlab diagnose: "
+                      + incident.message()
+                      + ". The site is yours, and the fault is a guess.";
+              draft.chaos = null;
+              draft.expect = null;
+              draft.faults.clear();
+              draft.faults.add(fault);
+            });
+  }
+
+  private static IllegalArgumentException noFaultFor(Incident incident) {
+    return new IllegalArgumentException("no fault stands for " + Names.of(incident.cause()));
+  }
+
   private void write(ScenarioFile.Draft draft, Release release) {
     When from = When.at(START * Time.SECOND);
     When until = When.at(end * Time.SECOND);
@@ -108,8 +147,11 @@ public final class IncidentScenario {
         draft.commands.add(new CommandEntry(null, from, List.of(PEER), drop));
         draft.commands.add(new CommandEntry(null, until, List.of(PEER), "lctl net_drop_del -a"));
       }
-      case CONFIG_MISMATCH, BAD_CHECKSUM, OTHER ->
-          throw new IllegalArgumentException("no fault stands for a " + Names.of(incident.cause()));
+      case EVICTION -> {
+        addPair(draft, struck, neighbour(struck.net()));
+        draft.faults.add(LinkDown.of(struck, span));
+      }
+      default -> throw noFaultFor(incident);
     }
     draft.name = "incident";
     draft.description =
@@ -119,14 +161,27 @@ public final class IncidentScenario {
                 struck,
                 madeUp.stream().map(nid -> ", " + nid).collect(Collectors.joining()));
     draft.driver = DriverSpec.of(release, null);
-    draft.workload.add(
+    OperationSpec puts =
         OperationSpec.steadyPuts(
             null,
             OBSERVER,
             PEER,
             Sizes.of(incident.cause() == Cause.RESPONSE_TIMEOUT ? 512 : Header.MAX_SIZE),
             (int) (end / SECONDS_BETWEEN_OPERATIONS + 5),
-            SECONDS_BETWEEN_OPERATIONS * Time.SECOND));
+            SECONDS_BETWEEN_OPERATIONS * Time.SECOND);
+    draft.workload.add(
+        incident.cause() != Cause.EVICTION
+            ? puts
+            : new OperationSpec(
+                null,
+                null,
+                OpKind.WRITE,
+                puts.from(),
+                puts.to(),
+                null,
+                puts.repetition(),
+                Forms.empty(OperationSpec.Addressing.class),
+                OperationSpec.FileIo.NONE));
   }
 
   private static void addPair(ScenarioFile.Draft draft, Nid observer, Nid peer) {

@@ -64,32 +64,8 @@ public final class LustreSymptoms {
               "Request sent has failed due to network error" + PEER),
           echo(RESPONSE_TIMEOUT, "an RPC timed out", "Request sent has timed out"),
           echo(PEER_UNREACHABLE, "LNet failed to send an RPC", "Request sent has failed due to"),
-          echo(
-              RESPONSE_TIMEOUT,
-              "the connection to a service at {nid} was lost",
-              "(at {nid}) was lost"),
           recovery("the connection to {nid} was restored", "Connection restored to *(at {nid})"),
-          echo(
-              RESPONSE_TIMEOUT,
-              "the client at {nid} was evicted for its silence",
-              "haven't heard from client *(at {nid})",
-              "lock callback timer expired after *evicting client at {nid}",
-              "client (nid {nid}) failed to reply to",
-              "A client on nid {nid} was evicted due to a lock"),
           recovery("the client at {nid} reconnected", "Client *(at {nid}) reconnecting"),
-          echo(
-              OTHER,
-              "an evicted client discarded data that it had not written back",
-              "dirty page discard"),
-          echo(
-              OTHER,
-              "a target was mounted, and waited for its former clients",
-              "Will be in recovery for at least"),
-          echo(
-              OTHER,
-              "a target evicted the clients that did not come back for its recovery",
-              "recovery is timed out, evict stale exports"),
-          recovery("a target's recovery ended", "Recovery over after"),
           echo(
               RESPONSE_TIMEOUT,
               "a request from {nid} was past its deadline when the server took it up",
@@ -101,9 +77,7 @@ public final class LustreSymptoms {
               "the server took longer over a request than it had promised",
               "Request took longer than estimated",
               "Already past deadline ("),
-          echo(OTHER, "an operation on {nid} failed", "operation * to node {nid} failed"),
-          echo(
-              OTHER, "a server evicted this client", "This client was evicted by", "Evicted from"));
+          echo(OTHER, "an operation on {nid} failed", "operation * to node {nid} failed"));
 
   private static final List<Symptom> BULKS =
       List.of(
@@ -141,6 +115,9 @@ public final class LustreSymptoms {
   private LustreSymptoms() {}
 
   public static List<Symptom> all() {
-    return Stream.of(CHECKSUMS, REQUESTS, BULKS).flatMap(List::stream).toList();
+    return Stream.of(CHECKSUMS, TargetSymptoms.all(), REQUESTS, BULKS)
+        .flatMap(List::stream)
+        .map(symptom -> symptom.with(Symptom.Trait.INDIRECT))
+        .toList();
   }
 }

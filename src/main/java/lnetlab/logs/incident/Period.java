@@ -12,6 +12,10 @@ public record Period(long first, long last) {
     return new Period(time, time);
   }
 
+  Period laterBy(long shift) {
+    return isKnown() ? new Period(first + shift, last + shift) : this;
+  }
+
   public boolean isKnown() {
     return first != Time.NEVER;
   }

@@ -1,10 +1,16 @@
 package lnetlab.logs.incident;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lnetlab.logs.LogMessage;
@@ -20,6 +26,13 @@ public final class Sightings {
   static final Symptom UNKNOWN_ERROR =
       Symptom.echo(Cause.OTHER, "an error that lnetlab does not know was logged");
 
+  /** The console does not tell a warning from news, so its words must. */
+  private static final Pattern ALARMING =
+      Pattern.compile(
+          "(?i)\\b(rc ?[=:]? ?-\\d|fail(ed|ure|s|ing)?\\b(?!_)|errors?\\b(?!=)|timed out|cannot|can't|couldn't|unable|refus|den(ied|ying)|abort|corrupt|hung\\b|stuck)");
+
+  private static final Pattern TARGET = Pattern.compile("\\w{1,8}-(?:OST|MDT)\\p{XDigit}{4}|MGC");
+
   private static final Pattern SKIPPED = Pattern.compile("Skipped(\\d{1,9})previoussimilarmessage");
 
   /** The console holds back the repeats of each place in the source apart. */
@@ -29,6 +42,17 @@ public final class Sightings {
   private record Orphan(LogMessage message, long count) {}
 
   private final List<Symptom> symptoms;
+  private final List<Symptom> foreign;
+  private final List<Symptom> ofLustre;
+  private final CommonClock clock = new CommonClock();
+
+  /** The nodes whose Lustre has logged trouble. */
+  private final Set<String> troubled = new HashSet<>();
+
+  /** By node, the links that went down before that. */
+  private final Map<String, Set<SymptomCount.Key>> earlyLinks = new HashMap<>();
+
+  private long unknown;
   private final Map<String, List<Symptom>> debugged = new HashMap<>();
   private final Map<SymptomCount.Key, SymptomCount> tallies = new LinkedHashMap<>();
   private final Map<String, String> owners = new HashMap<>();
@@ -38,9 +62,11 @@ public final class Sightings {
   /** The first symptom that fits a message is taken. */
   public Sightings(List<Symptom> symptoms) {
     this.symptoms = symptoms;
+    foreign = symptoms.stream().filter(each -> each.is(Symptom.Trait.FOREIGN)).toList();
+    ofLustre = symptoms.stream().filter(each -> !each.is(Symptom.Trait.FOREIGN)).toList();
   }
 
-  /** Whether it was recognised, or is an error. */
+  /** Whether it is Lustre's and was recognised, or is an error. */
   public boolean take(LogMessage message) {
     List<Symptom> candidates = candidatesFor(message);
     if (candidates.isEmpty()) {
@@ -55,11 +81,17 @@ public final class Sightings {
     for (Symptom symptom : candidates) {
       Template.Match match = symptom.match(text);
       if (match != null) {
+        clock.take(message, text);
         count(message, symptom, match);
-        return true;
+        return !symptom.is(Symptom.Trait.FOREIGN)
+            || (symptom.cause() != Cause.OTHER && symptom.weight() != Symptom.Weight.CONTEXT)
+            || text.contains("mount.lustre");
       }
     }
-    if (message.level() == LogMessage.Level.ERROR) {
+    if (message.level() == LogMessage.Level.ERROR
+        || (message.level() == LogMessage.Level.NOTICE
+            && ALARMING.matcher(message.text()).find())) {
+      unknown++;
       List<String> named = Template.nidsIn(message.text()).stream().limit(1).toList();
       count(message, UNKNOWN_ERROR, new Template.Match(named, null, null));
       return true;
@@ -74,9 +106,11 @@ public final class Sightings {
   private List<Symptom> candidatesFor(LogMessage message) {
     return switch (message.level()) {
       case FOREIGN ->
-          message.text().contains("@") && !message.text().startsWith("#") ? symptoms : List.of();
+          message.text().startsWith("#")
+              ? List.of()
+              : message.text().contains("@") ? symptoms : foreign;
       case DEBUG -> debuggedBy(message.function());
-      case NOTICE, ERROR -> symptoms;
+      case NOTICE, ERROR -> ofLustre;
     };
   }
 
@@ -93,7 +127,13 @@ public final class Sightings {
       owners.putIfAbsent(match.own(), message.node());
     }
     List<SymptomCount> counted = new ArrayList<>();
-    if (symptom.weight() != Symptom.Weight.HARMLESS) {
+    if (symptom.weight() == Symptom.Weight.USUAL
+        && match.own() != null
+        && !troubled.contains(message.node())) {
+      // Links come and go while a node boots, and LNet has started only now.
+      requireNonNullElse(earlyLinks.remove(message.node()), Set.<SymptomCount.Key>of())
+          .forEach(tallies::remove);
+    } else if (symptom.weight() != Symptom.Weight.USUAL) {
       if (match.blamed().isEmpty()) {
         counted.add(tallyOf(message, symptom, match.own(), match.own() != null, match.farNet()));
       }
@@ -101,12 +141,24 @@ public final class Sightings {
           .blamed()
           .forEach(nid -> counted.add(tallyOf(message, symptom, nid, false, match.farNet())));
     }
+    if (tallies.size() < MOST_TALLIES
+        && symptom.weight() == Symptom.Weight.CONTEXT
+        && symptom.cause() == Cause.LOCAL_LINK_DOWN) {
+      counted.forEach(
+          tally ->
+              earlyLinks.computeIfAbsent(message.node(), unused -> new HashSet<>()).add(tally.key));
+    } else if (tallies.size() < MOST_TALLIES
+        && (symptom.weight() == Symptom.Weight.FAULT || symptom.weight() == Symptom.Weight.ECHO)) {
+      troubled.add(message.node());
+    }
     Orphan orphan = orphans.remove(new CallSite(message.node(), message.function()));
     counted.removeIf(tally -> !tally.add(message, 1));
     if (orphan != null && !counted.isEmpty()) {
       counted.get(0).count += orphan.count();
     }
-    remember(message, counted);
+    if (!symptom.is(Symptom.Trait.FOREIGN)) {
+      remember(message, counted);
+    }
   }
 
   private void remember(LogMessage message, List<SymptomCount> counted) {
@@ -123,10 +175,19 @@ public final class Sightings {
       boolean own,
       @Nullable String farNet) {
     String function = symptom.equals(UNKNOWN_ERROR) ? message.function() : "";
+    String target =
+        symptom.is(Symptom.Trait.OF_TARGET)
+            ? TARGET
+                .matcher(message.text())
+                .results()
+                .map(MatchResult::group)
+                .findFirst()
+                .orElse("")
+            : "";
     SymptomCount.Key key =
-        new SymptomCount.Key(symptom, message.node(), subject, own, farNet, function);
+        new SymptomCount.Key(symptom, message.node(), subject, own, farNet, function, target);
     if (tallies.size() >= MOST_TALLIES && !tallies.containsKey(key)) {
-      key = new SymptomCount.Key(symptom, OTHER_NODES, null, false, null, "");
+      key = new SymptomCount.Key(symptom, OTHER_NODES, null, false, null, "", "");
     }
     return tallies.computeIfAbsent(key, SymptomCount::new);
   }
@@ -149,8 +210,27 @@ public final class Sightings {
     return tallies.size() > MOST_TALLIES;
   }
 
-  /** Ends the counting. */
-  public Incidents incidents() {
+  /** How many errors it did not know. */
+  public long unknown() {
+    return unknown;
+  }
+
+  /** The hosts or files that logged something, and the NIDs that each was seen to have. */
+  public Map<String, Set<String>> nodes() {
+    Map<String, Set<String>> nodes = new LinkedHashMap<>();
+    tallies.keySet().forEach(key -> nodes.computeIfAbsent(key.node(), unused -> new TreeSet<>()));
+    owners.forEach((nid, node) -> nodes.computeIfAbsent(node, unused -> new TreeSet<>()).add(nid));
+    return nodes;
+  }
+
+  /**
+   * Ends the counting.
+   *
+   * @param moreOwners the host or file of other NIDs, as far as the user's site tells
+   * @param routers the NIDs that are known to be routers'
+   */
+  public Incidents incidents(Map<String, String> moreOwners, Set<String> routers) {
+    moreOwners.forEach(owners::putIfAbsent);
     for (Orphan orphan : orphans.values()) {
       if (orphan.message().level() == LogMessage.Level.ERROR) {
         tallyOf(orphan.message(), UNKNOWN_ERROR, null, false, null)
@@ -158,6 +238,8 @@ public final class Sightings {
       }
     }
     orphans.clear();
-    return new Grouping(List.copyOf(tallies.values()), owners).incidents();
+    List<SymptomCount> all = List.copyOf(tallies.values());
+    clock.align(all);
+    return new Grouping(all, owners, routers).incidents();
   }
 }

@@ -18,6 +18,7 @@ final class SymptomCount {
    * @param own whether the subject belongs to the node that logs
    * @param farNet the net behind the router
    * @param function the source of a message that is not known, and else empty
+   * @param target the one that it is about, where that matters, and else empty
    */
   record Key(
       Symptom symptom,
@@ -25,7 +26,8 @@ final class SymptomCount {
       @Nullable String subject,
       boolean own,
       @Nullable String farNet,
-      String function) {}
+      String function,
+      String target) {}
 
   final Key key;
   final List<LogLine> lines = new ArrayList<>();
@@ -54,6 +56,10 @@ final class SymptomCount {
     }
     lines.add(line);
     return true;
+  }
+
+  boolean is(Symptom.Weight weight) {
+    return symptom().weight() == weight;
   }
 
   Symptom symptom() {

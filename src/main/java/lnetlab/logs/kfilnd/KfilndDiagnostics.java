@@ -6,7 +6,7 @@ import static lnetlab.logs.incident.Cause.PEER_UNREACHABLE;
 import static lnetlab.logs.incident.Cause.RESPONSE_TIMEOUT;
 import static lnetlab.logs.incident.Symptom.echo;
 import static lnetlab.logs.incident.Symptom.fault;
-import static lnetlab.logs.incident.Symptom.harmless;
+import static lnetlab.logs.incident.Symptom.usual;
 
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +42,7 @@ public final class KfilndDiagnostics implements DriverDiagnostics, DriverLogWrit
               "a bulk transfer with {nid} timed out",
               about("Bulk operation timeout")),
           // A GET that matches no buffer is the business of LNet's user.
-          harmless(about(" 0 -> -61 status change")).alsoDebuggedBy(STATUS),
+          usual(about(" 0 -> -61 status change")).alsoDebuggedBy(STATUS),
           fault(
                   RESPONSE_TIMEOUT,
                   "a transaction with {nid} timed out",
@@ -86,7 +86,7 @@ public final class KfilndDiagnostics implements DriverDiagnostics, DriverLogWrit
               "msg send error {n}",
               "tagged error {n}"),
           // The LBUG that follows is a finding.
-          harmless(about("Invalid * event")));
+          usual(about("Invalid * event")));
 
   private static String[] about(String... endings) {
     return ENDS.stream()

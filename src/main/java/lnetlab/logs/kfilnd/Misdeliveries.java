@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import lnetlab.core.time.Time;
+import lnetlab.io.Durations;
 import lnetlab.kfilnd.Kfilnd;
 import lnetlab.logs.LogLine;
 import lnetlab.logs.diagnosis.LogFinding;
-import lnetlab.output.report.Durations;
 import lnetlab.release.Release;
 import org.jspecify.annotations.Nullable;
 

@@ -6,8 +6,9 @@ import static lnetlab.logs.incident.Cause.OTHER;
 import static lnetlab.logs.incident.Cause.PEER_UNREACHABLE;
 import static lnetlab.logs.incident.Symptom.echo;
 import static lnetlab.logs.incident.Symptom.fault;
-import static lnetlab.logs.incident.Symptom.harmless;
 import static lnetlab.logs.incident.Symptom.recovery;
+import static lnetlab.logs.incident.Symptom.routine;
+import static lnetlab.logs.incident.Symptom.usual;
 
 import java.util.List;
 import lnetlab.logs.DriverLog;
@@ -19,10 +20,31 @@ import lnetlab.logs.incident.Symptom;
 public final class O2iblndDiagnostics implements DriverDiagnostics, DriverLogWriter {
   private static final List<Symptom> SYMPTOMS =
       List.of(
+          routine(
+                  CONFIG_MISMATCH,
+                  "the queue depth with {nid} was renegotiated to the smaller of the two",
+                  "Can't accept conn from {nid}, queue depth too large",
+                  "{nid}: reconnect (queue depth)")
+              .advising("ko2iblnd's peer_credits differs between the nodes."),
+          routine(
+              CONFIG_MISMATCH,
+              "the number of fragments with {nid} was renegotiated",
+              "{nid}: reconnect (rdma fragments)"),
+          routine(
+              PEER_UNREACHABLE,
+              "the first connect with {nid} after a reboot was made again",
+              "Conn stale {nid}",
+              "Stale rx from {nid}",
+              "{nid}: reconnect (stale)",
+              "{nid} rejected: tried too early",
+              "Closing conn *to {nid}: error -116",
+              "Closing stale conn -> {nid}"),
+          // The next line says why: these two are a stale connection, and a reason of o2iblnd's
+          // own.
+          usual(": REJECTED 10 ", ": REJECTED 28 "),
           fault(
                   CONFIG_MISMATCH,
                   "a connection with {nid} was refused for its queue depth",
-                  "Can't accept conn from {nid}, queue depth too large",
                   "{nid} has incompatible queue depth")
               .advising("ko2iblnd's peer_credits differs between the nodes."),
           fault(
@@ -49,7 +71,8 @@ public final class O2iblndDiagnostics implements DriverDiagnostics, DriverLogWri
                   "{nid} rejected: o2iblnd version",
                   "{nid} replied version",
                   "Bad connection reply from {nid}")
-              .advising("Its own log says why, in a line with 'accept conn'."),
+              .advising("Its own log says why, in a line with 'accept conn'.")
+              .unproven(),
           fault(
               LOCAL_LINK_DOWN,
               "the port or the HCA of {nid} failed",
@@ -63,6 +86,7 @@ public final class O2iblndDiagnostics implements DriverDiagnostics, DriverLogWri
                   "ko2iblnd: No matching interfaces",
                   "Can't initialize device",
                   "Failed to bind * to device(")
+              .unproven()
               .advising("The interface must be up, with its address, before LNet starts."),
           fault(
               PEER_UNREACHABLE,
@@ -85,6 +109,7 @@ public final class O2iblndDiagnostics implements DriverDiagnostics, DriverLogWri
                   PEER_UNREACHABLE,
                   "nothing listens for o2iblnd at {nid}",
                   "{nid} rejected: no listener")
+              .answered()
               .advising("The host answers, so LNet is not up there."),
           fault(
               PEER_UNREACHABLE,
@@ -114,15 +139,8 @@ public final class O2iblndDiagnostics implements DriverDiagnostics, DriverLogWri
               "a queue of o2iblnd stalled",
               "Timed out tx:",
               "RDMA (tx: *) failed"),
-          echo(
-              PEER_UNREACHABLE,
-              "{nid} has restarted",
-              "Conn stale {nid}",
-              "Stale rx from {nid}",
-              "{nid}: reconnect (stale)",
-              "{nid} rejected: tried too early"),
           echo(OTHER, "{nid} had no buffer for a large PUT", "PUT_NACK from {nid}"),
-          harmless("Conn race", ": reconnect (", "don't reconnect (", "Detecting race between"));
+          usual("Conn race", ": reconnect (", "don't reconnect (", "Detecting race between"));
 
   @Override
   public List<Symptom> symptoms() {

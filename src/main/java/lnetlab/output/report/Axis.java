@@ -10,6 +10,7 @@ import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import lnetlab.core.time.Time;
 import lnetlab.io.Dates;
+import lnetlab.io.Durations;
 
 /**
  * A time axis that gives each busy instant a step of its own and folds the idle time between them,

@@ -15,6 +15,7 @@ import lnetlab.core.time.Time;
 import lnetlab.engine.run.Load;
 import lnetlab.engine.run.Outcome;
 import lnetlab.explain.Episode;
+import lnetlab.io.Durations;
 import lnetlab.io.Names;
 import lnetlab.io.Units;
 import lnetlab.output.Explanation;

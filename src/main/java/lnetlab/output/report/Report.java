@@ -29,6 +29,7 @@ public record Report(
     List<Grid> tables,
     List<Grid> setbacks,
     @Nullable SiteMap site,
+    @Nullable CarrierChart carriers,
     @Nullable StateChart states) {
   /** A violation, a finding or a hazard, with the log lines that it cites. */
   public record Claim(Tone tone, String heading, String text, String why, List<String> lines) {}
@@ -44,7 +45,7 @@ public record Report(
     return render("report.jte", this);
   }
 
-  static String render(String template, Object model) {
+  public static String render(String template, Object model) {
     StringOutput page = new StringOutput();
     TemplateEngine.createPrecompiled(ContentType.Html).render(template, model, page);
     return page.toString();

@@ -103,7 +103,8 @@ public final class RunReport {
             : List.of(
                 grid("Failures", Explanation.failures(result), MOST_CLAIMS),
                 grid("Stalls", Explanation.stalls(result), MOST_CLAIMS)),
-        scenario.hasSites() ? new SiteMap(outcome) : null,
+        scenario.hasSites() ? RunMap.of(outcome) : null,
+        CarrierChart.of(outcome),
         ClientStates.troubled(result).isEmpty() ? null : StateChart.of(result));
   }
 

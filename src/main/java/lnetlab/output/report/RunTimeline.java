@@ -18,6 +18,7 @@ import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.explain.Episode;
 import lnetlab.explain.story.Story;
+import lnetlab.io.Durations;
 import lnetlab.io.Names;
 import lnetlab.lnd.Tag;
 import lnetlab.nic.NicFact;
@@ -140,7 +141,7 @@ final class RunTimeline {
       mark(Timeline.NO_TN, node, edge.time(), edge.text(), Tone.FAULT);
     }
     IntStream.range(0, nodes.size())
-        .filter(lane -> SiteMap.strikes(scenario.faults().get(episode.fault()), nodes.get(lane)))
+        .filter(lane -> RunMap.strikes(scenario.faults().get(episode.fault()), nodes.get(lane)))
         .forEach(
             lane ->
                 timeline.shades().add(new Timeline.Shade(lane, episode.from(), episode.until())));

@@ -2,43 +2,44 @@ package lnetlab.output.report;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import lnetlab.core.address.Net;
 import lnetlab.core.address.Nid;
-import lnetlab.engine.run.Outcome;
-import lnetlab.explain.Blame;
-import lnetlab.explain.FailuresAndStalls;
+import lnetlab.io.Brackets;
 import lnetlab.io.Names;
-import lnetlab.output.Explanation;
-import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.Scenario;
 import lnetlab.scenario.plan.NodeTable;
 
 /**
  * The picture of a site: its nets as upright lines, and its nodes as boxes that are joined to them.
- * Nodes that are alike and had no trouble share a box.
  */
 public final class SiteMap {
   public static final int LINE = 16;
   public static final int TOP = 30;
 
-  private static final int MOST_ALIKE = 4;
-  private static final int MOST_BOXES = 60;
-  private static final int MOST_FAULTS_IN_A_BOX = 3;
+  static final int MOST_BOXES = 64;
+
   private static final int REACH = 44;
 
   /** A line of a box. */
   public record Note(String text, Tone tone) {}
 
-  /** A node, or several. The first note is the name. */
+  /**
+   * Nodes on the same nets that share a box.
+   *
+   * @param notes the name, a line for each interface, and then anything else
+   * @param links how each interface's link is drawn
+   */
+  public record Group(List<Integer> nodes, Tone tone, List<Note> notes, List<Tone> links) {}
+
   public record Box(int x, int y, int width, Tone tone, List<Note> notes) {
     public int height() {
       return heightOf(notes);
@@ -46,14 +47,14 @@ public final class SiteMap {
   }
 
   /** An interface, from its box to its net. */
-  public record Wire(int from, int to, int y, boolean failed) {}
+  public record Wire(int from, int to, int y, Tone tone) {
+    public boolean failed() {
+      return tone == Tone.WRONG;
+    }
+  }
 
-  private record Group(List<Integer> nodes, int gap, List<Note> notes) {}
-
-  private final Outcome outcome;
   private final NodeTable table;
   private final List<Net> nets;
-  private final List<FaultInfo> faults;
   private final int[] netXs;
   private final List<Box> boxes = new ArrayList<>();
   private final List<Wire> wires = new ArrayList<>();
@@ -64,30 +65,13 @@ public final class SiteMap {
   private final int[] widths;
   private int leftOut;
 
-  SiteMap(Outcome outcome) {
-    this.outcome = outcome;
-    table = outcome.scenario().nodes();
-    Map<Integer, Long> harm = Explanation.failedBehind(outcome.result());
-    faults =
-        outcome.scenario().faults().stream()
-            .filter(
-                fault ->
-                    Blame.lasts(fault) && outcome.result().faults().get(fault.number()).fired())
-            .sorted(Comparator.comparingLong(fault -> -harm.getOrDefault(fault.number(), -1L)))
-            .limit(MOST_BOXES)
-            .toList();
-    Map<List<Net>, List<Integer>> alike = new LinkedHashMap<>();
-    for (int node = 0; node < table.size(); node++) {
-      alike.computeIfAbsent(netsOf(table, node), unused -> new ArrayList<>()).add(node);
-    }
-    nets = netsInOrder(table, alike.values().stream().map(nodes -> nodes.get(0)).toList());
-    List<Group> groups = alike.values().stream().flatMap(this::split).toList();
+  public SiteMap(NodeTable table, List<Group> groups) {
+    this.table = table;
+    nets = netsInOrder(table, groups.stream().map(group -> group.nodes().get(0)).toList());
     widths = new int[nets.size() + 1];
     for (Group group : groups) {
-      group
-          .notes()
-          .forEach(
-              note -> widths[group.gap()] = Math.max(widths[group.gap()], Text.width(note.text())));
+      int gap = gapOf(group);
+      group.notes().forEach(note -> widths[gap] = Math.max(widths[gap], Text.width(note.text())));
     }
     netXs = new int[nets.size()];
     for (int i = 0; i < netXs.length; i++) {
@@ -97,6 +81,67 @@ public final class SiteMap {
     Arrays.fill(bottoms, TOP + LINE / 2);
     groups.stream().limit(MOST_BOXES).forEach(this::place);
     groups.stream().skip(MOST_BOXES).forEach(group -> leftOut += group.nodes().size());
+  }
+
+  /** The nodes that have the same nets, role and kind of name. */
+  public static Collection<List<Integer>> alike(Scenario scenario) {
+    NodeTable table = scenario.nodes();
+    BitSet servers = scenario.servers();
+    boolean fewStems =
+        IntStream.range(0, table.size())
+                .mapToObj(node -> NodeTable.stemOf(table.name(node)))
+                .distinct()
+                .count()
+            <= MOST_BOXES / 4;
+    return IntStream.range(0, table.size())
+        .boxed()
+        .collect(
+            Collectors.groupingBy(
+                node ->
+                    List.of(
+                        table.nids(node).stream().map(Nid::net).toList(),
+                        table.isRouter(node),
+                        servers.get(node),
+                        fewStems ? NodeTable.stemOf(table.name(node)) : ""),
+                LinkedHashMap::new,
+                Collectors.toList()))
+        .values();
+  }
+
+  /** The first lines of a box: the nodes' names, and their NIDs with their switches. */
+  public static List<Note> heading(NodeTable table, List<Integer> nodes) {
+    int first = nodes.get(0);
+    List<Note> notes = new ArrayList<>();
+    notes.add(
+        new Note(
+            folded(nodes.stream().map(table::name).toList())
+                + (!table.isRouter(first) ? "" : nodes.size() == 1 ? " (router)" : " (routers)"),
+            Tone.PLAIN));
+    for (int ni = 0; ni < table.nids(first).size(); ni++) {
+      int index = ni;
+      Set<Integer> members = Set.copyOf(nodes);
+      List<String> switches =
+          table.switchesOf(id -> id.index() == index && members.contains(id.node()));
+      notes.add(
+          new Note(
+              folded(
+                      nodes.stream()
+                          .map(table::nids)
+                          .filter(nids -> index < nids.size())
+                          .map(nids -> nids.get(index))
+                          .toList())
+                  + (switches.isEmpty() ? "" : " on " + folded(switches)),
+              Tone.FAILED));
+    }
+    return notes;
+  }
+
+  private static String folded(List<?> names) {
+    String all = Brackets.fold(names);
+    return Text.clipped(
+        all.length() <= 40 || names.size() == 1
+            ? all
+            : names.get(0) + " and " + Names.count(names.size() - 1L, "other"));
   }
 
   static List<Net> netsOf(NodeTable table, int node) {
@@ -122,104 +167,10 @@ public final class SiteMap {
     return List.copyOf(nets);
   }
 
-  /** Whether a fault that lasts is about this node. A link that is down is only about its own. */
-  static boolean strikes(FaultInfo fault, int node) {
-    return fault.nodes().length > 0
-        ? fault.actsOn(node)
-        : fault.plan().partitions().stream()
-            .anyMatch(cut -> cut.first().touches(node) || cut.second().touches(node));
-  }
-
-  /**
-   * The worst-hit node and one for each of the most harmful faults get boxes of their own, and the
-   * rest share one.
-   */
-  private Stream<Group> split(List<Integer> alike) {
-    if (alike.size() <= MOST_ALIKE) {
-      return alike.stream().map(node -> group(List.of(node)));
-    }
-    Stream<Integer> oneOfEach =
-        faults.stream()
-            .flatMap(fault -> alike.stream().filter(node -> strikes(fault, node)).limit(1));
-    Stream<Integer> worstHit =
-        outcome
-            .setbacks()
-            .worstHit()
-            .map(FailuresAndStalls.Suffering::node)
-            .filter(alike::contains)
-            .stream();
-    List<Integer> own =
-        Stream.concat(worstHit, oneOfEach).distinct().limit(MOST_ALIKE).sorted().toList();
-    return Stream.concat(
-        own.stream().map(node -> group(List.of(node))),
-        Stream.of(group(alike.stream().filter(node -> !own.contains(node)).toList())));
-  }
-
-  private Group group(List<Integer> nodes) {
-    int first = nodes.get(0);
-    String others = nodes.size() > 1 ? " and " + Names.count(nodes.size() - 1L, "other") : "";
-    String role = Boolean.TRUE.equals(table.spec(first).forwarding()) ? " (router)" : "";
-    List<Note> notes = new ArrayList<>();
-    notes.add(new Note(Text.clipped(table.name(first) + others + role), Tone.PLAIN));
-    table
-        .nids(first)
-        .forEach(nid -> notes.add(new Note(nid + (others.isEmpty() ? "" : ", …"), Tone.FAILED)));
-    List<FaultInfo> struck =
-        faults.stream()
-            .filter(fault -> nodes.stream().anyMatch(node -> strikes(fault, node)))
-            .toList();
-    struck.stream()
-        .limit(MOST_FAULTS_IN_A_BOX)
-        .forEach(
-            fault ->
-                notes.add(
-                    new Note(
-                        Names.of(fault.kind())
-                            + " "
-                            + Explanation.label(fault.number())
-                            + share(nodes, node -> strikes(fault, node)),
-                        Tone.FAULT)));
-    if (struck.size() > MOST_FAULTS_IN_A_BOX) {
-      notes.add(new Note("and more faults", Tone.FAULT));
-    }
-    notes.addAll(sufferingOf(nodes));
-    int[] own = netsOf(table, first).stream().mapToInt(nets::indexOf).sorted().toArray();
-    return new Group(nodes, own.length == 1 && own[0] == 0 ? 0 : own[0] + 1, notes);
-  }
-
-  private static String share(List<Integer> nodes, Predicate<Integer> struck) {
-    return nodes.size() == 1
-        ? ""
-        : " on %s of %s"
-            .formatted(
-                Names.number(nodes.stream().filter(struck).count()), Names.number(nodes.size()));
-  }
-
-  private List<Note> sufferingOf(List<Integer> nodes) {
-    List<FailuresAndStalls.Suffering> all =
-        nodes.stream().flatMap(node -> outcome.setbacks().of(node).stream()).toList();
-    long lost = all.stream().mapToLong(FailuresAndStalls.Suffering::lost).sum();
-    if (lost > 0) {
-      String fate = outcome.result().totals().unfinished() == 0 ? " failed" : " failed or hung";
-      return List.of(
-          new Note(
-              Names.count(lost, "operation")
-                  + fate
-                  + share(
-                      nodes,
-                      node ->
-                          outcome.setbacks().of(node).filter(own -> own.lost() > 0).isPresent()),
-              Tone.WRONG));
-    }
-    return all.stream().map(own -> own.slowest().waited()).max(Comparator.naturalOrder()).stream()
-        .map(
-            wait ->
-                new Note(
-                    "waits of up to "
-                        + Durations.rough(wait)
-                        + share(nodes, node -> outcome.setbacks().of(node).isPresent()),
-                    Tone.PLAIN))
-        .toList();
+  private int gapOf(Group group) {
+    int[] own =
+        netsOf(table, group.nodes().get(0)).stream().mapToInt(nets::indexOf).sorted().toArray();
+    return own.length == 1 && own[0] == 0 ? 0 : own[0] + 1;
   }
 
   private int boxX(int gap) {
@@ -235,15 +186,11 @@ public final class SiteMap {
    */
   private void place(Group group) {
     int node = group.nodes().get(0);
-    int gap = group.gap();
+    int gap = gapOf(group);
     int last = netsOf(table, node).stream().mapToInt(nets::indexOf).reduce(gap, Math::max);
     int y = Arrays.stream(bottoms, gap, last + 1).max().orElseThrow();
     Arrays.fill(bottoms, gap, last + 1, y + heightOf(group.notes()) + LINE / 2);
-    boolean struck =
-        group.nodes().stream()
-            .allMatch(member -> faults.stream().anyMatch(fault -> strikes(fault, member)));
-    boxes.add(
-        new Box(boxX(gap), y, widths[gap] + LINE, struck ? Tone.FAULT : Tone.PLAIN, group.notes()));
+    boxes.add(new Box(boxX(gap), y, widths[gap] + LINE, group.tone(), group.notes()));
     for (int ni = 0; ni < table.nids(node).size(); ni++) {
       int net = nets.indexOf(table.nids(node).get(ni).net());
       wires.add(
@@ -251,20 +198,8 @@ public final class SiteMap {
               net < gap ? boxX(gap) : boxX(gap) + widths[gap] + LINE,
               netXs[net],
               y + LINE * (ni + 1) + LINE * 3 / 4,
-              wasDown(group.nodes(), ni)));
+              group.links().get(ni)));
     }
-  }
-
-  /** Whether all these nodes lost the link of the interface at this position. */
-  private boolean wasDown(List<Integer> nodes, int ni) {
-    return nodes.stream()
-        .map(table::nids)
-        .allMatch(
-            nids ->
-                ni < nids.size()
-                    && faults.stream()
-                        .anyMatch(
-                            fault -> fault.plan().strikesLinkOf(table.interfaceOf(nids.get(ni)))));
   }
 
   public List<Axis.Tick> nets() {

@@ -16,6 +16,7 @@ import lnetlab.io.Names;
 import lnetlab.memory.MemoryPlan;
 import lnetlab.memory.MemorySettings;
 import lnetlab.memory.StepKind;
+import lnetlab.scenario.spec.Linux;
 import lnetlab.scenario.spec.MemorySpec;
 import lnetlab.scenario.spec.ProcessSpec;
 import lnetlab.scenario.yaml.Place;
@@ -51,12 +52,14 @@ public final class MemoryPlanner {
   }
 
   private static MemorySettings settings(MemorySpec spec, MemorySettings outer) {
+    Linux kernel = spec.kernel();
     return new MemorySettings(
-        requireNonNullElse(spec.fork(), outer.fork()),
+        requireNonNullElse(spec.fork(), kernel == null ? outer.fork() : kernel.fork()),
         requireNonNullElse(spec.dma(), outer.dma()),
         requireNonNullElse(spec.mapping(), outer.mapping()),
         requireNonNullElse(spec.cow(), outer.cow()),
-        requireNonNullElse(spec.cache(), outer.cache()));
+        requireNonNullElse(spec.cache(), outer.cache()),
+        kernel == null ? outer.hugeToo() : kernel.treatsHugeAlike());
   }
 
   /** The plans of the nodes that have processes. */

@@ -64,6 +64,7 @@ public enum Scalar {
   RELEASE,
   /** The same, as text. */
   RELEASE_NAME,
+  LINUX,
   FIX,
   PACKET,
   PREEMPT_POINT,
@@ -160,6 +161,12 @@ public enum Scalar {
       case NIDS -> nids(NidList::parse);
       case DRIVEN_NIDS -> nids(Terms::drivenNids);
       case NET -> plain(Net::parse, "Such as kfi, o2ib1 or tcp2.");
+      case LINUX ->
+          new ScalarForm(
+              "linux",
+              Linux::parse,
+              Object::toString,
+              Document.map("description", "Such as 5.10.", "type", List.of("string", "number")));
       case RELEASE -> release(Terms::release);
       case RELEASE_NAME -> release(checkedBy(Terms::release));
       case FIX ->

@@ -256,9 +256,6 @@ class IncidentsTest {
       delimiter = '|',
       textBlock =
           """
-          Timed out RDMA with 7@gni (5): c: 8, oc: 0, rc: 8           | ' for incident 1: no driver for gni is modelled'
-          Timed out RDMA with 7@bxi3f2 (5): c: 8, oc: 0, rc: 8        | ' for incident 1: no driver for bxi3f is modelled'
-          route to gni through 10.1.0.1@tcp has gone from up to down | ' for incident 1: no driver for gni is modelled'
           something new went wrong                                   | ' for incident 1: it names no NID'
           7:0:(lib-move.c:1:lnet_send()) LBUG                        | ': no finding can be replayed'
           """)

@@ -2,13 +2,22 @@ package lnetlab.logs.incident;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.core.address.Nid;
 import lnetlab.core.state.Dice;
+import lnetlab.io.Names;
+import lnetlab.result.Impact;
 import lnetlab.scenario.Scenario;
 import lnetlab.testing.Diagnosed;
 import lnetlab.testing.GeneratedSite;
@@ -128,5 +137,86 @@ class SiteRoundTripTest {
       String yaml = GeneratedSite.yaml(seed);
       assertThat(Diagnosed.run(Lab.of(yaml).scenario()).diagnosis().isQuiet()).as(yaml).isTrue();
     }
+  }
+
+  /**
+   * What a console shows by default: no debug or neterror lines, and repeats held back for longer
+   * and longer.
+   */
+  private static String console(String host, String dk, boolean fromBoot) {
+    Pattern form = Pattern.compile("\\w{8}:(\\w{8}):[^:]+:(\\d+)\\.\\d+:0:0:0:\\((\\S+)\\) (.*)");
+    Map<String, long[]> quiet = new HashMap<>();
+    StringBuilder console = new StringBuilder();
+    for (String line : dk.lines().toList()) {
+      Matcher parts = form.matcher(line);
+      assertThat(parts.matches()).as(line).isTrue();
+      int mask = Integer.parseInt(parts.group(1), 16);
+      long second = Long.parseLong(parts.group(2));
+      long[] window = quiet.computeIfAbsent(parts.group(3), unused -> new long[] {0, 1});
+      boolean boot = line.contains("Added LNI") || line.contains("DEBUG MARKER");
+      if ((mask & 0x206_0400) != 0 && (boot ? fromBoot : second >= window[0])) {
+        window[1] = second > window[0] + 600 ? 1 : Math.min(1_200, 2 * window[1]);
+        window[0] = second + window[1] / 2;
+        console.append(
+            "%s %s kernel: %s: %s%s\n"
+                .formatted(
+                    LocalDateTime.ofEpochSecond(second, 0, ZoneOffset.UTC)
+                        .format(DateTimeFormatter.ISO_LOCAL_DATE_TIME),
+                    host,
+                    (mask & 0x6_0000) == 0 ? "LNet" : "LNetError",
+                    (mask & 0x200_0000) == 0 ? "0:0:(" + parts.group(3) + ") " : "",
+                    parts.group(4)));
+      }
+    }
+    return console.toString();
+  }
+
+  /** An incident is right if it names a NID that was struck, and wrong if it is sure of another. */
+  @Test
+  void fromDefaultConsolesItIsRightOrSaysThatItIsUnsure() {
+    Map<String, Integer> tally = new TreeMap<>();
+    List<String> wrong = new ArrayList<>();
+    for (long seed = 0; seed < RUNS; seed++) {
+      String yaml =
+          withSteadyTraffic(seed)
+              + (seed % 3 == 0
+                  ? ""
+                  : "  - {op: write, from: h!h0, to: h0, for: 600s, every: 10s}\n");
+      Strike strike = draw(Lab.of(yaml).scenario(), seed);
+      Lab lab = Lab.of(yaml + "faults: [{kind: %s, %s}]\n".formatted(strike.kind(), strike.yaml()));
+      Diagnosed run =
+          Diagnosed.run(
+              (seed % 4 < 2 && !yaml.contains("@kfi") ? lab.set("driver.release=2.15.8") : lab)
+                  .scenario());
+      boolean fromBoot = seed % 2 == 0;
+      Map<String, String> consoles = new TreeMap<>();
+      run.logs()
+          .forEach(
+              (host, dk) ->
+                  consoles.put(host, "Lustre: Mounted fs-client\n" + console(host, dk, fromBoot)));
+      Optional<Incident> first = Diagnosed.of(consoles).incidents().harmful().stream().findFirst();
+      String outcome =
+          first
+              .map(
+                  incident ->
+                      Names.of(incident.confidence())
+                          + (incident.nid() == null
+                              ? ", no NID"
+                              : strike.nids().contains(Nid.parse(incident.nid()))
+                                  ? ", right"
+                                  : ", another NID"))
+              .orElse(
+                  run.result().impact() == Impact.NONE
+                      ? "silent, as jobs saw nothing"
+                      : "silent, though jobs noticed");
+      tally.merge(outcome, 1, Integer::sum);
+      if (outcome.matches("shown, [an].*")) {
+        wrong.add(seed + " " + strike + " " + first.orElseThrow().message());
+      }
+    }
+    System.out.printf("%d consoles: %s%n%s%n", RUNS, tally, String.join("\n", wrong));
+    int right = tally.getOrDefault("shown, right", 0);
+    assertThat(right + tally.getOrDefault("possible, right", 0)).isGreaterThan(RUNS / 10);
+    assertThat(wrong).hasSizeLessThanOrEqualTo((right + wrong.size()) / 50);
   }
 }

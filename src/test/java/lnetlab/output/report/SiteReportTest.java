@@ -100,7 +100,7 @@ class SiteReportTest {
   @Test
   void theMapPutsRoutersBetweenTheirNetsAndMarksWhatFailed() {
     SiteMap map =
-        new SiteMap(
+        RunMap.of(
             Sim.run(
                 Lab.file("sites/router-dies")
                     .set("faults=[{kind: link-down, nid: 10.0.2.8@o2ib2, at: 32s, until: 60s}]")

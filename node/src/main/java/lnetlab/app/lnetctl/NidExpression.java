@@ -13,9 +13,11 @@ import lnetlab.lnet.NidPattern;
  * A set of NIDs in Lustre's syntax, such as {@code 10.0.[1-2].*@o2ib1}, {@code [2-8/2]@kfi} or
  * {@code *@tcp}.
  *
+ * @param netNumbers the numbers of its nets; none if it is of one net
  * @param fields the ranges for each number of the address; none if any address will do
  */
-public record NidExpression(String text, Net net, List<List<Range>> fields) implements NidPattern {
+public record NidExpression(String text, Net net, List<Range> netNumbers, List<List<Range>> fields)
+    implements NidPattern {
   /** The numbers from {@code first} to {@code last}, in steps. */
   public record Range(long first, long last, long step) {
     long count() {
@@ -30,15 +32,19 @@ public record NidExpression(String text, Net net, List<List<Range>> fields) impl
   /** lnetctl has the same limit for one list. */
   static final int MOST_NIDS = 128;
 
+  private static final Pattern MANY_NETS = Pattern.compile("(\\w*[a-z])(\\*|\\[.*])");
+
   private static final Pattern RANGE =
       Pattern.compile("(\\d{1,10})(?:-(\\d{1,10})(?:/(\\d{1,10}))?)?");
 
   /** Reads an expression. A bare net stands for all of its NIDs. */
   public static NidExpression parse(String text) {
     int at = text.indexOf('@');
-    Net net = Net.parse(text.substring(at + 1));
+    Matcher many = MANY_NETS.matcher(text.substring(at + 1));
+    Net net = Net.parse(many.matches() ? many.group(1) : text.substring(at + 1));
+    List<Range> numbers = many.matches() ? ranges(many.group(2), 0xFFFF, text) : List.of();
     if (at < 0 || text.startsWith("*@")) {
-      return new NidExpression(text, net, List.of());
+      return new NidExpression(text, net, numbers, List.of());
     }
     String[] parts = text.substring(0, at).split("\\.", -1);
     if (parts.length != (Nid.isNumbered(net) ? 1 : 4)) {
@@ -46,7 +52,7 @@ public record NidExpression(String text, Net net, List<List<Range>> fields) impl
     }
     long most = parts.length == 1 ? Nid.MAX_ADDRESS : 255;
     return new NidExpression(
-        text, net, Stream.of(parts).map(part -> ranges(part, most, text)).toList());
+        text, net, numbers, Stream.of(parts).map(part -> ranges(part, most, text)).toList());
   }
 
   /** The NIDs of a list that is separated by commas or spaces, in order. */
@@ -83,11 +89,14 @@ public record NidExpression(String text, Net net, List<List<Range>> fields) impl
         return false;
       }
     }
-    return nid.netBits() == net.bits();
+    return netNumbers.isEmpty()
+        ? nid.netBits() == net.bits()
+        : nid.net().type().equals(net.type())
+            && netNumbers.stream().anyMatch(range -> range.holds(nid.net().number()));
   }
 
   private void addTo(List<Nid> nids) {
-    if (namesNets()) {
+    if (namesNets() || !netNumbers.isEmpty()) {
       throw malformed(text);
     }
     double count =

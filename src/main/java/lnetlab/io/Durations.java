@@ -1,4 +1,4 @@
-package lnetlab.output.report;
+package lnetlab.io;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -13,7 +13,11 @@ public final class Durations {
     if (duration >= Time.HOUR) {
       return duration / Time.HOUR + "h " + duration % Time.HOUR / Time.MINUTE + "min";
     } else if (duration >= 2 * Time.MINUTE) {
-      return duration / Time.MINUTE + "min " + duration % Time.MINUTE / Time.SECOND + "s";
+      return duration / Time.MINUTE
+          + "min"
+          + (duration % Time.MINUTE < Time.SECOND
+              ? ""
+              : " " + duration % Time.MINUTE / Time.SECOND + "s");
     }
     return Time.format(BigDecimal.valueOf(duration).round(new MathContext(3)).longValue());
   }
