@@ -6,7 +6,7 @@
 
   <groupId>lnetlab</groupId>
   <artifactId>lnetlab-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>An emulator of Lustre's LNet and its kfilnd driver.</description>
 
@@ -55,6 +55,14 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
+      <!-- The last under the Apache licence. Akka Management would bring 10.2.7. -->
+      <dependency>
+        <groupId>com.typesafe.akka</groupId>
+        <artifactId>akka-http-bom_2.13</artifactId>
+        <version>10.2.10</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
       <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
@@ -62,7 +70,7 @@
         <type>pom</type>
         <scope>import</scope>
       </dependency>
-      <!-- Akka asks for 2.13.8, which has CVE-2022-36944. -->
+      <!-- Akka asks for 2.13.8. docs/hosts.md lists the advisories. -->
       <dependency>
         <groupId>org.scala-lang</groupId>
         <artifactId>scala-library</artifactId>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>lnetlab</groupId>
     <artifactId>lnetlab-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>lnetlab-fabric</artifactId>
   <description>Time, packets, links and network faults, and the fabric's actors.</description>

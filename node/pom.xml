@@ -7,7 +7,7 @@
   <parent>
     <groupId>lnetlab</groupId>
     <artifactId>lnetlab-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>lnetlab-node</artifactId>
   <description>LNet, kfilnd, the NIC and host memory, and the node's actors.</description>

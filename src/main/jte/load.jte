@@ -3,7 +3,7 @@
 <section class="load">
   <h2>${chart.title()}</h2>
   <div class="chart">
-    <svg width="${LoadChart.LEFT + LoadChart.WIDTH + 60}" height="${LoadChart.BOTTOM + 24}" role="img" aria-label="${chart.title()}">
+    <svg width="${LoadChart.LEFT + LoadChart.WIDTH + 60}" height="${LoadChart.BOTTOM + 24}" viewBox="0 0 ${LoadChart.LEFT + LoadChart.WIDTH + 60} ${LoadChart.BOTTOM + 24}" role="img" aria-label="${chart.title()}">
       <g class="shades">
         @for(LoadChart.Shade shade : chart.shades())
           <rect class="shade ${shade.harmful() ? "" : "faint"}" x="${shade.x()}" y="${LoadChart.TOP}" width="${shade.width()}" height="${LoadChart.BOTTOM - LoadChart.TOP}"><title>${shade.title()}</title></rect>

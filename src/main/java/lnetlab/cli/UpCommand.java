@@ -25,6 +25,7 @@ import lnetlab.io.BadInput;
 import lnetlab.io.OutFolder;
 import lnetlab.output.HistoryWriter;
 import lnetlab.output.Invocation;
+import lnetlab.output.report.LivePage;
 import lnetlab.scenario.Scenario;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -131,7 +132,7 @@ final class UpCommand implements Callable<Integer> {
     // A cluster's certificates need not name loopback, where a port-forward or a tunnel ends.
     boolean local = api.resolve().isLoopbackAddress() && hosts.listens();
     try (ControlServer server =
-        new ControlServer(live, api, local ? null : hosts.certificates(), token)) {
+        new ControlServer(live, LivePage.PAGES, api, local ? null : hosts.certificates(), token)) {
       Access.ofThisProcess(server.url(), token).write(access.file());
       try {
         live.start(firstSpeed, progress);
@@ -140,7 +141,7 @@ final class UpCommand implements Callable<Integer> {
         announce(
             "The cluster is up, with its control API at "
                 + server.url()
-                + ". Steer it with 'lnetlab ctl'.");
+                + ". Steer it with 'lnetlab ctl', or from the page that 'lnetlab ctl page' names.");
         announce(
             "It is being recorded in " + live.recordingFile() + ", which 'lnetlab run' replays.");
         return live.run();

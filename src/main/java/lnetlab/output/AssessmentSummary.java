@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
-import lnetlab.engine.assess.AssessmentPlan;
+import lnetlab.core.time.Time;
 import lnetlab.io.Brackets;
 import lnetlab.io.Durations;
 import lnetlab.io.Names;
@@ -180,7 +180,7 @@ public final class AssessmentSummary {
   }
 
   public static String rough(BigDecimal seconds) {
-    return Durations.rough(AssessmentPlan.nanos(seconds));
+    return Durations.rough(Time.ofSeconds(seconds));
   }
 
   public static String of(Assessment assessment) {

@@ -22,6 +22,7 @@ import lnetlab.io.Units;
 import lnetlab.result.Latency;
 import lnetlab.result.Result;
 import lnetlab.scenario.fault.FaultInfo;
+import lnetlab.scenario.fault.Rollout;
 import org.jspecify.annotations.Nullable;
 
 /** A run's failures, stalls and faults as tables. The first row of each has its headings. */
@@ -127,7 +128,11 @@ public final class Explanation {
     if (!run.fired() || run.at() == null) {
       return run.fired() ? "fired" : "never fired";
     }
-    long end = outcome.scenario().namedTimes().timeOf(fault.span().until());
+    Rollout rollout = fault.plan().rollout();
+    long end =
+        Math.min(
+            outcome.scenario().namedTimes().timeOf(fault.span().until()),
+            rollout == null ? Time.NEVER : Time.ofSeconds(run.at()) + rollout.length());
     return (Blame.lasts(fault) ? "from " : "struck at ")
         + Units.formatTime(run.at())
         + (Blame.lasts(fault) && end != Time.NEVER ? " to " + Units.formatTime(end) : "")

@@ -171,27 +171,29 @@ final class DirectPorts implements Ports, NodePort, LnetPort, PartsPort {
 
   @Override
   public void arrived(Incoming message) {
-    int mark = errands.size();
+    int mark = errands.mark();
     stepper.node().upper().lnet().onArrived(ni, message);
     errands.runDownTo(mark);
   }
 
   @Override
   public void sent(LnetMessage message, int status, Health health) {
-    int mark = errands.size();
+    int mark = errands.mark();
     stepper.node().upper().lnet().onSent(message, status, health);
     errands.runDownTo(mark);
   }
 
   @Override
   public void received(LnetMessage message, int status, Health health) {
-    int mark = errands.size();
+    int mark = errands.mark();
     stepper.node().upper().lnet().onReceived(message, status, health);
     errands.runDownTo(mark);
   }
 
   @Override
   public void report(Nid peer, boolean alive, long second) {
+    int mark = errands.mark();
     stepper.node().upper().onReport(ni, peer, alive, second);
+    errands.runDownTo(mark);
   }
 }

@@ -36,11 +36,16 @@ public final class Errands {
     return suspended;
   }
 
-  int size() {
+  /**
+   * Where a nested call's errands will begin. Any that its caller had left would run out of the
+   * order that actors keep.
+   */
+  int mark() {
+    assert size == older : "a port was called while errands waited";
     return size;
   }
 
-  /** Runs those that were added since it had this size. */
+  /** Runs those that were added since this {@link #mark}. */
   void runDownTo(int mark) {
     while (size > mark && !suspended) {
       for (int low = older, high = size - 1; low < high; low++, high--) {

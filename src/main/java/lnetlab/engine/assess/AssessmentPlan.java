@@ -1,6 +1,5 @@
 package lnetlab.engine.assess;
 
-import java.math.BigDecimal;
 import java.util.List;
 import lnetlab.core.address.Nid;
 import lnetlab.core.time.Time;
@@ -71,11 +70,11 @@ public record AssessmentPlan(Scenario given, Scenario site, List<Long> lengths) 
 
   /** The run that this row tells of. */
   public Scenario scenarioOf(Assessment.Outage outage) {
-    return with(outage.kind(), outage.target(), nanos(outage.at()), nanos(outage.seconds()));
-  }
-
-  public static long nanos(BigDecimal seconds) {
-    return seconds.movePointRight(9).longValue();
+    return with(
+        outage.kind(),
+        outage.target(),
+        Time.ofSeconds(outage.at()),
+        Time.ofSeconds(outage.seconds()));
   }
 
   /**

@@ -62,7 +62,7 @@ final class FollowUp {
    */
   private long longestWithoutEviction(List<Assessor.Trial> trials) {
     ToLongFunction<Assessor.Trial> delay =
-        trial -> trial.firstEviction() - AssessmentPlan.nanos(trial.outage().at());
+        trial -> trial.firstEviction() - Time.ofSeconds(trial.outage().at());
     List<Assessor.Trial> evicting =
         trials.stream()
             .filter(trial -> trial.outage().evictions() > 0)
@@ -71,7 +71,7 @@ final class FollowUp {
     // Whatever lasts until the first eviction has it too.
     long steps =
         (Math.min(
-                    AssessmentPlan.nanos(evicting.get(0).outage().seconds()),
+                    Time.ofSeconds(evicting.get(0).outage().seconds()),
                     delay.applyAsLong(evicting.get(0)))
                 - 1)
             / RESOLUTION;
@@ -104,10 +104,7 @@ final class FollowUp {
   private boolean evicts(Assessment.Outage outage, long steps) {
     return untilEviction(
             plan.with(
-                outage.kind(),
-                outage.target(),
-                AssessmentPlan.nanos(outage.at()),
-                steps * RESOLUTION))
+                outage.kind(), outage.target(), Time.ofSeconds(outage.at()), steps * RESOLUTION))
         != Time.NEVER;
   }
 

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import lnetlab.app.lnetctl.CommandFact;
 import lnetlab.app.workload.OpFact;
@@ -18,7 +20,11 @@ import lnetlab.core.history.FaultFired;
 import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.host.RunFact;
+import lnetlab.io.Durations;
 import lnetlab.io.Names;
+import lnetlab.lnet.LnetFact;
+import lnetlab.rpc.ImportState;
+import lnetlab.rpc.RpcFact;
 import lnetlab.scenario.Scenario;
 
 /** Keeps the latest events of a live cluster in words, and announces those that matter. */
@@ -26,7 +32,9 @@ final class Journal implements History {
   private static final int MOST_EVENTS = 50;
 
   private final Recording recording;
+  private final NodeWatch watch;
   private final Consumer<String> announcer;
+  private final Set<List<Integer>> disconnected = new HashSet<>();
   private final Deque<Status.Entry> latest = new ArrayDeque<>();
   private final Map<Integer, RunFact.Booted> boots = new HashMap<>();
   private int violationsTold;
@@ -36,7 +44,8 @@ final class Journal implements History {
    */
   private long notableLag = Time.SECOND;
 
-  Journal(Recording recording, Consumer<String> announcer) {
+  Journal(Recording recording, NodeWatch watch, Consumer<String> announcer) {
+    this.watch = watch;
     this.recording = recording;
     this.announcer = announcer;
   }
@@ -46,14 +55,53 @@ final class Journal implements History {
     Scenario scenario = recording.scenario();
     if (fact instanceof OpFact.OpStarted started) {
       recording.noteStarted(started.op());
-      note(time, scenario.nodes().name(node) + " starts " + scenario.ops().name(started.op()));
+      if (started.op().ordinal() == 1
+          && scenario.ops().sourceOf(started.op()).entry().firstStream() == started.op().stream()) {
+        note(
+            time,
+            scenario.nodes().name(node)
+                + " starts "
+                + scenario.ops().sourceOf(started.op()).entry().id());
+      }
     } else if (fact instanceof OpFact.OpEnded ended) {
+      long waited = watch.ageOf(ended.op(), time);
+      if (ended.status() != 0 || waited >= Time.SECOND) {
+        note(
+            time,
+            scenario.ops().name(ended.op())
+                + (ended.status() == 0
+                    ? " succeeds, after a wait of " + Durations.rough(waited)
+                    : " fails with " + Errno.describe(ended.status())));
+      }
+    } else if (fact instanceof LnetFact.RouteChanged route) {
       note(
           time,
-          scenario.ops().name(ended.op())
-              + (ended.status() == 0
-                  ? " succeeds"
-                  : " fails with " + Errno.describe(ended.status())));
+          "on %s, the route to %s through %s %s"
+              .formatted(
+                  scenario.nodes().name(node),
+                  route.net(),
+                  route.gateway(),
+                  route.up() ? "comes up" : "goes down"));
+    } else if (fact instanceof RpcFact.StateEntered entered) {
+      List<Integer> pair = List.of(node, entered.target());
+      if (entered.state() == ImportState.DISCONN
+          ? disconnected.add(pair)
+          : entered.state() == ImportState.FULL && disconnected.remove(pair)) {
+        note(
+            time,
+            scenario.nodes().name(node)
+                + (disconnected.contains(pair) ? " loses" : " regains")
+                + " its connection to "
+                + scenario.nodes().name(entered.target()));
+      }
+    } else if (fact instanceof RpcFact.Evicted evicted) {
+      announce(
+          time,
+          scenario.nodes().name(node)
+              + " evicts "
+              + scenario.nodes().name(evicted.client().node()));
+    } else if (fact instanceof RunFact.PoweredOff) {
+      note(time, scenario.nodes().name(node) + " is off");
     } else if (fact instanceof CommandFact.CommandStarted started) {
       announce(time, scenario.nodes().name(node) + " runs " + started.line());
     } else if (fact instanceof RunFact.FaultChanged change) {

@@ -18,6 +18,7 @@ import lnetlab.core.history.History;
 import lnetlab.core.time.Time;
 import lnetlab.engine.cluster.ClusterJvms;
 import lnetlab.engine.cluster.Conductor;
+import lnetlab.engine.run.Load;
 import lnetlab.engine.run.Outcome;
 import lnetlab.engine.run.ResultCollector;
 import lnetlab.io.BadInput;
@@ -38,7 +39,11 @@ public final class LiveCluster {
 
   private record Request(Order order, CompletableFuture<Object> answer) {}
 
-  private record Survey(Status status, long time, Pace pace, long taken) {}
+  /** What the cluster's page shows. */
+  public record View(Status status, Scenario scenario, Load load) {}
+
+  private record Survey(
+      Status status, Scenario scenario, Load load, long time, Pace pace, long taken) {}
 
   private final Recording recording;
   private final Journal journal;
@@ -71,14 +76,17 @@ public final class LiveCluster {
     this.jvms = jvms;
     recording = new Recording(scenario);
     recordingFile = folder.resolve(Recording.FILE);
-    journal = new Journal(recording, announcer);
+    NodeWatch watch = new NodeWatch(recording);
+    journal = new Journal(recording, watch, announcer);
+    // The journal comes first, so that it can still ask how long an operation has waited.
+
     collector =
         new ResultCollector(
             recording.scenario(),
-            Stream.concat(Stream.of(journal, execs), listeners.stream()).toList());
+            Stream.concat(Stream.of(journal, watch, execs), listeners.stream()).toList());
     conductor = new Conductor(recording.scenario(), jvms, collector);
     editor = new Editor(recording, conductor, journal, execs);
-    statusCollector = new StatusCollector(conductor.scheduler(), jvms, collector, journal);
+    statusCollector = new StatusCollector(conductor.scheduler(), jvms, collector, journal, watch);
   }
 
   /** The scenario, with all that was added so far. */
@@ -232,7 +240,14 @@ public final class LiveCluster {
   }
 
   private void publish() {
-    survey = new Survey(statusCollector.survey(now, pace.speed()), now, pace, System.nanoTime());
+    survey =
+        new Survey(
+            statusCollector.survey(now, pace.speed()),
+            scenario(),
+            statusCollector.loadUpTo(now),
+            now,
+            pace,
+            System.nanoTime());
   }
 
   /** Keeps a recording on disk that replays, however this process ends. */
@@ -250,6 +265,12 @@ public final class LiveCluster {
     // A survey is allowed its usual age before the difference counts as lag.
     long lag = latest.pace().lagOf(latest.time(), System.nanoTime()) - 2 * SURVEY_EVERY;
     return latest.status().withLag(TimeUnit.NANOSECONDS.toMillis(Math.max(0, lag)) / 1000.0);
+  }
+
+  public View view() {
+    Status status = status();
+    Survey latest = requireNonNull(survey);
+    return new View(status, latest.scenario(), latest.load());
   }
 
   /** Has an order carried out between two windows, and waits for the answer. */

@@ -10,8 +10,7 @@ import lnetlab.result.Result;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A live cluster at one named time. It has the shape of {@code GET /status}, and times are in
- * seconds.
+ * A live cluster at one moment. It has the shape of {@code GET /status}, and times are in seconds.
  *
  * @param lagSeconds how far it is behind, in seconds of the wall clock
  * @param faults those that are active or still to come
@@ -30,9 +29,32 @@ public record Status(
 
   /** A node. Its {@code pid} is that of its JVM on its own host, or null while it is off. */
   public record NodeState(
-      String name, String nid, boolean on, String release, int reboots, @Nullable Long pid) {}
+      String name,
+      String nid,
+      boolean on,
+      String release,
+      int reboots,
+      @Nullable Long pid,
+      boolean forwarding,
+      List<RailState> rails,
+      List<RouteState> routes,
+      List<ImportStanding> imports) {}
 
-  /** One direction between two nodes. */
+  /**
+   * An interface. Its {@code link} is {@code up}, {@code down}, {@code degraded} or, once LNet has
+   * given it up, {@code removed}.
+   */
+  public record RailState(String nid, String link, int health) {}
+
+  /** A route, as its node sees it. The gateway is a node's name, or a NID that no node has. */
+  public record RouteState(String net, String gateway, boolean up) {}
+
+  /** A client's connection to a server's target, by Lustre's name for its state. */
+  public record ImportStanding(String server, String state) {}
+
+  /**
+   * One direction between two nodes that share a net. It is cut if none of their rails joins them.
+   */
   public record LinkState(String from, String to, String latency, boolean cut) {}
 
   /** A fault, with the number that clears it. */

@@ -3,6 +3,7 @@ package lnetlab.engine.run;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import lnetlab.core.time.Time;
 
 /** Throughput and latency over a whole run, in a fixed amount of memory. */
@@ -52,10 +53,28 @@ public final class Load {
     return last;
   }
 
+  /**
+   * A copy that reaches to the present, with the wait of the oldest operation that is still under
+   * way.
+   */
+  public Load upTo(long now, long oldestStart) {
+    Load copy = new Load();
+    IntStream.range(0, series().size())
+        .forEach(i -> System.arraycopy(series().get(i), 0, copy.series().get(i), 0, SLICES));
+    copy.sliceShift = sliceShift;
+    copy.used = used;
+    copy.addWait(now, now - oldestStart);
+    return copy;
+  }
+
+  private List<long[]> series() {
+    return List.of(succeeded, failed, bytes, worst, slowStarts, slowEnds);
+  }
+
   private void widen() {
     sliceShift++;
     used = (used + 1) / 2;
-    for (long[] series : List.of(succeeded, failed, bytes, worst, slowStarts, slowEnds)) {
+    for (long[] series : series()) {
       for (int i = 0; i < SLICES / 2; i++) {
         series[i] =
             series == worst

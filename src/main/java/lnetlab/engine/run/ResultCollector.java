@@ -290,4 +290,8 @@ public final class ResultCollector implements History {
             })
         .toList();
   }
+
+  public Load load() {
+    return load;
+  }
 }

@@ -93,7 +93,9 @@ final class Proof {
             Objects.equals(other.nid, group.nid)
                 || (owners.containsKey(other.nid)
                     && Objects.equals(owners.get(other.nid), owners.get(group.nid)));
-    // A route also goes down when the net behind a sound router does.
+    // A route also goes down, and its gateway loses health, when what lies behind a sound router
+    // falls silent.
+
     boolean missed =
         group.cause == Cause.PEER_UNREACHABLE
             || ranked.stream()
@@ -102,6 +104,7 @@ final class Proof {
                 .anyMatch(
                     tally ->
                         tally.symptom().cause() == Cause.PEER_UNREACHABLE
+                            && tally.is(Symptom.Weight.FAULT)
                             && !tally.symptom().is(Symptom.Trait.INDIRECT)
                             && Objects.equals(tally.key.subject(), group.nid));
     return witnesses.size() > 1
@@ -126,7 +129,9 @@ final class Proof {
                     && tally.symptom().cause() != Cause.RESPONSE_TIMEOUT
                     && tally.symptom().doubt() == null
                     && !tally.symptom().is(Symptom.Trait.INDIRECT)
-                    && group.nodes.contains(tally.node()))
+                    && group.nodes.contains(tally.node())
+                    && Objects.toString(group.nid)
+                        .startsWith(Objects.toString(tally.key.subject())))
         .map(SymptomCount::node)
         .collect(Collectors.toSet());
   }

@@ -61,7 +61,16 @@ public record LoadChart(
   }
 
   static List<LoadChart> of(Outcome outcome) {
-    Series series = Series.of(outcome);
+    return of(Series.of(outcome));
+  }
+
+  /** Throughput and waits alone. */
+  static List<LoadChart> of(Load load) {
+    return of(new Series(load.slices(MOST_COLUMNS), load.sliceWidth(MOST_COLUMNS), List.of()))
+        .subList(0, 2);
+  }
+
+  private static List<LoadChart> of(Series series) {
     double seconds = (double) series.width() / Time.SECOND;
     List<LoadChart> charts = new ArrayList<>();
     charts.add(

@@ -60,7 +60,12 @@ class AdmissionTest {
           send(outsider, run);
           await()
               .atMost(LONGEST_WAIT)
-              .until(() -> logged.stream().anyMatch(line -> line.contains("this run's secret")));
+              .until(
+                  () ->
+                      logged.stream()
+                          .anyMatch(
+                              line ->
+                                  line.matches("(?s).*(certificate_unknown|SSL message|PKIX).*")));
         }
       }
       send(member, run);

@@ -83,6 +83,8 @@ class LiveClusterTest {
             "GET /status",
             "GET /metrics",
             "GET /nodes/client",
+            "GET /view",
+            "GET /recording",
             "POST /down",
             "POST /nodes/client/power-off",
             "GET /?token=wrong",
@@ -145,11 +147,10 @@ class LiveClusterTest {
             "lnetlab_active_faults 1.0",
             "lnetlab_node_up{node=\"client\"} 1.0",
             "lnetlab_operations_total 4.0");
-    assertThat(http("GET /?token=" + access.token(), null).body())
+    assertThat(http("GET /view", access.token()).body())
         .contains(
             "&lt;b&gt;lab",
             "17@kfi",
-            ">cut<",
             "partition between server and client",
             "server starts cut-off")
         .doesNotContain("<b>");

@@ -28,6 +28,8 @@ import org.junit.jupiter.api.Test;
 class SiteRoundTripTest {
   private static final int RUNS = Integer.getInteger("site.runs", 40);
 
+  private static final int FIRST = Integer.getInteger("site.first", 0);
+
   private record Strike(String kind, String yaml, List<Nid> nids) {}
 
   private static Strike draw(Scenario site, long seed) {
@@ -176,7 +178,7 @@ class SiteRoundTripTest {
   void fromDefaultConsolesItIsRightOrSaysThatItIsUnsure() {
     Map<String, Integer> tally = new TreeMap<>();
     List<String> wrong = new ArrayList<>();
-    for (long seed = 0; seed < RUNS; seed++) {
+    for (long seed = FIRST; seed < FIRST + RUNS; seed++) {
       String yaml =
           withSteadyTraffic(seed)
               + (seed % 3 == 0

@@ -1,18 +1,15 @@
 package lnetlab.output.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.ByteArrayInputStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import lnetlab.api.Lnetlab;
 import lnetlab.core.time.Time;
@@ -22,6 +19,7 @@ import lnetlab.logs.diagnosis.DriverAnalysis;
 import lnetlab.logs.diagnosis.Logs;
 import lnetlab.logs.dk.DkLines;
 import lnetlab.scenario.Scenario;
+import lnetlab.testing.Browser;
 import lnetlab.testing.Lab;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -35,8 +33,6 @@ import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
-import org.openqa.selenium.chrome.ChromeDriverService;
-import org.openqa.selenium.chrome.ChromeOptions;
 
 /** Opens reports from disk in headless Chromium. It skips where that is not on the path. */
 @Tag("slow")
@@ -46,41 +42,9 @@ class ReportBrowserTest {
 
   private static @Nullable ChromeDriver running;
 
-  private static Optional<File> onPath(String... names) {
-    return Stream.of(
-            Objects.requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator, -1))
-        .flatMap(folder -> Stream.of(names).map(name -> new File(folder, name)))
-        .filter(File::canExecute)
-        .findFirst();
-  }
-
   private static ChromeDriver open(Path folder, String html) throws IOException {
-    Optional<File> browser = onPath("chromium", "chromium-browser", "google-chrome");
-    Optional<File> driver = onPath("chromedriver");
-    assumeTrue(
-        browser.isPresent() && driver.isPresent(), "chromium and chromedriver are not on the path");
     if (running == null) {
-      ChromeOptions options =
-          new ChromeOptions()
-              .setBinary(browser.orElseThrow())
-              .addArguments(
-                  "--headless",
-                  "--disable-gpu",
-                  "--disable-quic",
-                  "--no-first-run",
-                  "--disable-background-networking",
-                  "--disable-component-update",
-                  "--disable-sync",
-                  "--disable-dev-shm-usage",
-                  "--window-size=1400,1000");
-      if ("root".equals(System.getProperty("user.name"))) {
-        // Chromium does not start as root with its sandbox.
-        options.addArguments("--no-sandbox");
-      }
-      running =
-          new ChromeDriver(
-              new ChromeDriverService.Builder().usingDriverExecutable(driver.orElseThrow()).build(),
-              options);
+      running = Browser.start(folder);
     }
     running.get(Files.writeString(folder.resolve("report.html"), html).toUri().toString());
     return running;
@@ -172,6 +136,13 @@ class ReportBrowserTest {
             runOf("64 clients", Lab.of(clients)),
             runOf("a routed failure", Lab.file("sites/router-dies").set("lnet.lnet_retry_count=0")),
             runOf("long names", Lab.of(named)),
+            Arguments.of(
+                "an assessment",
+                new AssessmentPage(
+                        Lnetlab.load(Lab.CATALOGUE.resolve("sites/login-nodes.yaml"))
+                            .assess(Duration.ofSeconds(5)),
+                        Lab.file("sites/login-nodes").scenario())
+                    .html()),
             Arguments.of(
                 "a sweep",
                 new SweepPage(

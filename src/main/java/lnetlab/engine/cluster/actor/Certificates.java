@@ -37,30 +37,37 @@ public final class Certificates {
       throw new BadInput(folder + ": tls.key is not the key of tls.crt");
     }
     try {
-      KeyStore store = KeyStore.getInstance("JKS");
-      store.load(null, null);
-      store.setCertificateEntry("ca", authority);
-      TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-      trust.init(store);
-      char[] password = "in-memory".toCharArray();
-      store.setKeyEntry("own", key, password, new X509Certificate[] {own});
-      KeyManagerFactory keys =
-          KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-      keys.init(store, password);
-      SSLContext context = SSLContext.getInstance("TLS");
-      context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
-      return context;
+      return contextOf(authority, own, key);
     } catch (GeneralSecurityException | IOException failure) {
       throw new BadInput(folder + ": cannot use these certificates: " + failure.getMessage());
     }
   }
 
+  static SSLContext contextOf(X509Certificate authority, X509Certificate own, PrivateKey key)
+      throws GeneralSecurityException, IOException {
+    KeyStore store = KeyStore.getInstance("JKS");
+    store.load(null, null);
+    store.setCertificateEntry("ca", authority);
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    char[] password = "in-memory".toCharArray();
+    store.setKeyEntry("own", key, password, new X509Certificate[] {own});
+    KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+    keys.init(store, password);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+    return context;
+  }
+
+  static X509Certificate parse(byte[] bytes) throws GeneralSecurityException {
+    return (X509Certificate)
+        CertificateFactory.getInstance("X.509")
+            .generateCertificate(new ByteArrayInputStream(bytes));
+  }
+
   private static X509Certificate certificateIn(Path file) {
     try {
-      X509Certificate certificate =
-          (X509Certificate)
-              CertificateFactory.getInstance("X.509")
-                  .generateCertificate(new ByteArrayInputStream(read(file)));
+      X509Certificate certificate = parse(read(file));
       certificate.checkValidity();
       return certificate;
     } catch (GeneralSecurityException bad) {

@@ -109,8 +109,7 @@ public record Access(String url, String token, long pid, long started) {
   }
 
   /**
-   * The file has its mode from its creation on, so there is no named time at which others can open
-   * it.
+   * The file has its mode from its creation on, so there is no moment at which others can open it.
    */
   public void write(Path file) {
     try {

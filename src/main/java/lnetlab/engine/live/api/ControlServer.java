@@ -1,8 +1,5 @@
 package lnetlab.engine.live.api;
 
-import gg.jte.ContentType;
-import gg.jte.TemplateEngine;
-import gg.jte.output.StringOutput;
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.config.RoutesConfig;
@@ -14,6 +11,7 @@ import io.javalin.http.UnauthorizedResponse;
 import io.javalin.util.JavalinBindException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.util.Map;
 import java.util.function.Function;
 import javax.net.ssl.SSLContext;
@@ -39,20 +37,31 @@ import org.slf4j.LoggerFactory;
 
 /** The control API. Every request needs the token, whatever its path. */
 public final class ControlServer implements AutoCloseable {
+  /** The cluster's page. */
+  public interface Pages {
+    /** The frame, which has no word of the cluster. Its script must carry the nonce. */
+    String shell(String nonce);
+
+    /** The parts that the script puts in it. */
+    String parts(LiveCluster.View view);
+  }
+
   private static final String BEARER = "Bearer ";
 
   /** The answer to {@code down} must get out before the server stops. */
   private static final long STOP_MILLIS = 2000;
 
   private final LiveCluster cluster;
+  private final Pages pages;
   private final String token;
   private final Javalin server;
   private final String url;
 
   /** With a context, it speaks HTTPS and asks for the client's certificate too. */
   public ControlServer(
-      LiveCluster cluster, HostPort address, @Nullable SSLContext tls, String token) {
+      LiveCluster cluster, Pages pages, HostPort address, @Nullable SSLContext tls, String token) {
     this.cluster = cluster;
+    this.pages = pages;
     this.token = token;
     server =
         Javalin.create(
@@ -93,6 +102,14 @@ public final class ControlServer implements AutoCloseable {
   private void route(RoutesConfig routes) {
     routes.before(this::admit);
     routes.get("/", this::page);
+    routes.get(
+        "/view", context -> html(context, pages.parts(cluster.view()), "default-src 'none'"));
+    routes.get(
+        "/recording",
+        context ->
+            context
+                .contentType("application/yaml")
+                .result(Files.readAllBytes(cluster.recordingFile())));
     routes.get("/status", context -> reply(context, cluster.status()));
     routes.get(
         "/metrics",
@@ -137,7 +154,8 @@ public final class ControlServer implements AutoCloseable {
   }
 
   /**
-   * A browser cannot send the header, so the page, and only the page, takes the token in its URL.
+   * The page, and only the page, takes the token in its URL. It then keeps it for its tab and sends
+   * the header, so no cookie exists that another site could have sent.
    */
   private void admit(Context context) {
     context.header("Cache-Control", "no-store").header("X-Content-Type-Options", "nosniff");
@@ -149,19 +167,35 @@ public final class ControlServer implements AutoCloseable {
             : page ? context.queryParam("token") : null;
     if (!Access.matches(token, offered)) {
       context.header("WWW-Authenticate", "Bearer");
+      if (page) {
+        // A tab that is reloaded still has the token, and needs the script that knows of it.
+        page(context.status(HttpStatus.UNAUTHORIZED));
+        context.skipRemainingHandlers();
+        return;
+      }
       throw new UnauthorizedResponse(
           "the token is missing or wrong; send 'Authorization: Bearer TOKEN'");
     }
   }
 
   private void page(Context context) {
-    StringOutput html = new StringOutput();
-    TemplateEngine.createPrecompiled(ContentType.Html).render("live.jte", cluster.status(), html);
+    String nonce = Access.newToken();
+    html(
+        context,
+        pages.shell(nonce),
+        "default-src 'none'; style-src 'unsafe-inline'; connect-src 'self'; script-src 'nonce-"
+            + nonce
+            + "'");
+  }
+
+  private static void html(Context context, String text, String policy) {
     context
-        .header("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'")
+        .header(
+            "Content-Security-Policy",
+            policy + "; base-uri 'none'; form-action 'none'; frame-ancestors 'none'")
         .header("Referrer-Policy", "no-referrer")
         .contentType("text/html; charset=utf-8")
-        .result(html.toString().getBytes(StandardCharsets.UTF_8));
+        .result(text.getBytes(StandardCharsets.UTF_8));
   }
 
   private static <T> T entryOf(Context context, Class<T> type) {
