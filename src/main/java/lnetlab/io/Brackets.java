@@ -149,6 +149,8 @@ public final class Brackets {
   }
 
   /**
+   * The words that {@code word} stands for.
+   *
    * @param most how many words it may make; it counts before it makes them
    * @param onUneven is told of each range whose steps miss its end
    */

@@ -100,7 +100,7 @@ final class PortFaults implements State {
       degradations = ActiveFaults.among(plan.degradations(), environment.namedTimes());
     }
     List<Degradation> found = degradations.selecting(op, now, environment.namedTimes());
-    found.removeIf(each -> !each.liesBetween(other, own));
+    found.removeIf(each -> !each.liesBetween(own, other));
     found.forEach(each -> announce(each.number(), op, now));
     return found;
   }

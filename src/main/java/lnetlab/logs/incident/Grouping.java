@@ -251,7 +251,12 @@ final class Grouping {
     }
     Optional<Group> named =
         about(nidOf(echo))
-            .filter(group -> !echo.key.own() || group.cause == Cause.LOCAL_LINK_DOWN)
+            .filter(
+                group ->
+                    !echo.key.own()
+                        || group.cause == Cause.LOCAL_LINK_DOWN
+                        || (group.cause == echo.symptom().cause()
+                            && group.span.gapTo(echo.span) <= NEAR))
             .filter(
                 group ->
                     echo.symptom().cause() != Cause.OTHER || group.span.gapTo(echo.span) <= NEAR)

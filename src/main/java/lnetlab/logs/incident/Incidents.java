@@ -21,6 +21,8 @@ public record Incidents(
     List<Moment> timeline,
     List<String> asides) {
   /**
+   * A line of the timeline.
+   *
    * @param incident its index in {@link #listed}
    */
   public record Moment(long time, String node, String event, int incident) {}

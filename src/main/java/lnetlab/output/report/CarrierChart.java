@@ -32,6 +32,8 @@ public record CarrierChart(List<Row> rows, String end, int leftOut) {
   private static final int MOST_ROWS = 48;
 
   /**
+   * One router or server.
+   *
    * @param points the outline of its load; routers share one scale, and servers another
    */
   public record Row(

@@ -161,21 +161,10 @@ public enum Scalar {
       case NIDS -> nids(NidList::parse);
       case DRIVEN_NIDS -> nids(Terms::drivenNids);
       case NET -> plain(Net::parse, "Such as kfi, o2ib1 or tcp2.");
-      case LINUX ->
-          new ScalarForm(
-              "linux",
-              Linux::parse,
-              Object::toString,
-              Document.map("description", "Such as 5.10.", "type", List.of("string", "number")));
+      case LINUX -> linux();
       case RELEASE -> release(Terms::release);
       case RELEASE_NAME -> release(checkedBy(Terms::release));
-      case FIX ->
-          new ScalarForm(
-              "fix",
-              Terms::fix,
-              Object::toString,
-              Document.map(
-                  "enum", Behaviours.fixesAndTickets().stream().map(Fix::toString).toList()));
+      case FIX -> fix();
       case PACKET -> ScalarForm.choice("packet", Drivers.packets(), "packet");
       case PREEMPT_POINT -> ScalarForm.choice("point", Behaviours.preemptPoints(), "point");
       case FAIL_LOC -> plain(checkedBy(Terms::failLoc), "Such as 0xF10D or FAIL_SEND|ONCE.");
@@ -237,6 +226,22 @@ public enum Scalar {
         Object::toString,
         "Such as 17@kfi, 10.0.1.9@o2ib1 or '10.0.1.[1-16]@o2ib1'.",
         "^\\s*[\\d.,/\\[\\]-]+\\s*@\\s*\\w+");
+  }
+
+  private static ScalarForm linux() {
+    return new ScalarForm(
+        "linux",
+        Linux::parse,
+        Object::toString,
+        Document.map("description", "Such as 5.10.", "type", List.of("string", "number")));
+  }
+
+  private static ScalarForm fix() {
+    return new ScalarForm(
+        "fix",
+        Terms::fix,
+        Object::toString,
+        Document.map("enum", Behaviours.fixesAndTickets().stream().map(Fix::toString).toList()));
   }
 
   private static ScalarForm release(Function<String, ?> parser) {

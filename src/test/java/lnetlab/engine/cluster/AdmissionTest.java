@@ -10,11 +10,17 @@ import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.core.AppenderBase;
 import com.typesafe.config.Config;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import lnetlab.engine.cluster.actor.Certificates;
@@ -22,7 +28,6 @@ import lnetlab.engine.cluster.actor.ConductorSystem;
 import lnetlab.engine.cluster.actor.HostPort;
 import lnetlab.engine.cluster.actor.Network;
 import lnetlab.engine.cluster.actor.RunSecret;
-import lnetlab.fabric.actor.Systems;
 import lnetlab.fabric.actor.TransportActor;
 import lnetlab.fabric.actor.TransportEvent;
 import org.junit.jupiter.api.Tag;
@@ -37,7 +42,7 @@ class AdmissionTest {
   private final List<String> senders = new CopyOnWriteArrayList<>();
 
   @Test
-  void onlyAJvmWithTheRunsSecretIsHeard() {
+  void onlyAJvmWithTheRunsSecretIsHeard() throws IOException {
     List<String> logged = new CopyOnWriteArrayList<>();
     AppenderBase<ILoggingEvent> log =
         new AppenderBase<>() {
@@ -53,21 +58,16 @@ class AdmissionTest {
     RunSecret secret = RunSecret.create();
     try (ConductorSystem run = start(secret.onLoopback());
         ConductorSystem member = start(secret.onLoopback())) {
-      for (Config other :
-          List.of(RunSecret.create().onLoopback(), Systems.listeningOn("127.0.0.1", 0))) {
-        logged.clear();
-        try (ConductorSystem outsider = start(other)) {
-          send(outsider, run);
-          await()
-              .atMost(LONGEST_WAIT)
-              .until(
-                  () ->
-                      logged.stream()
-                          .anyMatch(
-                              line ->
-                                  line.matches("(?s).*(certificate_unknown|SSL message|PKIX).*")));
-        }
+      try (ConductorSystem outsider = start(RunSecret.create().onLoopback())) {
+        send(outsider, run);
+        await()
+            .atMost(LONGEST_WAIT)
+            .until(
+                () ->
+                    logged.stream()
+                        .anyMatch(line -> line.matches("(?s).*(certificate_unknown|PKIX).*")));
       }
+      assertHangsUpOnPlainText(run);
       send(member, run);
       await().atMost(LONGEST_WAIT).until(() -> !senders.isEmpty());
       assertThat(senders).singleElement().asString().startsWith(member.address());
@@ -126,5 +126,15 @@ class AdmissionTest {
 
   private static void send(ConductorSystem from, ConductorSystem to) {
     from.halt(TransportActor.addressIn(to.address()), false);
+  }
+
+  /** One that had let the caller in would wait for more. */
+  private static void assertHangsUpOnPlainText(ConductorSystem run) throws IOException {
+    try (Socket plain =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(run.address()).getPort())) {
+      plain.setSoTimeout((int) LONGEST_WAIT.toMillis());
+      plain.getOutputStream().write(Arrays.copyOf("AKKA".getBytes(StandardCharsets.UTF_8), 4096));
+      assertThat(plain.getInputStream().readAllBytes()).as("a TLS alert").startsWith(0x15, 0x03);
+    }
   }
 }

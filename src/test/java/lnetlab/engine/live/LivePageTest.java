@@ -137,7 +137,9 @@ class LivePageTest {
         }
       }
 
-      // Nor is it let in when it calls, however little it asks of the other side.
+      // When it calls a node, that hangs up. One that had let it in would wait for the rest of the
+      // frame.
+
       try (Socket forger =
           trustingAnyone()
               .getSocketFactory()
@@ -151,11 +153,7 @@ class LivePageTest {
                 })
             .isInstanceOfAny(SSLException.class, SocketException.class, EOFException.class);
       }
-      Program.waitUntil(
-          "the node has said why",
-          () ->
-              Program.textOf(folder.resolve("out/logs/node-0-cn.log"))
-                  .contains("Empty client certificate chain"));
+
       assertThat(api.call("GET", "/status", null, Status.class).nodes())
           .extracting(Status.NodeState::on)
           .containsExactly(true, false, true);

@@ -62,7 +62,7 @@ class StateCoverageTest {
                 .map(Lab::file),
             Stream.concat(
                 LongStream.range(0, 6).mapToObj(Generated::chaotic),
-                Stream.of("tcp", "o2ib").map(StateCoverageTest::overConnections)))
+                Stream.of("tcp", "o2ib", "efa").map(StateCoverageTest::overConnections)))
         .forEach(
             lab -> {
               Checker checker = new Checker(lab.scenario(), false);
