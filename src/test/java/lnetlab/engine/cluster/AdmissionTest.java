@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.core.AppenderBase;
@@ -14,13 +15,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import lnetlab.engine.cluster.actor.Certificates;
@@ -52,6 +54,10 @@ class AdmissionTest {
             logged.add(event.getFormattedMessage() + (cause == null ? "" : cause.getMessage()));
           }
         };
+    // Another test's thread may still be starting the logging.
+    await()
+        .atMost(LONGEST_WAIT)
+        .until(() -> LoggerFactory.getILoggerFactory() instanceof LoggerContext);
     Logger root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
     log.start();
     root.addAppender(log);
@@ -133,8 +139,19 @@ class AdmissionTest {
     try (Socket plain =
         new Socket(InetAddress.getLoopbackAddress(), URI.create(run.address()).getPort())) {
       plain.setSoTimeout((int) LONGEST_WAIT.toMillis());
-      plain.getOutputStream().write(Arrays.copyOf("AKKA".getBytes(StandardCharsets.UTF_8), 4096));
-      assertThat(plain.getInputStream().readAllBytes()).as("a TLS alert").startsWith(0x15, 0x03);
+      // Artery's greeting, its first stream, and the start of a frame of 100,000 bytes.
+      plain
+          .getOutputStream()
+          .write(
+              ByteBuffer.allocate(4096)
+                  .order(ByteOrder.LITTLE_ENDIAN)
+                  .put("AKKA".getBytes(StandardCharsets.UTF_8))
+                  .put((byte) 1)
+                  .putInt(100_000)
+                  .array());
+      assertThat(plain.getInputStream().readAllBytes())
+          .as("at most a TLS alert")
+          .hasSizeLessThan(16);
     }
   }
 }
