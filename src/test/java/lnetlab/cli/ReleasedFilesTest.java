@@ -8,6 +8,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that releases wrote, and a program for their Java API. They are never renewed. */
 class ReleasedFilesTest {
@@ -96,11 +98,38 @@ class ReleasedFilesTest {
         Set.of("shard"));
   }
 
-  @Test
-  void aResultOpensWhole() throws IOException {
-    Result result = Json.MAPPER.treeToValue(stored("result.json"), Result.class);
-    assertKeeps(stored("result.json"), Json.MAPPER.readTree(Json.pretty(result)), "", Set.of());
+  @ParameterizedTest
+  @ValueSource(strings = {"result.json", "../fa152f6/recording-result.json"})
+  void aResultOpensWhole(String name) throws IOException {
+    Result result = Json.MAPPER.treeToValue(stored(name), Result.class);
+    assertKeeps(stored(name), Json.MAPPER.readTree(Json.pretty(result)), "", Set.of());
     assertThat(result.preventedBy()).isEmpty();
+  }
+
+  /** Its times and counters differ, since a queue pair now gives up as soon as a real one did. */
+  @Test
+  void aRecordingOfAnImportedSiteStillReplays() throws IOException {
+    JsonNode old = stored("../fa152f6/recording-result.json");
+    JsonNode now =
+        lnetlab(0, "run", RELEASED.resolve("../fa152f6/recording.yaml"), "--engine", "sim");
+    for (String key : List.of("verdict", "violations", "faults", "commands")) {
+      assertKeeps(old.required(key), now.required(key), key, Set.of());
+    }
+    assertThat(Lnetlab.load(RELEASED.resolve("../fa152f6/imported.yaml")).run().isSafe()).isTrue();
+  }
+
+  @Test
+  void aSitesLogStillGivesItsIncidentAndItsScenarioStillRuns() throws IOException {
+    Path logs = RELEASED.resolve("../fa152f6/diagnosis");
+    JsonNode old = stored("../fa152f6/diagnosis/diagnosis.json");
+    JsonNode now = lnetlab(0, "diagnose", logs.resolve("client.log"));
+    old.fieldNames().forEachRemaining(key -> assertThat(now.has(key)).as(key).isTrue());
+    assertKeeps(
+        old.at("/incidents/0"),
+        now.at("/incidents/0"),
+        "",
+        Set.of("file", "nodes", "meaning", "advice"));
+    assertThat(Lnetlab.load(logs.resolve("scenario.yaml")).run().isSafe()).isTrue();
   }
 
   @Test
@@ -112,18 +141,20 @@ class ReleasedFilesTest {
         .contains(ViolationKind.MISDELIVERY);
   }
 
-  @Test
-  void shardsStillMerge() throws IOException {
-    JsonNode merged = lnetlab(1, "merge", RELEASED.resolve("shard-1"), RELEASED.resolve("shard-2"));
-    assertThat(merged.get("runs").asInt()).isEqualTo(500);
+  @ParameterizedTest
+  @CsvSource({"shard-, 500", "../fa152f6/shard-, 300"})
+  void shardsStillMerge(String shard, int runs) throws IOException {
+    JsonNode merged = lnetlab(1, "merge", RELEASED.resolve(shard + 1), RELEASED.resolve(shard + 2));
+    assertThat(merged.get("runs").asInt()).isEqualTo(runs);
     assertThat(merged.findValues("transitions"))
-        .containsAll(stored("shard-1/findings.json").get("findings").findValues("transitions"))
-        .containsAll(stored("shard-2/findings.json").get("findings").findValues("transitions"));
+        .containsAll(stored(shard + "1/findings.json").get("findings").findValues("transitions"))
+        .containsAll(stored(shard + "2/findings.json").get("findings").findValues("transitions"));
   }
 
-  @Test
-  void aFindingStillReplays() {
-    assertThat(Lnetlab.load(RELEASED.resolve("finding.yaml")).verify().kinds())
+  @ParameterizedTest
+  @ValueSource(strings = {"finding.yaml", "../fa152f6/finding.yaml"})
+  void aFindingStillReplays(String name) {
+    assertThat(Lnetlab.load(RELEASED.resolve(name)).verify().kinds())
         .contains(ViolationKind.CORRUPTION);
   }
 
