@@ -12,7 +12,6 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.io.IOException;
-import java.lang.reflect.RecordComponent;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -27,12 +26,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import lnetlab.core.address.OpId;
-import lnetlab.core.history.Fact;
-import lnetlab.core.history.FixReached;
-import lnetlab.core.state.Id;
 import lnetlab.core.state.State;
 import lnetlab.lnd.Driver;
 import lnetlab.lnd.Drivers;
@@ -40,7 +35,7 @@ import lnetlab.lnd.PartPort;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  private static final JavaClasses CLASSES =
+  static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("lnetlab");
@@ -101,29 +96,6 @@ class ArchitectureTest {
                 .filter(use -> layerOf(use.getTargetClass()) > layerOf(use.getOriginClass()))
                 .map(Object::toString))
         .isEmpty();
-  }
-
-  @Test
-  void theManualHasEveryFactWithEachOfItsKeys() throws IOException {
-    List<String> rows = Files.readAllLines(Path.of("../docs/history.md"));
-    List<Class<?>> facts =
-        CLASSES.stream()
-            .filter(type -> type.isAssignableTo(Fact.class) && type.isAnnotatedWith(Id.class))
-            .filter(type -> !type.isEquivalentTo(FixReached.class))
-            .<Class<?>>map(type -> type.reflect())
-            .toList();
-
-    assertThat(facts).hasSizeGreaterThan(80);
-    for (Class<?> fact : facts) {
-      String keys =
-          Stream.of(fact.getRecordComponents())
-              .map(RecordComponent::getName)
-              .filter(name -> !name.equals("ni"))
-              .map(name -> "`" + name.replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT) + "`")
-              .collect(Collectors.joining(", "));
-      String start = "| `" + fact.getAnnotation(Id.class).value() + "` | " + keys + " |";
-      assertThat(rows).as(start).anyMatch(row -> row.startsWith(start));
-    }
   }
 
   @Test

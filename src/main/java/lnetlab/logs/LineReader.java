@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import lnetlab.io.BadInput;
+import lnetlab.io.Inputs;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,6 @@ final class LineReader {
 
   /** A dump begins with a record's length and flags. A crash leaves its zeros further on. */
   private static final Pattern BINARY = Pattern.compile("\\x00?[^\\x00]{1,8}\\x00");
-
-  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,20}[mK]");
 
   private static final int GZIP_MAGIC = 0x1F8B;
   private static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -127,7 +126,10 @@ final class LineReader {
     return limit > 0;
   }
 
-  /** A web page brings in tabs and no-break spaces, a terminal colours, and a crash zeros. */
+  /**
+   * A web page brings in tabs and no-break spaces, a terminal colours, mail curls, and a crash
+   * zeros.
+   */
   private String finish() {
     number++;
     String text =
@@ -135,7 +137,9 @@ final class LineReader {
             .replace(BYTE_ORDER_MARK, "")
             .replace("\0", "")
             .replace('\u00A0', ' ')
-            .replace('\t', ' ');
-    return text.indexOf('\u001b') < 0 ? text : COLOUR.matcher(text).replaceAll("");
+            .replace('\t', ' ')
+            .replace('\u2018', '\'')
+            .replace('\u2019', '\'');
+    return Inputs.withoutColours(text);
   }
 }

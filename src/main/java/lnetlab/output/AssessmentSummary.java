@@ -151,6 +151,7 @@ public final class AssessmentSummary {
 
   public static List<String> singlePoints(Assessment assessment) {
     return assessment.singlePointsOfFailure().stream()
+        .sorted(Comparator.comparing(outage -> outage.kind() == Assessment.Kind.LINK))
         .map(
             outage ->
                 "%s is a single point of failure for %s."

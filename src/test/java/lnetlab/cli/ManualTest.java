@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.testing.Console;
 import lnetlab.testing.Lab;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,6 +28,7 @@ class ManualTest {
   @TempDir private Path runs;
 
   @Test
+  @Tag("slow")
   void eachCommandOfTheWalkThroughsPrintsWhatStandsUnderIt() throws IOException {
     String page = Files.readString(DOCS.resolve("walkthroughs.md"));
     List<MatchResult> examples = EXAMPLE.matcher(page).results().toList();

@@ -151,6 +151,7 @@ class ReadersTest {
             text -> "\uFEFF" + text.replace("\n", " \r\n"),
             text -> "```\n" + text.replace(' ', '\u00A0') + "```\n",
             text -> text.indent(4),
+            text -> text.replaceAll("(?m)^(.+)$", "\u001b[32m$1\u001b[0m"),
             text -> text.replaceAll("(?m)^", "> "),
             text -> text.replaceAll("\"([^\"]*)\"", "\u201C$1\u201D"));
     for (String clean :

@@ -17,7 +17,7 @@ public sealed interface RunFact extends Fact {
   @Id("powered-off")
   record PoweredOff() implements RunFact {}
 
-  /** Nothing was left to do but wait for this trigger, so what it held was let go. */
+  /** Nothing was left to do but wait for a trigger, so the fault let go. */
   @Id("trigger-abandoned")
   record TriggerAbandoned(int fault) implements RunFact {}
 

@@ -111,18 +111,18 @@ public sealed interface KfilndFact extends DriverFact {
     }
   }
 
-  /** A transaction's status and health are now these. */
+  /** A transaction has a new status and health. */
   @Id("status-changed")
   record StatusChanged(@SkipsZero int ni, int tn, int status, Health health)
       implements KfilndFact {}
 
-  /** A target took these from a bulk request, and LNet found it a buffer or did not. */
+  /** A target took these keys from a bulk request, and LNet found it a buffer or did not. */
   @Id("answering")
   record Answering(
       @SkipsZero int ni, int tn, int endpoint, int sessionKey, int mrKey, boolean matched)
       implements KfilndFact, Answered, Detail {}
 
-  /** The event waits in the endpoint's replay queue, for a hello or after -EAGAIN. */
+  /** An event waits to be replayed, for a hello or after -EAGAIN. */
   @Id("replay-queued")
   record ReplayQueued(@SkipsZero int ni, int tn, TnState state, TnEvent event, boolean forHello)
       implements KfilndFact, Retried {}

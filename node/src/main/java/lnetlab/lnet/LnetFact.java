@@ -27,11 +27,11 @@ public sealed interface LnetFact extends Fact {
     boolean isWell();
   }
 
-  /** No posted buffer matched the message. */
+  /** No posted buffer matched a message. */
   @Id("unmatched")
   record Unmatched(Header header, InterfaceId from, OpId op) implements OfMessage {}
 
-  /** The message queued for a credit. */
+  /** A message queued for a credit. */
   @Id("credit-wait")
   record CreditWait(InterfaceId to, OpId op) implements OfMessage {}
 
@@ -56,7 +56,7 @@ public sealed interface LnetFact extends Fact {
   @Id("delivered")
   record Delivered(OpId op, Envelope envelope) implements LnetFact {}
 
-  /** An attempt through this neighbour failed, and another follows. */
+  /** An attempt through the neighbour {@code hop} failed, and another follows. */
   @Id("lnet-resent")
   record Resent(OpId op, Header.Type type, Nid hop, int status, Health health)
       implements OfMessage {}
@@ -76,7 +76,7 @@ public sealed interface LnetFact extends Fact {
     RULE
   }
 
-  /** LNet dropped a message on its way to or from this neighbour. */
+  /** LNet dropped a message on its way to or from {@code hop}. */
   @Id("lnet-dropped")
   record Dropped(OpId op, Envelope envelope, Nid hop, Reason reason) implements OfMessage {}
 
@@ -89,18 +89,19 @@ public sealed interface LnetFact extends Fact {
   record ForwardFailed(OpId op, Header.Type type, Nid destination, int status)
       implements OfMessage {}
 
-  /** A message from this neighbour waits for one of the router's buffers. */
+  /** A message waited for one of a router's buffers. */
   @Id("buffer-wait")
   record BufferWait(OpId op, Nid from) implements OfMessage {}
 
   /**
-   * Messages that wait for the discovery of a far peer hold all the buffer credits of a neighbour
-   * or, with none, all of a pool. Or they no longer do.
+   * Messages that wait for the discovery of {@code peer} hold all the buffer credits of the
+   * neighbour {@code from} or, with none, a whole pool. With {@code held: false}, they no longer
+   * do.
    */
   @Id("buffers-held")
   record BuffersHeld(@Nullable Nid from, Nid peer, boolean held) implements LnetFact {}
 
-  /** A message waits for the discovery of this peer. */
+  /** A message waited for a peer's discovery. */
   @Id("discovery-wait")
   record DiscoveryWait(OpId op, Nid peer) implements OfMessage {}
 
@@ -138,7 +139,7 @@ public sealed interface LnetFact extends Fact {
       OpId op, Nid named, Nid primary, long matchBits, boolean samePeer, boolean accepted)
       implements OfMessage {}
 
-  /** The health of an interface, the node's own or a peer's, has a new value. */
+  /** An interface of the node ({@code local}) or of a peer has a new health. */
   @Id("health-changed")
   record HealthChanged(Nid nid, boolean local, int value) implements Change {
     @Override
@@ -238,7 +239,7 @@ public sealed interface LnetFact extends Fact {
   @Id("response-overdue")
   record ResponseOverdue(OpId op, long cookie, Nid hop) implements OfMessage {}
 
-  /** A message ended this long after its deadline. */
+  /** A message ended {@code by} nanoseconds after its deadline. */
   @Id("finished-late")
   record Late(long by) implements LnetFact {}
 }

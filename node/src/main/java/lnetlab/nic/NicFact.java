@@ -35,7 +35,7 @@ public sealed interface NicFact extends DriverFact {
     }
   }
 
-  /** An untagged packet, posted at that time, went into a receive buffer. */
+  /** An untagged packet went into a receive buffer. */
   @Id("packet-arrived")
   record PacketArrived(@SkipsZero int ni, PacketKind packet, InterfaceId from, long posted, OpId op)
       implements NicFact, Detail {}
@@ -45,7 +45,10 @@ public sealed interface NicFact extends DriverFact {
   record ReceivePosted(@SkipsZero int ni, int tn, InterfaceId from, int endpoint, int tag, OpId op)
       implements NicFact, Detail {}
 
-  /** The response that {@code cause} asked for used up the tagged receive of {@code op}. */
+  /**
+   * The response that {@code cause} asked for used up the receive of {@code op}. If they differ, it
+   * is a misdelivery.
+   */
   @Id("receive-matched")
   record ReceiveMatched(
       @SkipsZero int ni,

@@ -47,20 +47,20 @@ public sealed interface O2iblndFact extends DriverFact {
     }
   }
 
-  /** A peer's request crossed its own, and it refused that or at last gave way. */
+  /** A peer's connect crossed the node's own, which refused it or at last gave way. */
   @Id("o2iblnd-raced")
   record Raced(@SkipsZero int ni, Nid peer, boolean gaveWay) implements O2iblndFact {}
 
-  /** A peer's request named a new incarnation. */
+  /** A peer's connect named a new incarnation. */
   @Id("o2iblnd-stale")
   record Stale(@SkipsZero int ni, Nid peer, long known, long named) implements O2iblndFact {}
 
-  /** Its own request was refused, as stale or as the loser of a race. */
+  /** The node's connect was refused, as stale or as the loser of a race. */
   @Id("o2iblnd-refused")
   record Refused(@SkipsZero int ni, Nid peer, boolean stale, boolean retried, int queueDepth)
       implements O2iblndFact {}
 
-  /** The scan found that its request has had no answer. */
+  /** A connect has had no answer. */
   @Id("o2iblnd-request-expired")
   record RequestExpired(@SkipsZero int ni, Nid peer, int seconds) implements O2iblndFact {}
 

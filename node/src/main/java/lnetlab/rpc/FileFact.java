@@ -7,7 +7,10 @@ import lnetlab.core.state.Id;
 
 /** The steps of file I/O. {@code owner} is the write whose data a block holds, or none. */
 public sealed interface FileFact extends Fact {
-  /** A server committed a block for {@code op}. It is not vouched for if its checksum failed. */
+  /**
+   * A server committed a block that holds the data of {@code owner}. It is not vouched for if its
+   * checksum failed.
+   */
   @Id("block-stored")
   record BlockStored(OpId op, int file, int block, OpId owner, boolean vouched)
       implements FileFact {}

@@ -59,9 +59,11 @@ public sealed interface RpcFact extends Fact {
   @Id("early-reply")
   record EarlyReply(int target, OpId op, int seconds) implements RpcFact {}
 
+  /** A server left a request unanswered. */
   @Id("rpc-dropped")
   record Unanswered(int target, OpId op, Silence why) implements RpcFact {}
 
+  /** A server gave a bulk up. */
   @Id("bulk-failed")
   record BulkFailed(
       int target,
@@ -82,6 +84,7 @@ public sealed interface RpcFact extends Fact {
   @Id("export-left")
   record ExportLeft(int target, ClientId client) implements RpcFact {}
 
+  /** A client came back to its export. */
   @Id("export-reconnected")
   record Reconnected(int target, ClientId client, Nid peer) implements RpcFact {}
 
@@ -108,6 +111,7 @@ public sealed interface RpcFact extends Fact {
   @Id("write-discarded")
   record Discarded(int target, OpId op, int file, int size, boolean dirty) implements RpcFact {}
 
+  /** A server asked for a target's disk. */
   @Id("mount-requested")
   record MountRequested(int target) implements RpcFact {}
 
@@ -115,9 +119,11 @@ public sealed interface RpcFact extends Fact {
   @Id("target-mounted")
   record TargetMounted(int target, int clients) implements RpcFact {}
 
+  /** The first client has connected to a target that is recovering. */
   @Id("recovery-began")
   record RecoveryBegan(int target, int clients, int window) implements RpcFact {}
 
+  /** The target takes new requests again. */
   @Id("recovery-ended")
   record RecoveryEnded(int target, int recovered, int evicted, int seconds) implements RpcFact {}
 

@@ -36,7 +36,7 @@ public sealed interface SocklndFact extends DriverFact {
     }
   }
 
-  /** It turned down a peer's hello, and the peer will try again. */
+  /** The node turned down a peer's hello. */
   @Id("socklnd-refused")
   record Refused(@SkipsZero int ni, Nid peer, Refusal why) implements SocklndFact {}
 

@@ -178,4 +178,9 @@ class AnswersTest {
           .allMatch(each -> Names.of(each.cause()).equals(truth[2]) && truth[3].equals(each.nid()));
     }
   }
+
+  @Test
+  void aLineWhoseApostrophesAMailCurledMeansTheSame() {
+    assertThat(first(UNHEARD.replace('\'', '\u2019')).cause()).isEqualTo(Cause.EVICTION);
+  }
 }

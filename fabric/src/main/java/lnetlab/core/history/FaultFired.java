@@ -3,6 +3,6 @@ package lnetlab.core.history;
 import lnetlab.core.address.OpId;
 import lnetlab.core.state.Id;
 
-/** The fault with this number in the scenario took effect. */
+/** A fault took effect. */
 @Id("fault-fired")
 public record FaultFired(int fault, OpId op) implements Fact {}

@@ -7,9 +7,13 @@ import lnetlab.core.state.Id;
 public sealed interface CommandFact extends Fact {
   int command();
 
+  /**
+   * A line of {@code lnetctl} or {@code lctl} began. {@code command} is its index in the result.
+   */
   @Id("command-started")
   record CommandStarted(int command, String line) implements CommandFact {}
 
+  /** A command ended. {@code answer} has its {@code exit} and {@code text}. */
   @Id("command-ended")
   record CommandEnded(int command, Answer answer) implements CommandFact {}
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface OpFact extends Fact {
   OpId op();
 
-  /** The initiator began it. */
+  /** The initiator began an operation. */
   @Id("op-started")
   record OpStarted(OpId op, OpKind kind, int target, int size, boolean promisesData)
       implements OpFact {}
