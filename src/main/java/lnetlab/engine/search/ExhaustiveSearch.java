@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * <p>A fixed number of {@link DepthFirstWorker}s share the work in rounds. They learn of each
  * other's states, and hand each other branches, only between rounds. So threads decide how long a
  * round takes, and nothing about what is found.
+ *
+ * <p>Alike operations are not taken to be interchangeable. Each takes the lowest free key, which is
+ * just what decides a stale write. Even ignoring their numbers, which is unsound, spared only 4% of
+ * the states of three GETs.
  */
 public final class ExhaustiveSearch {
   /** Far beyond what any search could finish. */

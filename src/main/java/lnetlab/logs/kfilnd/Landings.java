@@ -11,7 +11,10 @@ import java.util.function.ToLongFunction;
 import lnetlab.core.time.Time;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which response used up each of a channel's receives. */
+/**
+ * Works out which response used up each of a channel's receives. A response could have if it has
+ * the receive's tag and status, was not refused, and was under way while the receive was posted.
+ */
 final class Landings {
   private static final int MOST_IN_FLIGHT = 64;
 

@@ -32,7 +32,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
@@ -83,7 +82,6 @@ class LivePageTest {
       submit("speed", "speed", "20");
       press("power-1");
       awaitText("node-0", "to o2ib2 by rtr: down");
-      photograph();
       press("power-1");
       awaitText("node-0", "to o2ib2 by rtr: up");
       assertThat(page.switchTo().activeElement().getDomAttribute("id")).isEqualTo("power-1");
@@ -241,13 +239,5 @@ class LivePageTest {
       field.sendKeys(namesAndTexts[i + 1]);
     }
     page.findElement(By.id(form)).findElement(By.tagName("button")).sendKeys(Keys.ENTER);
-  }
-
-  /** {@code -Dlive.picture=FILE} renews the manual's picture. */
-  private void photograph() throws IOException {
-    String file = System.getProperty("live.picture");
-    if (file != null) {
-      Files.write(Path.of(file), page.getScreenshotAs(OutputType.BYTES));
-    }
   }
 }
