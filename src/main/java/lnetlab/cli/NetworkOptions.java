@@ -66,8 +66,8 @@ final class NetworkOptions {
       names = "--patience",
       paramLabel = "DURATION",
       description =
-          "How long another JVM may be silent. It may take ten times that to start. Default: 30s.")
-  private Duration patience = LocalCluster.USUAL_PATIENCE;
+          "How long another JVM may be silent. It may take ten times that to start. Default: 30s, or more if many local JVMs share a core.")
+  private @Nullable Duration patience;
 
   boolean listens() {
     return listen != null;
@@ -112,6 +112,13 @@ final class NetworkOptions {
   }
 
   Duration patience() {
+    return patienceOr(LocalCluster.USUAL_PATIENCE);
+  }
+
+  Duration patienceOr(Duration usual) {
+    if (patience == null) {
+      return usual;
+    }
     if (patience.compareTo(LEAST_PATIENCE) < 0) {
       throw new BadInput("--patience must be at least 2s");
     }

@@ -1,5 +1,7 @@
 package lnetlab.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -78,8 +80,11 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--patience",
       paramLabel = "DURATION",
-      description = "How long a JVM may be silent before the run fails. Default: 30s.")
-  private Duration patience = LocalCluster.USUAL_PATIENCE;
+      description =
+          "How long a JVM may be silent before the run fails. Default: 30s, or more if many share a core.")
+  private @Nullable Duration patience;
+
+  private final int cores = Runtime.getRuntime().availableProcessors();
 
   @Override
   public Integer call() {
@@ -106,7 +111,12 @@ final class RunCommand implements Callable<Integer> {
         outcome =
             engine == Engine.SIM
                 ? Sim.run(scenario, listeners, progress)
-                : LocalCluster.run(scenario, JvmLogs.openIn(folder), patience, listeners, progress);
+                : LocalCluster.run(
+                    scenario,
+                    JvmLogs.openIn(folder),
+                    requireNonNullElse(patience, LocalCluster.patienceFor(scenario, cores)),
+                    listeners,
+                    progress);
       }
       return RunResults.publish(
           outcome.ifStarted(),
@@ -118,7 +128,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private Engine chooseEngine(Scenario scenario) {
-    Optional<String> lack = LocalLauncher.lackOfRoomFor(scenario);
+    Optional<String> lack = LocalCluster.whyTooLarge(scenario, cores);
     spec.commandLine()
         .getErr()
         .println(

@@ -11,6 +11,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import lnetlab.engine.cluster.ClusterJvms;
 import lnetlab.engine.cluster.Launcher;
+import lnetlab.engine.cluster.LocalCluster;
 import lnetlab.engine.cluster.LocalLauncher;
 import lnetlab.engine.cluster.Probes;
 import lnetlab.engine.cluster.RemoteLauncher;
@@ -86,7 +87,11 @@ final class UpCommand implements Callable<Integer> {
     String token = tokenFile == null ? Access.newToken() : Access.tokenIn(tokenFile);
     RunSecret secret = RunSecret.create();
     Config settings = hosts.listens() ? hosts.conductorNetwork().settings() : secret.onLoopback();
-    Duration patience = hosts.patience();
+    Duration patience =
+        hosts.listens()
+            ? hosts.patience()
+            : hosts.patienceOr(
+                LocalCluster.patienceFor(scenario, Runtime.getRuntime().availableProcessors()));
     hosts.checkUsable(api);
     Access.makeRoom(access.file());
     if (!hosts.listens()) {

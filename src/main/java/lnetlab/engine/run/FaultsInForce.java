@@ -182,13 +182,18 @@ final class FaultsInForce implements State {
     return new Rolling(reboot.fault(), reboot.began(), reboot.step() + 1);
   }
 
+  /**
+   * The news takes a latency, since a live cluster learns that a JVM was lost only after the others
+   * have run that window.
+   */
   private void announceOutage(FaultInfo fault, int[] nodes, Scenario scenario, long now) {
+    long heard = now + scenario.fabric().links().leastLatency();
     Outage outage = new Outage(IntStream.of(nodes).sorted().toArray());
     for (NodePlan plan : scenario.plans()) {
       if (isOn(plan.node())
           && Arrays.binarySearch(outage.nodes(), plan.node()) < 0
           && plan.drivers().stream().anyMatch(Driver::keepsAlive)) {
-        engine.schedule(Event.onNode(plan.node(), now, fault.number(), Hold.NONE, outage));
+        engine.schedule(Event.onNode(plan.node(), heard, fault.number(), Hold.NONE, outage));
       }
     }
   }
