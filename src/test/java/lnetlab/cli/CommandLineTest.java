@@ -248,11 +248,24 @@ class CommandLineTest {
                 "nodes.client.nid=2000@kfi",
                 "--set",
                 "nodes.client.count=50000",
+                "--engine",
+                "cluster",
                 "--out",
                 in("out")))
         .isEqualTo(2);
     assertThat(err).contains("--engine sim", "Kubernetes");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void withNoEngineASiteThatIsTooLargeRunsOnSimAndSaysSo() throws IOException {
+    Path site =
+        Files.writeString(
+            folder.resolve("s.yaml"),
+            "nodes: {cn: {nid: 1@kfi, count: 5000}}\nworkload: [{op: get, from: cn-0, to: cn-1}]");
+    assertThat(lnetlab("run", site.toString(), "--trace", "none", "--out", in("out"))).isZero();
+    assertThat(err).contains("Running on sim, since 5,001 JVMs");
+    assertThat(out).contains("on sim");
   }
 
   @ParameterizedTest
