@@ -107,7 +107,7 @@ public final class AssessmentSummary {
     if (longest != null) {
       advice.add(
           longest.signum() == 0
-              ? "Even 5s of it evict"
+              ? "Even an outage of 5s evicts"
                   + (outage.evictionsFelt() == 0
                       ? ", if a goodbye to a server is lost."
                       : " somebody.")

@@ -226,7 +226,9 @@ record Connector(RpcLayer layer, OscImport own) {
       own.replayed = 0;
       enter(ImportState.REPLAY);
       replayNext();
-    } else if (lost && (own.used || !layer.has(Change.NO_NEEDLESS_EVICTION))) {
+    } else if (lost
+        && own.mount.use() != FilePlan.Use.HEARTBEAT
+        && (own.used || !layer.has(Change.NO_NEEDLESS_EVICTION))) {
       invalidate();
     } else if (hadExport) {
       recover();

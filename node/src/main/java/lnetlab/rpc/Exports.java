@@ -147,7 +147,7 @@ record Exports(RpcLayer layer, StorageTarget target) {
   long nextTimer() {
     long after = target.reprieve != Time.NEVER ? target.reprieve : target.soonest;
     long beat = Connector.HEARTBEAT * Time.SECOND;
-    return !layer.looksByItself(target.id) || target.recovering || after == Time.NEVER
+    return !layer.planOf(target.id).looksByItself() || target.recovering || after == Time.NEVER
         ? Time.NEVER
         : Math.max(layer.now(), after - after % beat + beat);
   }
@@ -161,8 +161,10 @@ record Exports(RpcLayer layer, StorageTarget target) {
   /** The client is told nothing. It finds out when it next connects. */
   void evict(ClientExport export, RpcFact.Timer timer, long since, int allowed, boolean answered) {
     Nid peer = export.path == null ? layer.primaryOf(export.client.node()) : export.path.peer();
-    layer.note(
-        new RpcFact.Evicted(target.id, export.client, peer, timer, since, allowed, answered));
+    if (export.client.node() != layer.planOf(target.id).idleMds()) {
+      layer.note(
+          new RpcFact.Evicted(target.id, export.client, peer, timer, since, allowed, answered));
+    }
     remove(export);
   }
 

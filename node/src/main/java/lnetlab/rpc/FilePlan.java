@@ -23,6 +23,7 @@ public record FilePlan(
    * @param mounted the clients that have an export at time 0
    * @param firstUse the named time at which a client first mounts it, if none has at time 0
    * @param looksByItself whether it has no MDS, whose requests would make it look for dead clients
+   * @param idleMds the MDS if it is only a heartbeat here, or -1
    */
   public record Target(
       int index,
@@ -30,7 +31,8 @@ public record FilePlan(
       List<Integer> clients,
       List<Integer> mounted,
       int firstUse,
-      boolean looksByItself)
+      boolean looksByItself,
+      int idleMds)
       implements Constant {
     public int home() {
       return servers.get(0);
@@ -41,7 +43,6 @@ public record FilePlan(
    * How a client reaches a target.
    *
    * @param nids one for each of the target's servers
-   * @param heartbeat whether it is the MDS, which is never silent for long
    */
   public record Mount(
       int target,
@@ -50,12 +51,26 @@ public record FilePlan(
       List<Nid> nids,
       @Nullable Nid source,
       boolean atStart,
-      boolean heartbeat)
+      Use use)
       implements Constant {
+    /** Whether it is the MDS, which is never silent for long. */
+    public boolean heartbeat() {
+      return use != Use.IO;
+    }
 
     public String name() {
       return oscOf(index);
     }
+  }
+
+  /**
+   * What an import is for. One that is only a heartbeat holds nothing of any job's, so its eviction
+   * is no client's.
+   */
+  public enum Use {
+    IO,
+    HEARTBEAT,
+    BOTH
   }
 
   /** The name of a client's import. The real one ends in an address. */

@@ -384,8 +384,8 @@ public final class RpcLayer implements Shared {
     return kernel.directory().primaryOf(node);
   }
 
-  boolean looksByItself(int target) {
-    return plan.target(target).looksByItself();
+  FilePlan.Target planOf(int target) {
+    return plan.target(target);
   }
 
   AdaptiveTimeout estimateOf(Opcode opcode) {

@@ -91,8 +91,9 @@ public final class FilePlanner {
                   nidsOf(servers, client, requireNonNullElse(addressing.to(), nodes.nid(home))),
                   addressing.source(),
                   isMounted(source),
-                  client == mds));
+                  client == mds ? FilePlan.Use.BOTH : FilePlan.Use.IO));
     }
+    int idleMds = byClient.containsKey(mds) ? -1 : mds;
     if (mds >= 0 && !servers.contains(mds) && sources.stream().anyMatch(FilePlanner::isMounted)) {
       Nid nid = nodes.nidFacing(home, mds).orElse(nodes.nid(home));
       if (!nodes.canReach(mds, home, nid)) {
@@ -102,7 +103,8 @@ public final class FilePlanner {
       }
       byClient.putIfAbsent(
           mds,
-          new FilePlan.Mount(home, index, servers, nidsOf(servers, mds, nid), null, true, true));
+          new FilePlan.Mount(
+              home, index, servers, nidsOf(servers, mds, nid), null, true, FilePlan.Use.HEARTBEAT));
     }
     byClient.forEach(
         (client, mount) -> mounts.computeIfAbsent(client, unused -> new ArrayList<>()).add(mount));
@@ -117,7 +119,8 @@ public final class FilePlanner {
             List.copyOf(byClient.keySet()),
             mounted,
             mounted.isEmpty() ? sources.get(0).plan().at() : NamedTimes.NONE,
-            mds < 0 || servers.contains(mds) || mounted.isEmpty());
+            mds < 0 || servers.contains(mds) || mounted.isEmpty(),
+            idleMds);
     servers.forEach(
         server -> targets.computeIfAbsent(server, unused -> new ArrayList<>()).add(target));
   }

@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import lnetlab.api.Lnetlab;
@@ -131,5 +132,23 @@ class AssessTest {
                 Stream.of("assess", site, "--outage", "4m", "--out", folder.resolve(out)),
                 Stream.of(more))
             .toArray());
+  }
+
+  @Test
+  void theOutageOfAnMdsThatOnlyBeatsEvictsNoClient() {
+    Assessment found =
+        Lnetlab.parse(
+"""
+nodes: {cn: {nids: [10.0.0.1@tcp]}, oss: {nids: [10.0.0.2@tcp]}, mds: {nids: [10.0.0.3@tcp]}}
+files: {mds: mds}
+workload: [{op: write, from: cn, to: oss, every: 10s, for: 900s}]
+""")
+            .assess();
+    assertThat(found.outages())
+        .filteredOn(outage -> List.of("mds", "10.0.0.3@tcp").contains(outage.target()))
+        .hasSize(4)
+        .allMatch(
+            outage ->
+                outage.impact() == Impact.NONE && outage.evictions() + outage.evictionsFelt() == 0);
   }
 }
