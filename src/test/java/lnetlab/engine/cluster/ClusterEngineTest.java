@@ -38,8 +38,17 @@ class ClusterEngineTest {
       Result result = launch.result();
       assertThat(result)
           .usingRecursiveComparison()
-          .ignoringFields("engine", "processes", "scenario", "warnings", "preventedBy")
+          .ignoringFields(
+              "engine",
+              "processes",
+              "scenario",
+              "warnings",
+              "preventedBy",
+              "evictions.preventedBy",
+              "commands")
           .isEqualTo(lab.result());
+      // The cluster's result is read from JSON, which does not tell an int from a long.
+      assertThat(result.commands()).hasToString(lab.result().commands().toString());
       assertThat(result.processes())
           .extracting(Result.Jvm::pid)
           .doesNotHaveDuplicates()

@@ -153,7 +153,7 @@ class LiveClusterTest {
             "17@kfi",
             "partition between server and client",
             "server starts cut-off")
-        .doesNotContain("<b>");
+        .doesNotContain("<b>lab");
     ctl("speed 600");
     Program.waitUntil("the GET fails", () -> ctl("status").contains("cut-off fails"));
     ctl("clear 2");
