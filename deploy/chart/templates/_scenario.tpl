@@ -34,7 +34,7 @@ here.
     {{- range $name, $_ := $groups -}}
       {{- $group := dict -}}
       {{- include "lnetlab.merge" (list $group .) -}}
-      {{- $nodes = add $nodes (hasKey $group "count" | ternary (include "lnetlab.count" $group.count) (include "lnetlab.listed" $name)) -}}
+      {{- $nodes = add $nodes (hasKey $group "count" | ternary (include "lnetlab.count" $group.count) (include "lnetlab.listed" (replace "§" "" $name))) -}}
     {{- end -}}
   {{- end -}}
   {{- $members = default (include "lnetlab.count" $fabric.members | int) $members -}}
