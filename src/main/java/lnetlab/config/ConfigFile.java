@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import lnetlab.io.BadInput;
-import lnetlab.io.Inputs;
 import lnetlab.io.Names;
+import lnetlab.io.Pasted;
 import lnetlab.io.Units;
 import lnetlab.scenario.yaml.YamlReader;
 
@@ -129,9 +129,8 @@ record ConfigFile(
   /** Mail and word processors quote each line, and curl the quotation marks. */
   private static List<String> linesOf(String name, String text) {
     List<String> lines =
-        Inputs.withoutColours(text)
+        Pasted.plain(text)
             .replaceAll("[\u201C\u201D]", "\"")
-            .replaceAll("[\u2018\u2019]", "'")
             .lines()
             .limit(MOST_LINES + 1)
             .map(String::stripTrailing)

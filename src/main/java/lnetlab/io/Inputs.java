@@ -5,12 +5,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The files that a command reads. Nothing that it writes may replace one, by any name or link. */
 public record Inputs(List<Path> files) {
-  private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]{0,20}[mK]");
-
   private static final Path STANDARD_INPUT = Path.of("/dev/stdin");
 
   /** The input that this file is, if any. {@code -} stands for what feeds standard input. */
@@ -22,10 +19,5 @@ public record Inputs(List<Path> files) {
       }
     }
     return Optional.empty();
-  }
-
-  /** Text that was saved from a terminal still has its colours. */
-  public static String withoutColours(String text) {
-    return text.indexOf('\u001b') < 0 ? text : COLOUR.matcher(text).replaceAll("");
   }
 }

@@ -9,7 +9,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 import lnetlab.io.BadInput;
-import lnetlab.io.Inputs;
+import lnetlab.io.Pasted;
 import org.apache.commons.io.input.XmlStreamReader;
 import org.jspecify.annotations.Nullable;
 
@@ -126,10 +126,7 @@ final class LineReader {
     return limit > 0;
   }
 
-  /**
-   * A web page brings in tabs and no-break spaces, a terminal colours, mail curls, and a crash
-   * zeros.
-   */
+  /** A web page brings in tabs and no-break spaces, and a crash zeros. */
   private String finish() {
     number++;
     String text =
@@ -137,9 +134,7 @@ final class LineReader {
             .replace(BYTE_ORDER_MARK, "")
             .replace("\0", "")
             .replace('\u00A0', ' ')
-            .replace('\t', ' ')
-            .replace('\u2018', '\'')
-            .replace('\u2019', '\'');
-    return Inputs.withoutColours(text);
+            .replace('\t', ' ');
+    return Pasted.plain(text);
   }
 }

@@ -12,8 +12,8 @@ import lnetlab.core.time.Time;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Works out which response used up each of a channel's receives. A response could have if it has
- * the receive's tag and status, was not refused, and was under way while the receive was posted.
+ * Works out which response used up each of a channel's receives. The candidates have the receive's
+ * tag and status, were not refused, and were under way while the receive was posted.
  */
 final class Landings {
   private static final int MOST_IN_FLIGHT = 64;
